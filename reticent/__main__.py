@@ -1,0 +1,3 @@
+from reticent.cli.main import main
+
+main()

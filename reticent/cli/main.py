@@ -1,0 +1,41 @@
+"""Gathers the commands, and turns errors into messages and exit statuses."""
+
+import importlib
+import logging
+import pkgutil
+import sys
+
+import typer
+
+from reticent.cli import commands
+from reticent.cli.output import printable
+from reticent.core import progress
+from reticent.core.errors import ReticentError, UsageError
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+    @app.callback()
+    def reticent() -> None:
+        """Answer questions from OCR archives with a quote, or refuse and say why."""
+
+    for module in pkgutil.iter_modules(commands.__path__):
+        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    return app
+
+
+def main() -> None:
+    progress.show()
+    notices = logging.getLogger("reticent")
+    notices.addHandler(logging.StreamHandler())
+    notices.setLevel(logging.INFO)
+    notices.propagate = False
+    try:
+        build()(prog_name="reticent")
+    except ReticentError as error:
+        print(printable(f"Error: {error}"), file=sys.stderr)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        print(printable(f"Error: {error}. Put that right, then run the command again."), file=sys.stderr)
+        sys.exit(1)

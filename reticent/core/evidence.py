@@ -1,0 +1,68 @@
+"""What a search is given and what it finds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from reticent.core.documents import Passage
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """Dates are inclusive ISO dates of any precision. A document passes if its own date overlaps the range."""
+
+    date_from: str | None = None
+    date_to: str | None = None
+    publications: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Searched:
+    """The part of the archive that a question was put to."""
+
+    documents: int
+    first_year: int | None = None
+    last_year: int | None = None
+    languages: tuple[str, ...] = ()
+    unembedded: int = 0
+    """Passages that can so far be found by their words alone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    passage: Passage
+    score: float
+    found_by: tuple[str, ...] = ()
+    """The retrievers and expansions that brought it up."""
+
+    def to_json(self) -> dict[str, Any]:
+        passage = self.passage
+        return {
+            "document": passage.document,
+            "version": passage.version,
+            "start": passage.start,
+            "end": passage.end,
+            "score": self.score,
+            "text": passage.text,
+            "language": passage.language,
+            "date": passage.date,
+            "publication": passage.publication,
+            "quality": passage.quality,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """The hits of one search, best first."""
+
+    hits: tuple[Hit, ...]
+    stopped: str = "exhausted"
+    """Why the search widened no further: `decisive`, `no_improvement`, `last_round` or `exhausted`."""
+    rounds: int = 1
+    terms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """What each expansion added to the question."""
+
+    @property
+    def passages(self) -> tuple[Passage, ...]:
+        return tuple(hit.passage for hit in self.hits)

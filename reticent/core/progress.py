@@ -1,0 +1,53 @@
+"""Progress of long work, on standard error. The library is silent until `show()` is called."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+_SECONDS_BETWEEN_LINES = 10
+_console: Console | None = None
+
+
+def show() -> None:
+    global _console
+    _console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+
+
+@contextmanager
+def progress(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """Yield a function to call with the number of steps just done."""
+    if _console is None:
+        yield lambda steps: None
+    elif _console.is_terminal:
+        columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+        with Progress(
+            *columns, TimeRemainingColumn(), console=_console, transient=True, redirect_stdout=False
+        ) as bar:
+            task = bar.add_task(description, total=total)
+            yield lambda steps: bar.advance(task, steps)
+    else:
+        yield _lines(_console, description, total)
+
+
+def _lines(console: Console, description: str, total: int | None) -> Callable[[int], None]:
+    """A log file gets a line now and then instead of a bar."""
+    began = printed = time.monotonic()
+    done = 0
+
+    def advance(steps: int) -> None:
+        nonlocal done, printed
+        done += steps
+        now = time.monotonic()
+        if done and now - printed >= _SECONDS_BETWEEN_LINES:
+            printed = now
+            line = f"{description}: {done:,}"
+            if total:
+                left = timedelta(seconds=round((now - began) * max(total - done, 0) / done))
+                line += f" of {total:,}, {left} left"
+            console.print(line)
+
+    return advance

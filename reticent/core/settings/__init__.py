@@ -1,0 +1,111 @@
+"""One validated object holds every setting."""
+
+import difflib
+import hashlib
+import json
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ValidationError
+
+from reticent.core.errors import UsageError
+from reticent.core.settings.chat import Chat
+from reticent.core.settings.index import Index
+from reticent.core.settings.ingest import Ingest
+from reticent.core.settings.pipeline import Expansion, Models, Passages, Reading, Retrieval
+from reticent.core.settings.section import Section
+from reticent.core.settings.server import Server
+
+_PRESETS = Path(__file__).parent.parent / "presets"
+_MAX_BYTES = 1_000_000
+
+
+class Settings(Section):
+    """`Settings()` is the preset `default`."""
+
+    models: Models = Models()
+    passages: Passages = Passages()
+    retrieval: Retrieval = Retrieval()
+    expansion: Expansion = Expansion()
+    reading: Reading = Reading()
+    chat: Chat = Chat()
+    index: Index = Index()
+    ingest: Ingest = Ingest()
+    server: Server = Server()
+
+    @classmethod
+    def load(cls, source: str | Path = "default") -> Self:
+        """Read a preset by name, or a TOML file, which may start from a preset: `preset = "baseline"`."""
+        path = _preset(str(source)) or Path(source)
+        if not path.is_file():
+            raise UsageError(f'"{source}" is neither a file nor a preset. The presets are {_presets()}.')
+        table = read_toml(path)
+        base = table.pop("preset", None)
+        if base is not None and not _preset(str(base)):
+            raise UsageError(f'{path}: there is no preset "{base}". The presets are {_presets()}.')
+        try:
+            return (cls.load(base) if base else cls()).changed(table)
+        except UsageError as error:
+            raise UsageError(f"{path}: {error}") from error
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with other values, given as tables or by dotted keys: `{"retrieval.depth": 50}`."""
+        values = self.model_dump()
+        for key, value in changes.items():
+            section, _, name = key.partition(".")
+            table = {name: value} if name else value
+            known = isinstance(values.get(section), dict) and isinstance(table, Mapping)
+            values[section] = values[section] | dict(table) if known else table
+        try:
+            return self.model_validate(values)
+        except ValidationError as error:
+            raise UsageError(" ".join(self._explain(problem) for problem in error.errors())) from error
+
+    def fingerprint(self, *names: str) -> str:
+        """A short hash of the named sections or dotted keys."""
+        values = self.model_dump(mode="json")
+        chosen = {}
+        for name in names:
+            section, _, key = name.partition(".")
+            chosen[name] = values[section][key] if key else values[section]
+        return hashlib.sha256(json.dumps(chosen, sort_keys=True).encode()).hexdigest()[:16]
+
+    def _explain(self, problem: Mapping[str, Any]) -> str:
+        key = ".".join(map(str, problem["loc"]))
+        if problem["type"] != "extra_forbidden":
+            given = "" if isinstance(problem["input"], dict) else f" = {problem['input']!r}"
+            return f"{key}{given}: {problem['msg'].removeprefix('Value error, ')}."
+        keys = [section for section, _ in self]
+        keys += [f"{section}.{name}" for section, table in self if isinstance(table, BaseModel) for name, _ in table]
+        last = key.lower().rpartition(".")[2]
+
+        def likeness(known: str) -> float:
+            pairs = (key.lower(), known), (last, known.rpartition(".")[2])
+            return sum(difflib.SequenceMatcher(None, *pair).ratio() for pair in pairs)
+
+        return f'there is no setting "{key}". Did you mean "{max(keys, key=likeness)}"?'
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > _MAX_BYTES:
+            raise UsageError(f"{path} is over {_MAX_BYTES:,} bytes, too large for settings. Check the path.")
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise UsageError(f"{path} is not UTF-8 (byte {error.start}). Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path} is not valid TOML: {error}. Correct that line.") from error
+    except RecursionError as error:
+        raise UsageError(f"{path} is nested too deeply. Settings need three levels at most.") from error
+    except OSError as error:
+        raise UsageError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
+
+
+def _preset(name: str) -> Path | None:
+    return next((path for path in _PRESETS.glob("*.toml") if path.stem == name), None)
+
+
+def _presets() -> str:
+    return ", ".join(sorted(path.stem for path in _PRESETS.glob("*.toml")))

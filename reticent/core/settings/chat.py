@@ -1,0 +1,7 @@
+"""Settings for language models."""
+
+from reticent.core.settings.section import Section
+
+
+class Chat(Section):
+    pass

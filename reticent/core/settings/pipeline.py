@@ -1,0 +1,64 @@
+"""Settings that decide what is found and what is answered. `docs/settings.md` describes each."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from reticent.core.settings.section import Section
+
+
+class Models(Section):
+    embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    query_prefix: str | None = None
+    passage_prefix: str | None = None
+    reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    runtime: Literal["auto", "int8", "fp32"] = "auto"
+
+
+class Passages(Section):
+    cut: Literal["sentences", "words"] = "sentences"
+    tokens: int = Field(128, ge=16)
+    characters: int = Field(600, ge=50)
+    words: int = Field(80, ge=1)
+    stride: int = Field(60, ge=1)
+
+    @model_validator(mode="after")
+    def _no_gaps(self) -> Self:
+        if self.stride > self.words:
+            raise ValueError("stride is larger than words, so text between passages would be lost")
+        return self
+
+
+class Retrieval(Section):
+    lexical: Literal["ngrams", "words", "none"] = "ngrams"
+    dense: bool = True
+    fusion: Literal["scores", "ranks"] = "scores"
+    depth: int = Field(100, ge=1, le=10_000)
+    rerank: int = Field(10, ge=0, le=1000)
+    rounds: int = Field(3, ge=1, le=20)
+
+    @model_validator(mode="after")
+    def _some_retriever(self) -> Self:
+        if self.lexical == "none" and not self.dense:
+            raise ValueError("both retrievers are off; set lexical or dense")
+        return self
+
+
+class Expansion(Section):
+    ocr_variants: bool = True
+    spelling: bool = True
+    cognates: bool = True
+    feedback: bool = True
+    names: bool = True
+    dates: bool = True
+    document: bool = True
+    neighbours: bool = True
+    rewordings: int = Field(0, ge=0, le=20)
+    ner_model: str | None = None
+
+
+class Reading(Section):
+    reader: Literal["quoting", "sentence", "chat", "local"] = "quoting"
+    passages: int = Field(5, ge=1, le=50)
+    span_models: dict[str, str] = Field(default_factory=lambda: {"en": "deepset/roberta-base-squad2"})
+    min_confidence: float = Field(0.75, ge=0, le=1)

@@ -1,0 +1,7 @@
+"""Settings for the reading room."""
+
+from reticent.core.settings.section import Section
+
+
+class Server(Section):
+    pass

@@ -1,0 +1,1 @@
+"""Twin corpora: loaders, OCR noise and the demo."""

@@ -1,0 +1,1 @@
+"""Scoring, calibration, arms, causes, probes, sweeps and reports."""

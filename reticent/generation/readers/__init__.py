@@ -1,0 +1,1 @@
+"""Readers propose candidates; the gate decides which stand."""

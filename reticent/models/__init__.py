@@ -1,0 +1,1 @@
+"""Embedder, cross-encoder, span model, language models, and their cache."""

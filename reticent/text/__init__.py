@@ -1,0 +1,1 @@
+"""Views with offsets, alignment, language and OCR quality."""

@@ -1,0 +1,124 @@
+"""Cleaned forms of a text that map back to it. The source itself is never altered."""
+
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import regex
+
+from reticent.core.documents import Span
+
+# A word split over a line end. Once line breaks have been lost, "Ver- sailles" is told from
+# "Haupt- und Nebenstrasse" by nothing but the next word, so the conjunctions of the languages
+# that suspend hyphens stay apart.
+_SPLIT = regex.compile(
+    r"(?<=[\p{L}\p{M}])(?:"
+    r"\s{0,3}[¬\u00ad]\s{0,8}(?=\p{L})"
+    r"|[-‐‑⸗=][^\S\n]{0,3}\n\s{0,8}(?=[\p{Ll}\p{Lo}])"
+    r"|(?<=\p{Lu}{2})[-‐‑⸗][^\S\n]{0,3}\n\s{0,8}(?=\p{Lu}{2})"
+    r"|[-‐‑⸗] (?!(?:und|oder|bis|and|or|och|og|eller)\b)(?=\p{Ll}))"
+)
+_BROKEN_COMPOUND = regex.compile(r"(?<=[\p{L}\p{M}][-‐‑⸗])[^\S\n]{0,3}\n\s{0,8}(?=\p{L})")
+_UNUSUAL = regex.compile(
+    rf"(?P<gone>{_SPLIT.pattern}|{_BROKEN_COMPOUND.pattern}|\p{{Cf}}+)"
+    r"|(?P<space>\s{2,}|[^\S ])|\p{L}\p{M}+|[ſꝛ⸗‐‑\ufb00-\ufb06]"
+)
+_OLD = str.maketrans({"ſ": "s", "ꝛ": "r", "⸗": "-", "‐": "-", "‑": "-", "\u0364": "\u0308"})
+_UNACCENTED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "\u0640": ""})
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
+# Accents and vowel points are optional in these scripts. In Indic scripts marks are the vowels.
+_ACCENTS = regex.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]")
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Character `i` of `text` stands for `source[starts[i]:ends[i]]`."""
+
+    text: str
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    def to_source(self, start: int, end: int) -> Span:
+        """The source of a span of the view that is not empty."""
+        return Span(self.starts[start], self.ends[end - 1])
+
+    def from_source(self, start: int, end: int) -> Span:
+        first = bisect_right(self.ends, start)
+        return Span(first, max(first, bisect_left(self.starts, end)))
+
+
+def reading_view(source: str) -> View:
+    """What models read: split words joined, old letters modern, single spaces. Case and accents stay."""
+    return _rewrite(source, _UNUSUAL, _readable, keep_rest=True)
+
+
+def readable(source: str) -> str:
+    """`reading_view(source).text`, without the cost of offsets."""
+    return _UNUSUAL.sub(_readable, source)
+
+
+def folded_view(source: str) -> View:
+    """What is matched: lower-case words without accents or punctuation, each followed by one space."""
+    reading = reading_view(source)
+    folded = _rewrite(reading.text, _WORD, lambda word: _fold_word(word[0]) + " ", keep_rest=False)
+    return View(
+        folded.text,
+        [reading.starts[start] for start in folded.starts],
+        [reading.ends[end - 1] for end in folded.ends],
+    )
+
+
+def words(source: str) -> list[str]:
+    """The words of `folded_view(source)`."""
+    return [folded for word in _WORD.findall(readable(source)) if (folded := _fold_word(word))]
+
+
+def fold(source: str) -> str:
+    return " ".join(words(source))
+
+
+def _readable(found: "regex.Match[str]") -> str:
+    if found["gone"]:
+        return ""
+    if found["space"]:
+        return " "
+    modern = found[0].translate(_OLD)
+    return unicodedata.normalize("NFKC" if "\ufb00" <= modern[0] <= "\ufb06" else "NFC", modern)
+
+
+@lru_cache(maxsize=1 << 16)
+def _fold_word(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    # Numerals are left whole: decomposed, "1½" would read as eleven halves.
+    parts = (letter if letter.isnumeric() else unicodedata.normalize("NFKD", letter) for letter in word)
+    bare = _ACCENTS.sub("", "".join(parts).casefold()).translate(_UNACCENTED)
+    return unicodedata.normalize("NFC", bare.replace(" ", ""))
+
+
+def _rewrite(
+    source: str, pattern: "regex.Pattern[str]", replace: Callable[["regex.Match[str]"], str], *, keep_rest: bool
+) -> View:
+    pieces: list[str] = []
+    starts: list[int] = []
+    ends: list[int] = []
+
+    def copy(start: int, end: int) -> None:
+        if keep_rest:
+            pieces.append(source[start:end])
+            starts.extend(range(start, end))
+            ends.extend(range(start + 1, end + 1))
+
+    done = 0
+    for found in pattern.finditer(source):
+        copy(done, found.start())
+        piece = replace(found)
+        start, done = found.span()
+        if keep_rest or piece.strip():
+            pieces.append(piece)
+            starts.extend([start] * len(piece))
+            ends.extend([done] * len(piece))
+    copy(done, len(source))
+    return View("".join(pieces), starts, ends)
