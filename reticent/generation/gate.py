@@ -1,0 +1,121 @@
+"""The gate: plain code that lets through only words that stand in the evidence."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import regex
+
+from reticent.core.answers import MAX_QUOTED, Citation
+from reticent.core.documents import Passage, Span
+from reticent.generation.candidates import Candidate, Quote
+from reticent.generation.gloss import checked_gloss
+from reticent.generation.verbatim import align, find_verbatim, tokens
+
+_INSIDE_NUMBER = regex.compile(r"(?<=\p{N})(?=\p{N})")
+
+
+@dataclass(frozen=True, slots=True)
+class Grounded:
+    """`answer` is as printed, from `start` to `end` in the document."""
+
+    answer: str
+    start: int
+    end: int
+    citations: tuple[Citation, ...]
+    passage: int
+    """The place in the evidence of the passage that holds the answer."""
+    gloss: str | None = None
+    signals: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Ungrounded:
+    why: str
+    """Never holds the reader's words, so it is safe to show."""
+
+
+class _Located(NamedTuple):
+    quote: Quote
+    passage: int
+    citation: Citation
+
+
+def ground(candidate: Candidate, evidence: Sequence[Passage]) -> Grounded | Ungrounded:
+    """Locate the candidate's quotes in the evidence. The reader's word counts for nothing here."""
+    quotes = candidate.quotes
+    if not candidate.answer.strip() or not quotes or not all(quote.text.strip() for quote in quotes):
+        return Ungrounded("the answer or its quote is missing")
+    if any(quote.passage is not None and not 0 <= quote.passage < len(evidence) for quote in quotes):
+        return Ungrounded("a quote cites a passage that was not shown")
+    too_long = Ungrounded(f"the quotes total more than {MAX_QUOTED} characters")
+    # Spares the alignment of a flood. The limit itself counts the source's characters, below.
+    if max(len(candidate.answer), sum(len(quote.text) for quote in quotes)) > 2 * MAX_QUOTED:
+        return too_long
+    located = _in_one_document(quotes, evidence)
+    if located is None:
+        return Ungrounded("the quotes are not all in one document of the evidence")
+    citations = tuple(dict.fromkeys(place.citation for place in located))
+    if sum(len(citation.quote) for citation in citations) > MAX_QUOTED:
+        return too_long
+    for place in located:
+        if span := _answer_in(place, candidate.answer, candidate.start if place is located[0] else None):
+            return Grounded(
+                place.citation.quote[span.start : span.end],
+                place.citation.start + span.start,
+                place.citation.start + span.end,
+                citations,
+                place.passage,
+                checked_gloss(candidate.gloss, [c.quote for c in citations]) if candidate.gloss else None,
+                candidate.signals,
+            )
+    return Ungrounded("the answer is not a span of a quote")
+
+
+def _in_one_document(quotes: Sequence[Quote], evidence: Sequence[Passage]) -> list[_Located] | None:
+    sources = [(passage.document, passage.version) for passage in evidence]
+    named = [sources[quote.passage] for quote in quotes if quote.passage is not None]
+    for source in dict.fromkeys(named + sources):
+        places = [place for place, other in enumerate(sources) if other == source]
+        located = [found for quote in quotes if (found := _locate(quote, places, evidence))]
+        if len(located) == len(quotes):
+            return located
+    return None
+
+
+def _locate(quote: Quote, places: Sequence[int], evidence: Sequence[Passage]) -> _Located | None:
+    # Models misnumber passages, so the one named is only where the search begins.
+    for place in sorted(places, key=lambda place: place != quote.passage):
+        passage = evidence[place]
+        span = _as_printed(quote.text, passage.text, quote.start if place == quote.passage else None)
+        if span := span or _extent(align(tokens(quote.text), tokens(passage.text))):
+            return _Located(quote, place, Citation.of(passage, *span))
+    return None
+
+
+def _answer_in(place: _Located, answer: str, start: int | None) -> Span | None:
+    if span := _as_printed(answer, place.citation.quote, start):
+        return span
+    wanted, printed = tokens(answer), tokens(place.citation.quote)
+    if span := _extent(align(wanted, printed, respell=False)):
+        return span
+    # The reader may have respelt a word in its quote and its answer alike.
+    copied = tokens(place.quote.text)
+    in_copy, in_print = align(wanted, copied, respell=False), align(copied, printed)
+    if not (in_copy and in_print):
+        return None
+    first, last = in_copy[0].start, in_copy[-1].end
+    return _extent([s for token, s in zip(copied, in_print, strict=True) if first <= token.span.start < last])
+
+
+def _as_printed(words: str, source: str, start: int | None) -> Span | None:
+    # OCR glues words together, so a reader that gives offsets may cut a word, though never a number.
+    if start is not None and start >= 0 and source.startswith(words, start):
+        span = Span(start, start + len(words))
+        if not any(_INSIDE_NUMBER.match(source, edge) for edge in span):
+            return span
+    return find_verbatim(words.strip(), source)
+
+
+def _extent(spans: Sequence[Span] | None) -> Span | None:
+    return Span(spans[0].start, spans[-1].end) if spans else None

@@ -1,0 +1,63 @@
+"""Checks a language model's own phrasing against the quotes that it claims to rest on."""
+
+from collections.abc import Sequence
+
+import regex
+
+from reticent.core.answers import MAX_QUOTED
+from reticent.generation.verbatim import Token, tokens
+from reticent.text.views import words
+
+_NUMBERS = (*range(2, 21), *range(30, 101, 10), 1000, 1_000_000)
+# In the order of `_NUMBERS`; "x" holds the place of a number that takes several words.
+# "One" is left out, being an article or a pronoun in each of these languages.
+_NUMBER_WORDS = (
+    "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
+    " eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million",
+    "zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn sechzehn siebzehn"
+    " achtzehn neunzehn zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig hundert tausend"
+    " millionen",
+    "deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize x x x vingt trente"
+    " quarante cinquante soixante septante huitante nonante cent mille millions",
+    "dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciséis diecisiete"
+    " dieciocho diecinueve veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa cien mil"
+    " millones",
+)
+_VALUES = {
+    word: str(value)
+    for language in _NUMBER_WORDS
+    for word, value in zip(words(language), _NUMBERS, strict=True)
+    if word != "x"
+}
+# Capitalised at the head of a sentence without being names.
+_OPENERS = frozenset(
+    words(
+        "the a an he she it they his her its their there this that in on at by for from to of with about"
+        " after before because der die das den dem ein eine er sie es am im um bei nach von aus mit weil"
+        " le la les l un une il elle ils elles on c ce en au aux de du dans par pour el los las una fue"
+        " por lo gli het een в на он она они это"
+    )
+)
+_NOT_PROSE = regex.compile(r"[<>@\\{}\[\]`\p{Cc}]|://|\p{L}{2}\.\p{Ll}{2}")
+
+
+def checked_gloss(gloss: str | None, quotes: Sequence[str]) -> str | None:
+    """The gloss, unless it brings a name, number or address of its own, or shares nothing with the quotes."""
+    gloss = " ".join((gloss or "").split())
+    if len(gloss) > MAX_QUOTED or _NOT_PROSE.search(gloss):
+        return None
+    quoted = {_meaning(token) for quote in quotes for token in tokens(quote)}
+    telling = [token for token in tokens(gloss) if token.folded not in _OPENERS or token.text[1:].isupper()]
+    unquoted = [token for token in telling if _meaning(token) not in quoted]
+    if len(unquoted) == len(telling) or any(map(_is_name_or_number, unquoted)):
+        return None
+    return gloss
+
+
+def _meaning(token: Token) -> str:
+    return _VALUES.get(token.folded, token.folded)
+
+
+def _is_name_or_number(token: Token) -> bool:
+    first = _meaning(token)[0]
+    return token.text != token.text.lower() or first.isnumeric() or not first.isalpha()
