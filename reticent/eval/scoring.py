@@ -1,0 +1,144 @@
+"""What counts as a hit, as legible and as right. The judge never learns which arm or system it scores."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+from rapidfuzz.distance import Levenshtein
+
+from reticent.core.answers import Citation, Finding
+from reticent.core.documents import Passage, Span
+from reticent.corpora.questions import Question
+from reticent.text.alignment import align
+from reticent.text.views import words
+
+_HIT = 0.8
+_LEGIBLE = 0.7
+# These scripts put no spaces between words, so each character counts as one.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_TOKEN = regex.compile(rf"[{_UNSPACED}]|[^{_UNSPACED}]+")
+
+
+class GoldSpan(NamedTuple):
+    """The place of a gold answer in the text in hand."""
+
+    document: str
+    start: int
+    end: int
+    legible: bool
+
+
+class Judge:
+    """Scores against `texts`, by document id. Gold offsets count in `clean`, or in `texts` where it has no twin."""
+
+    def __init__(self, texts: Mapping[str, str], clean: Mapping[str, str] | None = None) -> None:
+        self._texts = texts
+        self._clean = clean or {}
+        self._carried = lru_cache(maxsize=None)(self._carry)
+
+    def gold_spans(self, question: Question) -> list[GoldSpan]:
+        """The gold spans that the text in hand has. One on a dropped line is left out."""
+        answers = tuple(question.answers)
+        spans = (self._carried(gold.document, gold.start, gold.end, answers) for gold in question.evidence)
+        return [span for span in spans if span]
+
+    def legible(self, question: Question) -> bool:
+        return any(gold.legible for gold in self.gold_spans(question))
+
+    def is_hit(self, question: Question, passage: Passage | Citation) -> bool:
+        return any(_hits(passage, gold) for gold in self.gold_spans(question))
+
+    def is_right(self, question: Question, finding: Finding) -> bool:
+        sources = {citation.document for citation in finding.citations}
+        if not question.answers or not sources:
+            return False
+        # Answers that could not be located name no gold document, so their words alone decide.
+        if question.evidence and not sources <= {gold.document for gold in question.evidence}:
+            return False
+        if any(holds(finding.answer, answer) for answer in question.answers):
+            return True
+        return any(
+            gold.legible
+            and any(_hits(citation, gold) for citation in finding.citations)
+            and self._covers(Span(finding.start, finding.end), gold)
+            for gold in self.gold_spans(question)
+        )
+
+    def _covers(self, answer: Span, gold: GoldSpan) -> bool:
+        text = self._texts[gold.document]
+        digits = (place for place in range(gold.start, gold.end) if text[place].isnumeric())
+        return _share(answer, gold) >= 0.5 and all(answer.start <= place < answer.end for place in digits)
+
+    def _carry(self, document: str, start: int, end: int, answers: tuple[str, ...]) -> GoldSpan | None:
+        if document not in self._texts:
+            return None
+        text = self._texts[document]
+        span: Span | None = Span(start, min(end, len(text)))
+        forms = answers
+        if document in self._clean:
+            span = _alignment(self._clean[document], text).forward((start, end))
+            forms = (self._clean[document][start:end],)
+        if span is None or span.start >= span.end:
+            return None
+        return GoldSpan(document, *span, any(is_legible(text[span.start : span.end], form) for form in forms))
+
+
+def is_legible(printed: str, clean: str) -> bool:
+    """Whether the two have the same digits and nearly the same letters."""
+    a, b = "".join(words(printed)), "".join(words(clean))
+    return _digits(a) == _digits(b) and Levenshtein.normalized_similarity(a, b) >= _LEGIBLE - 1e-9
+
+
+def holds(text: str, answer: str) -> bool:
+    """Whether `answer` stands in `text` as whole words."""
+    wanted = " ".join(_tokens(answer))
+    return bool(wanted) and f" {wanted} " in f" {' '.join(_tokens(text))} "
+
+
+def exact_match(answer: str, golds: Sequence[str], *, tolerant: bool = False) -> bool:
+    """Equal words but for case, accents and punctuation; if tolerant, a legible form. Numbers match exactly."""
+    if tolerant:
+        return any(is_legible(answer, gold) and _numbers(answer) == _numbers(gold) for gold in golds)
+    return any(_tokens(answer) == _tokens(gold) for gold in golds)
+
+
+def f1(answer: str, golds: Sequence[str], *, tolerant: bool = False) -> float:
+    """Word overlap with the nearest gold answer; if tolerant, a legible word counts as the word."""
+    return max((_f1(_tokens(answer), _tokens(gold), tolerant) for gold in golds), default=0.0)
+
+
+def _f1(given: list[str], gold: list[str], tolerant: bool) -> float:
+    shared = (Counter(given) & Counter(gold)).total()
+    if tolerant:
+        missing = list((Counter(gold) - Counter(given)).elements())
+        for word in (Counter(given) - Counter(gold)).elements():
+            if match := next((other for other in missing if is_legible(word, other)), None):
+                missing.remove(match)
+                shared += 1
+    return 2 * shared / (len(given) + len(gold)) if shared else 0.0
+
+
+# Several questions rest on one document, and they come together.
+_alignment = lru_cache(maxsize=16)(align)
+
+
+def _hits(passage: Passage | Citation, gold: GoldSpan) -> bool:
+    return passage.document == gold.document and _share(Span(passage.start, passage.end), gold) >= _HIT
+
+
+def _share(span: Span, gold: GoldSpan) -> float:
+    return (min(span.end, gold.end) - max(span.start, gold.start)) / (gold.end - gold.start)
+
+
+def _tokens(text: str) -> list[str]:
+    return [token for word in words(text) for token in _TOKEN.findall(word)]
+
+
+def _digits(text: str) -> str:
+    return "".join(filter(str.isnumeric, text))
+
+
+def _numbers(text: str) -> list[str]:
+    return [digits for word in words(text) if (digits := _digits(word))]

@@ -1,0 +1,144 @@
+"""Figures with their denominators and intervals. Questions of one group are resampled together."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+SEED = 0
+RESAMPLES = 1000
+LEVEL = 0.95
+
+Floats = NDArray[np.float64]
+Groups = Sequence[str] | NDArray[Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A figure over `n` questions, with its 95% interval. What the questions cannot give is None."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    n: int
+
+
+def interval(values: ArrayLike, groups: Groups) -> Estimate:
+    """The mean of one value per question."""
+    floats = np.asarray(values, dtype=float)
+    if len(floats) and np.asarray(values).dtype == bool and floats.min() == floats.max():
+        # Resampling cannot see past a sample without variation, and would claim certainty. This is the
+        # exact binomial bound, with each group as one trial.
+        reach = 1 - ((1 - LEVEL) / 2) ** (1 / len(set(groups)))
+        value = float(floats[0])
+        return Estimate(value, max(value - reach, 0.0), min(value + reach, 1.0), len(floats))
+    return bootstrap(lambda weights: weights @ floats / weights.sum(axis=1), groups)
+
+
+def paired_difference(first: ArrayLike, second: ArrayLike, groups: Groups) -> Estimate:
+    """The mean of `second - first`, over the same questions."""
+    return interval(np.asarray(second, dtype=float) - np.asarray(first, dtype=float), groups)
+
+
+def paired_p(first: ArrayLike, second: ArrayLike, groups: Groups) -> float:
+    """The two-sided p-value of a paired difference, by swapping the two sides of whole groups at random."""
+    differences = np.asarray(second, dtype=float) - np.asarray(first, dtype=float)
+    if not differences.any():
+        return 1.0
+    totals = np.bincount(_numbered(groups), weights=differences)
+    random = np.random.default_rng(SEED)
+    swapped = (random.choice([-1.0, 1.0], (RESAMPLES, len(totals))) @ totals for _ in range(10))
+    as_large = sum(int((np.abs(sums) >= abs(totals.sum()) - 1e-9).sum()) for sums in swapped)
+    return (as_large + 1) / (10 * RESAMPLES + 1)
+
+
+def bootstrap(statistic: Callable[[Floats], Floats], groups: Groups) -> Estimate:
+    """`statistic` takes rows of weights, one weight per question, and gives a figure for each row."""
+    if not len(groups):
+        return Estimate(None, None, None, 0)
+    numbers = _numbered(groups)
+    count = int(numbers.max()) + 1
+    random = np.random.default_rng(SEED)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        value = float(statistic(np.ones((1, len(numbers))))[0])
+        # In ten parts, so that memory stays small with many questions.
+        draws = (random.multinomial(count, [1 / count] * count, RESAMPLES // 10) for _ in range(10))
+        figures = np.concatenate([statistic(drawn[:, numbers].astype(float)) for drawn in draws])
+    if not np.isfinite(value):
+        return Estimate(None, None, None, len(numbers))
+    if count == 1:
+        return Estimate(value, None, None, len(numbers))
+    low, high = np.quantile(figures[np.isfinite(figures)], [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
+    return Estimate(value, float(low), float(high), len(numbers))
+
+
+class Ranking:
+    """Candidates from the most confident down. A question without one has confidence None or NaN.
+
+    The methods take rows of weights, as `bootstrap` gives them. Equal confidences stand or fall together.
+    """
+
+    def __init__(self, confidences: ArrayLike | Sequence[float | None], right: ArrayLike) -> None:
+        scores = np.asarray(confidences, dtype=float)
+        known = np.flatnonzero(~np.isnan(scores))
+        self._order = known[np.argsort(-scores[known], kind="stable")]
+        self._right = np.asarray(right, dtype=bool)[self._order]
+        self._steps = np.flatnonzero(np.diff(scores[self._order], append=np.nan) != 0)
+        self.thresholds = scores[self._order][self._steps]
+        self.unweighted = np.ones((1, len(scores)))
+
+    def counts(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Answers and wrong answers at each threshold."""
+        ranked = weights[:, self._order]
+        return ranked.cumsum(axis=1)[:, self._steps], (ranked * ~self._right).cumsum(axis=1)[:, self._steps]
+
+    def most_right(self, weights: Floats, risk: float) -> Floats:
+        """Right answers at the best threshold whose risk is at most `risk`."""
+        answered, wrong = self.counts(weights)
+        return np.where(wrong <= risk * answered + 1e-9, answered - wrong, 0).max(axis=1, initial=0)
+
+    def risk_at(self, weights: Floats, answers: Floats) -> Floats:
+        """The risk among the most confident `answers` of each row. A tie is split in proportion."""
+        rows = zip(answers, *self.counts(weights), strict=True)
+        return np.array([np.interp(n, [0, *answered], [0, *wrong]) for n, answered, wrong in rows]) / answers
+
+    def area(self, weights: Floats, *, generalised: bool = False) -> Floats:
+        """The area under risk, or if generalised under wrong answers per question, against coverage.
+
+        Questions without a candidate come last and count as wrong, so that every curve reaches coverage 1.
+        """
+        total = weights.sum(axis=1, keepdims=True)
+        right = (weights[:, self._order] * self._right).sum(axis=1, keepdims=True)
+        answered, wrong = self.counts(weights)
+        answered, wrong = (
+            np.hstack([0 * total, answered, total]),
+            np.hstack([0 * total, wrong, total - right]),
+        )
+        if generalised:
+            heights = (wrong[:, 1:] + wrong[:, :-1]) / 2 / total
+        else:
+            heights = wrong[:, 1:] / np.maximum(answered[:, 1:], 1)
+        return (np.diff(answered) / total * heights).sum(axis=1)
+
+
+def yield_at_risk(
+    confidences: ArrayLike | Sequence[float | None], right: ArrayLike, answerable: int, risk: float
+) -> float:
+    """The best yield of any threshold whose risk is at most `risk`: chosen in hindsight."""
+    ranking = Ranking(confidences, right)
+    return float(ranking.most_right(ranking.unweighted, risk)[0] / answerable) if answerable else float("nan")
+
+
+def risk_coverage(
+    confidences: ArrayLike | Sequence[float | None], right: ArrayLike
+) -> tuple[Floats, Floats, Floats]:
+    """Thresholds from the highest down, with the coverage and the risk at each."""
+    ranking = Ranking(confidences, right)
+    (answered,), (wrong,) = ranking.counts(ranking.unweighted)
+    return ranking.thresholds, answered / max(ranking.unweighted.size, 1), wrong / answered
+
+
+def _numbered(groups: Groups) -> NDArray[np.intp]:
+    return np.unique(np.asarray(groups, dtype=object), return_inverse=True)[1]

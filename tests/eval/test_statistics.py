@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from reticent.eval.statistics import (
+    Estimate,
+    Ranking,
+    interval,
+    paired_difference,
+    paired_p,
+    risk_coverage,
+    yield_at_risk,
+)
+
+SINGLES = [str(number) for number in range(200)]
+
+
+def test_independent_questions_give_the_binomial_interval():
+    estimate = interval([True] * 60 + [False] * 140, SINGLES)
+    expected = stats.binomtest(60, 200).proportion_ci(method="wilson")
+    assert (estimate.value, estimate.n) == (0.3, 200)
+    assert (estimate.low, estimate.high) == pytest.approx(tuple(expected), abs=0.012)
+
+
+def test_questions_that_fail_together_widen_the_interval():
+    values = [True] * 60 + [False] * 140
+    alone, grouped = interval(values, SINGLES), interval(values, [str(n // 10) for n in range(200)])
+    assert grouped.high - grouped.low > 2.5 * (alone.high - alone.low)
+
+
+def test_no_errors_in_a_few_questions_is_not_certainty():
+    assert interval([False] * 10, SINGLES[:10]).high == pytest.approx(
+        stats.binomtest(0, 10).proportion_ci().high
+    )
+
+
+def test_no_questions_give_no_figure_rather_than_zero():
+    assert interval([], []) == Estimate(None, None, None, 0)
+
+
+def test_a_paired_test_agrees_with_the_sign_test():
+    first, second = [0] * 12 + [1] * 4 + [1] * 184, [1] * 12 + [0] * 4 + [1] * 184
+    assert paired_difference(first, second, SINGLES).value == pytest.approx(0.04)
+    assert paired_p(first, second, SINGLES) == pytest.approx(stats.binomtest(12, 16).pvalue, abs=0.01)
+    assert paired_p(first, first, SINGLES) == 1
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from([None, 0.1, 0.5, 0.7, 0.9]), st.booleans())),
+    st.sampled_from([0, 0.2, 0.5]),
+)
+def test_yield_at_risk_is_the_best_of_all_thresholds(cases, risk):
+    best = 0
+    for threshold in (0.1, 0.5, 0.7, 0.9):
+        answered = [right for confidence, right in cases if confidence and confidence >= threshold]
+        if answered and answered.count(False) / len(answered) <= risk:
+            best = max(best, sum(answered))
+    assert yield_at_risk([case[0] for case in cases], [case[1] for case in cases], 50, risk) == best / 50
+
+
+def test_curve_and_areas_of_a_small_case():
+    confidences, right = [0.9, 0.8, 0.7, None], [True, False, True, False]
+    _, coverage, risk = risk_coverage(confidences, right)
+    assert coverage.tolist() == [0.25, 0.5, 0.75]
+    assert risk == pytest.approx([0, 1 / 2, 1 / 3])
+    ranking = Ranking(confidences, right)
+    assert ranking.area(ranking.unweighted) == pytest.approx([(0 + 1 / 2 + 1 / 3 + 2 / 4) / 4])
+    assert ranking.area(ranking.unweighted, generalised=True) == pytest.approx([(0 + 0.5 + 1 + 1.5) / 16])
+    assert ranking.risk_at(ranking.unweighted, np.array([2.0])) == [0.5]
