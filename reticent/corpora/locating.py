@@ -1,0 +1,125 @@
+"""Checks where labels say that answers stand, and finds the place where they do not say."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from rapidfuzz import fuzz
+
+from reticent.core.documents import Document
+from reticent.core.errors import InputError
+from reticent.corpora.questions import Gold, Question
+from reticent.text.views import fold, folded_view
+
+_ALIKE = 70
+"""Similarity, out of 100, at which a stretch of text counts as a spelling of an answer."""
+_DRIFT = 300
+"""Characters by which an offset in a missing twin may be out in the OCR text, at the least."""
+
+
+class Locator:
+    """Labels refer to a document's clean twin, or to its OCR text where it has none."""
+
+    def __init__(self, ocr: Mapping[str, Document], clean: Mapping[str, Document]) -> None:
+        self._texts = {id: document.text for id, document in {**ocr, **clean}.items()}
+        self._twinned = set(clean)
+        self.problems: list[str] = []
+
+    def place(self, question: Question) -> Question | None:
+        """The question with its evidence, or None if it has an answer that cannot be placed."""
+        if question.evidence:
+            evidence = tuple(self._checked(question, gold) for gold in question.evidence)
+            answers = question.answers or tuple(self._texts[id][start:end] for id, start, end in evidence)
+            return replace(question, answers=answers, evidence=evidence)
+        if not question.answers:
+            return question
+        evidence = self._search(question)
+        return replace(question, evidence=evidence, document=None) if evidence else None
+
+    def _checked(self, question: Question, gold: Gold) -> Gold:
+        text = self._text(question, gold.document)
+        twinned = gold.document in self._twinned
+        if gold.end > len(text) and (twinned or not question.answers):
+            raise InputError(
+                f'{question.place}: evidence ends at {gold.end}, but document "{gold.document}" has '
+                f"{len(text)} characters. Count code points in the clean text."
+            )
+        there = text[gold.start : gold.end]
+        if not question.answers or any(fold(there) == fold(answer) for answer in question.answers):
+            return gold
+        if not twinned:
+            return self._nearby(question, gold)
+        if all(fuzz.partial_ratio(fold(there), fold(answer)) < _ALIKE for answer in question.answers):
+            self._note(
+                question, f'has evidence that reads "{there[:60]}", unlike its answers. Check the offsets'
+            )
+        return gold
+
+    def _nearby(self, question: Question, gold: Gold) -> Gold:
+        """Leaving out answers that OCR destroyed would flatter the system, so the best guess stays."""
+        text = self._texts[gold.document]
+        exact = [found for answer in question.answers for found in self._occurrences(answer, gold.document)]
+        if exact:
+            return min(exact, key=lambda found: abs(found.start - gold.start))
+        drift = max(_DRIFT, gold.start // 10)
+        first = max(0, min(gold.start, len(text)) - drift)
+        match = fuzz.partial_ratio_alignment(question.answers[0], text[first : gold.end + drift])
+        if match and match.score >= _ALIKE:
+            start, end = first + match.dest_start, first + match.dest_end
+            if fuzz.ratio(question.answers[0], text[gold.start : gold.end]) < match.score:
+                return Gold(gold.document, start, end)
+            return gold._replace(end=min(gold.end, len(text)))
+        self._note(
+            question, "has no twin, and its answer is not legible in the OCR text. Its offsets are a guess"
+        )
+        end = min(gold.end, len(text))
+        return Gold(gold.document, max(0, end - (gold.end - gold.start)), end)
+
+    def _search(self, question: Question) -> tuple[Gold, ...]:
+        for answer in question.answers:
+            if question.document:
+                self._text(question, question.document)
+                holders = [question.document]
+            else:
+                holders = [id for id, folded in self._folded.items() if f" {fold(answer)} " in folded]
+            if len(holders) > 1:
+                self._note(
+                    question,
+                    f'is left out: it is ambiguous, as "{answer}" stands in {len(holders)} documents. '
+                    'Name the right one under "document"',
+                )
+                return ()
+            if found := tuple(gold for id in holders for gold in self._occurrences(answer, id)):
+                if len(found) > 1:
+                    self._note(
+                        question,
+                        f'is ambiguous: "{answer}" stands {len(found)} times in document "{holders[0]}", '
+                        "and each counts as evidence. Give start and end to choose one",
+                    )
+                return found
+        where = f'document "{question.document}"' if question.document else "any document"
+        self._note(question, f'is left out: "{question.answers[0]}" is not in {where}. Give start and end')
+        return ()
+
+    def _occurrences(self, answer: str, document: str) -> Iterator[Gold]:
+        view, wanted = folded_view(self._texts[document]), fold(answer)
+        padded = f" {view.text}"
+        at = padded.find(f" {wanted} ") if wanted else -1
+        while at >= 0:
+            yield Gold(document, *view.to_source(at, at + len(wanted)))
+            at = padded.find(f" {wanted} ", at + len(wanted))
+
+    @cached_property
+    def _folded(self) -> dict[str, str]:
+        return {id: f" {fold(text)} " for id, text in self._texts.items()}
+
+    def _text(self, question: Question, document: str) -> str:
+        if document not in self._texts:
+            raise InputError(
+                f'{question.place}: the answer is placed in document "{document}", which is not among the '
+                "documents. Add it, or remove the question."
+            )
+        return self._texts[document]
+
+    def _note(self, question: Question, problem: str) -> None:
+        self.problems.append(f'{question.place}: question "{question.id}" {problem}.')

@@ -1,0 +1,79 @@
+"""Questions and their labels."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from reticent.core.errors import InputError
+from reticent.core.files import write_atomically
+
+
+class Gold(NamedTuple):
+    """An answer's place in the clean twin, or in the OCR text of a document that has no twin."""
+
+    document: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    id: str
+    question: str
+    language: str | None = None
+    answers: tuple[str, ...] = ()
+    evidence: tuple[Gold, ...] = ()
+    group: str = ""
+    """Questions that share a source. By default the gold document, or else the question itself."""
+    kind: str | None = None
+    split: str | None = None
+    labelled: bool = True
+    """False where the file says nothing of answers, which is not to say that there are none."""
+    document: str | None = None
+    """The document that was asked about, where the file gives no offsets."""
+    place: str = field(default="", compare=False)
+    """File and row, for messages."""
+
+    def __post_init__(self) -> None:
+        if not self.group:
+            source = self.evidence[0].document if self.evidence else self.document
+            object.__setattr__(self, "group", source or self.id)
+
+    @property
+    def answerable(self) -> bool:
+        return bool(self.answers or self.evidence)
+
+    def to_json(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {"id": self.id, "question": self.question, "language": self.language}
+        if self.labelled:
+            fields |= {"answers": list(self.answers), "evidence": [gold._asdict() for gold in self.evidence]}
+        fields |= {"document": self.document, "group": self.group, "kind": self.kind, "split": self.split}
+        return {name: value for name, value in fields.items() if value is not None}
+
+
+def load_questions(path: str | Path) -> list[Question]:
+    """Read a table of questions, or those of a SQuAD, MultiOCR-QA or ChroniclingAmericaQA file."""
+    from reticent.corpora.question_rows import read_questions
+
+    return distinct(read_questions(Path(path)), Path(path))
+
+
+def distinct(questions: Iterable[Question], path: Path) -> list[Question]:
+    by_id: dict[str, Question] = {}
+    for question in questions:
+        first = by_id.setdefault(question.id, question)
+        if first is not question:
+            raise InputError(
+                f'{question.place}: the id "{question.id}" is also that of {first.place}. '
+                "Give each question its own id."
+            )
+    if not by_id:
+        raise InputError(f"{path} holds no questions. Each needs an id and a question.")
+    return list(by_id.values())
+
+
+def write_questions(path: Path, questions: Iterable[Question]) -> None:
+    lines = (json.dumps(question.to_json(), ensure_ascii=False) + "\n" for question in questions)
+    write_atomically(path, "".join(lines))
