@@ -31,7 +31,7 @@ class GoldSpan(NamedTuple):
 
 
 class Judge:
-    """Scores against `texts`, by document id. Gold offsets count in `clean`, or in `texts` where it has no twin."""
+    """Scores against `texts`. Gold offsets count in `clean`, or in `texts` where a document has no twin."""
 
     def __init__(self, texts: Mapping[str, str], clean: Mapping[str, str] | None = None) -> None:
         self._texts = texts
@@ -98,7 +98,7 @@ def holds(text: str, answer: str) -> bool:
 
 
 def exact_match(answer: str, golds: Sequence[str], *, tolerant: bool = False) -> bool:
-    """Equal words but for case, accents and punctuation; if tolerant, a legible form. Numbers match exactly."""
+    """Equal but for case, accents and punctuation; if tolerant, a legible form. Numbers match exactly."""
     if tolerant:
         return any(is_legible(answer, gold) and _numbers(answer) == _numbers(gold) for gold in golds)
     return any(_tokens(answer) == _tokens(gold) for gold in golds)

@@ -25,16 +25,70 @@ class Estimate:
     n: int
 
 
+class Resamples:
+    """The bootstrap samples of some questions, drawn once for any number of figures."""
+
+    def __init__(self, groups: Groups) -> None:
+        self._numbers = _numbered(groups)
+        self._count = count = int(self._numbers.max(initial=0)) + 1
+        drawn = np.random.default_rng(SEED).multinomial(count, [1 / count] * count, RESAMPLES)
+        # The first row is the sample itself.
+        self._draws = np.vstack([np.ones(count), drawn]).astype(np.float32)
+
+    def mean(self, values: ArrayLike, among: ArrayLike | None = None) -> Estimate:
+        """The mean of one value per question, over all questions or over those marked in `among`."""
+        chosen = self._chosen(among)
+        floats, numbers = np.asarray(values, dtype=float)[chosen], self._numbers[chosen]
+        if len(floats) and np.asarray(values).dtype == bool and floats.min() == floats.max():
+            # Resampling cannot see past a sample without variation, and would claim certainty. This is
+            # the exact binomial bound, with each group as one trial.
+            reach = 1 - ((1 - LEVEL) / 2) ** (1 / len(set(numbers)))
+            value = float(floats[0])
+            return Estimate(value, max(value - reach, 0.0), min(value + reach, 1.0), len(floats))
+        sums, sizes = (np.bincount(numbers, part, self._count) for part in (floats, np.ones(len(floats))))
+        with np.errstate(invalid="ignore"):
+            return self._estimate((self._draws @ sums) / (self._draws @ sizes), chosen)
+
+    def of(self, statistic: Callable[[Floats], Floats], among: ArrayLike | None = None) -> Estimate:
+        """`statistic` takes rows of weights, one weight per question, and gives a figure for each row."""
+        chosen = self._chosen(among)
+        if not chosen.any():
+            return Estimate(None, None, None, 0)
+        # In parts, so that memory stays small with many questions.
+        parts = np.array_split(self._draws, 1 + len(chosen) // 200)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            figures = [
+                statistic(part[:, self._numbers] * chosen.astype(float)) for part in parts if len(part)
+            ]
+        return self._estimate(np.concatenate(figures), chosen)
+
+    def median(self, values: ArrayLike, among: ArrayLike | None = None) -> Estimate:
+        """The lower median."""
+        floats = np.asarray(values, dtype=float)
+        order = np.argsort(floats)
+
+        def middle(weights: Floats) -> Floats:
+            below = weights[:, order].cumsum(axis=1)
+            return np.where(below[:, -1], floats[order][(2 * below >= below[:, -1:]).argmax(axis=1)], np.nan)
+
+        return self.of(middle, among)
+
+    def _chosen(self, among: ArrayLike | None) -> NDArray[np.bool_]:
+        return np.ones(len(self._numbers), dtype=bool) if among is None else np.asarray(among, dtype=bool)
+
+    def _estimate(self, figures: Floats, chosen: NDArray[np.bool_]) -> Estimate:
+        value, drawn, n = float(figures[0]), figures[1:], int(chosen.sum())
+        if not np.isfinite(value):
+            return Estimate(None, None, None, n)
+        if len(set(self._numbers[chosen])) == 1:
+            return Estimate(value, None, None, n)
+        low, high = np.quantile(drawn[np.isfinite(drawn)], [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
+        return Estimate(value, float(low), float(high), n)
+
+
 def interval(values: ArrayLike, groups: Groups) -> Estimate:
     """The mean of one value per question."""
-    floats = np.asarray(values, dtype=float)
-    if len(floats) and np.asarray(values).dtype == bool and floats.min() == floats.max():
-        # Resampling cannot see past a sample without variation, and would claim certainty. This is the
-        # exact binomial bound, with each group as one trial.
-        reach = 1 - ((1 - LEVEL) / 2) ** (1 / len(set(groups)))
-        value = float(floats[0])
-        return Estimate(value, max(value - reach, 0.0), min(value + reach, 1.0), len(floats))
-    return bootstrap(lambda weights: weights @ floats / weights.sum(axis=1), groups)
+    return Resamples(groups).mean(values)
 
 
 def paired_difference(first: ArrayLike, second: ArrayLike, groups: Groups) -> Estimate:
@@ -54,30 +108,10 @@ def paired_p(first: ArrayLike, second: ArrayLike, groups: Groups) -> float:
     return (as_large + 1) / (10 * RESAMPLES + 1)
 
 
-def bootstrap(statistic: Callable[[Floats], Floats], groups: Groups) -> Estimate:
-    """`statistic` takes rows of weights, one weight per question, and gives a figure for each row."""
-    if not len(groups):
-        return Estimate(None, None, None, 0)
-    numbers = _numbered(groups)
-    count = int(numbers.max()) + 1
-    random = np.random.default_rng(SEED)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        value = float(statistic(np.ones((1, len(numbers))))[0])
-        # In ten parts, so that memory stays small with many questions.
-        draws = (random.multinomial(count, [1 / count] * count, RESAMPLES // 10) for _ in range(10))
-        figures = np.concatenate([statistic(drawn[:, numbers].astype(float)) for drawn in draws])
-    if not np.isfinite(value):
-        return Estimate(None, None, None, len(numbers))
-    if count == 1:
-        return Estimate(value, None, None, len(numbers))
-    low, high = np.quantile(figures[np.isfinite(figures)], [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
-    return Estimate(value, float(low), float(high), len(numbers))
-
-
 class Ranking:
     """Candidates from the most confident down. A question without one has confidence None or NaN.
 
-    The methods take rows of weights, as `bootstrap` gives them. Equal confidences stand or fall together.
+    The methods take rows of weights, as `Resamples.of` gives them. Equal confidences stand or fall together.
     """
 
     def __init__(self, confidences: ArrayLike | Sequence[float | None], right: ArrayLike) -> None:

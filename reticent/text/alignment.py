@@ -4,7 +4,6 @@ Stretches that occur once in each text are anchors, in whatever order they come,
 reordered columns do no harm. Edit distance, which is quadratic, runs only between neighbouring anchors.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from rapidfuzz.distance import Levenshtein
 from reticent.core.documents import Span
 
 _ANCHOR = 10  # Characters. With one character in six misread, one such stretch in six survives.
-_SURE = 24  # An anchor this long needs no neighbour to vouch for it.
+_SURE = 24  # An anchor this long is no accident.
 _SLACK = 16  # A difference in length up to this is misreading; more is text that one side lacks.
 _WINDOW = 2000  # The most that edit distance is given at once.
 _LONGEST_LOSS = 400  # A span is carried across lines that its own text lacks, but not across a lost page.
@@ -108,8 +107,8 @@ class _Pairing:
 
     def solve(self) -> tuple[_Partners, _Partners]:
         anchors = []
-        for run in sorted(_vouched(_shared_runs(self.a, self.b)), key=lambda run: -run.length):
-            if (free := self._free_part(run)).length:
+        for run in sorted(_shared_runs(self.a, self.b), key=lambda run: -run.length):
+            if self._no_accident(run) and (free := self._free_part(run)).length:
                 self._pair(*free)
                 anchors.append(free)
         in_a = [_Run(0, 0, 0), *sorted(anchors), _Run(len(self.a), len(self.b), 0)]
@@ -137,7 +136,7 @@ class _Pairing:
                     self._pair(a0 + edit.src_start, b0 + edit.dest_start, edit.src_end - edit.src_start)
 
     def _grow(self, a0: int, a1: int, b0: int, b1: int, step: int) -> tuple[int, int]:
-        """Pair from the start (step 1) or end (-1) of a gap while the texts agree. Return the point reached."""
+        """Pair from the start (step 1) or end (-1) of a gap while the texts agree. Return how far."""
         while True:
             size = min(a1 - a0, b1 - b0, _WINDOW) + _SLACK
             if step == 1:
@@ -154,6 +153,17 @@ class _Pairing:
             a0, b0, a1, b1 = (a0 + in_a, b0 + in_b, a1, b1) if step == 1 else (a0, b0, a1 - in_a, b1 - in_b)
             if in_a < _WINDOW // 2:
                 return (a0, b0) if step == 1 else (a1, b1)
+
+    def _no_accident(self, run: _Run) -> bool:
+        """A short run may be shared by chance, unless the text on one side of it is alike too."""
+        sides = ((-_SLACK, 0), (run.length, run.length + _SLACK))
+        return run.length >= _SURE or any(
+            Levenshtein.normalized_similarity(
+                self.a[max(run.a + start, 0) : run.a + end], self.b[max(run.b + start, 0) : run.b + end]
+            )
+            >= 0.5
+            for start, end in sides
+        )
 
     def _free_part(self, run: _Run) -> _Run:
         a, b, length = run
@@ -189,14 +199,6 @@ def _single_grams(text: str) -> dict[str, int]:
         gram = text[place : place + _ANCHOR]
         places[gram] = -1 if gram in places else place
     return places
-
-
-def _vouched(runs: list[_Run]) -> Iterator[_Run]:
-    """Drop chance matches: short runs that no run nearby agrees with."""
-    for place, run in enumerate(runs):
-        others = runs[max(place - 2, 0) : place] + runs[place + 1 : place + 3]
-        if run.length >= _SURE or any(abs((o.b - o.a) - (run.b - run.a)) <= _SLACK for o in others):
-            yield run
 
 
 def _agreeing_start(a: str, b: str) -> list[_Run]:

@@ -1,0 +1,38 @@
+"""Fills the templates. Everything that goes into a page is escaped."""
+
+import base64
+from collections.abc import Mapping
+from typing import Any
+
+import jinja2
+
+
+def render(template: str, **context: Any) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("reticent.eval.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"embedded": _embedded, "number": number, "estimate": estimate}
+    return environment.get_template(template).render(context)
+
+
+def number(value: float | None, signed: bool = False) -> str:
+    if value is None:
+        return "–"
+    return f"{value:{'+' if signed else ''}.{0 if abs(value) >= 10 else 2}f}"
+
+
+def estimate(figure: Mapping[str, Any], signed: bool = False) -> str:
+    """An `Estimate`, as JSON, in running text."""
+    if figure["value"] is None:
+        return "no figure"
+    bounds = f"{number(figure['low'], signed)} to {number(figure['high'], signed)}; "
+    return f"{number(figure['value'], signed)} ({bounds if figure['low'] is not None else ''}n = {figure['n']:,})"
+
+
+def _embedded(svg: str) -> str:
+    """As an image's address: there an SVG runs no script, and its ids clash with no other's."""
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
