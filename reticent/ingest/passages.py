@@ -1,0 +1,64 @@
+"""Cuts a text into passages that the embedder reads whole."""
+
+from bisect import bisect_left, bisect_right
+
+from reticent.core.documents import Span
+from reticent.core.settings import Settings
+from reticent.models.embedder import load_embedder
+from reticent.text.sentences import clauses, sentences, tokens
+from reticent.text.views import readable, reading_view
+
+_TOKENS_SPARE = 2
+"""A passage that starts inside a word may take more tokens alone than it did in its document."""
+
+
+def cut(text: str, settings: Settings) -> list[Span]:
+    if settings.passages.cut == "words":
+        return _by_words(text, settings.passages.words, settings.passages.stride)
+    return _by_sentences(text, settings)
+
+
+def embedded_text(text: str, settings: Settings) -> str:
+    if settings.passages.cut == "sentences":
+        return readable(text)
+    # Cutting by words is the usual recipe, kept for comparison: there the model sees only what fits.
+    embedder = load_embedder(settings.models)
+    starts = embedder.token_starts(text)
+    room = embedder.max_tokens - embedder.overhead
+    return text[: starts[room]].rstrip() if len(starts) > room else text
+
+
+def _by_words(text: str, size: int, stride: int) -> list[Span]:
+    words = tokens(text)
+    firsts = range(0, max(len(words) - size, 0) + stride, stride) if words else ()
+    return [Span(words[first].start, words[min(first + size, len(words)) - 1].end) for first in firsts]
+
+
+def _by_sentences(text: str, settings: Settings) -> list[Span]:
+    embedder = load_embedder(settings.models)
+    room = min(settings.passages.tokens, embedder.max_tokens) - embedder.overhead - _TOKENS_SPARE
+    view = reading_view(text)
+    starts = embedder.token_starts(view.text)
+    ends_by_preference = [[span.end for span in split(view.text)] for split in (sentences, clauses, tokens)]
+    spans = []
+    start, last = 0, len(view.text.rstrip())
+    while start < last:
+        start += view.text[start] == " "
+        beyond = max(bisect_right(starts, start) - 1, 0) + max(room, 1)
+        limit = min(
+            starts[beyond] if beyond < len(starts) else last,
+            bisect_right(view.ends, view.starts[start] + settings.passages.characters),
+        )
+        end = last if limit >= last else _best_end(ends_by_preference, start, max(limit, start + 1))
+        if view.text[start:end].strip():
+            spans.append(view.to_source(start, end))
+        start = end
+    return spans
+
+
+def _best_end(ends_by_preference: list[list[int]], start: int, limit: int) -> int:
+    """The last bound of the best kind that leaves the passage at least half full."""
+    for ends in ends_by_preference:
+        if fitting := ends[bisect_left(ends, (start + limit + 1) // 2) : bisect_right(ends, limit)]:
+            return fitting[-1]
+    return limit

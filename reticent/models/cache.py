@@ -1,0 +1,68 @@
+"""Outputs of models, found by a hash of what went in. The inputs themselves are not kept."""
+
+import hashlib
+import json
+import logging
+import sqlite3
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from reticent.core.folders import cache_folder
+
+_log = logging.getLogger(__name__)
+_thread = threading.local()
+_WAIT_SECONDS = 60
+_warned = False
+
+
+def key(*parts: str) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+
+def get_many(kind: str, keys: Iterable[str]) -> dict[str, bytes]:
+    query = "SELECT key, value FROM outputs WHERE key IN (SELECT value FROM json_each(?))"
+    try:
+        return dict(_connection(kind).execute(query, [json.dumps(list(keys))]))
+    except sqlite3.Error as error:
+        _warn(error)
+        return {}
+
+
+def put_many(kind: str, outputs: Mapping[str, bytes]) -> None:
+    try:
+        with _connection(kind) as connection:
+            connection.executemany("INSERT OR IGNORE INTO outputs VALUES (?, ?)", outputs.items())
+    except sqlite3.Error as error:
+        _warn(error)
+
+
+def through(kind: str, keys: Sequence[str], compute: Callable[[list[int]], Iterable[bytes]]) -> list[bytes]:
+    """The output for each key. `compute` gets the positions of those not yet known, each once."""
+    known = get_many(kind, keys)
+    missing = {key: position for position, key in enumerate(keys) if key not in known}
+    if missing:
+        computed = dict(zip(missing, compute(list(missing.values())), strict=True))
+        put_many(kind, computed)
+        known |= computed
+    return [known[key] for key in keys]
+
+
+def _connection(kind: str) -> sqlite3.Connection:
+    path = str(cache_folder() / f"{kind}.sqlite")
+    opened = vars(_thread)
+    if path not in opened:
+        connection = sqlite3.connect(path, timeout=_WAIT_SECONDS)
+        connection.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "CREATE TABLE IF NOT EXISTS outputs (key TEXT PRIMARY KEY, value BLOB NOT NULL)"
+        )
+        opened[path] = connection
+    return opened[path]
+
+
+def _warn(error: sqlite3.Error) -> None:
+    """No result depends on the cache, so its failure costs time and nothing else."""
+    global _warned
+    if not _warned:
+        _warned = True
+        _log.warning("The cache in %s failed (%s). Free some space, or delete it.", cache_folder(), error)

@@ -1,0 +1,169 @@
+"""Runs an encoder: int8 in ONNX Runtime on a CPU, or fp32 in torch, on a GPU where there is one."""
+
+import json
+import logging
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from filelock import FileLock
+from tokenizers import Encoding, Tokenizer
+
+from reticent.core.errors import ModelError
+from reticent.core.folders import models_folder
+from reticent.models.cache import key
+from reticent.models.revisions import loading, revision
+
+_log = logging.getLogger(__name__)
+_EXPORT_FORMAT = "1"
+_BATCH = 32
+_loading = threading.Lock()
+
+Outputs = Sequence[np.ndarray]
+
+
+class Network(Protocol):
+    tokenizer: Tokenizer
+    facts: dict[str, Any]
+
+    def run(self, encodings: Sequence[Encoding]) -> list[Outputs]:
+        """The graph's outputs for each input. Outputs with a value per token may be padded at the end."""
+
+
+def identity(name: str, runtime: str) -> str:
+    """Changes whenever the model's outputs would."""
+    return f"{name}@{revision(name)}/{resolve(runtime)}"
+
+
+@cache
+def resolve(runtime: str) -> str:
+    if runtime != "auto":
+        return runtime
+    # Importing torch takes seconds and half a gigabyte, so it is asked only where a driver is installed.
+    if shutil.which("nvidia-smi") or shutil.which("rocm-smi"):
+        import torch
+
+        if torch.cuda.is_available():
+            return "fp32"
+    return "int8"
+
+
+def load_network(kind: str, name: str, runtime: str) -> Network:
+    with _loading:
+        return _load(kind, name, resolve(runtime))
+
+
+@cache
+def _load(kind: str, name: str, runtime: str) -> Network:
+    with loading(name):
+        return _Int8(_exported(kind, name)) if runtime == "int8" else _Fp32(kind, name)
+
+
+class _Int8:
+    """Dynamic quantisation takes its scale from the whole input, so each text runs alone and unpadded,
+    one to a core. Its result then depends on nothing else."""
+
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False
+        options.log_severity_level = 4
+        self._session = onnxruntime.InferenceSession(folder / "int8.onnx", options, ["CPUExecutionProvider"])
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        self.tokenizer = _tokenizer((folder / "tokenizer.json").read_text(encoding="utf-8"))
+        self.facts = json.loads((folder / "facts.json").read_text(encoding="utf-8"))
+
+    def run(self, encodings: Sequence[Encoding]) -> list[Outputs]:
+        longest_first = sorted(range(len(encodings)), key=lambda position: -len(encodings[position]))
+        running = {position: _cores().submit(self._run, encodings[position]) for position in longest_first}
+        return [running[position].result() for position in range(len(encodings))]
+
+    def _run(self, encoding: Encoding) -> Outputs:
+        given = {"ids": encoding.ids, "segments": encoding.type_ids}
+        try:
+            outputs = self._session.run(None, {name: np.array([given[name]], np.int64) for name in self._inputs})
+        except Exception as error:  # ONNX Runtime's errors share no base class of their own.
+            raise ModelError(f'An int8 model failed: {error}. Try models.runtime = "fp32".') from error
+        return [output[0] for output in outputs]
+
+
+class _Fp32:
+    def __init__(self, kind: str, name: str) -> None:
+        import torch
+
+        from reticent.models.graphs import load_graph
+
+        self._device = "cuda" if torch.cuda.is_available() else "cpu"
+        self._graph = load_graph(kind, name, "sdpa").to(self._device)
+        self._busy = threading.Lock()
+        self.tokenizer = _tokenizer(self._graph.tokenizer.backend_tokenizer.to_str())
+        self.facts = self._graph.facts
+
+    def run(self, encodings: Sequence[Encoding]) -> list[Outputs]:
+        order = sorted(range(len(encodings)), key=lambda position: len(encodings[position]))
+        outputs: dict[int, Outputs] = {}
+        for first in range(0, len(order), _BATCH):
+            batch = order[first : first + _BATCH]
+            outputs |= zip(batch, self._run([encodings[position] for position in batch]), strict=True)
+        return [outputs[position] for position in range(len(encodings))]
+
+    def _run(self, batch: list[Encoding]) -> list[Outputs]:
+        import torch
+
+        def padded(field: str, padding: int = 0) -> Any:
+            rows = [torch.tensor(getattr(encoding, field)) for encoding in batch]
+            return torch.nn.utils.rnn.pad_sequence(rows, True, padding).to(self._device)
+
+        try:
+            with self._busy, torch.inference_mode():
+                ids = padded("ids", self._graph.tokenizer.pad_token_id or 0)
+                outputs = self._graph(ids, padded("type_ids"), padded("attention_mask"))
+        except RuntimeError as error:
+            raise ModelError(f'A model failed on {self._device}: {error}. Try models.runtime = "int8".') from error
+        return list(zip(*(output.cpu().numpy() for output in outputs), strict=True))
+
+
+def _exported(kind: str, name: str) -> Path:
+    folder = models_folder() / f"{Path(name).name}-{kind}-{key(revision(name), _EXPORT_FORMAT)[:12]}"
+    if folder.is_dir():
+        return folder
+    with FileLock(f"{folder}.lock"):
+        if not folder.is_dir():
+            _log.info("Preparing %s for this processor. This happens once.", name)
+            partial = Path(f"{folder}.partial")
+            shutil.rmtree(partial, ignore_errors=True)
+            partial.mkdir()
+            command = [sys.executable, "-m", "reticent.models.export", kind, name, str(partial)]
+            done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+            if done.returncode:
+                shutil.rmtree(partial)
+                raise ModelError(
+                    done.stdout.strip()
+                    or f'The export of "{name}" ended with status {done.returncode}. Try models.runtime = "fp32".'
+                )
+            partial.rename(folder)
+    return folder
+
+
+def _tokenizer(definition: str) -> Tokenizer:
+    tokenizer = Tokenizer.from_str(definition)
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    # "</s>" in a document is text, not a separator.
+    tokenizer.encode_special_tokens = True
+    return tokenizer
+
+
+@cache
+def _cores() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count())

@@ -1,0 +1,25 @@
+"""A question and a text as one input. A text too long for the model becomes several."""
+
+from tokenizers import Encoding
+
+from reticent.core.errors import ModelError
+from reticent.models.network import Network
+
+_LEAST_ROOM = 32
+
+
+def windows(network: Network, question: str, text: str) -> list[Encoding]:
+    """Overlapping inputs that together hold all of `text`. Offsets refer to the whole text."""
+    tokenizer = network.tokenizer
+    asked = tokenizer.encode(question, add_special_tokens=False)
+    room = network.facts["max_tokens"] - len(asked) - tokenizer.num_special_tokens_to_add(True)
+    if room < _LEAST_ROOM:
+        raise ModelError(f"The question takes {len(asked)} tokens, which leaves the model no room. Shorten it.")
+    whole = tokenizer.encode(question, text)
+    if len(whole) <= network.facts["max_tokens"]:
+        return [whole]
+    read = tokenizer.encode(text, add_special_tokens=False)
+    read.truncate(room, stride=room // 4)
+    parts = [read, *read.overflowing]
+    joined = tokenizer.post_process(asked, read)
+    return [joined, *joined.overflowing][: len(parts)]

@@ -1,0 +1,34 @@
+"""The cross-encoder's relevance of a text to a question."""
+
+from collections.abc import Sequence
+from functools import cache as once
+
+import numpy as np
+
+from reticent.core.settings.pipeline import Models
+from reticent.models import cache
+from reticent.models.network import identity, load_network
+from reticent.models.pairs import windows
+
+
+class Reranker:
+    def __init__(self, settings: Models) -> None:
+        self._settings = settings
+        self.identity = identity(settings.reranker, settings.runtime)
+
+    def score(self, question: str, texts: Sequence[str]) -> list[float]:
+        """Logits. A text too long for the model scores as its best part."""
+        keys = [cache.key(self.identity, question, text) for text in texts]
+        scores = cache.through("relevance", keys, lambda missing: self._compute(question, [texts[at] for at in missing]))
+        return np.frombuffer(b"".join(scores), np.float32).tolist()
+
+    def _compute(self, question: str, texts: list[str]) -> list[bytes]:
+        network = load_network("relevance", self._settings.reranker, self._settings.runtime)
+        parts = [windows(network, question, text) for text in texts]
+        outputs = iter(network.run([part for text in parts for part in text]))
+        return [np.float32(max([float(next(outputs)[0]) for _ in text])).tobytes() for text in parts]
+
+
+@once
+def load_reranker(settings: Models) -> Reranker:
+    return Reranker(settings)

@@ -1,0 +1,31 @@
+"""The terms that lexical indexes hold."""
+
+import re
+from functools import lru_cache
+
+from reticent.core.documents import Passage
+from reticent.text.views import words
+
+GRAM = 4
+
+
+def grams(text: str) -> list[str]:
+    return [gram for word in words(text) for gram in word_grams(word)]
+
+
+@lru_cache(maxsize=1 << 16)
+def word_grams(word: str) -> tuple[str, ...]:
+    """Character 4-grams of a folded word, with `_` for its edges. One misread letter spoils only some."""
+    marked = f"_{word}_"
+    # A Chinese or Japanese word is a character or two, with no space to show where it ends.
+    size = 2 if "\u3040" <= max(word) <= "\u9fff" else GRAM
+    return tuple(marked[start : start + size] for start in range(max(1, len(marked) - size + 1)))
+
+
+def plain_words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def indexed_text(passage: Passage) -> str:
+    """Questions often name the paper or the year, which the article itself seldom does."""
+    return " ".join(filter(None, [passage.text, passage.publication, (passage.date or "")[:4]]))
