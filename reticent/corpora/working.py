@@ -1,0 +1,39 @@
+"""Archives for experiments, kept in the cache under a hash of their documents so that reruns reuse them."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from reticent.archive import Archive
+from reticent.core.documents import Document
+from reticent.core.errors import InputError
+from reticent.core.folders import cache_folder
+from reticent.core.settings import Settings
+
+
+def digest(documents: Iterable[Document]) -> str:
+    """A hash of all that can affect an answer, whatever the order of the documents."""
+    hashed = hashlib.sha256()
+    for d in sorted(documents, key=lambda document: document.id):
+        hashed.update(json.dumps([d.id, d.text, d.language, d.date, d.publication, d.title, d.cuts]).encode())
+    return hashed.hexdigest()[:32]
+
+
+def working_folder(documents: Iterable[Document]) -> Path:
+    return cache_folder() / "archives" / digest(documents)
+
+
+def working_archive(
+    documents: Iterable[Document], settings: Settings, scheduler: str | None = None
+) -> Archive:
+    """An open archive of exactly these documents, indexed for these settings. The caller closes it."""
+    documents = list(documents)
+    archive = Archive(working_folder(documents), settings, create=True)
+    try:
+        if failed := archive.add(documents, scheduler=scheduler).failed:
+            raise InputError(f"{len(failed)} documents cannot be indexed. The first: {failed[0].reason}")
+    except BaseException:
+        archive.close()
+        raise
+    return archive
