@@ -78,7 +78,12 @@ class _Int8:
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False
         options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(folder / "int8.onnx", options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            folder / "int8.onnx",
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # Profiled: slower than the two steps it replaces.
+        )
         self._inputs = [given.name for given in self._session.get_inputs()]
         self.tokenizer = _tokenizer((folder / "tokenizer.json").read_text(encoding="utf-8"))
         self.facts = json.loads((folder / "facts.json").read_text(encoding="utf-8"))
