@@ -1,0 +1,238 @@
+"""An archive: ingest documents, search them, and ask."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from reticent.core.answers import Answer, Citation
+from reticent.core.calibration import Calibration
+from reticent.core.documents import Document, Passage
+from reticent.core.errors import ModelError, UsageError
+from reticent.core.evidence import Evidence, Filters, Searched
+from reticent.core.settings import Settings
+from reticent.indexing.checking import CheckReport, check
+from reticent.indexing.intake import IngestReport
+from reticent.indexing.upkeep import Upkeep
+from reticent.ingest.delivery import Sourced, read_delivery
+from reticent.models.cache import key
+from reticent.models.network import resolve
+from reticent.models.revisions import revisions
+from reticent.retrieval.index import Index
+from reticent.retrieval.selection import Statistics
+from reticent.store.corrections import Correction
+from reticent.store.folder import Store
+
+if TYPE_CHECKING:
+    from reticent.generation.answering import Answerer
+    from reticent.retrieval.search import Searcher
+
+_log = logging.getLogger(__name__)
+
+
+class Archive:
+    """One folder of documents and their indexes. Threads may share it, and it sees other processes' changes.
+
+    `settings` may also be a TOML file or a preset's name.
+    """
+
+    def __init__(
+        self, path: str | Path, settings: Settings | str | Path | None = None, *, create: bool = False
+    ) -> None:
+        self.path = Path(path)
+        self.settings = settings if isinstance(settings, Settings) else Settings.load(settings or "default")
+        self.store = Store(self.path, create=create)
+        self._upkeep = Upkeep(self.store, self.settings)
+        self._searcher: tuple[Index, Searcher] | None = None
+        self._told: set[str] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._searcher = None
+        self._upkeep.close()
+        self.store.close()
+
+    def ingest(
+        self, paths: str | Path | Iterable[str | Path], *, scheduler: str | None = None
+    ) -> IngestReport:
+        """Read files and folders. What cannot be read is in the report, and the rest is loaded."""
+        given = [paths] if isinstance(paths, str | os.PathLike) else paths
+        delivery = read_delivery([Path(path) for path in given], self.settings.ingest)
+        return self._upkeep.ingest(delivery, scheduler)
+
+    def add(self, documents: Iterable[Document], *, scheduler: str | None = None) -> IngestReport:
+        """Like `ingest`, for documents already in memory."""
+        delivery = (
+            Sourced(document, f"document {number}", str(document.id))
+            for number, document in enumerate(documents, 1)
+        )
+        return self._upkeep.ingest(delivery, scheduler)
+
+    def document(self, id: str, version: int | None = None) -> Document | None:
+        """The latest version unless one is named. None if there is no such version, or it is withdrawn."""
+        return self.store.document(id, version)
+
+    def documents(self) -> Iterator[Document]:
+        """The latest version of all but the withdrawn, in the order of their first ingest."""
+        versions = self.store.versions
+        return (versions.document(head.id, head.version) for head in versions.heads() if not head.withdrawn)
+
+    @property
+    def index(self) -> Index:
+        """The index for these settings, as it stands now."""
+        return self._upkeep.index()
+
+    def search(self, question: str, k: int = 5, filters: Filters | None = None) -> Evidence:
+        """The `k` passages most likely to answer."""
+        from reticent.retrieval.search import Searcher
+
+        index, known = self.index, self._searcher
+        if known is None or known[0] is not index:
+            self._searcher = known = index, Searcher(index, self.settings)
+        return known[1].search(question, k, filters)
+
+    def searched(self, filters: Filters | None = None) -> Searched:
+        """The part of the archive that those filters leave."""
+        return self.index.searched(filters)
+
+    def answer(
+        self, question: str, passages: Sequence[Passage], *, min_confidence: float | None = None
+    ) -> Answer:
+        """Answer from the given evidence, or refuse."""
+        threshold, calibrated = self._threshold(min_confidence)
+        answerer = self._answerer
+        try:
+            answer = answerer.answer(question, passages, threshold)
+        except ModelError as error:
+            return Answer(question, "error", message=str(error))
+        return replace(self._with_pages(answer), calibrated=calibrated)
+
+    def ask(
+        self,
+        question: str,
+        *,
+        filters: Filters | None = None,
+        min_confidence: float | None = None,
+        id: str | None = None,
+    ) -> Answer:
+        """Search, then answer or refuse. Without `min_confidence`, the calibrated threshold decides."""
+        searched = self.searched(filters)
+        try:
+            passages = self.search(question, self.settings.reading.passages, filters).passages
+        except ModelError as error:
+            return Answer(question, "error", id, message=str(error))
+        answer = self.answer(question, passages, min_confidence=min_confidence)
+        return replace(answer, id=id, searched=searched)
+
+    @cached_property
+    def pipeline_fingerprint(self) -> str:
+        """Changes with every setting and model that can change an answer's confidence."""
+        from reticent.generation.confidence import identity
+
+        settings = self.settings
+        reading = [f"reading.{name}" for name, _ in settings.reading if name != "min_confidence"]
+        chosen = ["models", "passages", "retrieval", "expansion", "index", *reading]
+        if settings.reading.reader in ("chat", "local") or settings.expansion.rewordings:
+            chosen.append("chat")
+        models = resolve(settings.models.runtime), *revisions(settings).values()
+        return key(settings.fingerprint(*chosen), identity(settings), *models)[:16]
+
+    @property
+    def calibration(self) -> Calibration | None:
+        """The latest one made with these settings and models."""
+        return self.store.calibration() and self.store.calibration(self.pipeline_fingerprint)
+
+    @property
+    def calibration_current(self) -> bool:
+        """Whether there is a calibration, and no document has changed since."""
+        calibration = self.calibration
+        return calibration is not None and calibration.state == self.store.state
+
+    def correct(
+        self, document: str, start: int, end: int, text: str, *, version: int | None = None, note: str = ""
+    ) -> int:
+        """Put `text` in place of that span of `version`, by default the latest. Returns the new version."""
+        new = self.store.corrections.make(document, start, end, text, version, note)
+        self._upkeep.index(complete=True)
+        return new
+
+    def revert(self, correction: int) -> int:
+        """Undo a correction. Returns the document's new version."""
+        new = self.store.corrections.revert(correction)
+        self._upkeep.index(complete=True)
+        return new
+
+    def corrections(self, document: str | None = None) -> list[Correction]:
+        """Oldest first."""
+        return self.store.corrections.of(document)
+
+    def withdraw(self, document: str) -> None:
+        """Hide every version of a document until it is restored, whatever is ingested meanwhile."""
+        self.store.set_withdrawn(document, True)
+
+    def restore(self, document: str) -> None:
+        self.store.set_withdrawn(document, False)
+
+    def withdrawn(self) -> list[str]:
+        return self.store.withdrawn()
+
+    def statistics(self) -> Statistics:
+        return self.index.statistics
+
+    def check(self, *, repair: bool = True) -> CheckReport:
+        """Verify the store and the index for these settings, and rebuild what is damaged in the index."""
+        self._upkeep.forget()
+        return check(self.store, self.settings, repair=repair)
+
+    @cached_property
+    def _answerer(self) -> "Answerer":
+        from reticent.generation.answering import Answerer
+
+        return Answerer(self.settings)
+
+    def _threshold(self, given: float | None) -> tuple[float, bool]:
+        """The threshold, and whether it is certified."""
+        if given is not None:
+            if not 0 <= given <= 1:
+                raise UsageError(f"A minimum confidence of {given} is not possible. Give one from 0 to 1.")
+            return given, False
+        calibration = self.calibration
+        if calibration is None and self.store.calibration():
+            self._tell("The calibration is for other settings or models, and is not used. Calibrate again.")
+        if calibration is None or calibration.threshold is None:
+            return self.settings.reading.min_confidence, False
+        if calibration.state != self.store.state:
+            self._tell("The archive has changed since it was calibrated. Calibrate again.")
+        return calibration.threshold, True
+
+    def _tell(self, warning: str) -> None:
+        if warning not in self._told:
+            self._told.add(warning)
+            _log.warning(warning)
+
+    def _with_pages(self, answer: Answer) -> Answer:
+        def paged(citations: tuple[Citation, ...]) -> tuple[Citation, ...]:
+            return tuple(replace(citation, page=self._page(citation)) for citation in citations)
+
+        candidate = answer.candidate
+        return replace(
+            answer,
+            citations=paged(answer.citations),
+            agreeing=paged(answer.agreeing),
+            nearest=paged(answer.nearest),
+            candidate=candidate and replace(candidate, citations=paged(candidate.citations)),
+        )
+
+    def _page(self, citation: Citation) -> int | None:
+        """The page on which the quote begins."""
+        document = self.store.document(citation.document, citation.version, boxes=False)
+        pages = document.pages if document else ()
+        return next((page.number for page in pages if citation.start < page.end), None)

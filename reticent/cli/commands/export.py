@@ -1,0 +1,20 @@
+"""`reticent export`."""
+
+import typer
+
+from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.output import emit
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(export)
+
+
+def export(archive: ArchivePath, config: Config = None, json: Json = False) -> None:
+    """Print every document as a line of JSON: corrected, and without the withdrawn."""
+    from reticent.archive import Archive
+    from reticent.store.export import exported
+
+    with Archive(archive, config) as opened:
+        for document in opened.documents():
+            emit(exported(document))

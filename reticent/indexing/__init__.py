@@ -1,0 +1,1 @@
+"""Keeps the store and its indexes in step: ingest, checking, and work on a cluster."""

@@ -1,0 +1,113 @@
+"""Verifies the store against an index, and rebuilds as little as will mend it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from reticent.core.errors import ArchiveError
+from reticent.core.settings import Settings
+from reticent.indexing.indexer import LEXICAL, Indexer, discard, index_folder, index_lock
+from reticent.retrieval import lexical
+from reticent.retrieval.index import Index
+from reticent.store.folder import Store
+from reticent.store.locks import locked
+from reticent.store.versions import Head
+
+_Fault = tuple[str, Callable[[], None]]
+
+
+@dataclass(frozen=True, slots=True)
+class CheckReport:
+    problems: tuple[str, ...]
+    """All that was found."""
+    sound: bool
+    """Whether the archive is sound now."""
+
+
+def check(store: Store, settings: Settings, *, repair: bool) -> CheckReport:
+    with locked(store.folder / "ingest.lock", "an ingest into this archive"):
+        if faults := store.faults():
+            return CheckReport(tuple(f"{fault}. Restore that file from a backup." for fault in faults), False)
+        problems = []
+        for problem, mend in _faults(store, settings):
+            problems.append(problem)
+            if not repair:
+                return CheckReport(tuple(problems), False)
+            mend()
+        if repair:
+            store.note("ingesting", "")
+        return CheckReport(tuple(problems), True)
+
+
+def _faults(store: Store, settings: Settings) -> Iterator[_Fault]:
+    """Each fault with its cure. Later tests rely on the earlier faults having been cured."""
+    folder = index_folder(store, settings)
+
+    def start_again() -> None:
+        with index_lock(folder):
+            discard(folder)
+        indexer = Indexer(store, settings)
+        indexer.index_words()
+        indexer.embed()
+
+    if not folder.is_dir():
+        yield "There is no index for these passage settings and this embedder.", start_again
+    elif fault := _catalogue_fault(store, settings):
+        yield fault, start_again
+    indexer = Indexer(store, settings)
+    for name in LEXICAL:
+        if not lexical.is_sound(folder / name):
+            yield f"The lexical index of {name} is damaged or missing.", indexer.rebuild_lexical
+    if indexer.catalogue.mark("published").change < store.change:
+        yield "The index lacks the latest changes to documents.", indexer.index_words
+    if rows := indexer.vectors.damaged_rows():
+
+        def embed_again() -> None:
+            for start, end in rows:
+                indexer.embed_again(start, end)
+
+        yield (
+            f"The vectors of up to {sum(end - start for start, end in rows):,} passages are damaged.",
+            embed_again,
+        )
+    for start, end in indexer.vectors.damaged_blocks():
+        yield (
+            f"The compressed vectors {start:,} to {end:,} are damaged.",
+            partial(indexer.vectors.compress, start, end),
+        )
+    with index_lock(folder):
+        whole = Index(folder, indexer.catalogue, store, settings).is_whole
+    if not whole:
+        yield "The lexical indexes do not hold the catalogue's passages.", indexer.rebuild_lexical
+    if indexer.unembedded:
+        yield f"{indexer.unembedded:,} passages are not embedded.", indexer.embed
+
+
+def _catalogue_fault(store: Store, settings: Settings) -> str | None:
+    try:
+        indexer = Indexer(store, settings)
+        catalogue = indexer.catalogue
+        if catalogue.database.faults():
+            return "The catalogue of passages is damaged."
+        if indexer.is_foreign:
+            return "The index belongs to another state of the archive."
+        mark = catalogue.mark("written")
+        for head in store.versions.heads():
+            if head.change <= mark.change and not _agrees(store, indexer, head):
+                return f'The catalogue\'s passages of "{head.id}" are not those of the document.'
+    except ArchiveError:
+        return "The catalogue of passages is damaged."
+    return None
+
+
+def _agrees(store: Store, indexer: Indexer, head: Head) -> bool:
+    sql = "SELECT version, first, count FROM entries WHERE document = ? AND died IS NULL"
+    entries = indexer.catalogue.database.rows(sql, head.id)
+    if head.withdrawn or len(entries) != 1:
+        return head.withdrawn and not entries
+    version, first, count = entries[0]
+    text = store.versions.text(head.id, head.version)
+    sql = "SELECT start, end, text FROM passages WHERE id >= ? AND id < ?"
+    passages = indexer.catalogue.database.rows(sql, first, first + count)
+    same = all(text[start:end] == passage for start, end, passage in passages)
+    return version == head.version and len(passages) == count and same

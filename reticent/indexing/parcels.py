@@ -1,0 +1,52 @@
+"""Copies folders to a cluster's workers, also to those that join later. Needs Dask."""
+
+import hashlib
+import io
+import shutil
+import uuid
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from distributed import WorkerPlugin
+
+from reticent.indexing import cluster
+
+
+class Parcel(WorkerPlugin):
+    """A folder that nothing is writing to."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as parcel:
+            for path in sorted(folder.rglob("*")):
+                if path.is_file() and not path.name.endswith((".lock", "-shm")):
+                    parcel.write(path, path.relative_to(folder))
+        self._content = packed.getvalue()
+
+    def setup(self, worker: Any) -> None:
+        copy = Path(worker.local_directory) / hashlib.sha256(self._content).hexdigest()[:32]
+        if not copy.is_dir():
+            draft = copy.with_suffix(".draft")
+            shutil.rmtree(draft, ignore_errors=True)
+            with zipfile.ZipFile(io.BytesIO(self._content)) as parcel:
+                parcel.extractall(draft)
+            draft.rename(copy)
+        cluster.copies[self._folder] = copy
+
+
+@contextmanager
+def sent(client: Any, folders: Sequence[Path]) -> Iterator[None]:
+    def take_back(name: str) -> None:
+        with suppress(OSError):  # A scheduler that has gone holds nothing.
+            client.unregister_worker_plugin(name)
+
+    with ExitStack() as stack:
+        for folder in dict.fromkeys(folders):
+            name = f"reticent-{uuid.uuid4().hex}"
+            client.register_plugin(Parcel(folder), name)
+            stack.callback(take_back, name)
+        yield

@@ -1,0 +1,139 @@
+"""Decides when an index needs work, and hands out the latest one to search."""
+
+import logging
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+
+from reticent.core.errors import ArchiveError
+from reticent.core.progress import progress
+from reticent.core.settings import Settings
+from reticent.indexing.cluster import connected
+from reticent.indexing.indexer import Indexer, discard, index_lock
+from reticent.indexing.intake import IngestReport, take_in
+from reticent.ingest.delivery import FileOutcome, Sourced
+from reticent.retrieval.catalogue import FILE, REMEDY
+from reticent.retrieval.index import Index
+from reticent.store.folder import Store
+from reticent.store.locks import is_locked, locked
+
+_log = logging.getLogger(__name__)
+_AT_ONCE = 256
+"""So few passages are embedded on the spot, whoever left them."""
+
+
+class Upkeep:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store = store
+        self._settings = settings
+        self._ingest_lock = store.folder / "ingest.lock"
+        self._lock = threading.RLock()
+        self._indexer: Indexer | None = None
+        self._file = 0
+        self._index: Index | None = None
+        self._told = False
+
+    def ingest(self, delivery: Iterable[Sourced | FileOutcome], scheduler: str | None) -> IngestReport:
+        if scheduler is not None:
+            with connected(scheduler):
+                pass
+        with locked(self._ingest_lock, "another ingest into this archive"):
+            indexer = self.indexer()
+            self._store.note("ingesting", indexer.folder.name)
+            with progress("Reading documents") as advance:
+
+                def stored(unchanged: int) -> None:
+                    advance(unchanged)
+                    indexer.index_words(scheduler, advance)
+
+                report = take_in(self._store, delivery, stored)
+            indexer.forget_the_deleted()
+            if indexer.unembedded > _AT_ONCE:
+                _log.info("The archive can now be searched by words. Embeddings follow.")
+            indexer.embed(scheduler)
+            self._store.note("ingesting", "")
+        return report
+
+    def index(self, *, complete: bool = False) -> Index:
+        """The latest index. A running ingest is left to do its own work, unless `complete` is asked for."""
+        with self._lock:
+            indexer = self.indexer()
+            self._catch_up(indexer, complete)
+            mark, index = indexer.catalogue.mark("published"), self._index
+            if index is None or (index.mark, index.embedded) != (
+                mark,
+                min(indexer.vectors.shape()[0], mark.passages),
+            ):
+                self._index = index = self._open(indexer)
+            return index
+
+    def indexer(self) -> Indexer:
+        with self._lock:
+            if self._indexer is None or self._file != _identity(self._indexer):
+                self._indexer, self._index = Indexer(self._store, self._settings), None
+                if self._indexer.is_foreign:
+                    _log.warning(
+                        "The index does not belong to this state of the archive, and is built again."
+                    )
+                    with index_lock(self._indexer.folder):
+                        discard(self._indexer.folder)
+                    self._indexer = Indexer(self._store, self._settings)
+                self._file = _identity(self._indexer)
+            return self._indexer
+
+    def forget(self) -> None:
+        """The next search opens the index's files anew."""
+        with self._lock:
+            self._indexer = self._index = None
+
+    def close(self) -> None:
+        with self._lock:
+            if self._indexer:
+                self._indexer.catalogue.database.close()
+            self._indexer = self._index = None
+
+    def _catch_up(self, indexer: Indexer, complete: bool) -> None:
+        done, goal = indexer.catalogue.mark("published").change, self._store.change
+        if done and done >= goal and not indexer.unembedded:
+            return
+        ingesting = is_locked(self._ingest_lock)
+        left_to_ingest = self._store.fact("ingesting") == indexer.folder.name
+        if goal and not done and not left_to_ingest:
+            _log.info("The archive has no index for these passage settings and this embedder. Building one.")
+        if complete or not (ingesting and done) or done < self._store.last_withdrawal:
+            with progress("Indexing documents") as advance:
+                indexer.index_words(advance=advance)
+        if not left_to_ingest or (indexer.unembedded <= _AT_ONCE and not ingesting):
+            indexer.embed()
+        elif indexer.unembedded and not self._told:
+            self._told = True
+            remedy = (
+                "An ingest is embedding them."
+                if ingesting
+                else "Run the interrupted ingest again to embed them."
+            )
+            _log.warning(
+                "%s passages can so far be found by their words alone. %s", f"{indexer.unembedded:,}", remedy
+            )
+
+    def _open(self, indexer: Indexer) -> Index:
+        def opened() -> Index:
+            return Index(indexer.folder, indexer.catalogue, self._store, self._settings)
+
+        with suppress(ArchiveError):
+            index = opened()
+            # Between the two marks a writer is at work, and the counts may differ for a moment.
+            if index.is_whole or index.mark != indexer.catalogue.mark("written"):
+                return index
+        # No writer is halfway while the lock is held, so what is wrong now is damage.
+        with index_lock(indexer.folder):
+            index = opened()
+            if not index.is_whole and index.mark == indexer.catalogue.mark("written"):
+                raise ArchiveError(f"{indexer.folder} lacks some of its passages. {REMEDY}")
+            return index
+
+
+def _identity(indexer: Indexer) -> int:
+    """Changes when another process has rebuilt the index."""
+    path = indexer.folder / FILE
+    return path.stat().st_ino if path.exists() else 0

@@ -1,0 +1,175 @@
+"""An archive's passages, lexical indexes and vectors, as they stood at one moment."""
+
+import itertools
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from rank_bm25 import BM25Okapi
+
+from reticent.core.documents import Passage
+from reticent.core.evidence import Filters, Searched
+from reticent.core.settings import Settings
+from reticent.models.embedder import load_embedder
+from reticent.retrieval import selection
+from reticent.retrieval.catalogue import Catalogue
+from reticent.retrieval.dense import Dense
+from reticent.retrieval.lexical import Lexical
+from reticent.retrieval.vectors import Vectors
+from reticent.store.database import IN_LIST, listed
+from reticent.store.folder import Store
+from reticent.text.terms import plain_words
+
+Ranking = list[tuple[int, float]]
+MAX_EDITS = 2
+LONGEST_WORD = 40
+"""Longer ones are OCR debris or unspaced sentences, and stay out of the vocabulary."""
+
+
+class Index:
+    """Rankings put the best first, and equals by document id and offset. Safe to share between threads."""
+
+    def __init__(self, folder: Path, catalogue: Catalogue, store: Store, settings: Settings) -> None:
+        self.mark = catalogue.mark("published")
+        self._catalogue = catalogue
+        self._store = store
+        self._settings = settings
+        self._passages, self._documents, self._vocabulary = (
+            Lexical(folder / name) for name in ("passages", "documents", "vocabulary")
+        )
+        self._dense = Dense(Vectors(folder, catalogue), self.mark.passages, settings.index.probes)
+        self._allowed = lru_cache(16)(
+            lambda filters, mark=self.mark: selection.allowed(catalogue, mark, filters)
+        )
+        self._searched: dict[Filters | None, Searched] = {}
+        self.size = int(np.count_nonzero(self._allowed(None)))
+        self.embedded = self._dense.rows
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the lexical indexes hold as many rows as the catalogue."""
+        documents = self.mark.entries - len(self._catalogue.deaths(0, self.mark.change))
+        sizes = self._passages.size, self._documents.size, self._vocabulary.size
+        return sizes == (self.size, documents, self.mark.words)
+
+    def lexical(self, terms: Mapping[str, float], n: int, filters: Filters | None = None) -> Ranking:
+        """BM25 over each passage's grams, every term counting by its weight."""
+        found = self._passages.best(
+            _weighty(terms), n, selection.checked(filters), self._settings.index.postings
+        )
+        # An ingest may have committed more since this index's moment.
+        return self._ranked([row for row in found if row[0] < self.mark.passages], n)
+
+    def lexical_scores(self, terms: Mapping[str, float], ids: Iterable[int]) -> np.ndarray:
+        return self._passages.scores(_weighty(terms), list(map(int, ids)))
+
+    def documents(
+        self, terms: Mapping[str, float], n: int, filters: Filters | None = None
+    ) -> list[tuple[str, float]]:
+        """BM25 over whole documents' grams."""
+        scores = dict(
+            self._documents.best(
+                _weighty(terms), n, selection.checked(filters), self._settings.index.postings
+            )
+        )
+        named = [(row["document"], scores[row["id"]]) for row in self._entries("id", scores)]
+        return sorted(named, key=lambda row: (-row[1], row[0]))[:n]
+
+    def document_scores(self, terms: Mapping[str, float], documents: Sequence[str]) -> np.ndarray:
+        entries = {row["document"]: row["id"] for row in self._entries("document", documents)}
+        return self._documents.scores(_weighty(terms), [entries.get(document, -1) for document in documents])
+
+    def words(self, words: Sequence[str], n: int, filters: Filters | None = None) -> Ranking:
+        """The baseline: rank-bm25 over plain words, built in memory on first use."""
+        ids, score = self._word_scorer
+        scores = score(words)
+        matching = np.flatnonzero(self._allowed(selection.checked(filters))[ids] & (scores != 0))
+        best = matching[np.argsort(-scores[matching], kind="stable")[:n]]
+        return list(zip(ids[best].tolist(), scores[best].tolist(), strict=True))
+
+    def dense(self, vector: np.ndarray, n: int, filters: Filters | None = None) -> Ranking:
+        return self._ranked(self._dense.best(vector, n, self._allowed(selection.checked(filters))), n)
+
+    def vectors(self, ids: Iterable[int]) -> np.ndarray:
+        """Zeros for a passage that is not embedded yet."""
+        wanted = list(map(int, ids))
+        if not self.embedded:
+            return np.zeros((len(wanted), load_embedder(self._settings.models).dimensions), np.float32)
+        return self._dense.read(wanted)
+
+    def passages(self, ids: Iterable[int]) -> list[Passage]:
+        return self._catalogue.passages(ids)
+
+    def passages_of(self, documents: Iterable[str]) -> dict[str, list[int]]:
+        """Each document's passage ids in the order of its text."""
+        found: dict[str, list[int]] = {document: [] for document in documents}
+        for row in self._entries("document", found):
+            found[row["document"]] = list(range(row["first"], row["first"] + row["count"]))
+        return found
+
+    def text(self, document: str, version: int) -> str:
+        return self._store.versions.text(document, version)
+
+    def gram_frequency(self, gram: str) -> int:
+        """The passages that hold it."""
+        return min(self._passages.frequency(gram), self.size)
+
+    def word_frequency(self, word: str) -> int:
+        """How often a folded word occurs in the documents."""
+        return self._catalogue.word_frequency(word)
+
+    def similar_words(self, word: str, max_edits: int) -> list[tuple[str, int]]:
+        """The archive's words within that many edits (two at most), with their frequencies, commonest first.
+
+        The word itself is among them if the archive holds it.
+        """
+        if len(word) > LONGEST_WORD + max_edits:
+            return []
+        return self._catalogue.word_frequencies(self._vocabulary.near(word, min(max_edits, MAX_EDITS)))
+
+    def searched(self, filters: Filters | None = None) -> Searched:
+        filters = selection.checked(filters)
+        if (found := self._searched.get(filters)) is None:
+            waiting = (
+                np.count_nonzero(self._allowed(filters)[self.embedded :])
+                if self._settings.retrieval.dense
+                else 0
+            )
+            found = selection.searched(self._catalogue, self.mark, filters, int(waiting))
+            # The whole archive's, and those of the filters used last.
+            self._searched = {key: value for key, value in self._searched.items() if key is None} | {
+                filters: found
+            }
+        return found
+
+    @cached_property
+    def statistics(self) -> selection.Statistics:
+        return selection.statistics(self._catalogue, self.mark)
+
+    def _entries(self, column: str, values: Iterable[Any]) -> list[Any]:
+        sql = f"SELECT id, document, first, count FROM entries WHERE {column} {IN_LIST} AND {self.mark.alive}"
+        return self._catalogue.database.rows(sql, listed(values))
+
+    def _ranked(self, found: Ranking, n: int) -> Ranking:
+        found.sort(key=lambda row: -row[1])
+        tied = list({id for pair in itertools.pairwise(found) if pair[0][1] == pair[1][1] for id, _ in pair})
+        places = {
+            id: (passage.document, passage.start)
+            for id, passage in zip(tied, self.passages(tied), strict=True)
+        }
+        return sorted(found, key=lambda row: (-row[1], places.get(row[0], ("", 0))))[:n]
+
+    @cached_property
+    def _word_scorer(self) -> tuple[np.ndarray, Callable[[Sequence[str]], np.ndarray]]:
+        rows = sorted(
+            self._catalogue.walk(self.mark), key=lambda row: (row.passage.document, row.passage.start)
+        )
+        texts = [plain_words(row.passage.text) for row in rows]
+        score = BM25Okapi(texts).get_scores if any(texts) else lambda words: np.zeros(len(texts))
+        return np.array([row.id for row in rows], np.int64), score
+
+
+def _weighty(terms: Mapping[str, float]) -> dict[str, float]:
+    return {term: float(weight) for term, weight in terms.items() if weight > 0}

@@ -1,0 +1,216 @@
+"""BM25 and fuzzy look-up over rows of terms, in tantivy. Passages, documents and words have an index each."""
+
+import itertools
+import math
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from json import loads
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import tantivy
+from tantivy import FieldType, Occur, Query
+
+from reticent.core.dates import date_range
+from reticent.core.documents import Passage
+from reticent.core.errors import ArchiveError
+from reticent.core.evidence import Filters
+from reticent.retrieval.catalogue import REMEDY
+from reticent.store.database import disk_trouble
+
+_WRITER_BYTES = 128_000_000
+_SPARE = 3
+"""With the commonest terms skipped, this many times the rows asked for are scored again with all terms."""
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
+    builder.add_integer_field("id", indexed=True, fast=True)
+    for name in ("first_day", "last_day"):
+        builder.add_integer_field(name, fast=True)
+    for name in ("language", "publication"):
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+    return builder.build()
+
+
+_SCHEMA = _schema()
+
+
+class Row(NamedTuple):
+    id: int
+    terms: Iterable[str]
+    about: Passage | None = None
+    """Gives what filters look at."""
+
+
+def write(folder: Path, rows: Iterable[Row], deleted: Sequence[int], *, afresh: bool = False) -> None:
+    """All or nothing. Repeating a write that was already committed changes nothing."""
+    rows = iter(rows)
+    first = list(itertools.islice(rows, 1))
+    if not (first or deleted or afresh) and folder.is_dir():
+        return
+    folder.mkdir(exist_ok=True)
+    with _explained(folder):
+        index = tantivy.Index(_SCHEMA, str(folder))
+        index.config_reader("manual")
+        committed = not afresh and first and index.searcher().doc_freq("id", first[0].id)
+        if committed:
+            return
+        # One thread lays rows out in the same way on every run.
+        writer = index.writer(_WRITER_BYTES, num_threads=1)
+        try:
+            if afresh:
+                writer.delete_all_documents()
+            for id in deleted:
+                writer.delete_documents_by_term("id", id)
+            for row in itertools.chain(first, rows):
+                writer.add_document(_document(row))
+            writer.commit()
+        finally:
+            writer.wait_merging_threads()
+
+
+def is_sound(folder: Path) -> bool:
+    """Whether every file matches the checksum in its footer, which tantivy does not test on opening."""
+    try:
+        segments = [
+            segment["segment_id"].replace("-", "")
+            for segment in loads((folder / "meta.json").read_bytes())["segments"]
+        ]
+        for path in (path for segment in segments for path in folder.glob(f"{segment}.*")):
+            content = np.memmap(path, mode="r").data
+            footer = -8 - int.from_bytes(content[-8:-4], "little")
+            if zlib.crc32(content[:footer]) != loads(bytes(content[footer:-8]))["crc"]:
+                return False
+        Lexical(folder)
+    except (OSError, ValueError, KeyError, TypeError, ArchiveError):
+        return False
+    return True
+
+
+class Lexical:
+    """An index as it stood when this was made."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        with _explained(folder):
+            index = tantivy.Index.open(str(folder))
+            index.config_reader("manual")
+            self._searcher = index.searcher()
+        self.size = self._searcher.num_docs
+
+    def frequency(self, term: str) -> int:
+        return self._searcher.doc_freq("terms", term)
+
+    def best(
+        self, terms: Mapping[str, float], n: int, filters: Filters | None, postings: int
+    ) -> list[tuple[int, float]]:
+        """At least the `n` best rows, and all that tie with the last. Reads about `postings` entries."""
+        telling = self._telling(terms, postings)
+        conditions = _conditions(filters) if filters else []
+        if len(telling) < len(terms):
+            ids = [id for id, _ in self._top(_query(telling, conditions), _SPARE * n)]
+            if len(ids) >= n:
+                return list(zip(ids, self.scores(terms, ids).tolist(), strict=True))
+        return self._top(_query(terms, conditions), n)
+
+    def scores(self, terms: Mapping[str, float], ids: Sequence[int]) -> np.ndarray:
+        found = dict(self._search(_query(terms, [Query.term_set_query(_SCHEMA, "id", ids)]), len(ids)))
+        return np.array([found.get(id, 0.0) for id in ids], np.float32)
+
+    def near(self, term: str, edits: int) -> list[int]:
+        """The rows that hold a term within that Levenshtein distance."""
+        query = Query.fuzzy_term_query(_SCHEMA, "terms", term, edits, transposition_cost_one=False)
+        limit = 1000
+        while len(found := self._search(query, limit)) == limit:
+            limit *= 10
+        return [id for id, _ in found]
+
+    def _telling(self, terms: Mapping[str, float], postings: int) -> Mapping[str, float]:
+        """The terms that tell most for the entries they cost, as far as `postings` goes."""
+        if self.size * len(terms) <= postings:
+            return terms
+        frequencies = {term: self.frequency(term) for term in terms}
+
+        def cost(term: str) -> tuple[float, str]:
+            frequency = frequencies[term]
+            return frequency / (terms[term] * math.log(2 + self.size / (frequency + 1))), term
+
+        kept, spent = {}, 0
+        for term in sorted(terms, key=cost):
+            if spent and spent + frequencies[term] > postings:
+                break
+            kept[term] = terms[term]
+            spent += frequencies[term]
+        return kept
+
+    def _top(self, query: Query, n: int) -> list[tuple[int, float]]:
+        limit = n + 16
+        while len(found := self._search(query, limit)) == limit and found[-1][1] == found[n - 1][1]:
+            limit *= 4
+        return [row for row in found if len(found) < n or row[1] >= found[n - 1][1]]
+
+    def _search(self, query: Query, limit: int) -> list[tuple[int, float]]:
+        if not (limit and self.size):
+            return []
+        with _explained(self._folder):
+            # Counting turns off block-max pruning, which is slower than a plain union for so many terms.
+            hits = self._searcher.search(query, min(limit, self.size), count=True).hits
+            ids = self._searcher.fast_field_values("id", [address for _, address in hits])
+        return [(int(id or 0), score) for id, (score, _) in zip(ids, hits, strict=True)]
+
+
+def _document(row: Row) -> tantivy.Document:
+    document = tantivy.Document()
+    document.add_integer("id", row.id)
+    document.add_text("terms", " ".join(row.terms))
+    if about := row.about:
+        if about.date:
+            for name, day in zip(("first_day", "last_day"), date_range(about.date), strict=True):
+                document.add_integer(name, day)
+        for name, value in (("language", about.language), ("publication", about.publication)):
+            if value:
+                document.add_text(name, value)
+    return document
+
+
+def _conditions(filters: Filters) -> list[Query]:
+    conditions = [
+        Query.term_set_query(_SCHEMA, name, values)
+        for name, values in (("language", filters.languages), ("publication", filters.publications))
+        if values
+    ]
+    if filters.date_from:
+        conditions.append(
+            Query.range_query(_SCHEMA, "last_day", FieldType.Integer, date_range(filters.date_from)[0])
+        )
+    if filters.date_to:
+        last = date_range(filters.date_to)[1]
+        conditions.append(Query.range_query(_SCHEMA, "first_day", FieldType.Integer, upper_bound=last))
+    return conditions
+
+
+def _query(terms: Mapping[str, float], conditions: Sequence[Query]) -> Query:
+    weighted = (
+        Query.boost_query(Query.term_query(_SCHEMA, "terms", term, "freq"), terms[term])
+        for term in sorted(terms)
+    )
+    query = Query.boolean_query([(Occur.Should, term) for term in weighted])
+    if not conditions:
+        return query
+    unscored = (Query.const_score_query(condition, 0) for condition in conditions)
+    return Query.boolean_query([(Occur.Must, part) for part in (query, *unscored)])
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    """tantivy raises ValueError for everything."""
+    try:
+        yield
+    except ValueError as error:
+        if any(cause in str(error) for cause in ("No space", "too large", "quota", "was killed")):
+            raise ArchiveError(disk_trouble(folder, error)) from error
+        raise ArchiveError(f"{folder} cannot be used ({error}). {REMEDY}") from error

@@ -1,0 +1,123 @@
+"""The passages' vectors on disk: one file of them all, and a compressed faiss index for each full block.
+
+A vector's row is its passage's id. The catalogue lists the complete rows and blocks, with checksums.
+"""
+
+import os
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import faiss
+import numpy as np
+
+from reticent.core.errors import ArchiveError
+from reticent.core.files import write_atomically
+from reticent.retrieval.catalogue import REMEDY, Catalogue
+
+LISTS = 256
+_TRAINING_ROUNDS = 8
+_TRAINING_ROWS_A_LIST = 40
+
+
+class Vectors:
+    """Writing needs the index's lock."""
+
+    def __init__(self, folder: Path, catalogue: Catalogue) -> None:
+        self._folder = folder
+        self._path = folder / "vectors.f32"
+        self._database = catalogue.database
+
+    def shape(self) -> tuple[int, int]:
+        row = self._database.row("SELECT end, dimensions FROM vectors ORDER BY end DESC LIMIT 1")
+        return (row[0], row[1]) if row else (0, 0)
+
+    def mapped(self, start: int, end: int) -> np.ndarray:
+        dimensions = self.shape()[1]
+        try:
+            return np.memmap(self._path, "<f4", "r", start * dimensions * 4, (end - start, dimensions))
+        except (ValueError, FileNotFoundError) as error:
+            raise self._cut_short() from error
+
+    def read(self, ids: Sequence[int], rows: int, dimensions: int) -> np.ndarray:
+        """Zeros for ids from `rows` on. Read, not mapped, so that a long-lived server's memory stays flat."""
+        vectors = np.zeros((len(ids), dimensions), "<f4")
+        if rows:
+            if not self._path.exists():
+                raise self._cut_short()
+            with self._path.open("rb", buffering=0) as file:
+                for id, vector in zip(ids, vectors, strict=True):
+                    if id < rows:
+                        file.seek(id * vector.nbytes)
+                        if file.readinto(vector.data) != vector.nbytes:
+                            raise self._cut_short()
+        return vectors
+
+    def write(self, start: int, vectors: np.ndarray) -> None:
+        content = vectors.astype("<f4").tobytes()
+        self._path.touch()
+        try:
+            with self._path.open("r+b") as file:
+                file.seek(start * vectors.shape[1] * 4)
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(self._path)) from error
+        row = start + len(vectors), start, vectors.shape[1], zlib.crc32(content)
+        self._database.run("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)", *row)
+
+    def blocks(self) -> list[tuple[int, int]]:
+        return [(row[0], row[1]) for row in self._database.rows("SELECT start, end FROM blocks ORDER BY end")]
+
+    def open_block(self, start: int, end: int) -> faiss.Index:
+        path = self._block_path(start, end)
+        try:
+            return faiss.read_index(str(path), faiss.IO_FLAG_MMAP | faiss.IO_FLAG_READ_ONLY)
+        except RuntimeError as error:
+            raise ArchiveError(f"{path} is damaged or missing. {REMEDY}") from error
+
+    def next_block(self, size: int) -> tuple[int, int] | None:
+        """The rows that are ready to be compressed."""
+        start = self._database.value("SELECT MAX(end) FROM blocks") or 0
+        return (start, start + size) if start + size <= self.shape()[0] else None
+
+    def compress(self, start: int, end: int) -> None:
+        """Each block is trained on itself, so it suits any model and no block is ever built twice."""
+        vectors = self.mapped(start, end)
+        lists = min(LISTS, len(vectors) // _TRAINING_ROWS_A_LIST)
+        index = faiss.index_factory(vectors.shape[1], f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
+        index.cp.niter, index.cp.max_points_per_centroid = _TRAINING_ROUNDS, _TRAINING_ROWS_A_LIST
+        index.train(vectors)
+        index.add(vectors)
+        content = faiss.serialize_index(index).tobytes()
+        write_atomically(self._block_path(start, end), content)
+        self._database.run("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?)", end, start, zlib.crc32(content))
+
+    def damaged_rows(self) -> list[tuple[int, int]]:
+        damaged = []
+        for start, end, checksum in self._database.rows(
+            "SELECT start, end, checksum FROM vectors ORDER BY end"
+        ):
+            try:
+                if zlib.crc32(self.mapped(start, end).data) != checksum:
+                    damaged.append((start, end))
+            except ArchiveError:
+                damaged.append((start, end))
+        return damaged
+
+    def damaged_blocks(self) -> list[tuple[int, int]]:
+        return [
+            (start, end)
+            for start, end, checksum in self._database.rows(
+                "SELECT start, end, checksum FROM blocks ORDER BY end"
+            )
+            if not (path := self._block_path(start, end)).exists()
+            or zlib.crc32(path.read_bytes()) != checksum
+        ]
+
+    def _block_path(self, start: int, end: int) -> Path:
+        return self._folder / f"block-{start}-{end}.faiss"
+
+    def _cut_short(self) -> ArchiveError:
+        return ArchiveError(f"{self._path} is cut short or missing. {REMEDY}")

@@ -1,0 +1,128 @@
+"""Corrections by staff. Each makes a new version, and so does undoing one."""
+
+import logging
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from reticent.core.errors import UsageError
+from reticent.store.database import Database
+from reticent.store.merging import merge
+from reticent.store.versions import Head, Versions
+
+_log = logging.getLogger(__name__)
+_VISIBLE = """SELECT corrections.* FROM corrections
+    JOIN documents ON documents.id = document WHERE NOT withdrawn"""
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """In that version of the document, `before` stood at `start` and was replaced by `after`."""
+
+    id: int
+    document: str
+    version: int
+    start: int
+    before: str
+    after: str
+    note: str
+    made: str
+    status: Literal["active", "reverted", "lapsed"]
+    """A correction lapses when a new ingest no longer has the words that it corrected."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.before)
+
+    def applied(self, text: str) -> str:
+        return text[: self.start] + self.after + text[self.end :]
+
+
+class Corrections:
+    def __init__(self, database: Database, versions: Versions) -> None:
+        self._database = database
+        self._versions = versions
+
+    def of(self, document: str | None) -> list[Correction]:
+        """Oldest first, without those of withdrawn documents."""
+        which, values = ("", ()) if document is None else ("AND document = ?", (document,))
+        rows = self._database.rows(f"{_VISIBLE} {which} ORDER BY corrections.id", *values)
+        return [Correction(*row) for row in rows]
+
+    def make(self, document: str, start: int, end: int, after: str, version: int | None, note: str) -> int:
+        """Offsets count in `version`. Later changes elsewhere in the document are kept."""
+        if any("\ud800" <= character <= "\udfff" for character in after + note):
+            raise UsageError("The correction is not valid Unicode. Give it in UTF-8.")
+        with self._database.transaction():
+            head = self._versions.head(document)
+            if head is None or head.withdrawn:
+                raise UsageError(
+                    f'The archive has no document "{document}", or it is withdrawn. Check the id.'
+                )
+            version = head.version if version is None else version
+            if not 1 <= version <= head.version:
+                raise UsageError(f'"{document}" has no version {version}. Its latest is {head.version}.')
+            base, current = (self._versions.text(document, number) for number in (version, head.version))
+            if not 0 <= start <= end <= len(base):
+                raise UsageError(
+                    f'{start} to {end} is not within "{document}", which has {len(base)} characters.'
+                )
+            text = merge(base, base[:start] + after + base[end:], current)
+            if text is None:
+                raise UsageError(
+                    f'Those words of "{document}" have changed since version {version}. '
+                    f"Correct version {head.version} instead."
+                )
+            if text == current:
+                raise UsageError(f'"{document}" reads so already. There is nothing to correct.')
+            made = datetime.now(UTC).isoformat(timespec="seconds")
+            self._database.run(
+                "INSERT INTO corrections VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 'active')",
+                *(document, version, start, base[start:end], after, note, made),
+            )
+            return self._versions.add_corrected(head, text).version
+
+    def revert(self, id: int) -> int:
+        """The document becomes its ingested text with the other corrections."""
+        with self._database.transaction():
+            row = self._database.row(f"{_VISIBLE} AND corrections.id = ?", id) if abs(id) < 2**63 else None
+            head = self._versions.head(row["document"]) if row else None
+            if row is None or head is None:
+                raise UsageError(f"There is no correction {id}. List the corrections to find its number.")
+            if row["status"] != "active":
+                raise UsageError(f"Correction {id} is {row['status']} already.")
+            self._mark(id, "reverted")
+            text, lost = self._replay(head)
+            if lost:
+                raise UsageError(f"Correction {lost[0].id} builds on correction {id}. Revert that one first.")
+            return self._versions.add_corrected(head, text).version
+
+    def carry_onto(self, head: Head) -> None:
+        """Apply a document's corrections to its newly ingested version, in the ingest's transaction."""
+        text, lost = self._replay(head)
+        for correction in lost:
+            self._mark(correction.id, "lapsed")
+            _log.warning(
+                'Correction %d has lapsed: the new text of "%s" lacks its words. Make it again if needed.',
+                correction.id,
+                head.id,
+            )
+        if text != self._versions.text(head.id, head.version):
+            self._versions.add_corrected(head, text)
+
+    def _replay(self, head: Head) -> tuple[str, list[Correction]]:
+        """The ingested text with the active corrections, and those that found no place in it."""
+        text, lost = self._versions.text(head.id, head.source), []
+        active = "SELECT * FROM corrections WHERE document = ? AND status = 'active' ORDER BY id"
+        for row in self._database.rows(active, head.id):
+            correction = Correction(*row)
+            base = self._versions.text(head.id, correction.version)
+            merged = merge(base, correction.applied(base), text, reread=correction.version < head.source)
+            if merged is None:
+                lost.append(correction)
+            else:
+                text = merged
+        return text, lost
+
+    def _mark(self, id: int, status: str) -> None:
+        self._database.run("UPDATE corrections SET status = ? WHERE id = ?", status, id)

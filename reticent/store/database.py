@@ -1,0 +1,124 @@
+"""A SQLite file that threads and processes share."""
+
+import json
+import sqlite3
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from reticent.core.errors import ArchiveError
+
+_PATIENCE_SECONDS = 60
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+"""Takes `listed(values)`: one parameter, however many values."""
+
+
+def listed(values: Iterable[Any]) -> str:
+    return json.dumps(list(values))
+
+
+class Database:
+    """`remedy` tells people what to do if the file is damaged. Without a path it is a temporary one."""
+
+    def __init__(self, path: Path | None, remedy: str) -> None:
+        self.path = path or Path(tempfile.gettempdir())
+        self._remedy = remedy
+        self._lock = threading.RLock()
+        with self._explained():
+            self._connection = sqlite3.connect(
+                path or "", timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            self._connection.row_factory = sqlite3.Row
+
+    def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
+        with self._explained():
+            return self._connection.execute(sql, values).fetchall()
+
+    def row(self, sql: str, *values: Any) -> sqlite3.Row | None:
+        return next(iter(self.rows(sql, *values)), None)
+
+    def value(self, sql: str, *values: Any) -> Any:
+        row = self.row(sql, *values)
+        return None if row is None else row[0]
+
+    def run(self, sql: str, *values: Any) -> int:
+        """Returns the row id of what was inserted."""
+        with self._explained():
+            return self._connection.execute(sql, values).lastrowid or 0
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        with self._explained():
+            self._connection.executemany(sql, rows)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, and on disk when the block ends."""
+        with self._explained():
+            self._connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+                self._connection.commit()
+            finally:
+                self._connection.rollback()
+
+    def migrate(self, migrations: Sequence[tuple[str, str]]) -> None:
+        """Run the named scripts that have not run yet. The file's format is the number of those that have."""
+        if self._format(len(migrations)) == len(migrations):
+            return
+        # SQLite does not wait for a busy file when it changes the journal mode.
+        with FileLock(self.path.with_suffix(".lock")):
+            self.rows("PRAGMA journal_mode = WAL")
+            with self.transaction():
+                self.run("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")
+                for name, script in migrations[self._format(len(migrations)) :]:
+                    for statement in script.split(";"):
+                        self.run(statement)
+                    self.run("INSERT INTO migrations VALUES (?)", name)
+                self.run(f"PRAGMA user_version = {len(migrations)}")
+
+    def faults(self) -> list[str]:
+        return [row[0] for row in self.rows("PRAGMA integrity_check(5)") if row[0] != "ok"]
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def _format(self, known: int) -> int:
+        found: int = self.value("PRAGMA user_version")
+        if found > known:
+            raise ArchiveError(
+                f"{self.path} was written by a newer release: it has format {found}, and this release "
+                f"reads up to format {known}. Upgrade Reticent. Nothing was changed."
+            )
+        return found
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except sqlite3.DatabaseError as error:
+                raise ArchiveError(self._explain(error)) from error
+
+    def _explain(self, error: sqlite3.DatabaseError) -> str:
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_BUSY:
+                return f"{self.path} is busy: another process is writing to it. Try again when it is done."
+            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+                return disk_trouble(self.path, error)
+            case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+                return f"{self.path} cannot be opened ({error}). Check that its folder can be written to."
+            case _:
+                return f"{self.path} cannot be read ({error}). {self._remedy}"
+
+
+def disk_trouble(path: Path, error: Exception) -> str:
+    return (
+        f"{path} cannot be written ({error}). The disk may be full: free some space and run the command "
+        "again. Finished work is kept."
+    )

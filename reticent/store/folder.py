@@ -1,0 +1,135 @@
+"""The archive's source of truth. Everything else in its folder can be built again from this."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from reticent.core.calibration import Calibration
+from reticent.core.documents import Document
+from reticent.core.errors import ArchiveError, UsageError
+from reticent.store.corrections import Corrections
+from reticent.store.database import Database
+from reticent.store.migrations import MIGRATIONS
+from reticent.store.records import Record
+from reticent.store.versions import Versions
+
+FILE = "archive.sqlite"
+
+
+class Store:
+    def __init__(self, folder: Path, *, create: bool = False) -> None:
+        self.folder = folder
+        if not (folder / FILE).is_file():
+            _prepare(folder, create)
+        self._database = Database(folder / FILE, "Restore it from a backup, or ingest into a new archive.")
+        self._database.migrate(MIGRATIONS)
+        self.versions = Versions(self._database)
+        self.corrections = Corrections(self._database, self.versions)
+
+    @property
+    def state(self) -> str:
+        """Changes whenever what can be searched does."""
+        return self.versions.state
+
+    def document(self, id: str, version: int | None = None, *, boxes: bool = True) -> Document | None:
+        head = self.versions.head(id)
+        if head is None or head.withdrawn or not (version is None or 1 <= version <= head.version):
+            return None
+        return self.versions.document(id, version or head.version, boxes=boxes)
+
+    def put(self, records: Iterable[Record]) -> Counter[str]:
+        """Store a batch at once. Counts the documents `added`, `updated` and `unchanged`."""
+        counts: Counter[str] = Counter()
+        with self._database.transaction():
+            for record in records:
+                head = self.versions.head(record.id)
+                if head is None:
+                    self.versions.add(record)
+                    counts["added"] += 1
+                elif self.versions.digest(head.id, head.source) == record.digest:
+                    counts["unchanged"] += 1
+                else:
+                    self.corrections.carry_onto(self.versions.add(record))
+                    counts["updated"] += 1
+        return counts
+
+    def set_withdrawn(self, id: str, withdrawn: bool) -> None:
+        with self._database.transaction():
+            head = self.versions.head(id)
+            if head is None:
+                raise UsageError(f'The archive has no document "{id}". Check the id.')
+            if head.withdrawn != withdrawn:
+                self.versions.set_withdrawn(head, withdrawn)
+                self.note("withdrawal", str(self.change))
+
+    def withdrawn(self) -> list[str]:
+        return [row[0] for row in self._database.rows("SELECT id FROM documents WHERE withdrawn ORDER BY id")]
+
+    @property
+    def change(self) -> int:
+        """The number of the latest change to a document."""
+        return self._database.value("SELECT MAX(number) FROM changes") or 0
+
+    @property
+    def last_withdrawal(self) -> int:
+        """No index may be searched that has not come this far."""
+        return int(self.fact("withdrawal") or 0)
+
+    def token(self, change: int) -> bytes:
+        return self._database.value("SELECT token FROM changes WHERE number = ?", change) or b""
+
+    def fact(self, name: str) -> str | None:
+        value: str | None = self._database.value("SELECT value FROM facts WHERE name = ?", name)
+        return value
+
+    def note(self, name: str, value: str) -> None:
+        if self.fact(name) != value:
+            self._database.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
+
+    def save_calibration(self, calibration: Calibration) -> None:
+        record = json.dumps(calibration.to_json())
+        self._database.run("INSERT INTO calibrations VALUES (NULL, ?, ?)", calibration.pipeline, record)
+
+    def calibration(self, pipeline: str | None = None) -> Calibration | None:
+        """The latest for that pipeline, or for any."""
+        record = self._database.value(
+            "SELECT record FROM calibrations WHERE pipeline = COALESCE(?, pipeline) ORDER BY id DESC LIMIT 1",
+            pipeline,
+        )
+        return Calibration.from_json(json.loads(record)) if record else None
+
+    def add_label(self, label: Mapping[str, Any]) -> None:
+        self._database.run("INSERT INTO labels VALUES (NULL, ?)", json.dumps(label))
+
+    def labels(self) -> list[dict[str, Any]]:
+        """Oldest first."""
+        return [json.loads(row[0]) for row in self._database.rows("SELECT record FROM labels ORDER BY id")]
+
+    def faults(self) -> list[str]:
+        return [f"{FILE}: {fault}" for fault in self._database.faults()] or [
+            f'{FILE}: version {version} of document "{id}" is damaged'
+            for id, version in self.versions.damaged()
+        ]
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def _prepare(folder: Path, create: bool) -> None:
+    if not create:
+        raise ArchiveError(
+            f"There is no archive at {folder}. Check the path, or make one with `reticent ingest`."
+        )
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(
+            f"{folder} is a file, and an archive is a folder. Name the archive first, then the files."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    names = {path.name for path in folder.iterdir() if not path.name.startswith(".")} - {"lost+found"}
+    if names and FILE not in names:
+        raise UsageError(
+            f"{folder} holds other files and no archive. Name the archive first, as a new or empty folder, "
+            "then the files to read."
+        )

@@ -1,0 +1,103 @@
+"""A document as the store keeps it, and back."""
+
+import hashlib
+import json
+import math
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from reticent.core.dates import date_range, parse_date
+from reticent.core.documents import Document, Page, Span, WordBox
+from reticent.core.errors import InputError
+
+_BOX_COLUMNS = len(WordBox._fields)
+_THOUSANDTHS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    id: str
+    text: str
+    details: str
+    boxes: bytes | None
+    digest: bytes
+
+    @classmethod
+    def of(cls, document: Document) -> "Record":
+        """Raises InputError for a document that could not be given back as it came."""
+        if not (isinstance(document.id, str) and document.id.strip() and "\0" not in document.id):
+            raise InputError(f"{document.id!r} cannot be a document's id. Give it a name, as text.")
+        if not isinstance(document.text, str):
+            raise InputError(f'the text of document "{document.id}" is not a string. Decode it first.')
+        if any(not 0 <= start < end <= len(document.text) for start, end in document.cuts or ()):
+            raise InputError(f'document "{document.id}" has cuts that are empty or outside its text.')
+        try:
+            details = json.dumps(_details(document), ensure_ascii=False, allow_nan=False, sort_keys=True)
+            boxes = pack_boxes(document.words) if document.words else None
+            return cls(
+                document.id, document.text, details, boxes, digest(document.id, document.text, details, boxes)
+            )
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f'document "{document.id}" holds half of a surrogate pair, which is no character. Remove it.'
+            ) from error
+        except (TypeError, ValueError) as error:
+            raise InputError(f'document "{document.id}" cannot be stored: {error}.') from error
+
+
+def _details(document: Document) -> dict[str, Any]:
+    date = parse_date(document.date) if document.date else None
+    if date:
+        date_range(date)
+    return {
+        "language": document.language,
+        "date": date,
+        "publication": document.publication,
+        "title": document.title,
+        "extra": dict(document.extra),
+        "pages": [asdict(page) for page in document.pages],
+        "cuts": document.cuts,
+    }
+
+
+def digest(id: str, text: str, details: str | None, boxes: bytes | None) -> bytes:
+    # Boxes count uncompressed, since zlib's output may differ between its builds.
+    parts = id.encode(), text.encode(), (details or "").encode(), zlib.decompress(boxes) if boxes else b""
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()[:16]
+
+
+def to_document(id: str, version: int, text: str, details: str, boxes: bytes | None) -> Document:
+    fields = json.loads(details)
+    fields["pages"] = tuple(Page(**page) for page in fields["pages"])
+    if fields["cuts"] is not None:
+        fields["cuts"] = tuple(Span(*cut) for cut in fields["cuts"])
+    return Document(id, text, **fields, words=unpack_boxes(boxes) if boxes else (), version=version)
+
+
+def pack_boxes(words: Sequence[WordBox]) -> bytes:
+    """Columns as differences of whole thousandths, with bytes of like weight together, to compress well."""
+    table = np.array(
+        [(*word[:-1], -1 if word.confidence is None else word.confidence) for word in words], float
+    )
+    if not math.isfinite(table.sum()):
+        raise ValueError("a word's box is not a number")
+    columns = np.rint(table.T * _THOUSANDTHS).astype("<i8")
+    units = np.maximum(np.gcd.reduce(columns, axis=1, keepdims=True), 1)
+    steps = np.diff(columns // units, prepend=0)
+    unsigned = np.hstack([units, (steps << 1) ^ (steps >> 63)]).astype("<u8")
+    return zlib.compress(unsigned.reshape(-1, 1).view(np.uint8).T.tobytes())
+
+
+def unpack_boxes(packed: bytes) -> tuple[WordBox, ...]:
+    planes = np.frombuffer(zlib.decompress(packed), np.uint8).reshape(8, -1)
+    unsigned = np.ascontiguousarray(planes.T).view("<i8").reshape(_BOX_COLUMNS, -1)
+    units, steps = unsigned[:, :1], unsigned[:, 1:]
+    table = (np.cumsum((steps >> 1) ^ -(steps & 1), axis=1) * units / _THOUSANDTHS).T.tolist()
+    return tuple(
+        WordBox(int(start), int(end), x, y, width, height, None if confidence < 0 else confidence)
+        for start, end, x, y, width, height, confidence in table
+    )

@@ -1,0 +1,152 @@
+"""Documents and their immutable versions. The methods that write run inside the caller's transaction."""
+
+import os
+import zlib
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from reticent.core.documents import Document
+from reticent.store.database import Database
+from reticent.store.merging import with_text
+from reticent.store.records import Record, digest, to_document
+
+_PAGE = 500
+
+
+class Head(NamedTuple):
+    """Where a document stands now."""
+
+    id: str
+    version: int
+    withdrawn: bool
+    change: int
+    source: int
+    """The ingested version: `version` itself, unless that is a corrected one."""
+
+
+_HEADS = """SELECT id, documents.version, withdrawn, change, source FROM documents
+    JOIN versions ON document = id AND versions.version = documents.version"""
+
+
+class Versions:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def head(self, id: str) -> Head | None:
+        row = self._database.row(f"{_HEADS} WHERE id = ?", id.encode(errors="replace").decode())
+        return Head(*row) if row else None
+
+    def heads(self) -> Iterator[Head]:
+        """In the order of first ingest."""
+        for after in range(0, self._database.value("SELECT MAX(rowid) FROM documents") or 0, _PAGE):
+            condition = "documents.rowid > ? AND documents.rowid <= ? ORDER BY documents.rowid"
+            yield from (
+                Head(*row) for row in self._database.rows(f"{_HEADS} WHERE {condition}", after, after + _PAGE)
+            )
+
+    def changed_since(self, change: int, limit: int) -> list[Head]:
+        rows = self._database.rows(f"{_HEADS} WHERE change > ? ORDER BY change LIMIT ?", change, limit)
+        return [Head(*row) for row in rows]
+
+    def text(self, id: str, version: int) -> str:
+        text: str = self._column("text", id, version)
+        return text
+
+    def digest(self, id: str, version: int) -> bytes:
+        found: bytes = self._column("digest", id, version)
+        return found
+
+    def document(self, id: str, version: int, *, boxes: bool = True) -> Document:
+        source = self._column("source", id, version)
+        columns = f"text, details, {'boxes' if boxes else 'NULL'}"
+        (row,) = self._database.rows(
+            f"SELECT {columns} FROM versions WHERE document = ? AND version = ?", id, source
+        )
+        document = to_document(id, source, *row)
+        return document if source == version else with_text(document, self.text(id, version), version)
+
+    def add(self, record: Record) -> Head:
+        return self._append(record.id, None, record.digest, record.details, record.text, record.boxes)
+
+    def add_corrected(self, head: Head, text: str) -> Head:
+        return self._append(head.id, head.source, digest(head.id, text, None, None), None, text, None)
+
+    def set_withdrawn(self, head: Head, withdrawn: bool) -> None:
+        self._move(head, head._replace(withdrawn=withdrawn))
+
+    @property
+    def state(self) -> str:
+        """A hash of the documents that can be searched, whatever way they came to be so."""
+        return self._database.value("SELECT value FROM facts WHERE name = 'state'") or "0"
+
+    def damaged(self) -> list[tuple[str, int]]:
+        """The versions that are no longer what was written."""
+        found = []
+        for rowid in range(1, (self._database.value("SELECT MAX(rowid) FROM versions") or 0) + 1):
+            row = self._database.row(
+                """SELECT document, version, digest, CAST(text AS BLOB), CAST(details AS BLOB), boxes
+                FROM versions WHERE rowid = ?""",
+                rowid,
+            )
+            if row and not _intact(row[0], *row[2:]):
+                found.append((row[0], row[1]))
+        return found
+
+    def _column(self, name: str, id: str, version: int) -> Any:
+        return self._database.value(
+            f"SELECT {name} FROM versions WHERE document = ? AND version = ?", id, version
+        )
+
+    def _append(
+        self,
+        id: str,
+        source: int | None,
+        checksum: bytes,
+        details: str | None,
+        text: str,
+        boxes: bytes | None,
+    ) -> Head:
+        old = self.head(id)
+        version = old.version + 1 if old else 1
+        self._database.run(
+            "INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)",
+            id,
+            version,
+            source or version,
+            checksum,
+            details,
+            text,
+            boxes,
+        )
+        return self._move(old, Head(id, version, bool(old and old.withdrawn), 0, source or version))
+
+    def _move(self, old: Head | None, new: Head) -> Head:
+        change = self._database.run("INSERT INTO changes (token) VALUES (?)", os.urandom(8))
+        self._database.run(
+            """INSERT INTO documents VALUES (?1, ?2, ?3, ?4)
+            ON CONFLICT (id) DO UPDATE SET version = ?2, withdrawn = ?3, change = ?4""",
+            new.id,
+            new.version,
+            new.withdrawn,
+            change,
+        )
+        state = int(self.state, 16) ^ self._share_of_state(old) ^ self._share_of_state(new)
+        self._database.run("INSERT OR REPLACE INTO facts VALUES ('state', ?)", f"{state:x}")
+        return new._replace(change=change)
+
+    def _share_of_state(self, head: Head | None) -> int:
+        if head is None or head.withdrawn:
+            return 0
+        share = int.from_bytes(self.digest(head.id, head.source))
+        if head.version != head.source and self.text(head.id, head.version) != self.text(
+            head.id, head.source
+        ):
+            share ^= int.from_bytes(self.digest(head.id, head.version))
+        return share
+
+
+def _intact(id: str, checksum: bytes, text: bytes, details: bytes | None, boxes: bytes | None) -> bool:
+    try:
+        return checksum == digest(id, text.decode(), (details or b"").decode(), boxes)
+    except (UnicodeDecodeError, zlib.error):
+        return False
