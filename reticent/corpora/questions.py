@@ -55,9 +55,12 @@ class Question:
 
 def load_questions(path: str | Path) -> list[Question]:
     """Read a table of questions, or those of a SQuAD, MultiOCR-QA or ChroniclingAmericaQA file."""
+    from reticent.corpora.layouts.lookup import read_dataset
     from reticent.corpora.question_rows import read_questions
 
-    return distinct(read_questions(Path(path)), Path(path))
+    path = Path(path)
+    dataset = read_dataset(path)
+    return distinct(dataset.questions if dataset else read_questions(path), path)
 
 
 def distinct(questions: Iterable[Question], path: Path) -> list[Question]:
@@ -74,6 +77,9 @@ def distinct(questions: Iterable[Question], path: Path) -> list[Question]:
     return list(by_id.values())
 
 
+def questions_text(questions: Iterable[Question]) -> str:
+    return "".join(json.dumps(question.to_json(), ensure_ascii=False) + "\n" for question in questions)
+
+
 def write_questions(path: Path, questions: Iterable[Question]) -> None:
-    lines = (json.dumps(question.to_json(), ensure_ascii=False) + "\n" for question in questions)
-    write_atomically(path, "".join(lines))
+    write_atomically(path, questions_text(questions))

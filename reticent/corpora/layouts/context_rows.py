@@ -1,0 +1,84 @@
+"""Tables in which each question's row repeats its text: MultiOCR-QA, ChroniclingAmericaQA, flat SQuAD."""
+
+from collections.abc import Iterable, Mapping
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from reticent.core.dates import parse_date
+from reticent.core.documents import Document
+from reticent.core.errors import InputError
+from reticent.corpora.layouts.datasets import Dataset, text_id
+from reticent.corpora.layouts.squad import answer_fields
+from reticent.corpora.question_rows import question_from, text_of
+
+Row = Mapping[str, Any]
+
+
+class Layout(NamedTuple):
+    """The names of its columns, in lower case."""
+
+    clean: str
+    ocr: str | None
+    document: str
+
+
+_LAYOUTS = (
+    Layout("correctedocr_text", "rawocr_text", "document_id"),
+    Layout("context", "raw_ocr", "para_id"),
+    Layout("context", None, "title"),
+)
+
+
+def layout_of(row: Row) -> Layout | None:
+    names = {name.lower() for name in row}
+    # A row that names its own document belongs to a question file, in which "context" is a remark.
+    if "question" not in names or names & {"evidence", "document"}:
+        return None
+    return next((layout for layout in _LAYOUTS if {layout.clean, layout.ocr or layout.clean} <= names), None)
+
+
+def read_contexts(rows: Iterable[tuple[str, Row]], layout: Layout) -> Dataset:
+    dataset = Dataset()
+    for number, (place, row) in enumerate(rows, 1):
+        try:
+            fields = _add(dataset, {name.lower(): value for name, value in row.items()}, layout)
+        except (ValueError, InputError) as error:
+            raise InputError(f"{place}: {str(error).rstrip('.')}.") from error
+        dataset.questions.append(question_from(place, {"id": number} | fields))
+    return dataset
+
+
+def _add(dataset: Dataset, row: Row, layout: Layout) -> dict[str, Any]:
+    """Keep the row's texts, and return the fields of its question."""
+    clean = _text(row, layout.clean)
+    source = text_of(row.get(layout.document), layout.document)
+    # One source id may cover several paragraphs, and one paragraph may have been read twice.
+    id = text_id(clean + _text(row, layout.ocr) if layout.ocr else clean, source)
+    if id not in dataset.clean:
+        date = text_of(row.get("publication_date"), "publication_date")
+        about = text_of(row.get("language"), "language").lower() or None, parse_date(date) if date else None
+        dataset.clean[id] = Document(id, clean, *about)
+        if layout.ocr:
+            dataset.ocr[id] = Document(id, _text(row, layout.ocr), *about)
+    fields = {"group": source, **row, "document": id}
+    if "query_id" in row:
+        fields["id"] = row["query_id"]
+    if isinstance(answers := row.get("answers"), Mapping):
+        texts, starts = answers.get("text", ""), answers.get("answer_start") or []
+        if not (_is_list_of(texts, str) and _is_list_of(starts, int) and len(starts) <= len(texts)):
+            raise ValueError('"answers" needs two lists of one length, "text" and "answer_start". Correct it')
+        fields |= answer_fields(id, clean, list(zip_longest(texts, starts)))
+    elif row.get("org_answer"):
+        # ChroniclingAmericaQA's "answer" is tidied, and this is how it stands in the text.
+        fields["answers"] = [row["org_answer"], row.get("answer")]
+    return fields
+
+
+def _is_list_of(value: Any, kind: type) -> bool:
+    return isinstance(value, list) and all(isinstance(item, kind) for item in value)
+
+
+def _text(row: Row, name: str) -> str:
+    if not isinstance(text := row.get(name), str) or not text.strip():
+        raise ValueError(f'"{name}" holds no text. Fill it in, or remove the row')
+    return text

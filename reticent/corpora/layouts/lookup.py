@@ -1,0 +1,25 @@
+"""Tells the layouts apart by their field names."""
+
+from itertools import chain
+from pathlib import Path
+
+from reticent.core.errors import InputError
+from reticent.corpora.layouts import context_rows, squad
+from reticent.corpora.layouts.datasets import Dataset
+from reticent.ingest.tables import read_rows
+
+
+def read_dataset(path: Path) -> Dataset | None:
+    """None for a plain file of documents or of questions."""
+    if not path.is_file():
+        return None
+    if squad.is_squad(path):
+        return squad.read_squad(path)
+    rows = iter(read_rows(path, ("question",)))
+    try:
+        first = next(rows)
+    except (InputError, StopIteration):
+        # Not a table of questions. If it should have been, its own reader says what is wrong.
+        return None
+    layout = context_rows.layout_of(first[1])
+    return context_rows.read_contexts(chain([first], rows), layout) if layout else None

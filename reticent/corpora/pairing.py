@@ -1,0 +1,39 @@
+"""Which clean text is the twin of which OCR document."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from unicodedata import normalize
+
+_ROLES = "gt", "ocr", "clean", "corrected", "alto", "page", "hocr", "xml", "txt", "html", "pdf"
+_ENDINGS = re.compile(rf"(?:[._ -](?:{'|'.join(_ROLES)})){{1,4}}$")
+
+
+def pair(ocr: Iterable[str], clean: Iterable[str]) -> dict[str, str]:
+    """The OCR id for each clean id that has one: the same id, or else the same file name.
+
+    A name pairs two documents only if it fits no others. `p1` fits `1887/p1`, but `1888/p1` does not.
+    """
+    scans, twins = set(ocr), list(clean)
+    pairs = {id: id for id in twins if id in scans}
+    named: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+    ending: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+    for id in scans:
+        named[parts := _parts(id)].append(id)
+        for at in range(1, len(parts)):
+            ending[parts[at:]].append(id)
+    fitting = {}
+    for twin in twins:
+        parts = _parts(twin)
+        shorter = (id for at in range(1, len(parts)) for id in named.get(parts[at:], ()))
+        found = named.get(parts) or [*ending.get(parts, ())[:2], *shorter]
+        if twin not in pairs and len(found) == 1 and found[0] not in pairs:
+            fitting[twin] = found[0]
+    claims = Counter(fitting.values())
+    return pairs | {twin: scan for twin, scan in fitting.items() if claims[scan] == 1}
+
+
+def _parts(id: str) -> tuple[str, ...]:
+    """`gt/1887/P1.gt.txt` and `1887/alto/p1_ocr.xml` are both `1887`, `p1`."""
+    *folders, name = re.split(r"[/\\]", normalize("NFC", id).casefold())
+    return *(folder for folder in folders if folder not in _ROLES), _ENDINGS.sub("", name)
