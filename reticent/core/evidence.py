@@ -6,6 +6,9 @@ from typing import Any
 
 from reticent.core.documents import Passage
 
+MAX_QUESTION = 1000
+"""Characters."""
+
 
 @dataclass(frozen=True, slots=True)
 class Filters:

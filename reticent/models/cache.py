@@ -5,7 +5,9 @@ import json
 import logging
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from reticent.core.folders import cache_folder
 
@@ -13,13 +15,26 @@ _log = logging.getLogger(__name__)
 _thread = threading.local()
 _WAIT_SECONDS = 60
 _warned = False
+_fresh: ContextVar[set[str] | None] = ContextVar("fresh", default=None)
 
 
 def key(*parts: str) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
 
 
+@contextmanager
+def cold() -> Iterator[None]:
+    """Inside, only what was computed inside is found, so that work can be timed."""
+    token = _fresh.set(set())
+    try:
+        yield
+    finally:
+        _fresh.reset(token)
+
+
 def get_many(kind: str, keys: Iterable[str]) -> dict[str, bytes]:
+    if (fresh := _fresh.get()) is not None:
+        keys = fresh.intersection(keys)
     query = "SELECT key, value FROM outputs WHERE key IN (SELECT value FROM json_each(?))"
     try:
         return dict(_connection(kind).execute(query, [json.dumps(list(keys))]))
@@ -29,6 +44,8 @@ def get_many(kind: str, keys: Iterable[str]) -> dict[str, bytes]:
 
 
 def put_many(kind: str, outputs: Mapping[str, bytes]) -> None:
+    if (fresh := _fresh.get()) is not None:
+        fresh.update(outputs)
     try:
         with _connection(kind) as connection:
             connection.executemany("INSERT OR IGNORE INTO outputs VALUES (?, ?)", outputs.items())

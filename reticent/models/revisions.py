@@ -44,12 +44,13 @@ def revision(name: str) -> str:
 
 
 def revisions(settings: Settings) -> dict[str, str]:
-    """The encoders that these settings use."""
+    """The models that these settings use."""
     quoting = settings.reading.reader == "quoting"
     names = [
         settings.models.embedder,
         settings.models.reranker,
         settings.expansion.ner_model,
+        settings.chat.local_model if settings.reading.reader == "local" else None,
         *(settings.reading.span_models.values() if quoting else ()),
     ]
     return {name: revision(name) for name in names if name}
