@@ -1,1 +1,1 @@
-"""The HTTP API and the reading room."""
+"""The reading room: pages for readers and staff, and a JSON API."""

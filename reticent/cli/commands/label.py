@@ -1,0 +1,78 @@
+"""`reticent label`."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.output import emit, say
+from reticent.core.answers import Answer
+from reticent.core.errors import UsageError
+
+if TYPE_CHECKING:
+    from reticent.eval.labelling import Labelling, Verdict
+
+_KEYS: "dict[str, Verdict]" = {"r": "right", "w": "wrong", "s": "skipped"}
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel="For staff")(label)
+
+
+def label(
+    archive: ArchivePath,
+    id: Annotated[str | None, typer.Argument(metavar="[ID]", help="One question of the sample.")] = None,
+    verdict: Annotated[
+        str | None, typer.Argument(metavar="[VERDICT]", help="right, wrong or skipped.")
+    ] = None,
+    answer: Annotated[str | None, typer.Option(metavar="WORDS", help="With wrong: the true answer.")] = None,
+    document: Annotated[str | None, typer.Option(metavar="ID", help="The true answer's document.")] = None,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Mark the sample's candidates right or wrong, one after another. With --json, only show them."""
+    from reticent.archive import Archive
+    from reticent.eval.labelling import Labelling
+
+    if verdict is None and (answer or document):
+        raise UsageError("--answer and --document go with a question's id and the verdict wrong. Add those.")
+    with Archive(archive, config) as opened:
+        labelling = Labelling(opened)
+        if id and verdict:
+            candidate = labelling.attempt(id).candidate
+            labelling.mark(id, verdict, candidate, answer=answer, document=document)  # type: ignore[arg-type]
+            emit({"id": id, "verdict": verdict}) if json else say(f"{id} is marked {verdict}.")
+            return
+        for one in [id] if id else labelling.waiting():
+            attempt = labelling.attempt(one)
+            if json:
+                found = attempt.candidate and asdict(attempt.candidate)
+                emit({"id": one, "question": attempt.question, "candidate": found})
+            elif not _judge(labelling, one, attempt):
+                break
+        if not json:
+            say(f"\nWaiting: {len(labelling.waiting()):,}. `reticent labels --out FILE` writes the marks.")
+
+
+def _judge(labelling: "Labelling", id: str, attempt: Answer) -> bool:
+    """Whether to go on. The confidence is not shown, because it would sway the verdict."""
+    candidate = attempt.candidate
+    say(f"\n{attempt.question}\n  Candidate: {' '.join(candidate.answer.split()) if candidate else 'none'}")
+    for cited in candidate.citations if candidate else attempt.nearest:
+        say(f"  {cited.document}: {' '.join(cited.quote.split())}")
+    while (key := typer.prompt("[r]ight, [w]rong, [s]kip or [q]uit").strip().lower()[:1]) != "q":
+        if key not in _KEYS:
+            continue
+        answer = _optional("The true answer, as it stands in the text") if key == "w" else ""
+        document = answer and _optional("Its document's id")
+        try:
+            labelling.mark(id, _KEYS[key], candidate, answer=answer, document=document)
+            return True
+        except UsageError as error:
+            say(str(error))
+    return False
+
+
+def _optional(prompt: str) -> str:
+    return str(typer.prompt(f"{prompt} (or nothing)", default="", show_default=False)).strip()

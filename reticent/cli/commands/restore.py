@@ -1,0 +1,29 @@
+"""`reticent restore`."""
+
+from typing import Annotated
+
+import typer
+
+from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.output import emit, say
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel="For staff")(restore)
+
+
+def restore(
+    archive: ArchivePath,
+    document: Annotated[str, typer.Argument(metavar="DOCUMENT", help="The document's id.")],
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Bring back a withdrawn document."""
+    from reticent.archive import Archive
+
+    with Archive(archive, config) as opened:
+        opened.restore(document)
+    if json:
+        emit({"document": document, "withdrawn": False})
+    else:
+        say(f"{document} is restored.")

@@ -1,0 +1,37 @@
+"""`reticent sample`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.output import emit, say
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel="For staff")(sample)
+
+
+def sample(
+    archive: ArchivePath,
+    questions: Annotated[
+        Path, typer.Option(metavar="FILE", help="A question file, the question log, or .txt with one a line.")
+    ],
+    size: Annotated[int, typer.Option(metavar="N", help="How many to draw.")] = 200,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed draws the same sample.")] = 0,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Draw a random sample of questions, whose candidates `label` then shows."""
+    from reticent.archive import Archive
+    from reticent.eval.labelling import Labelling, questions_in
+
+    with Archive(archive, config) as opened:
+        labelling = Labelling(opened)
+        added = labelling.draw(questions_in(questions), size, seed)
+        waiting = len(labelling.waiting())
+    if json:
+        emit({"added": added, "waiting": waiting})
+    else:
+        say(f"Added to the sample: {added:,}. Waiting for `reticent label`: {waiting:,}.")

@@ -1,0 +1,25 @@
+"""`reticent serve`."""
+
+from typing import Annotated
+
+import typer
+
+from reticent.cli.options import ArchivePath, Config
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(serve)
+
+
+def serve(
+    archive: ArchivePath,
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
+    config: Config = None,
+) -> None:
+    """Open the reading room: web pages and a JSON API. RETICENT_STAFF_TOKEN turns on the staff pages."""
+    from reticent.archive import Archive
+    from reticent.server import app
+
+    with Archive(archive, config) as opened:
+        app.serve(opened, host, port)

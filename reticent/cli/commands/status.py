@@ -1,0 +1,38 @@
+"""`reticent status`."""
+
+from dataclasses import asdict
+
+import typer
+
+from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.output import emit, say
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel="For staff")(status)
+
+
+def status(archive: ArchivePath, config: Config = None, json: Json = False) -> None:
+    """Show the archive's size, languages, OCR quality by year, withdrawals and calibration."""
+    from reticent.archive import Archive
+    from reticent.server.standing import calibration_standing
+    from reticent.server.wording import wording
+
+    with Archive(archive, config) as opened:
+        statistics, withdrawn = opened.statistics(), opened.withdrawn()
+        calibration, standing = opened.calibration, calibration_standing(opened)
+    if json:
+        certified = calibration and calibration.to_json()
+        emit(asdict(statistics) | {"withdrawn": withdrawn, "standing": standing, "calibration": certified})
+        return
+    t = wording("en")
+    languages = (f"{t.language_name(code)} {count:,}" for code, count in statistics.languages.items())
+    say(f"Documents: {statistics.documents:,}\nPassages:  {statistics.passages:,}")
+    say(f"Languages: {', '.join(languages) or 'none known'}\nWithdrawn: {', '.join(withdrawn) or 'none'}")
+    say(t(f"status.{standing}"))
+    if calibration and calibration.threshold is not None:
+        say(t.certificate(calibration))
+    say("\nYear     Documents  OCR quality")
+    for year in statistics.years:
+        quality = "" if year.quality is None else f"{year.quality:.0%}"
+        say(f"{year.year or 'undated':<8} {year.documents:>9,}  {quality:>11}")

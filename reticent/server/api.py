@@ -1,0 +1,104 @@
+"""The JSON API, and the routes that a process supervisor watches."""
+
+from dataclasses import asdict, fields
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request
+from fastapi.responses import Response
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from reticent.core.answers import Answer, Citation
+from reticent.server.enquiries import MAX_HITS, Enquiry, Place
+from reticent.server.excerpts import cite
+from reticent.server.problems import Problem
+from reticent.server.replies import json_reply
+from reticent.server.room import TheRoom
+
+
+class Ask(Enquiry):
+    # A misspelt filter must not pass for no filter.
+    model_config = ConfigDict(extra="forbid")
+
+    id: str | None = Field(None, max_length=200, description="Returned as given.")
+
+
+class Search(Ask):
+    k: int = Field(10, ge=1, le=MAX_HITS, description="How many passages to return.")
+
+
+class Hit(BaseModel):
+    document: str
+    version: int
+    start: int
+    end: int
+    score: float
+    text: str
+    language: str | None
+    date: str | None
+    publication: str | None
+    quality: float | None
+
+
+class Hits(BaseModel):
+    id: str | None
+    hits: list[Hit]
+
+
+class Failure(BaseModel):
+    error: str = Field(description="A fixed name for the fault.")
+    detail: str = Field(description="What to do about it, in English.")
+
+
+_PUBLIC_FIELDS: dict[str, Any] = {
+    field.name: (field.type, ...) for field in fields(Answer) if field.name != "candidate"
+}
+_FAILURES: dict[int | str, dict[str, Any]] = {
+    status: {"model": Failure, "description": description}
+    for status, description in {
+        400: "The body or the host name cannot be read.",
+        413: "The body is too large.",
+        422: "A field is missing or wrong.",
+        429: "Too many requests from this client. See `Retry-After`.",
+        500: "A model or the archive failed. This is not a refusal.",
+        503: "The queue is full. See `Retry-After`.",
+    }.items()
+}
+
+api = APIRouter(prefix="/api", responses=_FAILURES)
+probes = APIRouter()
+
+
+@api.post("/ask", response_model=create_model("Answer", **_PUBLIC_FIELDS))
+async def ask(body: Ask, room: TheRoom, request: Request) -> Response:
+    """Answer with a quote, or refuse with a reason. Both have status 200."""
+    question, filters = body.checked()
+    answer = await room.desk.do(lambda: room.ask(question, filters, body.id), request)
+    return json_reply(answer.to_json())
+
+
+@api.post("/search", response_model=Hits)
+async def search(body: Search, room: TheRoom, request: Request) -> Response:
+    """The passages that fit best, best first."""
+    question, filters = body.checked()
+    evidence = await room.desk.do(lambda: room.search(question, body.k, filters), request)
+    return json_reply({"id": body.id, "hits": [hit.to_json() for hit in evidence.hits]})
+
+
+@api.get("/quote", response_model=Citation, responses={404: {"model": Failure}})
+def quote(place: Annotated[Place, Query()], room: TheRoom) -> Response:
+    """The text that a citation names, from the version that it names."""
+    return json_reply(asdict(cite(room.document(place.document, place.version, place.span), place.span)))
+
+
+@probes.get("/healthz")
+async def health() -> dict[str, str]:
+    """The process is up."""
+    return {"status": "ok"}
+
+
+@probes.get("/readyz", responses={503: {"model": Failure}})
+async def readiness(room: TheRoom) -> dict[str, str]:
+    """The models are loaded and have read a question."""
+    if not room.ready:
+        raise Problem(503, "starting", retry_after=5)
+    return {"status": "ready"}

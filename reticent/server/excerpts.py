@@ -1,0 +1,110 @@
+"""A quote as a page shows it: in its context, with words marked, beside its scan."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from reticent.archive import Archive
+from reticent.core.answers import Answer, Citation, Finding
+from reticent.core.documents import Document, Span
+from reticent.server.problems import Problem
+from reticent.server.scans import Scan, pages_of, scans_of
+from reticent.text.views import folded_view, words
+
+_CONTEXT = 220
+_SHORTEST_TERM = 4
+
+
+class Piece(NamedTuple):
+    text: str
+    marked: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    citation: Citation
+    before: str
+    pieces: tuple[Piece, ...]
+    after: str
+    scans: tuple[Scan, ...] = ()
+
+    @property
+    def place(self) -> dict[str, Any]:
+        return {name: getattr(self.citation, name) for name in ("document", "version", "start", "end")}
+
+
+def cite(document: Document, span: Span) -> Citation:
+    page = next((page.number for page in pages_of(document, span)), None)
+    source = document.language, document.date, document.publication, document.title
+    return Citation(document.id, document.version, *span, document.text[span.start : span.end], *source, page)
+
+
+def excerpt(
+    document: Document, span: Span, marks: Sequence[Span] = (), context: int = 0, scans: Iterable[Scan] = ()
+) -> Excerpt:
+    """`marks` are in order and apart. Their parts outside the quote are ignored."""
+    text = document.text
+    before = text[max(0, span.start - context) : span.start]
+    after = text[span.end : span.end + context]
+    if context and span.start > context:
+        before = "… " + before.partition(" ")[2]
+    if context and span.end + context < len(text):
+        after = after.rpartition(" ")[0] + " …"
+    return Excerpt(cite(document, span), before, tuple(_pieces(text, span, marks)), after, tuple(scans))
+
+
+def quotes_of(archive: Archive, found: Answer | Finding) -> list[Excerpt]:
+    """The quotes that an answer rests on, with the answer marked in the text and on the scan."""
+    answer = None if found.start is None or found.end is None else Span(found.start, found.end)
+    quotes = [
+        excerpt(document, span, [answer] if answer else [], _CONTEXT, scans_of(document, span, answer))
+        for document, span in _sources(archive, found.citations, boxes=True)
+    ]
+    if len(quotes) < len(found.citations):
+        raise Problem(503, "changed", retry_after=1)
+    return quotes
+
+
+def passages_of(archive: Archive, citations: Iterable[Citation], question: str) -> list[Excerpt]:
+    """Passages, with the question's longer words and its numbers marked."""
+    terms = {word for word in words(question) if len(word) >= _SHORTEST_TERM or word.isdigit()}
+    return [
+        excerpt(document, span, list(_occurrences(terms, document.text, span)))
+        for document, span in _sources(archive, citations, boxes=False)
+    ]
+
+
+def image_origins(excerpts: Iterable[Excerpt]) -> list[str]:
+    return [scan.origin for shown in excerpts for scan in shown.scans if scan.origin]
+
+
+def _sources(
+    archive: Archive, citations: Iterable[Citation], *, boxes: bool
+) -> Iterator[tuple[Document, Span]]:
+    """Leaves out a document that was withdrawn since the search."""
+    read = cache(partial(archive.store.document, boxes=boxes))
+    for citation in citations:
+        if document := read(citation.document, citation.version):
+            yield document, Span(citation.start, citation.end)
+
+
+def _occurrences(terms: set[str], text: str, span: Span) -> Iterator[Span]:
+    view = folded_view(text[span.start : span.end])
+    at = 0
+    for word in view.text.split(" "):
+        if word in terms:
+            start, end = view.to_source(at, at + len(word))
+            yield Span(span.start + start, span.start + end)
+        at += len(word) + 1
+
+
+def _pieces(text: str, span: Span, marks: Sequence[Span]) -> Iterator[Piece]:
+    done = span.start
+    for mark in marks:
+        start, end = max(mark.start, done), min(mark.end, span.end)
+        if start < end:
+            yield Piece(text[done:start], marked=False)
+            yield Piece(text[start:end], marked=True)
+            done = end
+    yield Piece(text[done : span.end], marked=False)

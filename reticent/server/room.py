@@ -1,0 +1,104 @@
+"""What one running server shares between its requests."""
+
+import asyncio
+import json
+import logging
+import secrets
+import threading
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, Request
+
+from reticent.archive import Archive
+from reticent.core.answers import Answer
+from reticent.core.documents import Document, Span
+from reticent.core.errors import ReticentError
+from reticent.core.evidence import Evidence, Filters
+from reticent.server.desk import Desk
+from reticent.server.problems import Problem
+
+MAX_CITED = 20_000
+"""Characters that one link may name."""
+_SECONDS_BETWEEN_TRIES = 30
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+class Room:
+    def __init__(self, archive: Archive) -> None:
+        self.archive = archive
+        self.settings = archive.settings.server
+        self.title = self.settings.title or archive.path.resolve().name
+        self.desk = Desk(self.settings.workers, self.settings.queue)
+        # A decoded newspaper page takes hundreds of megabytes, so few are open at once.
+        self.darkroom = Desk(workers=2, queue=64)
+        self.ready = False
+        self.question_log = archive.path / self.settings.question_log if self.settings.question_log else None
+        self._logging = threading.Lock()
+        if self.question_log:
+            self.question_log.touch(mode=0o600)
+
+    def search(self, question: str, k: int, filters: Filters) -> Evidence:
+        return self._without_the_withdrawn(lambda: self.archive.search(question, k, filters))
+
+    def ask(self, question: str, filters: Filters, id: str | None = None) -> Answer:
+        if self.question_log:
+            self._record(question, self.question_log)
+        answer = self._without_the_withdrawn(lambda: self.archive.ask(question, filters=filters, id=id))
+        if answer.status == "error":
+            # The cause may name the operator's servers and folders, so only the log has it.
+            log.error("A question failed: %s", answer.message)
+            raise Problem(500, "failed")
+        return answer
+
+    def document(self, id: str, version: int | None = None, span: Span | None = None) -> Document:
+        """A withdrawn document is not told apart from one that never was."""
+        document = self.archive.document(id, version)
+        if document is None:
+            raise Problem(404, "no_document")
+        if span and not span.start < span.end <= len(document.text):
+            raise Problem(404, "no_quote")
+        if span and span.end - span.start > MAX_CITED:
+            raise Problem(422, "long_quote", limit=MAX_CITED)
+        return document
+
+    async def warm_up(self) -> None:
+        """Load the models and open the index before the first reader needs them."""
+        while not self.ready:
+            try:
+                # A question asked before would be answered from the cache, and load nothing.
+                answer = await asyncio.to_thread(self.archive.ask, f"Who wrote {secrets.token_hex(4)}?")
+                self.ready, failure = answer.status != "error", answer.message
+            except (ReticentError, OSError) as error:
+                failure = str(error)
+            if not self.ready:
+                log.error("Not ready, trying again in %d seconds: %s", _SECONDS_BETWEEN_TRIES, failure)
+                await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
+
+    def close(self) -> None:
+        self.desk.close()
+        self.darkroom.close()
+
+    def _without_the_withdrawn(self, work: Callable[[], T]) -> T:
+        """Work that a withdrawal overtook is done again."""
+        while True:
+            before = self.archive.store.last_withdrawal
+            result = work()
+            if self.archive.store.last_withdrawal == before:
+                return result
+
+    def _record(self, question: str, path: Path) -> None:
+        """The log is a question file. It holds no time of day, which would tie it to a proxy's log."""
+        entry = {"id": secrets.token_hex(8), "question": question, "asked": f"{datetime.now(UTC):%Y-%m-%d}"}
+        with self._logging, path.open("a", encoding="utf-8") as file:
+            file.write(json.dumps(entry) + "\n")
+
+
+async def room_of(request: Request) -> Room:
+    return request.app.state.room
+
+
+TheRoom = Annotated[Room, Depends(room_of)]

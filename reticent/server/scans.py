@@ -1,0 +1,176 @@
+"""Where a quote stands on its page's image."""
+
+import io
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from PIL import Image
+
+from reticent.core.documents import Document, Page, Span, WordBox
+
+_CUTTING_PIXELS = 1400
+_PAGE_PIXELS = 3000
+# The host goes into a header, so it may hold nothing but what hosts are made of.
+_REMOTE = re.compile(r"(https?://[A-Za-z0-9.-]+(?::\d+)?)/")
+_IIIF_REQUEST = re.compile(
+    r"/(?:info\.json|[^/]+/[^/]+/!?[\d.]+/(?:default|native|color|gr[ae]y|bitonal)\.\w+)$"
+)
+_PLAIN_IMAGE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)$", re.IGNORECASE)
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    """A page that has an image. Boxes are in the page's unit."""
+
+    page: Page
+    image: str
+    whole: Box | None = None
+    cutting: Box | None = None
+    """The quote with a margin, where its words have boxes."""
+    quote: tuple[Box, ...] = ()
+    answer: tuple[Box, ...] = ()
+
+    @property
+    def origin(self) -> str | None:
+        """The server that holds the image, unless it is a local file."""
+        remote = _REMOTE.match(self.image)
+        return remote[1] if remote else None
+
+    def remote_address(self, *, cut: bool) -> str:
+        service = self._iiif_service
+        if service is None:
+            return self.image
+        if not cut:
+            return f"{service}/full/!{_PAGE_PIXELS},{_PAGE_PIXELS}/0/default.jpg"
+        left, top, right, bottom = (100 * share for share in self._shares())
+        region = f"pct:{left:.3f},{top:.3f},{right - left:.3f},{bottom - top:.3f}"
+        return f"{service}/{region}/!{_CUTTING_PIXELS},{_CUTTING_PIXELS}/0/default.jpg"
+
+    @property
+    def shown(self) -> Box | None:
+        """What the image of the cutting covers: a plain remote image cannot be had in part."""
+        return self.whole if self.origin and self._iiif_service is None else self.cutting
+
+    def jpeg(self, *, cut: bool) -> bytes:
+        """The local image, encoded anew: browsers read no TIFF, and nothing but pixels leaves the disk."""
+        with Image.open(self.image) as source:
+            image: Image.Image = source
+            if cut and self.cutting:
+                left, top, right, bottom = self._shares()
+                x, y = int(left * source.width), int(top * source.height)
+                image = source.crop(
+                    (x, y, max(x + 1, round(right * source.width)), max(y + 1, round(bottom * source.height)))
+                )
+            if image.mode.startswith("I;16"):
+                # Converting alone would clip all but the darkest greys to white.
+                image = image.convert("I").point(lambda grey: grey / 256)
+            image = image.convert("L" if image.mode in ("1", "L", "I") else "RGB")
+            image.thumbnail((_CUTTING_PIXELS if cut else _PAGE_PIXELS,) * 2)
+            encoded = io.BytesIO()
+            image.save(encoded, "JPEG", quality=85)
+        return encoded.getvalue()
+
+    @property
+    def _iiif_service(self) -> str | None:
+        if request := _IIIF_REQUEST.search(self.image):
+            return self.image[: request.start()]
+        parts = urlsplit(self.image)
+        return None if parts.query or _PLAIN_IMAGE.search(parts.path) else self.image.rstrip("/")
+
+    def _shares(self) -> tuple[float, float, float, float]:
+        assert self.cutting and self.whole
+        x, y, width, height = self.cutting
+        across, down = self.whole.width, self.whole.height
+        return x / across, y / down, (x + width) / across, (y + height) / down
+
+
+def pages_of(document: Document, span: Span) -> list[Page]:
+    return [page for page in document.pages if _overlap(page, span)]
+
+
+def scans_of(document: Document, quote: Span, answer: Span | None = None) -> list[Scan]:
+    """One for each stretch of the quote that lies on a page with an image."""
+    scans = []
+    for page in pages_of(document, quote):
+        if not page.image or not (_REMOTE.match(page.image) or Path(page.image).is_file()):
+            continue
+        scan = Scan(page, page.image)
+        words = [word for word in document.words if page.start <= word.start < page.end]
+        quoted = [word for word in words if _overlap(word, quote)]
+        if quoted and (whole := _extent(scan)):
+            lines = _lines(quoted)
+            marked = _lines(word for word in quoted if answer and _overlap(word, answer))
+            scan = replace(
+                scan, whole=whole, cutting=_cutting(lines, words, whole), quote=lines, answer=marked
+            )
+        scans.append(scan)
+    return scans
+
+
+def _overlap(stretch: Page | WordBox, span: Span) -> bool:
+    return stretch.start < span.end and span.start < stretch.end
+
+
+def _extent(scan: Scan) -> Box | None:
+    page = scan.page
+    if page.width and page.height:
+        return Box(0, 0, page.width, page.height)
+    if scan.origin or page.unit != "pixel":
+        return None
+    try:
+        with Image.open(scan.image) as image:
+            return Box(0, 0, *image.size)
+    except (OSError, Image.DecompressionBombError):
+        return None
+
+
+def _lines(words: Iterable[WordBox]) -> tuple[Box, ...]:
+    """Neighbours on a line make one box, as a marker pen would."""
+    lines: list[Box] = []
+    for word in words:
+        box = Box(word.x, word.y, word.width, word.height)
+        if lines and _beside(lines[-1], box):
+            box = _around([lines.pop(), box])
+        lines.append(box)
+    return tuple(lines)
+
+
+def _beside(line: Box, box: Box) -> bool:
+    both = _around([line, box])
+    level = both.height < max(line.height, box.height) + min(line.height, box.height) / 2
+    return level and both.width - line.width - box.width < 2 * both.height
+
+
+def _around(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*((x, y, x + w, y + h) for x, y, w, h in boxes), strict=True)
+    return Box(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
+
+
+def _cutting(quote: tuple[Box, ...], words: list[WordBox], whole: Box) -> Box | None:
+    """The quote's lines at their full length, with a line or two above and below."""
+    inner = _around(quote)
+    line_height = sorted(line.height for line in quote)[len(quote) // 2]
+    near = Box(inner.x, inner.y - 2 * line_height, inner.width, inner.height + 4 * line_height)
+    outer = _around([near, *(line for line in _lines(words) if _common(line, near))])
+    margin = line_height * 0.7
+    return _common(
+        Box(outer.x - margin, outer.y - margin / 4, outer.width + 2 * margin, outer.height + margin / 2),
+        whole,
+    )
+
+
+def _common(a: Box, b: Box) -> Box | None:
+    left, top = max(a.x, b.x), max(a.y, b.y)
+    right, bottom = min(a.x + a.width, b.x + b.width), min(a.y + a.height, b.y + b.height)
+    return Box(left, top, right - left, bottom - top) if left < right and top < bottom else None

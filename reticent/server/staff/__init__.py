@@ -1,0 +1,16 @@
+"""Pages for staff. Without a token they do not exist."""
+
+from fastapi import Depends, FastAPI
+
+from reticent.server.staff import documents, labels, sessions
+
+
+def admit_staff(app: FastAPI, token: str | None) -> None:
+    app.state.sessions = sessions.Sessions(token) if token else None
+    if not token:
+        return
+    app.include_router(sessions.router, prefix="/staff", include_in_schema=False)
+    for router in (documents.router, labels.router):
+        app.include_router(
+            router, prefix="/staff", include_in_schema=False, dependencies=[Depends(sessions.staff_only)]
+        )

@@ -1,0 +1,114 @@
+"""Staff judge a sample of candidates. These are the only pages that show a withheld one."""
+
+from collections import Counter
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form
+from fastapi.responses import Response
+from pydantic import BaseModel
+
+from reticent.core.answers import Citation, Finding
+from reticent.core.errors import UsageError
+from reticent.eval.labelling import Labelling, Verdict, questions_in
+from reticent.server.excerpts import image_origins, passages_of, quotes_of
+from reticent.server.replies import TheVisit, Visit, json_lines
+from reticent.server.room import Room
+from reticent.server.staff.documents import declined
+
+router = APIRouter()
+
+
+class Mark(BaseModel):
+    id: str
+    verdict: Verdict
+    answer: str = ""
+    document: str = ""
+    candidate: str = ""
+    """Names the candidate that the page showed: the archive may have changed since."""
+
+
+@router.get("/labels")
+def sample(visit: TheVisit, drawn: int | None = None) -> Response:
+    labels = Labelling(visit.room.archive).labels()
+    counts = Counter(label.verdict for label in labels)
+    return visit.page("staff/labels", labels=labels, counts=counts, drawn=drawn, logged=_has_log(visit.room))
+
+
+@router.post("/labels")
+def draw(
+    visit: TheVisit,
+    size: Annotated[int, Form(ge=1)],
+    questions: Annotated[str, Form()] = "",
+    from_log: Annotated[bool, Form()] = False,
+) -> Response:
+    pool, log = questions.splitlines(), visit.room.question_log
+    if from_log and log and _has_log(visit.room):
+        pool += questions_in(log)
+    with declined():
+        drawn = Labelling(visit.room.archive).draw(pool, size)
+    return visit.redirect("/staff/labels", drawn=drawn)
+
+
+@router.get("/labels.jsonl")
+def question_file(visit: TheVisit) -> Response:
+    questions = Labelling(visit.room.archive).questions()
+    return json_lines("labels.jsonl", (question.to_json() for question in questions))
+
+
+@router.get("/label")
+async def next_candidate(visit: TheVisit, id: str | None = None) -> Response:
+    return await visit.room.desk.do(lambda: _candidate_page(visit, id, form=None, error=None), visit.request)
+
+
+@router.post("/label")
+async def mark(visit: TheVisit, form: Annotated[Mark, Form()]) -> Response:
+    def reply() -> Response:
+        labelling = Labelling(visit.room.archive)
+        try:
+            candidate = labelling.attempt(form.id).candidate
+            if form.candidate != _identity(candidate):
+                raise UsageError("The archive has changed, and with it the candidate. Judge this one.")
+            labelling.mark(
+                form.id, form.verdict, candidate, answer=form.answer, document=form.document.strip()
+            )
+        except UsageError as error:
+            return _candidate_page(visit, form.id, status=422, form=form, error=error)
+        return visit.redirect("/staff/label")
+
+    return await visit.room.desk.do(reply, visit.request)
+
+
+def _candidate_page(visit: Visit, id: str | None, **values: Any) -> Response:
+    archive = visit.room.archive
+    labelling = Labelling(archive)
+    waiting = labelling.waiting()
+    if not id and not waiting:
+        return visit.redirect("/staff/labels")
+    with declined():
+        answer = labelling.attempt(id or waiting[0])
+    quotes = quotes_of(archive, answer.candidate) if answer.candidate else []
+    nearest = map(Citation.of, archive.search(answer.question, archive.settings.reading.passages).passages)
+    # Neither the confidence nor whether it was withheld is shown: either would sway the verdict.
+    return visit.page(
+        "staff/label",
+        image_origins=image_origins(quotes),
+        id=answer.id,
+        question=answer.question,
+        candidate=answer.candidate,
+        identity=_identity(answer.candidate),
+        quotes=quotes,
+        nearest=passages_of(archive, nearest, answer.question),
+        waiting=len(waiting),
+        **values,
+    )
+
+
+def _identity(candidate: Finding | None) -> str:
+    if candidate is None:
+        return ""
+    source = candidate.citations[0]
+    return ascii((source.document, source.version, candidate.start, candidate.end))
+
+
+def _has_log(room: Room) -> bool:
+    return bool(room.question_log and room.question_log.is_file() and room.question_log.stat().st_size)

@@ -1,0 +1,17 @@
+"""Whether an archive's calibration can be relied on."""
+
+from typing import Literal
+
+from reticent.archive import Archive
+
+Standing = Literal["current", "stale", "other_settings", "uncertified", "none"]
+
+
+def calibration_standing(archive: Archive) -> Standing:
+    """Each has a sentence in the table `status` of `locales/`."""
+    calibration = archive.calibration
+    if calibration is None:
+        return "other_settings" if archive.store.calibration() else "none"
+    if calibration.threshold is None:
+        return "uncertified"
+    return "current" if archive.calibration_current else "stale"
