@@ -1,7 +1,6 @@
 """The costly steps of indexing, as functions that a cluster's workers can run."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,28 +9,13 @@ from reticent.core.settings import Settings
 from reticent.ingest.passages import cut, embedded_text
 from reticent.models.embedder import load_embedder
 from reticent.retrieval.catalogue import Analysis
-from reticent.retrieval.index import LONGEST_WORD
 from reticent.text.quality import quality
-from reticent.text.views import words
+from reticent.text.views import fold, words
 
 
-def analyse(settings: Settings, documents: Sequence[Document]) -> tuple[list[Analysis], Counter[str]]:
-    analyses = []
-    for document in documents:
-        spans = (
-            cut(document.text, settings)
-            if document.cuts is None
-            else sorted(Span(*span) for span in document.cuts)
-        )
-        analyses.append(Analysis(spans, [quality(document.text[start:end]) for start, end in spans]))
-    return analyses, vocabulary(document.text for document in documents)
-
-
-def vocabulary(texts: Iterable[str]) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for text in texts:
-        counts.update(words(text))
-    return Counter({word: count for word, count in counts.items() if len(word) <= LONGEST_WORD})
+def analyse(settings: Settings, documents: Sequence[Document]) -> list[list[Analysis]]:
+    """Each document's passages."""
+    return [_passages(document, settings) for document in documents]
 
 
 def embed(settings: Settings, texts: Sequence[str | None]) -> np.ndarray:
@@ -42,3 +26,13 @@ def embed(settings: Settings, texts: Sequence[str | None]) -> np.ndarray:
     if wanted:
         vectors[list(wanted)] = embedder.passages(list(wanted.values()))
     return vectors
+
+
+def _passages(document: Document, settings: Settings) -> list[Analysis]:
+    text, passages, covered = document.text, [], 0
+    for start, end in cut(text, settings) if document.cuts is None else sorted(document.cuts):
+        passage = text[start:end]
+        repeated = len(words(text[start : min(covered, end)])) if start < covered else 0
+        passages.append(Analysis(Span(start, end), quality(passage), fold(passage), repeated))
+        covered = max(covered, end)
+    return passages

@@ -6,7 +6,8 @@ from functools import partial
 
 from reticent.core.errors import ArchiveError
 from reticent.core.settings import Settings
-from reticent.indexing.indexer import LEXICAL, Indexer, discard, index_folder, index_lock
+from reticent.indexing.indexer import Indexer, discard, index_folder, index_lock
+from reticent.indexing.publishing import LEXICAL
 from reticent.retrieval import lexical
 from reticent.retrieval.index import Index
 from reticent.store.folder import Store

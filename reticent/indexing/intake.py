@@ -18,6 +18,8 @@ from reticent.store.records import Record
 from reticent.text.language import detect
 
 _log = logging.getLogger(__name__)
+_FIRST_BATCH = 250_000
+"""Characters. Batches start small and double, so that searching and embedding can begin early."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +55,7 @@ def take_in(
     counts: Counter[str] = Counter()
     files: list[FileOutcome] = []
     batch: list[Record] = []
-    size = 0
+    size, budget = 0, _FIRST_BATCH
 
     def flush() -> None:
         outcome = store.put(batch)
@@ -75,9 +77,9 @@ def take_in(
                 continue
             batch.append(record)
             size += len(record.text)
-            if size >= BATCH_CHARACTERS or len(batch) >= BATCH_DOCUMENTS:
+            if size >= budget or len(batch) >= BATCH_DOCUMENTS:
                 flush()
-                size = 0
+                size, budget = 0, min(2 * budget, BATCH_CHARACTERS)
     flush()
     return IngestReport(counts["added"], counts["updated"], counts["unchanged"], tuple(files))
 

@@ -40,7 +40,7 @@ class Upkeep:
         with locked(self._ingest_lock, "another ingest into this archive"):
             indexer = self.indexer()
             self._store.note("ingesting", indexer.folder.name)
-            with progress("Reading documents") as advance:
+            with indexer.embedding_meanwhile(scheduler), progress("Reading documents") as advance:
 
                 def stored(unchanged: int) -> None:
                     advance(unchanged)
@@ -99,7 +99,10 @@ class Upkeep:
         ingesting = is_locked(self._ingest_lock)
         left_to_ingest = self._store.fact("ingesting") == indexer.folder.name
         if goal and not done and not left_to_ingest:
-            _log.info("The archive has no index for these passage settings and this embedder. Building one.")
+            _log.info(
+                "The archive has no index for this embedder and these passage settings, so one is built. "
+                "If it was ingested with other settings, stop and give the same --config."
+            )
         if complete or not (ingesting and done) or done < self._store.last_withdrawal:
             with progress("Indexing documents") as advance:
                 indexer.index_words(advance=advance)

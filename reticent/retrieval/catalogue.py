@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -12,6 +11,8 @@ from reticent.store.database import IN_LIST, Database, listed
 
 REMEDY = "Run `reticent check` on the archive to rebuild its index."
 FILE = "catalogue.sqlite"
+LONGEST_WORD = 40
+"""Longer ones are OCR debris or unspaced sentences, and stay out of the vocabulary."""
 _PAGE = 2000
 _SCHEMA = """
     CREATE TABLE marks (name TEXT PRIMARY KEY, change, token, entries, passages, words, dead);
@@ -24,13 +25,13 @@ _SCHEMA = """
     );
     CREATE INDEX entries_by_document ON entries (document);
     CREATE INDEX entries_by_death ON entries (died) WHERE died IS NOT NULL;
-    CREATE TABLE passages (id INTEGER PRIMARY KEY, entry, start, end, quality, text);
+    CREATE TABLE passages (id INTEGER PRIMARY KEY, entry, start, end, quality, text, folded, repeated);
     CREATE TABLE words (word TEXT PRIMARY KEY, count) WITHOUT ROWID;
     CREATE TABLE spellings (id INTEGER PRIMARY KEY, word TEXT);
     CREATE TABLE vectors (end INTEGER PRIMARY KEY, start, dimensions, checksum);
     CREATE TABLE blocks (end INTEGER PRIMARY KEY, start, checksum)
 """
-_PASSAGES = """SELECT passages.id, entry, document, version, start, end, text, language, date, publication,
+_PASSAGES = """SELECT passages.id, document, version, start, end, text, language, date, publication,
     title, passages.quality FROM passages JOIN entries ON entries.id = entry"""
 
 
@@ -51,17 +52,31 @@ class Mark(NamedTuple):
         return f"entries.id < {self.entries} AND (died IS NULL OR died > {self.change})"
 
 
-@dataclass(frozen=True, slots=True)
-class Analysis:
-    """What an index needs to know of a document beside its text."""
+class Analysis(NamedTuple):
+    """What an index needs to know of a passage beside its text."""
 
-    spans: Sequence[Span]
-    qualities: Sequence[float]
+    span: Span
+    quality: float
+    folded: str
+    repeated: int
+    """Where passages overlap: how many of its first words an earlier one holds."""
+
+
+class Entry(NamedTuple):
+    id: int
+    first: int
+    """The id of its first passage."""
+    about: Passage
+    """The document's details, without text."""
+    folded: list[tuple[str, int]]
+    """Each passage's `folded` and `repeated`."""
+
+    def words(self) -> list[str]:
+        return _words(self.folded)
 
 
 class Listed(NamedTuple):
     id: int
-    entry: int
     passage: Passage
 
 
@@ -77,34 +92,24 @@ class Catalogue:
     def set_mark(self, name: Literal["written", "published"], mark: Mark) -> None:
         self.database.run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?)", name, *mark)
 
-    def living(self, documents: Iterable[str]) -> list[tuple[str, int]]:
-        """The version that is written for each of these documents."""
-        sql = f"SELECT document, version FROM entries WHERE document {IN_LIST} AND died IS NULL"
-        return [(row[0], row[1]) for row in self.database.rows(sql, listed(documents))]
-
     def write(
-        self,
-        change: int,
-        token: bytes,
-        gone: Iterable[str],
-        new: Iterable[tuple[Document, Analysis]],
-        words: Counter[str],
+        self, change: int, token: bytes, gone: Iterable[str], new: Iterable[tuple[Document, list[Analysis]]]
     ) -> None:
-        """Follow the store up to `change`. `words` is what each word's count gains or loses."""
+        """Follow the store up to `change`."""
         with self.database.transaction():
             mark = self.mark("written")
-            dying = self.database.rows(
-                f"UPDATE entries SET died = ? WHERE document {IN_LIST} AND died IS NULL RETURNING count",
-                *(change, listed(gone)),
-            )
-            entries, passages = mark.entries, mark.passages
-            for document, analysis in new:
-                self._enter(entries, passages, document, analysis)
-                entries, passages = entries + 1, passages + len(analysis.spans)
-            dead = mark.dead + sum(max(row[0], 1) for row in dying)
-            self.set_mark(
-                "written", Mark(change, token, entries, passages, self._count(words, mark.words), dead)
-            )
+            entries, passages, dead = mark.entries, mark.passages, mark.dead
+            words: Counter[str] = Counter()
+            kill = f"UPDATE entries SET died = ? WHERE document {IN_LIST} AND died IS NULL"
+            for first, count in self.database.rows(f"{kill} RETURNING first, count", change, listed(gone)):
+                words.subtract(_words(self._folded(first, count)))
+                dead += max(count, 1)
+            for document, analyses in new:
+                self._enter(entries, passages, document, analyses)
+                words.update(_words((analysis.folded, analysis.repeated) for analysis in analyses))
+                entries, passages = entries + 1, passages + len(analyses)
+            spellings = self._count(words, mark.words)
+            self.set_mark("written", Mark(change, token, entries, passages, spellings, dead))
 
     def passages(self, ids: Iterable[int]) -> list[Passage]:
         wanted = list(map(int, ids))
@@ -118,11 +123,13 @@ class Catalogue:
             condition = f"passages.id >= ? AND passages.id < ? AND {mark.alive} ORDER BY passages.id"
             yield from self._listed(condition, first, min(first + _PAGE, end))
 
-    def entries(self, mark: Mark, start: int = 0) -> Iterator[tuple[int, str, int]]:
-        """The id, document and version of each entry from `start` that is alive at `mark`."""
-        sql = f"SELECT id, document, version FROM entries WHERE id >= ? AND id < ? AND {mark.alive}"
-        for first in range(start, mark.entries, _PAGE):
-            yield from ((row[0], row[1], row[2]) for row in self.database.rows(sql, first, first + _PAGE))
+    def entries(self, mark: Mark, start: int = 0) -> Iterator[Entry]:
+        """The entries from id `start` that are alive at `mark`."""
+        sql = f"""SELECT id, first, count, document, version, 0, 0, '', language, date, publication, title
+            FROM entries WHERE id >= ? AND id < ? AND {mark.alive}"""
+        for page in range(start, mark.entries, _PAGE):
+            for id, first, count, *about in self.database.rows(sql, page, page + _PAGE):
+                yield Entry(id, first, Passage(*about), self._folded(first, count))
 
     def deaths(self, after: int, until: int) -> list[tuple[int, int, int]]:
         """The id, first passage and number of passages of each entry that died between those changes."""
@@ -147,38 +154,40 @@ class Catalogue:
 
     def _listed(self, condition: str, *values: object) -> list[Listed]:
         rows = self.database.rows(f"{_PASSAGES} WHERE {condition}", *values)
-        return [Listed(row[0], row[1], Passage(*row[2:])) for row in rows]
+        return [Listed(row[0], Passage(*row[1:])) for row in rows]
 
-    def _enter(self, entry: int, first: int, document: Document, analysis: Analysis) -> None:
+    def _folded(self, first: int, count: int) -> list[tuple[str, int]]:
+        sql = "SELECT folded, repeated FROM passages WHERE id >= ? AND id < ? ORDER BY id"
+        return [(row[0], row[1]) for row in self.database.rows(sql, first, first + count)]
+
+    def _enter(self, entry: int, first: int, document: Document, analyses: Sequence[Analysis]) -> None:
         self.database.run(
             "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
             *(entry, document.id, document.version),
             *(document.language, document.date, document.publication, document.title),
             *(date_range(document.date) if document.date else (None, None)),
-            *(first, len(analysis.spans), sum(analysis.qualities)),
+            *(first, len(analyses), sum(analysis.quality for analysis in analyses)),
         )
         self.database.run_many(
-            "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (
-                (id, entry, start, end, quality, document.text[start:end])
-                for id, ((start, end), quality) in enumerate(
-                    zip(analysis.spans, analysis.qualities, strict=True), first
-                )
+                (id, entry, start, end, quality, document.text[start:end], folded, repeated)
+                for id, ((start, end), quality, folded, repeated) in enumerate(analyses, first)
             ),
         )
 
     def _count(self, words: Counter[str], next_id: int) -> int:
-        ordered = sorted(words)
-        known = {
-            row[0]
-            for row in self.database.rows(f"SELECT word FROM words WHERE word {IN_LIST}", listed(ordered))
-        }
-        ids = {word: id for id, word in enumerate((word for word in ordered if word not in known), next_id)}
-        self.database.run_many(
-            "INSERT INTO spellings VALUES (?, ?)", ((id, word) for word, id in ids.items())
-        )
+        """Add to each word's count, and give new words their ids. Returns the next free id."""
+        ordered = sorted(word for word, count in words.items() if count and len(word) <= LONGEST_WORD)
+        unknown = "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM words WHERE word = value)"
+        new = [row[0] for row in self.database.rows(unknown, listed(ordered))]
+        self.database.run_many("INSERT INTO spellings VALUES (?, ?)", enumerate(new, next_id))
         self.database.run_many(
             "INSERT INTO words VALUES (?1, ?2) ON CONFLICT DO UPDATE SET count = count + ?2",
             ((word, words[word]) for word in ordered),
         )
-        return next_id + len(ids)
+        return next_id + len(new)
+
+
+def _words(passages: Iterable[tuple[str, int]]) -> list[str]:
+    return [word for folded, repeated in passages for word in folded.split()[repeated:]]

@@ -14,7 +14,7 @@ from reticent.core.evidence import Filters, Searched
 from reticent.core.settings import Settings
 from reticent.models.embedder import load_embedder
 from reticent.retrieval import selection
-from reticent.retrieval.catalogue import Catalogue
+from reticent.retrieval.catalogue import LONGEST_WORD, Catalogue
 from reticent.retrieval.dense import Dense
 from reticent.retrieval.lexical import Lexical
 from reticent.retrieval.vectors import Vectors
@@ -24,8 +24,6 @@ from reticent.text.terms import plain_words
 
 Ranking = list[tuple[int, float]]
 MAX_EDITS = 2
-LONGEST_WORD = 40
-"""Longer ones are OCR debris or unspaced sentences, and stay out of the vocabulary."""
 
 
 class Index:

@@ -41,7 +41,8 @@ _SCHEMA = _schema()
 
 class Row(NamedTuple):
     id: int
-    terms: Iterable[str]
+    terms: str
+    """Separated by spaces."""
     about: Passage | None = None
     """Gives what filters look at."""
 
@@ -50,7 +51,7 @@ def write(folder: Path, rows: Iterable[Row], deleted: Sequence[int], *, afresh: 
     """All or nothing. Repeating a write that was already committed changes nothing."""
     rows = iter(rows)
     first = list(itertools.islice(rows, 1))
-    if not (first or deleted or afresh) and folder.is_dir():
+    if not (first or deleted or afresh) and exists(folder):
         return
     folder.mkdir(exist_ok=True)
     with _explained(folder):
@@ -71,6 +72,10 @@ def write(folder: Path, rows: Iterable[Row], deleted: Sequence[int], *, afresh: 
             writer.commit()
         finally:
             writer.wait_merging_threads()
+
+
+def exists(folder: Path) -> bool:
+    return (folder / "meta.json").exists()
 
 
 def is_sound(folder: Path) -> bool:
@@ -166,7 +171,7 @@ class Lexical:
 def _document(row: Row) -> tantivy.Document:
     document = tantivy.Document()
     document.add_integer("id", row.id)
-    document.add_text("terms", " ".join(row.terms))
+    document.add_text("terms", row.terms)
     if about := row.about:
         if about.date:
             for name, day in zip(("first_day", "last_day"), date_range(about.date), strict=True):

@@ -1,0 +1,61 @@
+"""Gives the lexical indexes what the catalogue has and they lack."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from reticent.core.documents import Passage
+from reticent.retrieval import lexical
+from reticent.retrieval.catalogue import Catalogue, Mark
+from reticent.text.terms import indexed_text, word_grams
+from reticent.text.views import words
+
+LEXICAL = "passages", "documents", "vocabulary"
+_SMALL = 2000
+"""An index of up to this many passages is rebuilt after every deletion, which takes under a second."""
+
+
+def publish(folder: Path, catalogue: Catalogue, *, afresh: bool = False) -> None:
+    """Needs the index's lock."""
+    published, new = catalogue.mark("published"), catalogue.mark("written")
+    afresh = afresh or (new.dead > 0 and new.passages - new.dead <= _SMALL)
+    old, new = (Mark(), new._replace(dead=0)) if afresh else (published, new)
+    deaths = [] if afresh else catalogue.deaths(old.change, new.change)
+    dead_passages = [id for _, first, count in deaths for id in range(first, first + count)]
+    spellings = (lexical.Row(id, word) for id, word in catalogue.spellings(old.words, new.words))
+    for name, rows, deleted in (
+        ("passages", _passages(catalogue, old, new), dead_passages),
+        ("documents", _documents(catalogue, old, new), [id for id, *_ in deaths]),
+        ("vocabulary", spellings, []),
+    ):
+        lexical.write(folder / name, rows, deleted, afresh=afresh)
+    if new != published:
+        with catalogue.database.transaction():
+            catalogue.set_mark("written", new)
+            catalogue.set_mark("published", new)
+
+
+def _passages(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
+    for entry in catalogue.entries(new, old.entries):
+        details = _details(entry.about)
+        for id, (folded, _) in enumerate(entry.folded, entry.first):
+            yield _row(id, folded.split() + details, entry.about)
+
+
+def _documents(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
+    for entry in catalogue.entries(new, old.entries):
+        yield _row(entry.id, entry.words() + _details(entry.about), entry.about)
+
+
+def _details(about: Passage) -> list[str]:
+    return words(indexed_text(replace(about, text="")))
+
+
+def _row(id: int, folded: list[str], about: Passage) -> lexical.Row:
+    return lexical.Row(id, " ".join(map(_grams, folded)), about)
+
+
+@lru_cache(maxsize=1 << 18)
+def _grams(word: str) -> str:
+    return " ".join(word_grams(word))
