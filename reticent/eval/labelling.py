@@ -157,7 +157,8 @@ class Labelling:
         for record in self._archive.store.labels():
             if record.pop("format") > _FORMAT:
                 raise ArchiveError("The labels were made by a newer release. Upgrade Reticent.")
-            labels[record["id"]] = Label(**record | {"gold": record["gold"] and Gold(*record["gold"])})
+            record["gold"] = record["gold"] and Gold(*record["gold"])
+            labels[record["id"]] = Label(**record)
         return labels
 
     def _store(self, label: Label) -> None:
