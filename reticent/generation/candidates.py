@@ -28,5 +28,7 @@ class Candidate:
 
 
 class Reader(Protocol):
-    def read(self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True) -> list[Candidate]:
+    def read(
+        self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
+    ) -> list[Candidate]:
         """Propose candidates, best first. An empty list declines; a failure raises `ModelError`."""

@@ -1,7 +1,49 @@
-"""Settings for language models."""
+"""Settings for language models. `docs/language-models.md` describes each."""
+
+import re
+from typing import Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, model_validator
 
 from reticent.core.settings.section import Section
 
+Format = Literal["json", "lines", "short"]
+
 
 class Chat(Section):
-    pass
+    url: str | None = None
+    model: str | None = None
+    key_variable: str = "RETICENT_CHAT_KEY"
+    format: Literal["auto", Format] = "auto"
+    gloss: bool = True
+    temperature: float = Field(0, ge=0, le=2)
+    seed: int = Field(0, ge=0, lt=2**31)
+    max_tokens: int = Field(512, ge=1)
+    context_tokens: int = Field(4096, ge=16)
+    precision: Literal["auto", "fp32", "bf16"] = "auto"
+    timeout: float = Field(120, gt=0)
+    retries: int = Field(4, ge=0, le=20)
+    cache: bool = True
+
+    @property
+    def local_model(self) -> str:
+        return self.model or "google/flan-t5-base"
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """The settings that can change a reply."""
+        return self.model_dump(exclude={"gloss", "key_variable", "timeout", "retries", "cache"})
+
+    # Checked here and not on the fields, whose errors would repeat a value that may hold a key.
+    @model_validator(mode="after")
+    def _holds_no_key(self) -> Self:
+        if not re.fullmatch("[A-Z_][A-Z0-9_]*", self.key_variable):
+            raise ValueError("key_variable must be the name of an environment variable, not the key itself")
+        if self.url is not None:
+            parts = urlsplit(self.url)
+            if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+                raise ValueError("url must be an address such as http://127.0.0.1:8080/v1")
+            if "@" in parts.netloc or parts.query:
+                raise ValueError(f"url must hold no password or query; put the key in ${self.key_variable}")
+        return self

@@ -1,0 +1,81 @@
+"""The readers `chat` and `local`: a language model proposes an answer with its quotes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from reticent.core.answers import MAX_QUOTED
+from reticent.core.documents import Passage, Span
+from reticent.core.settings import Settings
+from reticent.generation.candidates import Candidate, Quote
+from reticent.generation.readers.prompts import Prompt
+from reticent.generation.readers.proposals import parse
+from reticent.generation.verbatim import align, tokens
+from reticent.models.language_model import load_language_model
+from reticent.text.sentences import sentences
+from reticent.text.terms import grams
+from reticent.text.views import fold
+
+
+class LanguageModelReader:
+    def __init__(self, settings: Settings, *, preface: str = "", grounding: bool = True) -> None:
+        self.model = load_language_model(settings.chat, local=settings.reading.reader == "local")
+        self._prompt = Prompt(self.model.format if grounding else "short", preface, grounding)
+        self._gloss = settings.chat.gloss
+
+    def read(
+        self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
+    ) -> list[Candidate]:
+        prompt = self._prompt
+        parsed = partial(parse, format=prompt.format)
+        messages = prompt.messages(question, evidence, may_decline)
+        reply = self.model.complete(messages, prompt.schema(may_decline), check=parsed)
+        candidate = parsed(reply.text)
+        if candidate is None:
+            return []
+        gloss = candidate.gloss if self._gloss else None
+        if prompt.format == "short" or _quotes_only_its_answer(candidate):
+            candidate = _with_quote(candidate, question, evidence)
+        candidate = replace(candidate, gloss=gloss)
+        if reply.log_probability is not None:
+            candidate = replace(candidate, signals={"log_probability": reply.log_probability})
+        return [candidate]
+
+
+def _quotes_only_its_answer(candidate: Candidate) -> bool:
+    return {fold(quote.text) for quote in candidate.quotes} == {fold(candidate.answer)}
+
+
+def _with_quote(candidate: Candidate, question: str, evidence: Sequence[Passage]) -> Candidate:
+    """Of the sentences that hold a bare answer, the one most like the question, if there is any."""
+    asked = set(grams(question))
+    return max(
+        _occurrences(candidate.answer, evidence),
+        key=lambda placed: len(asked.intersection(grams(placed.quotes[0].text))),
+        default=candidate,
+    )
+
+
+def _occurrences(answer: str, evidence: Sequence[Passage]) -> Iterator[Candidate]:
+    wanted = tokens(answer)
+    for place, passage in enumerate(evidence):
+        text, rest = passage.text, tokens(passage.text)
+        while spans := align(wanted, rest, respell=False):
+            span = Span(spans[0].start, spans[-1].end)
+            start, end = _surroundings(text, span)
+            yield Candidate(
+                text[span.start : span.end], (Quote(text[start:end], place, start),), span.start - start
+            )
+            rest = [token for token in rest if token.span.start >= span.end]
+
+
+def _surroundings(text: str, answer: Span) -> Span:
+    """The answer's sentences, less the farthest words if they are too long to quote."""
+    touched = [answer, *(s for s in sentences(text) if s.start < answer.end and answer.start < s.end)]
+    start, end = min(span.start for span in touched), max(span.end for span in touched)
+    if end - start <= MAX_QUOTED:
+        return Span(start, end)
+    reach = (MAX_QUOTED - (answer.end - answer.start)) // 2
+    first, last = max(start, answer.start - reach), min(end, answer.end + reach)
+    kept = [answer, *(t.span for t in tokens(text) if first <= t.span.start and t.span.end <= last)]
+    return Span(min(span.start for span in kept), max(span.end for span in kept))

@@ -1,0 +1,112 @@
+"""A causal or sequence-to-sequence model, run in this process by transformers."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers.utils import logging
+
+from reticent.core.errors import ModelError
+from reticent.core.settings.chat import Chat, Format
+from reticent.models.replies import Message, Reply, Schema, cut_off, overflow
+from reticent.models.revisions import loading, revision
+
+# One call at a time: sampling draws on torch's global generator.
+_lock = threading.Lock()
+
+
+def local_model(name: str, precision: str) -> "LocalModel":
+    """One copy a process."""
+    with _lock:
+        return _loaded(name, precision)
+
+
+class LocalModel:
+    def __init__(self, name: str, precision: str) -> None:
+        self._name = name
+        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        if precision == "auto":
+            precision = "bf16" if self._device.type == "cuda" and torch.cuda.is_bf16_supported() else "fp32"
+        self.identity = f"{name} {revision(name)} {precision}"
+        folder = Path(name).expanduser()
+        source, pinned = (folder, {}) if folder.is_dir() else (name, {"revision": revision(name)})
+        with loading(name), _quietly():
+            self._seq2seq = AutoConfig.from_pretrained(source, **pinned).is_encoder_decoder
+            kind = AutoModelForSeq2SeqLM if self._seq2seq else AutoModelForCausalLM
+            dtype = torch.bfloat16 if precision == "bf16" else torch.float32
+            self._tokenizer = AutoTokenizer.from_pretrained(source, **pinned)
+            self._model = kind.from_pretrained(source, dtype=dtype, **pinned).to(self._device).eval()
+        self.format: Format = "short" if self._seq2seq else "lines"
+
+    def generate(self, messages: Sequence[Message], schema: Schema | None, chat: Chat) -> Reply:
+        """Decoding is not constrained: the prompt describes the schema, and the caller checks the reply."""
+        with _lock:
+            inputs = self._encode(messages).to(self._device)
+            length = inputs["input_ids"].shape[1]
+            positions = getattr(self._model.config, "max_position_embeddings", None) or chat.context_tokens
+            limit = min(positions, chat.context_tokens)
+            if length + (0 if self._seq2seq else chat.max_tokens) > limit:
+                raise overflow(length, chat, limit)
+            try:
+                written, scores = self._sample(inputs, chat)
+            except RuntimeError as error:
+                raise ModelError(
+                    f'The model "{self._name}" failed: {error}. If memory ran out, choose a smaller one.'
+                ) from error
+            ends = self._model.generation_config.eos_token_id
+            if written[-1] not in (ends if isinstance(ends, list) else [ends]):
+                raise cut_off(chat)
+            text = self._tokenizer.decode(written, skip_special_tokens=True)
+        return Reply(text, length, len(written), float(scores.mean()))
+
+    def _encode(self, messages: Sequence[Message]) -> Any:
+        # Some chat templates refuse a system message, so all get one message from the user.
+        prompt = "\n\n".join(message["content"] for message in messages)
+        if not self._tokenizer.chat_template:
+            return self._tokenizer(prompt, return_tensors="pt", verbose=False)
+        return self._tokenizer.apply_chat_template(
+            [{"role": "user", "content": prompt}],
+            add_generation_prompt=True,
+            return_tensors="pt",
+            return_dict=True,
+        )
+
+    def _sample(self, inputs: Any, chat: Chat) -> tuple[list[int], Any]:
+        sampling = (
+            {"do_sample": True, "temperature": chat.temperature} if chat.temperature else {"do_sample": False}
+        )
+        with torch.inference_mode(), torch.random.fork_rng():
+            torch.manual_seed(chat.seed)
+            output = self._model.generate(
+                **inputs,
+                **sampling,
+                num_beams=1,
+                max_new_tokens=chat.max_tokens,
+                output_logits=True,
+                return_dict_in_generate=True,
+            )
+        written = output.sequences[0, -len(output.logits) :]
+        scores = torch.cat(output.logits).float().log_softmax(-1).gather(1, written[:, None])
+        return written.tolist(), scores
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Loading prints a bar, and advice meant for the model's authors."""
+    level, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(level)
+        if bars:
+            logging.enable_progress_bar()
+
+
+_loaded = cache(LocalModel)

@@ -1,0 +1,52 @@
+"""A question in other words, or in another language."""
+
+from collections.abc import Sequence
+from itertools import islice, product
+
+from babel import Locale
+
+from reticent.core.settings import Settings
+from reticent.models.language_model import LanguageModel, load_language_model
+from reticent.models.replies import without_thoughts
+from reticent.text.views import fold
+
+_MANNERS = (
+    "in other words",
+    "in the words that an old newspaper would use",
+    "as briefly as possible",
+    "with a synonym for each noun and verb",
+    "as the headline of the article that answers it",
+    "as a statement",
+    "in formal language",
+    "in everyday language",
+    "as a list of keywords",
+    "with its clauses in another order",
+)
+
+
+def reword(question: str, n: int, languages: Sequence[str], settings: Settings) -> list[str]:
+    """Up to `n` distinct variants, taking the languages in turn. Each is one call to the model."""
+    model = rewriter(settings)
+    variants = {fold(question): question}
+    for manner, language in islice(product(_MANNERS, list(languages) or [""]), n):
+        variant = rewrite(model, question, language, manner)
+        if fold(variant):
+            variants.setdefault(fold(variant), variant)
+    return list(variants.values())[1:]
+
+
+def rewriter(settings: Settings) -> LanguageModel:
+    """The reader's own model. Beside another reader, the server if one is set, and else the local model."""
+    reader = settings.reading.reader
+    return load_language_model(
+        settings.chat, reader == "local" or (reader != "chat" and not settings.chat.url)
+    )
+
+
+def rewrite(model: LanguageModel, question: str, language: str = "", manner: str = _MANNERS[0]) -> str:
+    """`language` is an ISO 639-1 code; without one the question keeps its own."""
+    name = Locale("en").languages.get(language, f'the language whose ISO code is "{language}"')
+    task = f"Translate this question to {name}" if language else "Rewrite this question"
+    prompt = f"{task}, {manner}. Keep its names and numbers. Reply with one line.\n\n{question}"
+    reply = model.complete([{"role": "user", "content": prompt}]).text
+    return without_thoughts(reply).partition("\n")[0]
