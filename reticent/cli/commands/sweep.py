@@ -1,0 +1,68 @@
+"""`reticent sweep`."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from reticent.cli.options import Json, Scheduler
+from reticent.cli.output import emit, say
+from reticent.core.errors import ReticentError, UsageError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_SHOWN = "name", "recall@5", "mrr", "ndcg@10", "yield", "risk", "coverage", "seconds"
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(sweep)
+
+
+def sweep(
+    grid: Annotated[
+        Path, typer.Argument(metavar="GRID.toml", help="The corpus, and the settings to compare.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to write. A rerun resumes here.")
+    ] = None,
+    ocr: Annotated[Path | None, typer.Option(metavar="PATH", help="Another corpus than the grid's.")] = None,
+    clean: Annotated[Path | None, typer.Option(metavar="PATH", help="Its clean twins.")] = None,
+    questions: Annotated[Path | None, typer.Option(metavar="FILE", help="Its questions.")] = None,
+    split: Annotated[str | None, typer.Option(metavar="NAME", help="Another split than the grid's.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list the cells and their cost.")] = False,
+    scheduler: Scheduler = None,
+    json: Json = False,
+) -> None:
+    """Run a grid of settings on the same questions, and compare the cells."""
+    if out is None and not dry_run:
+        raise UsageError("A sweep needs a folder for its results. Add --out DIR, or --dry-run.")
+    from reticent.eval.sweep import sweeping
+
+    if dry_run or out is None:
+        plan = sweeping.plan_sweep(grid, out, ocr=ocr, clean=clean, questions=questions, split=split)
+        _print(plan, json)
+        if not json:
+            time = timedelta(seconds=int(plan["seconds"].sum()))
+            say(f"\nCells: {len(plan)}. Roughly {time} on two cores if nothing is cached or shared.")
+        return
+    swept = sweeping.sweep(
+        grid, out, ocr=ocr, clean=clean, questions=questions, split=split, scheduler=scheduler
+    )
+    _print(swept.results if json else swept.results.filter(_SHOWN), json)
+    if not json:
+        if swept.problems:
+            say(f"\nRemarks on the corpus: {len(swept.problems):,}. The first: {swept.problems[0]}")
+        say(f"\nDifferences and intervals: {out / 'report.html'} and {out / 'results.md'}")
+    if swept.failures:
+        raise ReticentError("\n".join([*swept.failures, "Run the command again to retry only what failed."]))
+
+
+def _print(table: "DataFrame", json: bool) -> None:
+    if json:
+        for row in table.astype(object).where(table.notna(), None).to_dict("records"):
+            emit(row)
+    else:
+        shown = table.set_index("name").rename_axis(None)
+        say(shown.to_string(float_format="{:.3f}".format, na_rep="–", max_colwidth=None))

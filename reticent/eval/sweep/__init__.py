@@ -1,0 +1,1 @@
+"""Runs a grid of settings over the same questions, and compares the cells."""

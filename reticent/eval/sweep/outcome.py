@@ -1,0 +1,25 @@
+"""The tables of a finished sweep."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pandas import DataFrame
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sweep:
+    """Each table is also a CSV file of its name in `folder`."""
+
+    folder: Path
+    results: DataFrame
+    """A row for each cell."""
+    differences: DataFrame
+    """A row for each measure of each cell but the baseline."""
+    breakdown: DataFrame
+    """Each figure with its interval: overall, by language and by kind of question."""
+    questions: DataFrame
+    """A row for each question in each cell."""
+    failures: list[str]
+    """Cells that did not finish, or in which a question ended in an error."""
+    problems: list[str]
+    """What was doubtful in the corpora, or left out."""

@@ -1,0 +1,144 @@
+"""Runs a grid file, and writes its folder."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from reticent.core.errors import UsageError
+from reticent.core.files import write_atomically
+from reticent.core.spreadsheets import write_csv
+from reticent.corpora.questions import questions_text
+from reticent.corpora.twins import Corpus
+from reticent.eval.provenance import versions
+from reticent.eval.sweep import tables, trec
+from reticent.eval.sweep.costs import plan
+from reticent.eval.sweep.differences import differences
+from reticent.eval.sweep.grid import Grid, read_grid
+from reticent.eval.sweep.journals import FORMAT, Journals
+from reticent.eval.sweep.marking import Marked
+from reticent.eval.sweep.material import load_corpora
+from reticent.eval.sweep.outcome import Sweep
+from reticent.eval.sweep.report import write_report
+from reticent.eval.sweep.running import Runner
+from reticent.models.cache import key
+from reticent.store.locks import locked
+
+_RECORD = "sweep.json"
+_TABLES = "results", "differences", "breakdown", "questions"
+
+
+def plan_sweep(
+    grid: str | Path,
+    out: str | Path | None = None,
+    *,
+    ocr: str | Path | None = None,
+    clean: str | Path | None = None,
+    questions: str | Path | None = None,
+    split: str | None = None,
+) -> pd.DataFrame:
+    """The cells of a grid file, each with its estimated cost. What is finished in `out` costs nothing."""
+    cells = read_grid(Path(grid), split, ocr=ocr, clean=clean, questions=questions)
+    return plan(cells, Path(out) if out else None)
+
+
+def sweep(
+    grid: str | Path,
+    out: str | Path,
+    *,
+    ocr: str | Path | None = None,
+    clean: str | Path | None = None,
+    questions: str | Path | None = None,
+    split: str | None = None,
+    scheduler: str | None = None,
+) -> Sweep:
+    """Run every cell of a grid file, on its own corpus or the one given. A rerun in `out` resumes."""
+    cells, folder = read_grid(Path(grid), split, ocr=ocr, clean=clean, questions=questions), Path(out)
+    corpora = load_corpora(cells)
+    _claim(folder)
+    with locked(folder / "journals" / "lock", f"another sweep in {folder}"):
+        journals = Journals(folder, cells, corpora)
+        runner, count = Runner(cells, corpora, journals, scheduler), len(cells.cells)
+        marked = [
+            runner.run(cell, f"Cell {n} of {count}: {cell.name}") for n, cell in enumerate(cells.cells, 1)
+        ]
+        swept = _tabulated(folder, marked, cells, corpora)
+        for name in _TABLES:
+            write_csv(folder / f"{name}.csv", getattr(swept, name))
+        _write_record(folder, marked, cells, corpora, journals)
+        write_report(swept, cells)
+    return swept
+
+
+def _claim(folder: Path) -> None:
+    """A sweep replaces its own files, and nobody else's."""
+    if not (folder / "journals").is_dir():
+        names = [*(f"{name}.csv" for name in _TABLES), "results.md", "report.html", "quality.svg", "trec"]
+        if taken := next((folder / name for name in names if (folder / name).exists()), None):
+            raise UsageError(f"{taken} is not a sweep's, and would be overwritten. Choose another folder.")
+    (folder / "journals").mkdir(parents=True, exist_ok=True)
+
+
+def _tabulated(folder: Path, marked: Sequence[Marked], grid: Grid, corpora: Mapping[str, Corpus]) -> Sweep:
+    breakdown = tables.breakdown(marked, grid)
+    results = tables.results(marked, breakdown, grid).join(_write_trec(folder, marked, corpora))
+    rows = {one.cell.name: one.rows for one in marked if not one.error}
+    questions = (
+        pd.concat(rows, names=["name"]).reset_index() if rows else pd.DataFrame(columns=["name", "id"])
+    )
+    failures = [failure for one in marked if (failure := _failure(one))]
+    problems = [problem for corpus in corpora.values() for problem in corpus.problems]
+    return Sweep(folder, results, differences(marked, grid), breakdown, questions, failures, problems)
+
+
+def _failure(one: Marked) -> str | None:
+    if one.error:
+        return f'"{one.cell.name}" did not finish. {one.error}'
+    if len(errors := one.rows.get("error", pd.Series()).dropna()):
+        return (
+            f'In "{one.cell.name}", questions that ended in an error are left out of the figures on answers: '
+            f"{len(errors):,} of {len(one.rows):,}. The first: {errors.iloc[0]}"
+        )
+    return None
+
+
+def _write_trec(folder: Path, marked: Sequence[Marked], corpora: Mapping[str, Corpus]) -> pd.DataFrame:
+    """Returns the paths of each cell's run and qrels."""
+    runs, qrels = trec.file_names([one.cell.name for one in marked]), trec.file_names(list(corpora))
+    texts = {f"trec/{qrels[name]}.qrels": trec.qrels_text(corpus) for name, corpus in corpora.items()}
+    rows = []
+    for one in marked:
+        run = None if one.error else f"trec/{runs[one.cell.name]}.run"
+        rows.append({"run": run, "qrels": f"trec/{qrels[one.cell.corpus]}.qrels"})
+        if run:
+            texts[run] = trec.run_text(runs[one.cell.name], one.rankings)
+    (folder / "trec").mkdir(exist_ok=True)
+    for stale in (folder / "trec").iterdir():
+        if stale.suffix in (".run", ".qrels"):
+            stale.unlink()
+    for path, text in texts.items():
+        write_atomically(folder / path, text)
+    return pd.DataFrame(rows)
+
+
+def _write_record(
+    folder: Path, marked: Sequence[Marked], grid: Grid, corpora: Mapping[str, Corpus], journals: Journals
+) -> None:
+    cells = [
+        {
+            "name": one.cell.name,
+            "corpus": one.cell.corpus,
+            "text": one.cell.text,
+            "settings": one.cell.settings.model_dump(mode="json", exclude={"server"}),
+            "models": None if one.error else journals.models(one.cell),
+        }
+        for one in marked
+    ]
+    hashes = {
+        name: journals.digests[name] | {"questions": key(questions_text(corpus.questions))}
+        for name, corpus in corpora.items()
+    }
+    about = {name: getattr(grid, name) for name in ("task", "split", "limit", "cutoffs", "timed", "baseline")}
+    record = {"format": FORMAT, "versions": versions(), **about, "corpora": hashes, "cells": cells}
+    write_atomically(folder / _RECORD, json.dumps(record, indent=1) + "\n")

@@ -1,0 +1,71 @@
+"""Rankings and judgments as TREC files.
+
+Cells cut passages differently, so passages cannot be judged once for all. Each question has one relevant item
+instead, `DOCUMENT#answer`, and the first passage that is a hit takes that name. One qrels file then serves
+every cell, and trec_eval's recall is the share of questions with a hit.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from urllib.parse import quote
+
+from reticent.core.documents import Passage
+from reticent.corpora.questions import Question
+from reticent.corpora.twins import Corpus
+from reticent.eval.scoring import Judge
+from reticent.eval.sweep.measures import Grades
+
+
+def grades_of(question: Question, corpus: Corpus) -> Grades:
+    """Empty for a question without an answer."""
+    if corpus.grades:
+        return corpus.grades[question.id]
+    return {f"{question.evidence[0].document}#answer": 1} if question.evidence else {}
+
+
+def ranking_of(
+    question: Question, hits: Sequence[tuple[str, int, int]], corpus: Corpus, judge: Judge
+) -> list[str]:
+    if corpus.grades:
+        return [document for document, _, _ in hits]
+    ranking: dict[str, None] = {}
+    (answer,) = grades_of(question, corpus)
+    for rank, (document, start, end) in enumerate(hits, 1):
+        name = f"{document}#{start}-{end}"
+        if answer not in ranking and judge.is_hit(question, Passage(document, 0, start, end, "")):
+            name = answer
+        ranking[f"{name}#{rank}" if name in ranking else name] = None
+    return list(ranking)
+
+
+def run_text(name: str, rankings: Mapping[str, Sequence[str]]) -> str:
+    """Scores count down, because trec_eval ignores ranks and breaks ties by id."""
+    return "".join(
+        f"{_word(query)} Q0 {_word(item)} {rank} {len(ranking) + 1 - rank} {_word(name)}\n"
+        for query, ranking in rankings.items()
+        for rank, item in enumerate(ranking, 1)
+    )
+
+
+def qrels_text(corpus: Corpus) -> str:
+    return "".join(
+        f"{_word(question.id)} 0 {_word(item)} {grade}\n"
+        for question in corpus.questions
+        for item, grade in grades_of(question, corpus).items()
+    )
+
+
+def file_names(names: Sequence[str]) -> dict[str, str]:
+    """A name for each that is safe and distinct on any file system."""
+    files: dict[str, str] = {}
+    for name in names:
+        file = stem = re.sub(r"[^\w.=-]+", "_", name, flags=re.ASCII).strip("._-")[:120] or "unnamed"
+        count = 1
+        while file.lower() in map(str.lower, files.values()):
+            file = f"{stem}-{(count := count + 1)}"
+        files[name] = file
+    return files
+
+
+def _word(id: str) -> str:
+    return re.sub(r"[\s%]", lambda found: quote(found[0]), id)
