@@ -20,3 +20,14 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the evaluation data (../shared) is absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+def demo_archive(tmp_path_factory, _own_cache):
+    """The folder of an archive of the demo's OCR text. Copy it before writing."""
+    from reticent import Archive
+
+    folder = tmp_path_factory.mktemp("demo") / "archive"
+    with Archive(folder, create=True) as archive:
+        archive.ingest(Path(__file__).parents[1] / "reticent/corpora/demo/ocr.jsonl")
+    return folder

@@ -6,8 +6,11 @@ from typing import Annotated
 import typer
 
 ArchivePath = Annotated[Path, typer.Argument(metavar="ARCHIVE", help="The archive's folder.")]
-Config = Annotated[str | None, typer.Option(metavar="FILE", help="A TOML file of settings, or a preset's name.")]
+Config = Annotated[
+    str | None, typer.Option(metavar="FILE", help="A TOML file of settings, or a preset's name.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON, one object a line.")]
 Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler (needs the extra 'cluster').")
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler (needs the extra 'cluster')."),
 ]

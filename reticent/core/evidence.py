@@ -5,9 +5,22 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from reticent.core.documents import Passage
+from reticent.core.errors import UsageError
 
+MAX_HITS = 1000
 MAX_QUESTION = 1000
 """Characters."""
+
+
+def checked_question(question: str) -> str:
+    """With single spaces."""
+    if len(question) > MAX_QUESTION:
+        raise UsageError(f"The question has {len(question):,} characters. Shorten it to {MAX_QUESTION:,}.")
+    if not question.strip():
+        raise UsageError("The question is empty. Give one.")
+    if any("\ud800" <= character <= "\udfff" for character in question):
+        raise UsageError("The question holds bytes that are not text. Give it in UTF-8.")
+    return " ".join(question.split())
 
 
 @dataclass(frozen=True, slots=True)

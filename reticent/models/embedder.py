@@ -15,7 +15,9 @@ class Embedder:
     def __init__(self, settings: Models) -> None:
         self._settings = settings
         self._model = identity(settings.embedder, settings.runtime)
-        self.identity = self._model + (f"/{settings.passage_prefix!r}" if settings.passage_prefix is not None else "")
+        self.identity = self._model + (
+            f"/{settings.passage_prefix!r}" if settings.passage_prefix is not None else ""
+        )
 
     @property
     def dimensions(self) -> int:
@@ -50,11 +52,15 @@ class Embedder:
 
     def _prefix(self, given: str | None, *names: str) -> str:
         prompts = self._network.facts["prompts"]
-        return given if given is not None else next((prompts[name] for name in names if prompts.get(name)), "")
+        return (
+            given if given is not None else next((prompts[name] for name in names if prompts.get(name)), "")
+        )
 
     def _embed(self, texts: list[str]) -> np.ndarray:
         keys = [cache.key(self._model, text) for text in texts]
-        vectors = cache.through("embeddings", keys, lambda missing: self._compute([texts[at] for at in missing]))
+        vectors = cache.through(
+            "embeddings", keys, lambda missing: self._compute([texts[at] for at in missing])
+        )
         return np.frombuffer(bytearray().join(vectors), np.float32).reshape(len(texts), self.dimensions)
 
     def _compute(self, texts: list[str]) -> list[bytes]:

@@ -25,13 +25,17 @@ class Graph(torch.nn.Module):
         self.facts = {"max_tokens": max_tokens or min(tokenizer.model_max_length, _LONGEST), **facts}
 
     def inputs(self, ids: Tensor, segments: Tensor, mask: Tensor | None) -> dict[str, Any]:
-        return {"input_ids": ids, "attention_mask": mask} | ({"token_type_ids": segments} if self.segmented else {})
+        return {"input_ids": ids, "attention_mask": mask} | (
+            {"token_type_ids": segments} if self.segmented else {}
+        )
 
 
 class Embedding(Graph):
     def __init__(self, name: str, attention: str) -> None:
         model = SentenceTransformer(
-            **_source(name, "model_name_or_path"), device="cpu", model_kwargs={"attn_implementation": attention}
+            **_source(name, "model_name_or_path"),
+            device="cpu",
+            model_kwargs={"attn_implementation": attention},
         )
         super().__init__(
             model,
@@ -61,7 +65,9 @@ class Gaze(Graph):
         super().__init__(*_pretrained(transformers.AutoModelForSequenceClassification, name, "eager"))
 
     def forward(self, ids: Tensor, segments: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
-        output = self.model(**self.inputs(ids, segments, mask), output_attentions=True, output_hidden_states=True)
+        output = self.model(
+            **self.inputs(ids, segments, mask), output_attentions=True, output_hidden_states=True
+        )
         rows = torch.cat([layer[:, :, :64] for layer in output.attentions], dim=1)
         return output.logits[:, -1], rows, torch.stack(output.hidden_states, dim=1)
 
@@ -78,7 +84,9 @@ class Spans(Graph):
 class Tags(Graph):
     def __init__(self, name: str, attention: str) -> None:
         model, tokenizer = _pretrained(transformers.AutoModelForTokenClassification, name, attention)
-        super().__init__(model, tokenizer, labels=[label for _, label in sorted(model.config.id2label.items())])
+        super().__init__(
+            model, tokenizer, labels=[label for _, label in sorted(model.config.id2label.items())]
+        )
 
     def forward(self, ids: Tensor, segments: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
         return (self.model(**self.inputs(ids, segments, mask)).logits,)

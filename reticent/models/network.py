@@ -96,7 +96,9 @@ class _Int8:
     def _run(self, encoding: Encoding) -> Outputs:
         given = {"ids": encoding.ids, "segments": encoding.type_ids}
         try:
-            outputs = self._session.run(None, {name: np.array([given[name]], np.int64) for name in self._inputs})
+            outputs = self._session.run(
+                None, {name: np.array([given[name]], np.int64) for name in self._inputs}
+            )
         except Exception as error:  # ONNX Runtime's errors share no base class of their own.
             raise ModelError(f'An int8 model failed: {error}. Try models.runtime = "fp32".') from error
         return [output[0] for output in outputs]
@@ -134,7 +136,9 @@ class _Fp32:
                 ids = padded("ids", self._graph.tokenizer.pad_token_id or 0)
                 outputs = self._graph(ids, padded("type_ids"), padded("attention_mask"))
         except RuntimeError as error:
-            raise ModelError(f'A model failed on {self._device}: {error}. Try models.runtime = "int8".') from error
+            raise ModelError(
+                f'A model failed on {self._device}: {error}. Try models.runtime = "int8".'
+            ) from error
         return list(zip(*(output.cpu().numpy() for output in outputs), strict=True))
 
 

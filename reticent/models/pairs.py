@@ -14,7 +14,9 @@ def windows(network: Network, question: str, text: str) -> list[Encoding]:
     asked = tokenizer.encode(question, add_special_tokens=False)
     room = network.facts["max_tokens"] - len(asked) - tokenizer.num_special_tokens_to_add(True)
     if room < _LEAST_ROOM:
-        raise ModelError(f"The question takes {len(asked)} tokens, which leaves the model no room. Shorten it.")
+        raise ModelError(
+            f"The question takes {len(asked)} tokens, which leaves the model no room. Shorten it."
+        )
     whole = tokenizer.encode(question, text)
     if len(whole) <= network.facts["max_tokens"]:
         return [whole]

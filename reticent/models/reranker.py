@@ -19,7 +19,9 @@ class Reranker:
     def score(self, question: str, texts: Sequence[str]) -> list[float]:
         """Logits. A text too long for the model scores as its best part."""
         keys = [cache.key(self.identity, question, text) for text in texts]
-        scores = cache.through("relevance", keys, lambda missing: self._compute(question, [texts[at] for at in missing]))
+        scores = cache.through(
+            "relevance", keys, lambda missing: self._compute(question, [texts[at] for at in missing])
+        )
         return np.frombuffer(b"".join(scores), np.float32).tolist()
 
     def _compute(self, question: str, texts: list[str]) -> list[bytes]:

@@ -6,8 +6,12 @@ from reticent.text.views import readable
 
 _EDGE = r"""[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Pd}\p{Sc}"'.,;:!?…¿¡%°&/،؛؟。，、]"""
 _PART = r"(?:(?:Ma?c)?\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}[\p{Lu}\p{M}]*|[\p{Lo}\p{Lm}\p{M}]+|\p{N}+(?:st|nd|rd|th|[sdehm]|er|re|me|te[nr]?)?)"
-_SOUND = regex.compile(rf"{_EDGE}{{0,4}}(?:{_PART}(?:(?:[-–—'’./]|\.[-—]|(?<=\d)[,:](?=\d)){_PART}){{0,6}})?{_EDGE}{{0,4}}")
-_UNSAYABLE = regex.compile(r"(\p{Ll})\1\1(?<!iii|xxx)|\b[b-df-hj-np-tv-xz]{4,}\b|\p{Latin}\p{Cyrillic}|\p{Cyrillic}\p{Latin}")
+_SOUND = regex.compile(
+    rf"{_EDGE}{{0,4}}(?:{_PART}(?:(?:[-–—'’./]|\.[-—]|(?<=\d)[,:](?=\d)){_PART}){{0,6}})?{_EDGE}{{0,4}}"
+)
+_UNSAYABLE = regex.compile(
+    r"(\p{Ll})\1\1(?<!iii|xxx)|\b[b-df-hj-np-tv-xz]{4,}\b|\p{Latin}\p{Cyrillic}|\p{Cyrillic}\p{Latin}"
+)
 
 
 def is_garbled(word: str) -> bool:

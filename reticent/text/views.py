@@ -99,7 +99,11 @@ def _fold_word(word: str) -> str:
 
 
 def _rewrite(
-    source: str, pattern: "regex.Pattern[str]", replace: Callable[["regex.Match[str]"], str], *, keep_rest: bool
+    source: str,
+    pattern: "regex.Pattern[str]",
+    replace: Callable[["regex.Match[str]"], str],
+    *,
+    keep_rest: bool,
 ) -> View:
     pieces: list[str] = []
     starts: list[int] = []

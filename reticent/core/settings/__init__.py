@@ -78,7 +78,12 @@ class Settings(Section):
             given = "" if isinstance(problem["input"], dict) else f" = {problem['input']!r}"
             return f"{key}{given}: {problem['msg'].removeprefix('Value error, ')}."
         keys = [section for section, _ in self]
-        keys += [f"{section}.{name}" for section, table in self if isinstance(table, BaseModel) for name, _ in table]
+        keys += [
+            f"{section}.{name}"
+            for section, table in self
+            if isinstance(table, BaseModel)
+            for name, _ in table
+        ]
         last = key.lower().rpartition(".")[2]
 
         def likeness(known: str) -> float:

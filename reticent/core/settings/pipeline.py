@@ -33,8 +33,8 @@ class Retrieval(Section):
     lexical: Literal["ngrams", "words", "none"] = "ngrams"
     dense: bool = True
     fusion: Literal["scores", "ranks"] = "scores"
-    depth: int = Field(100, ge=1, le=10_000)
-    rerank: int = Field(10, ge=0, le=1000)
+    depth: int = Field(60, ge=1, le=10_000)
+    rerank: int = Field(6, ge=0, le=1000)
     rounds: int = Field(3, ge=1, le=20)
 
     @model_validator(mode="after")
@@ -48,7 +48,8 @@ class Expansion(Section):
     ocr_variants: bool = True
     spelling: bool = True
     cognates: bool = True
-    feedback: bool = True
+    languages: bool = True
+    feedback: bool = False
     names: bool = True
     dates: bool = True
     document: bool = True

@@ -1,0 +1,68 @@
+"""What `search` and `ask` share: their questions, their filters, and the loop over them."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from reticent.core.errors import UsageError
+from reticent.core.evidence import Filters, checked_question
+from reticent.core.progress import progress
+
+if TYPE_CHECKING:
+    from reticent.corpora.questions import Question
+
+OneQuestion = Annotated[str | None, typer.Argument(metavar="[QUESTION]", show_default=False)]
+QuestionFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A file with `id` and `question`.")]
+DateFrom = Annotated[
+    str | None, typer.Option("--from", metavar="DATE", help="Only documents of this date or later.")
+]
+DateTo = Annotated[
+    str | None, typer.Option("--to", metavar="DATE", help="Only documents of this date or earlier.")
+]
+Publications = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="Only this publication. Repeatable.")
+]
+Languages = Annotated[list[str] | None, typer.Option(metavar="CODE", help="Only this language. Repeatable.")]
+
+_Result = TypeVar("_Result")
+
+
+def given_questions(question: str | None, file: Path | None) -> "list[Question]":
+    from reticent.corpora.questions import Question, load_questions
+
+    if file is not None and question is None:
+        return load_questions(file)
+    if question is not None and file is None:
+        checked_question(question)
+        return [Question("q1", question)]
+    raise UsageError("Give either a question or --questions FILE.")
+
+
+def given_filters(
+    first: str | None, last: str | None, publications: list[str] | None, languages: list[str] | None
+) -> Filters:
+    from reticent.retrieval.selection import checked
+
+    codes = tuple(language.lower() for language in languages or ())
+    return checked(Filters(first, last, tuple(publications or ()), codes)) or Filters()
+
+
+def each(
+    questions: "list[Question]", work: "Callable[[Question], _Result]"
+) -> "Iterator[tuple[Question, _Result]]":
+    """In order. Several run at once, so that one's search overlaps another's model calls."""
+    if len(questions) == 1:
+        yield questions[0], work(questions[0])
+        return
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+    try:
+        with progress("Questions", len(questions)) as advance:
+            for question, result in zip(questions, pool.map(work, questions), strict=True):
+                yield question, result
+                advance(1)
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,61 @@
+"""`reticent ask`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from reticent.cli import asking
+from reticent.cli.display import show_answer
+from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.output import emit, say
+from reticent.core.answers import Answer
+from reticent.core.errors import UsageError
+
+if TYPE_CHECKING:
+    from reticent.corpora.questions import Question
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(ask)
+
+
+def ask(
+    archive: ArchivePath,
+    question: asking.OneQuestion = None,
+    questions: asking.QuestionFile = None,
+    min_confidence: Annotated[
+        float | None,
+        typer.Option(metavar="X", help="Use this threshold, from 0 to 1, not the calibrated one."),
+    ] = None,
+    date_from: asking.DateFrom = None,
+    date_to: asking.DateTo = None,
+    publication: asking.Publications = None,
+    language: asking.Languages = None,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Answer with a quote, or refuse and say why."""
+    from reticent.archive import Archive
+
+    if min_confidence is not None and not 0 <= min_confidence <= 1:
+        raise UsageError(f"--min-confidence {min_confidence} is not possible. Give a number from 0 to 1.")
+    asked = asking.given_questions(question, questions)
+    filters = asking.given_filters(date_from, date_to, publication, language)
+    failed = False
+    with Archive(archive, config) as opened:
+
+        def work(one: "Question") -> Answer:
+            try:
+                return opened.ask(one.question, filters=filters, min_confidence=min_confidence, id=one.id)
+            except UsageError as error:
+                return Answer(one.question, "error", one.id, message=f"{one.place}: {error}".lstrip(": "))
+
+        for one, answer in asking.each(asked, work):
+            failed |= answer.status == "error"
+            if json:
+                emit(answer.to_json())
+                continue
+            if questions:
+                say(f"\n{one.id}: {one.question}")
+            show_answer(answer)
+    raise typer.Exit(int(failed))

@@ -1,0 +1,70 @@
+"""`reticent search`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from reticent.cli import asking
+from reticent.cli.display import show_hits
+from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.output import emit, printable, say
+from reticent.core.errors import ModelError, UsageError
+from reticent.core.evidence import MAX_HITS, Evidence
+
+if TYPE_CHECKING:
+    from reticent.corpora.questions import Question
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(search)
+
+
+def search(
+    archive: ArchivePath,
+    question: asking.OneQuestion = None,
+    questions: asking.QuestionFile = None,
+    k: Annotated[int, typer.Option("-k", metavar="N", min=1, max=MAX_HITS, help="Hits a question.")] = 5,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Say what found each hit, and why search stopped.")
+    ] = False,
+    date_from: asking.DateFrom = None,
+    date_to: asking.DateTo = None,
+    publication: asking.Publications = None,
+    language: asking.Languages = None,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Find the passages most likely to answer."""
+    from reticent.archive import Archive
+
+    asked = asking.given_questions(question, questions)
+    filters = asking.given_filters(date_from, date_to, publication, language)
+    failed = False
+    with Archive(archive, config) as opened:
+
+        def work(one: "Question") -> Evidence | str:
+            try:
+                return opened.search(one.question, k, filters)
+            except (ModelError, UsageError) as error:
+                return f"{one.place}: {error}".lstrip(": ")
+
+        for one, found in asking.each(asked, work):
+            if isinstance(found, str):
+                failed = True
+                print(printable(f"Error: {found}"), file=sys.stderr)
+            if json:
+                emit({"id": one.id} | _record(found, explain))
+            elif isinstance(found, Evidence):
+                if questions:
+                    say(f"\n{one.id}: {one.question}")
+                show_hits(found, explain=explain)
+    raise typer.Exit(int(failed))
+
+
+def _record(found: Evidence | str, explain: bool) -> dict[str, Any]:
+    if isinstance(found, str):
+        return {"hits": None, "error": found}
+    hits = [hit.to_json() | ({"found_by": hit.found_by} if explain else {}) for hit in found.hits]
+    record = {"hits": hits, "stopped": found.stopped, "rounds": found.rounds}
+    return record | ({"terms": dict(found.terms)} if explain else {})

@@ -1,0 +1,1 @@
+"""Ways to find what a question's own words would miss. Each can be switched off alone."""

@@ -1,0 +1,26 @@
+"""Names and borrowed words as other languages spell them: Kongress, congress, congrès."""
+
+from rapidfuzz.distance import Levenshtein
+
+from reticent.retrieval.index import Index
+from reticent.retrieval.query import Forms, Query
+from reticent.text.skeleton import skeleton
+
+_SHORTEST = 5
+_MOST = 6
+_LEAST_LIKENESS = 0.75
+
+
+def cognates(query: Query, index: Index) -> Forms:
+    return {
+        word: _cognates(word, query) for word in query.telling if len(word) >= _SHORTEST and word.isalpha()
+    }
+
+
+def _cognates(word: str, query: Query) -> dict[str, float]:
+    bare = skeleton(word)
+    # A word in another alphabet is near nothing until it is transliterated.
+    near = {other for other, _ in query.near(word) or query.near(bare)}
+    likeness = {other: Levenshtein.normalized_similarity(bare, skeleton(other)) for other in near - {word}}
+    best = sorted(likeness, key=lambda other: (-likeness[other], other))[:_MOST]
+    return {f" {other} ": likeness[other] ** 2 for other in best if likeness[other] >= _LEAST_LIKENESS}

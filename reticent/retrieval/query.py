@@ -1,0 +1,63 @@
+"""A question as weighted words, and the other forms in which an archive may print them."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from reticent.retrieval.index import Index
+from reticent.text.language import detect
+from reticent.text.terms import word_grams
+from reticent.text.views import words
+
+Forms = Mapping[str, Mapping[str, float]]
+"""For a word of the question, other forms and how far each stands for it, from 0 to 1.
+
+A form is matched in folded text. A space at its edge is a word's edge: `" thaler "` is a whole word,
+`" thal"` the start of one.
+"""
+
+_LONG = 6
+_COMMON = 0.05
+"""A word that occurs more often than this per passage tells too little to be worth expanding."""
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    question: str
+    words: tuple[str, ...]
+    """Folded, in the question's order."""
+    frequencies: Mapping[str, int]
+    weights: Mapping[str, float]
+    """Each distinct word's rarity in the archive."""
+    telling: tuple[str, ...]
+    language: str | None
+    near: Callable[[str], list[tuple[str, int]]]
+    """The archive's words that are spelt nearly like this one, with their frequencies."""
+
+    @classmethod
+    def of(cls, question: str, index: Index) -> "Query":
+        folded = tuple(words(question))
+        frequencies = {word: index.word_frequency(word) for word in folded}
+        weights = {word: rarity(frequency, index.size) for word, frequency in frequencies.items()}
+        telling = tuple(word for word, count in frequencies.items() if count <= _COMMON * index.size + 2)
+        near = cache(lambda word: index.similar_words(word, 2 if len(word) >= _LONG else 1))
+        return cls(question, folded, frequencies, weights, telling, detect(question), near)
+
+
+def plain_grams(folded: Iterable[str]) -> dict[str, float]:
+    return dict.fromkeys((gram for word in folded for gram in word_grams(word)), 1.0)
+
+
+def rarity(frequency: int, passages: int) -> float:
+    return math.log(1 + passages / (frequency + 1))
+
+
+def weighted_grams(forms: Iterable[Mapping[str, float]]) -> dict[str, float]:
+    """Each gram counts as much as the best form that holds it."""
+    grams: dict[str, float] = {}
+    for group in forms:
+        for form, weight in group.items():
+            for gram in (gram for word in form.split() for gram in word_grams(word)):
+                grams[gram] = max(grams.get(gram, 0), weight)
+    return grams

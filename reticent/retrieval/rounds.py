@@ -1,0 +1,45 @@
+"""Reranks in rounds, and stops when more would not change what comes first."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from reticent.core.documents import Passage
+from reticent.retrieval.ranking import Ranked, below
+
+_HOPEFUL = 4.0
+"""A relevance that few passages reach. A leader is decisive if the next in line would not beat it even so."""
+
+
+class Reranked(NamedTuple):
+    ranked: list[Ranked]
+    stopped: str
+    rounds: int
+
+
+def rerank(
+    ranked: Sequence[Ranked],
+    relevance: Callable[[list[Passage]], list[float]],
+    weights: Mapping[str, float],
+    size: int,
+    rounds: int,
+) -> Reranked:
+    """Each round scores the next `size` passages. Those never scored follow, in the order they had."""
+
+    def combined(row: Ranked, logit: float) -> float:
+        return weights["fused"] * row.score + weights["relevance"] * logit
+
+    scored: list[Ranked] = []
+    waiting = list(ranked)
+    for round in range(1, rounds + 1):
+        batch, waiting = waiting[:size], waiting[size:]
+        leaders = scored[:size]
+        logits = relevance([row.passage for row in batch])
+        scored += [row._replace(score=combined(row, logit)) for row, logit in zip(batch, logits, strict=True)]
+        scored.sort(key=lambda row: -row.score)
+        if not waiting:
+            return Reranked(scored, "exhausted", round)
+        if scored[0].score >= combined(waiting[0], _HOPEFUL):
+            return Reranked(scored + below(scored, waiting), "decisive", round)
+        if leaders and scored[: size // 2 + 1] == leaders[: size // 2 + 1]:
+            return Reranked(scored + below(scored, waiting), "no_improvement", round)
+    return Reranked(scored + below(scored, waiting), "last_round", rounds)
