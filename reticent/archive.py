@@ -1,5 +1,6 @@
 """An archive: ingest documents, search them, and ask."""
 
+import json
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -140,10 +141,10 @@ class Archive:
         settings = self.settings
         reading = [f"reading.{name}" for name, _ in settings.reading if name != "min_confidence"]
         chosen = ["models", "passages", "retrieval", "expansion", "index", *reading]
-        if settings.reading.reader in ("chat", "local") or settings.expansion.rewordings:
-            chosen.append("chat")
+        chats = settings.reading.reader in ("chat", "local") or settings.expansion.rewordings
+        chat = json.dumps(settings.chat.identity if chats else None, sort_keys=True)
         models = resolve(settings.models.runtime), *revisions(settings).values()
-        return key(settings.fingerprint(*chosen), identity(settings), *models)[:16]
+        return key(settings.fingerprint(*chosen), chat, identity(settings), *models)[:16]
 
     @property
     def calibration(self) -> Calibration | None:

@@ -88,7 +88,7 @@ def _catalogue_fault(store: Store, settings: Settings) -> str | None:
     try:
         indexer = Indexer(store, settings)
         catalogue = indexer.catalogue
-        if catalogue.database.faults():
+        if not catalogue.is_whole():
             return "The catalogue of passages is damaged."
         if indexer.is_foreign:
             return "The index belongs to another state of the archive."

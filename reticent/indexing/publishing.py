@@ -19,6 +19,8 @@ _SMALL = 2000
 def publish(folder: Path, catalogue: Catalogue, *, afresh: bool = False) -> None:
     """Needs the index's lock."""
     published, new = catalogue.mark("published"), catalogue.mark("written")
+    # A new catalogue may stand where one was lost, beside lexical indexes in which ids meant something else.
+    afresh = afresh or published.change == 0 < new.change
     afresh = afresh or (new.dead > 0 and new.passages - new.dead <= _SMALL)
     old, new = (Mark(), new._replace(dead=0)) if afresh else (published, new)
     deaths = [] if afresh else catalogue.deaths(old.change, new.change)

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from reticent.core.dates import date_range
 from reticent.core.documents import Document, Passage, Span
+from reticent.core.errors import ArchiveError
 from reticent.store.database import IN_LIST, Database, listed
 
 REMEDY = "Run `reticent check` on the archive to rebuild its index."
@@ -87,7 +88,22 @@ class Catalogue:
 
     def mark(self, name: Literal["written", "published"]) -> Mark:
         """What is written here becomes published once the lexical indexes hold it too."""
-        return Mark(*self.database.rows("SELECT * FROM marks WHERE name = ?", name)[0][1:])
+        if not (row := self.database.row("SELECT * FROM marks WHERE name = ?", name)):
+            raise ArchiveError(f"{self.database.path} is damaged. {REMEDY}")
+        return Mark(*row[1:])
+
+    def is_whole(self) -> bool:
+        """Whether the file is sound, and holds every row that it has given an id."""
+        mark = self.mark("written")
+        rows = {
+            "entries": mark.entries,
+            "passages": mark.passages,
+            "words": mark.words,
+            "spellings": mark.words,
+        }
+        return not self.database.faults() and all(
+            self.database.value(f"SELECT COUNT(*) FROM {table}") == count for table, count in rows.items()
+        )
 
     def set_mark(self, name: Literal["written", "published"], mark: Mark) -> None:
         self.database.run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?)", name, *mark)

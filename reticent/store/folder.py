@@ -16,6 +16,7 @@ from reticent.store.records import Record
 from reticent.store.versions import Versions
 
 FILE = "archive.sqlite"
+_REMEDY = "Restore it from a backup, or ingest into a new archive."
 
 
 class Store:
@@ -23,7 +24,9 @@ class Store:
         self.folder = folder
         if not (folder / FILE).is_file():
             _prepare(folder, create)
-        self._database = Database(folder / FILE, "Restore it from a backup, or ingest into a new archive.")
+        elif (folder / "indexes").is_dir() and not (folder / FILE).stat().st_size:
+            raise ArchiveError(f"{folder / FILE} is empty. {_REMEDY}")
+        self._database = Database(folder / FILE, _REMEDY)
         self._database.migrate(MIGRATIONS)
         self.versions = Versions(self._database)
         self.corrections = Corrections(self._database, self.versions)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from reticent.core.dates import date_range, parse_date
+from reticent.core.dates import parse_date
 from reticent.core.documents import Document, Page, Span, WordBox
 from reticent.core.errors import InputError
 
@@ -33,6 +33,9 @@ class Record:
             raise InputError(f"{document.id!r} cannot be a document's id. Give it a name, as text.")
         if not isinstance(document.text, str):
             raise InputError(f'the text of document "{document.id}" is not a string. Decode it first.')
+        for name in ("language", "date", "publication", "title"):
+            if not isinstance(getattr(document, name), str | None):
+                raise InputError(f'the {name} of document "{document.id}" is not a string. Give it as text.')
         if any(not 0 <= start < end <= len(document.text) for start, end in document.cuts or ()):
             raise InputError(f'document "{document.id}" has cuts that are empty or outside its text.')
         try:
@@ -51,8 +54,6 @@ class Record:
 
 def _details(document: Document) -> dict[str, Any]:
     date = parse_date(document.date) if document.date else None
-    if date:
-        date_range(date)
     return {
         "language": document.language,
         "date": date,

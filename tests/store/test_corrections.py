@@ -1,0 +1,109 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reticent.core.documents import Document, Page, WordBox
+from reticent.core.errors import UsageError
+from reticent.store.folder import Store
+from reticent.store.merging import merge, with_text
+from reticent.store.records import Record
+
+TEXT = "The congress met at Clerrnont on the S. of May, and the delegates dined at tbe town hall."
+texts = st.text("ab .\n", max_size=30)
+
+
+@pytest.fixture
+def store(tmp_path):
+    store = Store(tmp_path, create=True)
+    ingest(store, TEXT)
+    yield store
+    store.close()
+
+
+def ingest(store, text):
+    return store.put([Record.of(Document("d", text))])
+
+
+def correct(store, wrong, right, version=None):
+    start = store.document("d", version).text.index(wrong)
+    return store.corrections.make("d", start, start + len(wrong), right, version, "")
+
+
+def test_a_correction_is_a_new_version_and_so_is_undoing_it(store):
+    assert correct(store, "Clerrnont", "Clermont") == 2
+    assert store.corrections.revert(1) == 3
+    assert [store.document("d", n).text for n in (1, 2, 3)] == [TEXT, TEXT.replace("rrn", "rm"), TEXT]
+    assert [correction.status for correction in store.corrections.of("d")] == ["reverted"]
+
+
+def test_two_people_correct_the_same_version(store):
+    correct(store, "Clerrnont", "Clermont-Ferrand", 1)
+    correct(store, "tbe", "the", 1)
+    assert store.document("d").text == TEXT.replace("Clerrnont", "Clermont-Ferrand").replace("tbe", "the")
+    with pytest.raises(UsageError, match="changed since version 1"):
+        correct(store, "Clerrnont", "Lyon", 1)
+    store.corrections.revert(1)
+    assert store.document("d").text == TEXT.replace("tbe", "the")
+
+
+def test_a_correction_that_another_builds_on_is_not_undone(store):
+    correct(store, "Clerrnont", "Clermond")
+    correct(store, "Clermond", "Clermont")
+    with pytest.raises(UsageError, match="builds on"):
+        store.corrections.revert(1)
+    assert [correction.status for correction in store.corrections.of(None)] == ["active"] * 2
+
+
+def test_corrections_survive_a_new_ingest(store):
+    correct(store, "Clerrnont", "Clermont")
+    assert ingest(store, TEXT) == {"unchanged": 1}
+    assert "at Clermont on" in store.document("d").text
+    ingest(store, "LATEST. " + TEXT.replace("Clerrnont", "CIermont"))
+    assert store.document("d").text == "LATEST. " + TEXT.replace("Clerrnont", "Clermont")
+
+
+def test_a_correction_lapses_with_a_warning_when_its_words_are_gone(store, caplog):
+    correct(store, "Clerrnont", "Clermont")
+    ingest(store, "Wheat rose again today, and barley fell by a shilling.")
+    assert store.document("d").text == "Wheat rose again today, and barley fell by a shilling."
+    assert store.corrections.of("d")[0].status == "lapsed" and "lapsed" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        ("x", 0, 1, "a", None),
+        ("d", 5, 2, "a", None),
+        ("d", 0, 999, "a", None),
+        ("d", 0, 1, "a", 2),
+        ("d", 0, 1, "T", None),
+        ("d", 0, 1, "\ud800", None),
+    ],
+)
+def test_a_wrong_correction_changes_nothing(store, call):
+    with pytest.raises(UsageError):
+        store.corrections.make(*call, "")
+    assert store.document("d").version == 1 and store.corrections.of(None) == []
+
+
+def test_a_withdrawn_documents_corrections_are_hidden(store):
+    correct(store, "tbe", "the")
+    store.set_withdrawn("d", True)
+    assert store.corrections.of(None) == []
+    with pytest.raises(UsageError):
+        store.corrections.revert(1)
+
+
+def test_pages_and_boxes_move_with_the_text():
+    words = WordBox(0, 3, 1, 1, 1, 1), WordBox(4, 7, 2, 2, 2, 2), WordBox(8, 12, 3, 3, 3, 3)
+    document = Document("d", "tbe old mill", pages=(Page(1, 0, 7), Page(2, 8, 12)), words=words)
+    moved = with_text(document, "there old mill", 2)
+    assert [moved.text[part.start : part.end] for part in moved.words] == ["there", "old", "mill"]
+    assert [moved.text[part.start : part.end] for part in moved.pages] == ["there old", "mill"]
+
+
+@given(texts, texts)
+def test_an_edit_is_carried_past_an_unrelated_addition(before, after):
+    head, tail = "one two three four ", " five six seven eight"
+    merged = merge(head + before + tail, head + after + tail, "NEW " + head + before + tail)
+    assert merged == "NEW " + head + after + tail
