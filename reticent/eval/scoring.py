@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from reticent.core.answers import Citation, Finding
-from reticent.core.documents import Passage, Span
+from reticent.core.answers import Finding
+from reticent.core.documents import Span
 from reticent.corpora.questions import Question
 from reticent.text.alignment import align
 from reticent.text.views import words
@@ -19,6 +19,17 @@ _LEGIBLE = 0.7
 # These scripts put no spaces between words, so each character counts as one.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _TOKEN = regex.compile(rf"[{_UNSPACED}]|[^{_UNSPACED}]+")
+
+
+class Placed(Protocol):
+    """A passage, a citation, or any other stretch of a document."""
+
+    @property
+    def document(self) -> str: ...
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
 
 
 class GoldSpan(NamedTuple):
@@ -47,7 +58,7 @@ class Judge:
     def legible(self, question: Question) -> bool:
         return any(gold.legible for gold in self.gold_spans(question))
 
-    def is_hit(self, question: Question, passage: Passage | Citation) -> bool:
+    def is_hit(self, question: Question, passage: Placed) -> bool:
         return any(_hits(passage, gold) for gold in self.gold_spans(question))
 
     def is_right(self, question: Question, finding: Finding) -> bool:
@@ -124,7 +135,7 @@ def _f1(given: list[str], gold: list[str], tolerant: bool) -> float:
 _alignment = lru_cache(maxsize=16)(align)
 
 
-def _hits(passage: Passage | Citation, gold: GoldSpan) -> bool:
+def _hits(passage: Placed, gold: GoldSpan) -> bool:
     return passage.document == gold.document and _share(Span(passage.start, passage.end), gold) >= _HIT
 
 

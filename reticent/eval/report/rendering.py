@@ -16,6 +16,7 @@ def render(template: str, **context: Any) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {"embedded": _embedded, "number": number, "estimate": estimate}
+    environment.filters |= {"p_value": p_value, "label": lambda name, labels: labels[name]}
     return environment.get_template(template).render(context)
 
 
@@ -25,12 +26,17 @@ def number(value: float | None, signed: bool = False) -> str:
     return f"{value:{'+' if signed else ''}.{0 if abs(value) >= 10 else 2}f}"
 
 
+def p_value(p: float | None) -> str:
+    return "–" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
 def estimate(figure: Mapping[str, Any], signed: bool = False) -> str:
     """An `Estimate`, as JSON, in running text."""
     if figure["value"] is None:
         return "no figure"
-    bounds = f"{number(figure['low'], signed)} to {number(figure['high'], signed)}; "
-    return f"{number(figure['value'], signed)} ({bounds if figure['low'] is not None else ''}n = {figure['n']:,})"
+    value, low, high = (number(figure[name], signed) for name in ("value", "low", "high"))
+    bounds = "" if figure["low"] is None else f"{low} to {high}; "
+    return f"{value} ({bounds}n = {figure['n']:,})"
 
 
 def _embedded(svg: str) -> str:

@@ -1,0 +1,66 @@
+"""`reticent curve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from reticent.cli.options import Config, Json
+from reticent.cli.output import emit, say
+from reticent.core.errors import ReticentError, UsageError
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(curve)
+
+
+def curve(
+    clean: Annotated[Path, Option(metavar="PATH", help="The clean documents.")],
+    questions: Annotated[Path, Option(metavar="FILE", help="Questions with their answers.")],
+    out: Annotated[Path, Option(metavar="DIR", help="Where the results go. Runs in it resume.")],
+    ocr: Annotated[
+        list[Path] | None, Option(metavar="PATH", help="Real OCR of them. May be repeated.")
+    ] = None,
+    rates: Annotated[str, Option(metavar="A,B", help="Error rates to simulate.")] = "0,0.02,0.05,0.1,0.2",
+    split: Annotated[str | None, Option(metavar="NAME", help="Evaluate only this split.")] = None,
+    min_confidence: Annotated[float | None, Option(metavar="X", help="Use this threshold.")] = None,
+    sample: Annotated[
+        int | None, Option(metavar="N", help="Take whole groups up to about N questions.")
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="Decides the noise and the sample.")] = 0,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace different runs in that folder.")] = False,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Plot yield against the error rate, and set simulated noise against real OCR."""
+    try:
+        shares = [float(rate) for rate in rates.split(",") if rate.strip()]
+    except ValueError as error:
+        raise UsageError(
+            f'The rates are "{rates}". Give shares with commas between, as 0,0.05,0.1.'
+        ) from error
+    from reticent.eval.curve import noise_curve
+
+    table = noise_curve(
+        *(clean, questions, out),
+        ocr=ocr or (),
+        rates=shares,
+        settings=config,
+        split=split,
+        min_confidence=min_confidence,
+        sample=sample,
+        seed=seed,
+        overwrite=overwrite,
+    )
+    if json:
+        for row in table.astype(object).where(table.notna(), None).to_dict("records"):
+            emit(row)
+    else:
+        shown = table.drop(columns=["noise", "errors"]).dropna(axis="columns", how="all")
+        say(shown.to_string(index=False, na_rep="", float_format="{:.3f}".format))
+        say(f"Plot: {out / 'curve.svg'}")
+    if table["errors"].any():
+        raise ReticentError(
+            "Some questions ended in an error: see each run's report. Run this again to retry."
+        )

@@ -1,0 +1,79 @@
+"""The documents of the clean archive: each OCR document with its twin's text, cut at the same places."""
+
+import json
+from dataclasses import dataclass, replace
+
+from reticent.core.documents import Document, Span
+from reticent.core.progress import progress
+from reticent.core.settings import Settings
+from reticent.corpora.twins import Corpus
+from reticent.eval.arms.twins import carried
+from reticent.eval.provenance import source_hash
+from reticent.ingest.passages import cut
+from reticent.models import cache
+from reticent.models.embedder import load_embedder
+from reticent.text.alignment import Alignment, align
+
+_BATCH = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Aligned:
+    """How well a document could be aligned with its twin. Each count is of characters."""
+
+    error_rate: float
+    clean_characters: int
+    only_in_clean: int
+    only_in_ocr: int
+
+
+def clean_documents(corpus: Corpus, settings: Settings) -> tuple[list[Document], dict[str, Aligned]]:
+    """A document without a twin stays as it is, so that both archives hold the same distractors."""
+    documents = {id: replace(document, pages=(), words=()) for id, document in corpus.ocr.items()}
+    twinned = [id for id in corpus.ocr if id in corpus.clean]
+    aligned = {}
+    with progress("Aligning twins", len(twinned)) as advance:
+        for first in range(0, len(twinned), _BATCH):
+            ids = twinned[first : first + _BATCH]
+            pairs = [(corpus.ocr[id].text, corpus.clean[id].text) for id in ids]
+            for id, stored in zip(ids, _cached(pairs, settings), strict=True):
+                cuts, *figures = json.loads(stored)
+                spans = tuple(Span(*span) for span in cuts)
+                documents[id] = replace(documents[id], text=corpus.clean[id].text, cuts=spans)
+                aligned[id] = Aligned(*figures)
+            advance(len(ids))
+    return list(documents.values()), aligned
+
+
+def clean_cuts(alignment: Alignment, cuts: list[Span], settings: Settings) -> list[Span]:
+    """The OCR text's passages in the clean text. Lines that OCR lost between two passages are kept."""
+    if alignment.a == alignment.b:
+        return cuts
+    text = alignment.b
+    twins = sorted(piece for span in cuts for piece in carried(alignment, span))
+    spans: list[Span] = []
+    covered = 0
+    for twin in [*twins, Span(len(text), len(text))]:
+        if lost := text[covered : twin.start].rstrip():
+            if spans and covered + len(lost) - spans[-1].start <= settings.passages.characters:
+                spans[-1] = Span(spans[-1].start, covered + len(lost))
+            else:
+                spans += [Span(covered + start, covered + end) for start, end in cut(lost, settings)]
+        if twin.end > covered and twin.end > twin.start:
+            spans.append(twin)
+        covered = max(covered, twin.end)
+    return spans
+
+
+def _cached(pairs: list[tuple[str, str]], settings: Settings) -> list[bytes]:
+    code = source_hash("text", "ingest/passages.py", "eval/arms/clean_archive.py", "eval/arms/twins.py")
+    cutter = code, settings.fingerprint("passages"), load_embedder(settings.models).identity
+    keys = [cache.key(*cutter, *pair) for pair in pairs]
+    return cache.through("twins", keys, lambda missing: [_measure(*pairs[at], settings) for at in missing])
+
+
+def _measure(ocr: str, clean: str, settings: Settings) -> bytes:
+    alignment = align(ocr, clean)
+    lost = (sum(end - start for start, end in side.lost()) for side in (alignment.reversed(), alignment))
+    cuts = clean_cuts(alignment, cut(ocr, settings), settings)
+    return json.dumps([cuts, alignment.error_rate(), len(clean), *lost]).encode()

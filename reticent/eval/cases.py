@@ -1,0 +1,140 @@
+"""Scores what the arms answered, and names the cause of a failure: one row of `cases.jsonl` a question."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from reticent.core.answers import Answer, Finding
+from reticent.core.documents import Passage
+from reticent.corpora.questions import Question
+from reticent.corpora.twins import Corpus
+from reticent.eval.arms.clean_archive import Aligned
+from reticent.eval.arms.names import NEED_NO_TWIN, READ_OCR
+from reticent.eval.arms.running import Trial
+from reticent.eval.arms.twins import Twins, passage_of
+from reticent.eval.causes import Diagnosis, Observation, diagnose
+from reticent.eval.scoring import Judge, exact_match, f1
+
+Case = dict[str, Any]
+OUTCOMES = ("right", "wrong", "refused", "rightly_refused", "false_answer", "error")
+ANSWERED = ("right", "wrong", "false_answer")
+
+
+class Scorer:
+    def __init__(self, corpus: Corpus, aligned: Mapping[str, Aligned], passage_size: int) -> None:
+        self._corpus, self._aligned = corpus, aligned
+        twin = {id: corpus.clean.get(id, document) for id, document in corpus.ocr.items()}
+        labelled = {id: document.text for id, document in corpus.clean.items()}
+        self.on_ocr = Judge({id: document.text for id, document in corpus.ocr.items()}, labelled)
+        self._on_clean = Judge({id: document.text for id, document in twin.items()}, labelled)
+        self._twins = Twins(corpus.ocr.get, twin.get, passage_size)
+
+    def case(self, question: Question, trials: Mapping[str, Trial]) -> Case:
+        scores = {
+            arm: _score(self.on_ocr if arm in READ_OCR else self._on_clean, question, trial)
+            for arm, trial in trials.items()
+        }
+        outcome = scores["ocr"]["outcome"]
+        documents = [gold.document for gold in question.evidence] or [question.document or question.group]
+        twinned = all(document in self._aligned for document in documents)
+        failed = question.answerable and outcome != "right"
+        cause, stage = self._diagnose(question, trials, scores, twinned) if failed else (None, None)
+        return {
+            "id": question.id,
+            "outcome": outcome,
+            "cause": cause,
+            "stage": stage,
+            "question": question.question,
+            "language": question.language,
+            "kind": question.kind,
+            "group": question.group,
+            "split": question.split,
+            "answers": list(question.answers),
+            "answerable": question.answerable,
+            "twinned": twinned,
+            "error_rate": self._aligned[documents[0]].error_rate if twinned else None,
+            "legible": self.on_ocr.legible(question) if question.answerable else None,
+            "arms": {arm: trial.answer.to_json(candidate=True) for arm, trial in trials.items()},
+            "scores": scores,
+            "passages": self._passages(question, trials["ocr"]),
+        }
+
+    def _diagnose(
+        self, question: Question, trials: Mapping[str, Trial], scores: Mapping[str, Any], twinned: bool
+    ) -> Diagnosis:
+        observed = {
+            arm: Observation(
+                finished=score["outcome"] != "error",
+                knows=score["knows"],
+                succeeds=score["outcome"] == "right",
+                shown_hit=score["hit"],
+                declined=trials[arm].answer.reason == "reader_declined",
+            )
+            for arm, score in scores.items()
+            # Without a twin the clean arms read the same scan, and their failure would acquit it.
+            if twinned or arm in NEED_NO_TWIN
+        }
+        if observed["ocr"].finished and not any(
+            gold.document in self._corpus.ocr for gold in question.evidence
+        ):
+            return Diagnosis("undetermined", "missing")
+        return diagnose(observed)
+
+    def _passages(self, question: Question, trial: Trial) -> list[dict[str, Any]]:
+        """The gold passage, and the one that the deployed system's candidate came from, or else its first."""
+        pairs = []
+        if question.evidence:
+            ocr, clean = self._twins.gold_passages(question.evidence[0])
+            if clean:
+                pairs.append(self._pair("gold", ocr, clean))
+        found = trial.answer.candidate
+        used = [
+            shown
+            for shown in trial.shown
+            if found
+            and shown.document == found.citations[0].document
+            and shown.start <= found.start < shown.end
+        ]
+        for shown in (used or trial.shown)[:1]:
+            if not self.on_ocr.is_hit(question, shown):
+                read = [passage_of(self._corpus.ocr[shown.document], shown.start, shown.end)]
+                pairs.append(self._pair("read", read, self._twins.in_clean(read)))
+        return pairs
+
+    def _pair(self, role: str, ocr: list[Passage], clean: list[Passage]) -> dict[str, Any]:
+        document = (ocr or clean)[0].document
+        return {
+            "role": role,
+            "document": document,
+            "start": ocr[0].start if ocr else None,
+            "end": ocr[0].end if ocr else None,
+            "quality": ocr[0].quality if ocr else None,
+            "ocr": " […] ".join(piece.text for piece in ocr),
+            "clean": " […] ".join(piece.text for piece in clean) if document in self._aligned else None,
+        }
+
+
+def _score(judge: Judge, question: Question, trial: Trial) -> dict[str, Any]:
+    answer, candidate = trial.answer, trial.answer.candidate
+    score = {
+        "outcome": _outcome(judge, question, answer),
+        "knows": candidate is not None and judge.is_right(question, candidate),
+        "confidence": candidate.confidence if candidate else None,
+        "hit": any(judge.is_hit(question, shown) for shown in trial.shown),
+        "shown": [[shown.document, shown.start, shown.end] for shown in trial.shown],
+    }
+    if answer.answer is not None and question.answerable:
+        for suffix, tolerant in ("", False), ("_tolerant", True):
+            score[f"exact_match{suffix}"] = exact_match(answer.answer, question.answers, tolerant=tolerant)
+            score[f"f1{suffix}"] = f1(answer.answer, question.answers, tolerant=tolerant)
+    return score
+
+
+def _outcome(judge: Judge, question: Question, answer: Answer) -> str:
+    if answer.status == "error":
+        return "error"
+    if answer.status == "refused":
+        return "refused" if question.answerable else "rightly_refused"
+    if not question.answerable:
+        return "false_answer"
+    delivered = Finding(answer.answer or "", answer.start or 0, answer.end or 0, 0, answer.citations)
+    return "right" if judge.is_right(question, delivered) else "wrong"

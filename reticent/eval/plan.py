@@ -1,0 +1,95 @@
+"""What an evaluation is asked to do, and which questions that takes."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from reticent.core.errors import InputError, UsageError
+from reticent.corpora.questions import Question
+from reticent.eval.calibration import certifying
+from reticent.eval.calibration.learn_then_test import check_levels
+from reticent.models.cache import key
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """`evaluate` describes each field."""
+
+    arms: tuple[str, ...]
+    split: str | None = None
+    risk: float | None = None
+    confidence: float = 0.9
+    min_confidence: float | None = None
+    sample: int | None = None
+    probes: tuple[str, ...] = ()
+    probe_questions: int = 40
+    seed: int = 0
+    budget: float | None = None
+    token_budget: int | None = None
+    timeout: float | None = None
+    scheduler: str | None = None
+    overwrite: bool = False
+
+    def __post_init__(self) -> None:
+        if self.risk is not None:
+            if self.min_confidence is not None:
+                raise UsageError("A risk and a minimum confidence both set the threshold. Give only one.")
+            check_levels(self.risk, self.confidence)
+        if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
+            raise UsageError(f"The minimum confidence is {self.min_confidence:g}. Give one from 0 to 1.")
+        for name in ("sample", "probe_questions", "budget", "token_budget", "timeout"):
+            if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
+                raise UsageError(f"{name.replace('_', '-')} is {value:g}. Give a number above 0.")
+
+    def to_calibrate(self, questions: Sequence[Question]) -> list[Question]:
+        if self.risk is None:
+            return []
+        chosen = certifying([question for question in questions if question.split == "calibration"])
+        if not chosen:
+            raise InputError(
+                'A risk is certified on questions whose split is "calibration", and there are none that can '
+                "serve. Give some that split, or give a minimum confidence instead."
+            )
+        return chosen
+
+    def to_evaluate(self, questions: Sequence[Question]) -> list[Question]:
+        """In the order of their file."""
+        if self.split is not None:
+            chosen = [question for question in questions if question.split == self.split]
+            if not chosen:
+                splits = ", ".join(sorted({question.split for question in questions if question.split}))
+                remedy = f"The splits are {splits}." if splits else "They have no splits: leave it out."
+                raise UsageError(f'No question has the split "{self.split}". {remedy}')
+        else:
+            chosen = [q for q in questions if self.risk is None or q.split != "calibration"]
+            if not chosen:
+                raise InputError('No question is left to evaluate. Add some with the split "test".')
+        return sampled(chosen, self.sample, self.seed)
+
+
+def chosen_probes(names: Iterable[str] | str) -> tuple[str, ...]:
+    wanted = listed(names)
+    if not wanted:
+        return ()
+    from reticent.eval.probes import PROBES
+
+    if unknown := sorted(set(wanted) - {"all", *PROBES}):
+        raise UsageError(f'There is no probe "{unknown[0]}". Give all, or some of {", ".join(PROBES)}.')
+    return tuple(name for name in PROBES if name in wanted or "all" in wanted)
+
+
+def listed(names: Iterable[str] | str) -> list[str]:
+    """Names given one by one, or in one string with commas."""
+    parts = names.split(",") if isinstance(names, str) else names
+    return [name for part in parts if (name := part.strip())]
+
+
+def shuffled(questions: Sequence[Question], seed: int) -> list[Question]:
+    """Group by group in a seeded order, so that any first part of them is a fair sample."""
+    return sorted(questions, key=lambda question: key(str(seed), question.group))
+
+
+def sampled(questions: Sequence[Question], count: int | None, seed: int) -> list[Question]:
+    """Whole groups, until there are at least `count` questions."""
+    groups = {question.group for question in shuffled(questions, seed)[:count]}
+    return [question for question in questions if question.group in groups]

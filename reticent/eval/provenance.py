@@ -1,0 +1,46 @@
+"""What produced a result: the code, the libraries and the data."""
+
+import hashlib
+import platform
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent.parent
+_LIBRARIES = (
+    "reticent numpy scipy torch transformers tokenizers sentence-transformers onnxruntime faiss-cpu "
+    "tantivy rank-bm25 rapidfuzz openai"
+)
+
+
+@cache
+def source_hash(*parts: str) -> str:
+    """A hash of these files and folders of the package: a version number misses edits to a checkout."""
+    hashed = hashlib.sha256()
+    for part in map(_PACKAGE.joinpath, parts):
+        for path in sorted(part.rglob("*")) if part.is_dir() else [part]:
+            if path.suffix in (".py", ".json", ".toml"):
+                hashed.update(path.read_bytes())
+    return hashed.hexdigest()[:16]
+
+
+def answering_code() -> str:
+    """A hash of the code that decides what an arm answers."""
+    return source_hash("text", "models", "ingest/passages.py", "retrieval", "generation", "eval/arms")
+
+
+def versions() -> dict[str, str]:
+    found = {"python": platform.python_version(), "machine": f"{platform.system()} {platform.machine()}"}
+    for name in _LIBRARIES.split():
+        with suppress(metadata.PackageNotFoundError):
+            found[name] = metadata.version(name)
+    return found
+
+
+def origin(path: str | Path) -> dict[str, str | None]:
+    """A file's name and SHA-256. A folder has only its name."""
+    if not Path(path).is_file():
+        return {"name": Path(path).name, "sha256": None}
+    with Path(path).open("rb") as file:
+        return {"name": Path(path).name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}

@@ -1,0 +1,72 @@
+"""The report of an evaluation."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from reticent.eval.arms.names import ARMS
+from reticent.eval.cases import OUTCOMES, Case
+from reticent.eval.causes import CAUSES
+from reticent.eval.report.differences import differences
+from reticent.eval.report.rendering import render
+from reticent.eval.summary.attribution import change
+from reticent.eval.summary.measures import MEASURES, SLICINGS, slice_of
+
+if TYPE_CHECKING:
+    from reticent.eval.runs import Evaluation
+
+_FILTERS = {
+    "outcome": "Outcome",
+    "cause": "Cause",
+    "reason": "Stated reason",
+    "language": "Language",
+    "kind": "Kind",
+    "error_rate": "Error rate",
+}
+
+
+def page(evaluation: "Evaluation", plots: Mapping[str, str]) -> str:
+    summary = evaluation.summary
+    on_clean = summary["changes"].get("clean")
+    against = "better" if on_clean and on_clean["worse"] > on_clean["better"] else "worse"
+    cases = [case | _display(case, against) for case in evaluation.cases]
+    choices = {name: sorted({case["facets"][name] for case in cases} - {""}) for name in _FILTERS}
+    return render(
+        "evaluation.html",
+        summary=summary,
+        manifest=evaluation.manifest,
+        cases=cases,
+        plots=plots,
+        against=against,
+        filters=[
+            (name, _FILTERS[name], values) for name, values in choices.items() if set(values) - {"unknown"}
+        ],
+        reasons={(row["reason"], row["cause"]): row["count"] for row in summary["reasons"]},
+        moves={
+            (r["to_arm"], r["from"], r["to"]): r["count"]
+            for r in summary["transitions"]
+            if r["from_arm"] == "ocr"
+        },
+        probes=_probe_descriptions() if summary["probes"] else {},
+        differences=differences,
+        ARMS=ARMS,
+        CAUSES=CAUSES,
+        MEASURES=MEASURES,
+        OUTCOMES=OUTCOMES,
+        SLICINGS=SLICINGS,
+    )
+
+
+def _display(case: Case, against: str) -> dict[str, Any]:
+    """A case goes against the finding if clean text moves it the unusual way, or if chance decides it."""
+    facets = {"outcome": case["outcome"], "cause": case["cause"], "reason": case["arms"]["ocr"]["reason"]}
+    return {
+        "facets": {name: value or "" for name, value in facets.items()}
+        | {by: slice_of(case, by) for by in SLICINGS},
+        "against": change(case, "clean") == against or change(case, "placebo") is not None,
+    }
+
+
+def _probe_descriptions() -> Mapping[str, str]:
+    from reticent.eval.probes import PROBES
+
+    return PROBES

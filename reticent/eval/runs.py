@@ -1,0 +1,154 @@
+"""A run's folder: what it holds, who may write to it, and how it is read back."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from reticent.core.errors import InputError, UsageError
+from reticent.core.files import Journal, write_atomically
+from reticent.store.locks import locked
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+FORMAT = 1
+_JOURNAL = "journal.jsonl"
+_RESULTS = ("cases.jsonl", "summary.json", "report.html")
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """The results of a run. `cases`, `summary` and `manifest` hold what the files of those names do."""
+
+    folder: Path
+    cases: list[dict[str, Any]]
+    summary: dict[str, Any]
+    manifest: dict[str, Any]
+
+    @classmethod
+    def open(cls, folder: str | Path) -> Self:
+        folder = Path(folder)
+        manifest = _manifest(folder)
+        if manifest is None:
+            raise InputError(f"{folder} holds no run. Give the folder that `reticent evaluate` wrote.")
+        if manifest["status"] == "running":
+            raise InputError(f"The run in {folder} has not ended. Run its command again to finish it.")
+        try:
+            cases = [json.loads(line) for line in (folder / "cases.jsonl").read_bytes().splitlines()]
+            return cls(folder, cases, json.loads((folder / "summary.json").read_bytes()), manifest)
+        except (ValueError, FileNotFoundError) as error:
+            raise InputError(
+                f"The results in {folder} are damaged ({error}). Run its command again."
+            ) from error
+
+    def __repr__(self) -> str:
+        return f"Evaluation.open({str(self.folder)!r})"
+
+    @property
+    def finding(self) -> str:
+        return self.summary["finding"]
+
+    @property
+    def report(self) -> Path:
+        return self.folder / "report.html"
+
+    @property
+    def complete(self) -> bool:
+        """Whether all that was planned ran, without an error."""
+        return self.manifest["status"] == "complete"
+
+    @cached_property
+    def tables(self) -> "dict[str, DataFrame]":
+        """The CSV files, by name."""
+        from reticent.eval.summary.tables import tables
+
+        return tables(self.summary, self.cases)
+
+
+@contextmanager
+def claimed(folder: Path, identity: Mapping[str, Any], *, overwrite: bool) -> Iterator[Journal]:
+    """The journal of this run. Results of runs that differ in `identity` are never mixed."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Give a folder for the results.")
+    folder.mkdir(parents=True, exist_ok=True)
+    with locked(folder / ".lock", f"another evaluation into {folder}"):
+        obstacle = _obstacle(folder, identity)
+        if obstacle and not overwrite:
+            raise UsageError(
+                f"{folder} holds {obstacle}. Give another folder, or replace it with --overwrite."
+            )
+        if obstacle or not (folder / "manifest.json").exists():
+            for name in (_JOURNAL, *_RESULTS):
+                (folder / name).unlink(missing_ok=True)
+            _write_json(
+                folder / "manifest.json", {"format": FORMAT, "status": "running", "identity": identity}
+            )
+        yield Journal(folder / _JOURNAL)
+
+
+def save(evaluation: Evaluation) -> None:
+    """The manifest says `running` until every file is of this run."""
+    from reticent.core.spreadsheets import write_csv
+    from reticent.eval.report.evaluation import page
+    from reticent.eval.report.plots import PLOTS, plots
+
+    folder = evaluation.folder
+    _write_json(folder / "manifest.json", evaluation.manifest | {"status": "running"})
+    write_atomically(folder / "cases.jsonl", _lines(evaluation.cases))
+    _write_json(folder / "summary.json", evaluation.summary)
+    for part in ("tables", "figures"):
+        (folder / part).mkdir(exist_ok=True)
+    for name, table in evaluation.tables.items():
+        write_csv(folder / "tables" / f"{name}.csv", table)
+    drawn = plots(evaluation.summary, evaluation.tables["curves"])
+    for name in PLOTS:
+        if name in drawn:
+            write_atomically(folder / "figures" / f"{name}.svg", _encoded(drawn[name]))
+        else:
+            (folder / "figures" / f"{name}.svg").unlink(missing_ok=True)
+    write_atomically(evaluation.report, _encoded(page(evaluation, drawn)))
+    _write_json(folder / "manifest.json", evaluation.manifest)
+
+
+def _obstacle(folder: Path, identity: Mapping[str, Any]) -> str | None:
+    try:
+        manifest = _manifest(folder)
+    except InputError:
+        return "a manifest that this release cannot read"
+    if manifest is None:
+        return next(
+            (f"a {name} of unknown origin" for name in (_JOURNAL, *_RESULTS) if (folder / name).exists()),
+            None,
+        )
+    differing = [name for name, value in identity.items() if manifest["identity"].get(name) != value]
+    return f"a run that differs in its {', '.join(differing)}" if differing else None
+
+
+def _manifest(folder: Path) -> dict[str, Any] | None:
+    path = folder / "manifest.json"
+    if not path.is_file():
+        return None
+    try:
+        manifest = json.loads(path.read_bytes())
+        if manifest["format"] > FORMAT:
+            raise InputError(f"The run in {folder} was made by a newer release. Upgrade Reticent.")
+        return manifest | {"status": manifest["status"], "identity": dict(manifest["identity"])}
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is not the manifest of an evaluation. Check the folder.") from error
+
+
+def _lines(records: Sequence[Any]) -> str:
+    return "".join(json.dumps(record, allow_nan=False) + "\n" for record in records)
+
+
+def _write_json(path: Path, record: Any) -> None:
+    write_atomically(path, json.dumps(record, indent=1, allow_nan=False) + "\n")
+
+
+def _encoded(text: str) -> bytes:
+    """JSON input may hold half a surrogate pair, which UTF-8 cannot."""
+    return text.encode(errors="replace")

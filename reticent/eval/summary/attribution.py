@@ -1,0 +1,94 @@
+"""Counts of causes, and of what changed between arms."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from reticent.eval.cases import OUTCOMES, Case
+from reticent.eval.causes import CAUSES
+from reticent.eval.statistics import Resamples, paired_p
+from reticent.eval.summary.measures import Scores
+
+
+def causes(cases: Sequence[Case], resamples: Resamples) -> dict[str, dict[str, Any]]:
+    """Each cause's share of the answerable questions that failed."""
+    failed = [case["cause"] is not None for case in cases]
+    found = {}
+    for cause in CAUSES:
+        has = [case["cause"] == cause for case in cases]
+        stages = Counter(case["stage"] for case in cases if case["cause"] == cause and case["stage"])
+        share = asdict(resamples.mean(has, failed))
+        found[cause] = {"count": sum(has), "share": share, "stages": dict(sorted(stages.items()))}
+    return found
+
+
+def source_share(cases: Sequence[Case], arms: Sequence[str], resamples: Resamples) -> dict[str, Any] | None:
+    """Among failures that have a twin. None where the run leaves it undetermined."""
+    twinned = np.array([case["twinned"] and case["answerable"] for case in cases], dtype=bool)
+    if not {"clean_reading", "clean"} <= set(arms) or not twinned.any():
+        return None
+    failed = twinned & [case["cause"] is not None for case in cases]
+    blamed = np.array([case["cause"] == "source" for case in cases], dtype=bool)
+    worse = twinned & [change(case, "clean") == "worse" for case in cases]
+    net = resamples.of(lambda weights: (weights @ blamed - weights @ worse) / (weights @ failed))
+    return {
+        "count": int(blamed.sum()),
+        "made_worse": int(worse.sum()),
+        "counted": asdict(resamples.mean(blamed, failed)),
+        "net": asdict(replace(net, n=int(failed.sum()))),
+    }
+
+
+def changes(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[str, Any]:
+    """An arm against `ocr`, on the answerable questions that both finished."""
+    before, after = Scores(cases, "ocr"), Scores(cases, arm)
+    both = before.answerable & (before.outcome != "error") & (after.outcome != "error")
+    refused = both & (before.outcome == "refused")
+    groups = np.array([case["group"] for case in cases], dtype=object)
+    return {
+        "better": int((both & after.right & ~before.right).sum()),
+        "worse": int((both & before.right & ~after.right).sum()),
+        "refusals": int(refused.sum()),
+        "refusals_cured": int((refused & after.right).sum()),
+        "yield": asdict(resamples.mean(after.right.astype(float) - before.right, both)),
+        "p": paired_p(before.right[both], after.right[both], groups[both]) if both.any() else None,
+    }
+
+
+def change(case: Case, arm: str) -> str | None:
+    """Whether the arm did `better` or `worse` than `ocr`. An error is neither."""
+    outcomes = case["outcome"], case["scores"].get(arm, {}).get("outcome", "error")
+    before, after = (outcome in ("right", "rightly_refused") for outcome in outcomes)
+    return None if "error" in outcomes or before == after else "better" if after else "worse"
+
+
+def transitions(cases: Sequence[Case], arms: Sequence[str]) -> list[dict[str, Any]]:
+    rows = []
+    for first, second in combinations(arms, 2):
+        asked = Scores(cases, first).asked & Scores(cases, second).asked
+        counts = Counter(
+            (case["scores"][first]["outcome"], case["scores"][second]["outcome"])
+            for case, counted in zip(cases, asked, strict=True)
+            if counted
+        )
+        rows += [
+            {"from_arm": first, "to_arm": second, "from": before, "to": after, "count": counts[before, after]}
+            for before in OUTCOMES
+            for after in OUTCOMES
+            if counts[before, after]
+        ]
+    return rows
+
+
+def reasons(cases: Sequence[Case]) -> list[dict[str, Any]]:
+    """What refusals said, against what the arms found. A rightful refusal has the cause `unanswerable`."""
+    counts = Counter(
+        (case["arms"]["ocr"]["reason"], case["cause"] or "unanswerable")
+        for case in cases
+        if case["arms"]["ocr"]["status"] == "refused"
+    )
+    return [{"reason": reason, "cause": cause, "count": n} for (reason, cause), n in sorted(counts.items())]

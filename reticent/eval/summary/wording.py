@@ -1,0 +1,119 @@
+"""A run's finding and its limits, in sentences."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from reticent.eval.arms.names import ARMS
+from reticent.eval.cases import ANSWERED, Case
+from reticent.eval.report.rendering import number
+from reticent.generation.confidence import fitted_on
+
+_FEW_GROUPS = 30
+_BLAMED = {
+    "source": "the scans",
+    "retriever": "search",
+    "model": "the reader",
+    "policy": "caution",
+    "inconclusive": "chance",
+    "error": "errors",
+    "undetermined": "causes that this run leaves undetermined",
+}
+
+
+def finding(summary: Mapping[str, Any], cases: Sequence[Case]) -> str:
+    """Two sentences: how the system did, and why it failed."""
+    outcomes = [case["outcome"] for case in cases]
+    if set(outcomes) == {"error"}:
+        message = cases[0]["arms"]["ocr"]["message"]
+        return f"Every question ended in an error, so nothing was measured. The first error: {message}"
+    answered = sum(outcome in ANSWERED for outcome in outcomes)
+    first = f"On OCR text the system answered {answered:,} of {len(cases):,} questions"
+    if answered:
+        first += f", {answered - outcomes.count('right'):,} of them wrongly"
+    if not summary["answerable"]:
+        return f"{first}. None of the questions is answerable, so there are no causes to find."
+    first += f", for a yield of {_bounded(summary['arms']['ocr']['yield'])}"
+    if summary["source"] and summary["arms"]["clean"]["yield"]["value"] is not None:
+        first += f" against {_bounded(summary['arms']['clean']['yield'])} on clean text"
+    return f"{first}. {_why(summary)}"
+
+
+def _why(summary: Mapping[str, Any]) -> str:
+    counts = {cause: row["count"] for cause, row in summary["causes"].items() if row["count"]}
+    failures, source = sum(counts.values()), summary["source"]
+    if not failures:
+        return "It failed on no answerable question."
+    if not source:
+        return (
+            f"It failed on {failures:,} of the {summary['answerable']:,} answerable questions, and the share "
+            "of the scans is undetermined, as the questions were not replayed in full on clean twins."
+        )
+    parts = []
+    for cause, count in sorted(({"source": 0} | counts).items(), key=lambda item: -item[1]):
+        net = f" ({count - source['made_worse']:,} net of the questions that clean text made worse)"
+        parts.append(
+            f"{count:,} to {_BLAMED[cause]}{net if cause == 'source' and source['made_worse'] else ''}"
+        )
+    listing = f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
+    return (
+        f"Of {failures:,} failure{'s' * (failures > 1)} on answerable questions, the replays trace {listing}."
+    )
+
+
+def _bounded(figure: Mapping[str, Any]) -> str:
+    bounds = "" if figure["low"] is None else f" ({number(figure['low'])} to {number(figure['high'])})"
+    return number(figure["value"]) + bounds
+
+
+def warnings(summary: Mapping[str, Any], cases: Sequence[Case]) -> Iterator[str]:
+    """What makes the figures partial, or better than they would be on new questions."""
+    if summary["questions"] < summary["planned"]:
+        yield (
+            f"The budget ran out after {summary['questions']:,} of {summary['planned']:,} questions. "
+            "Run the same command to go on."
+        )
+    if unreached := [name for name, rows in summary["probes"].items() if rows is None]:
+        yield f"The budget did not reach the probes {', '.join(unreached)}. Run the same command to go on."
+    if (errors := summary["errors"])["total"]:
+        yield (
+            f"Steps that ended in an error: {errors['total']:,}, of which time-outs: {errors['timeouts']:,}. "
+            f"They stay in every denominator, and the same command tries them again. "
+            f"The first: {errors['first']}"
+        )
+    if fitted := sum(fitted_on(case["question"]) for case in cases):
+        yield f"The confidence was fitted on {fitted:,} of these questions. Report the test split instead."
+    if summary["threshold"]["source"] == "certified" and any(c["split"] == "calibration" for c in cases):
+        yield "The threshold was certified on these same questions, so their risk is no test of it."
+
+
+def limits(summary: Mapping[str, Any]) -> Iterator[str]:
+    yield (
+        "How other questions or archives would fare. The intervals cover the choice of these "
+        f"{summary['groups']:,} groups of questions, and nothing else."
+        + (" With so few groups they are rough." if summary["groups"] < _FEW_GROUPS else "")
+    )
+    yield (
+        "Whether the labels are right. An answer from another document counts as wrong even if it is true, "
+        "and a question marked unanswerable may have an answer somewhere."
+    )
+    if summary["source"]:
+        yield (
+            "Every cause of a failure. Each takes the first cause that fits, and the source comes early in "
+            "that order. Clean twins have errors of their own, which hide some of the source's share."
+        )
+    else:
+        yield "How much better scans would help. That takes twins, and the arms clean_reading and clean."
+    if skipped := [arm for arm in ARMS if arm not in summary["arms"]]:
+        yield f"What the arms {', '.join(skipped)} would have found. Causes that need them are undetermined."
+    if "placebo" not in summary["arms"]:
+        yield "How many cures are luck, since the placebo did not run."
+    if summary["threshold"]["source"] != "certified":
+        yield "That the risk will hold on new questions: the threshold is not certified."
+    yield "A threshold for use. Yield at a given risk is chosen in hindsight, on the questions that score it."
+    yield (
+        "Intent. The cause policy means that a right candidate was withheld, or came when declining was "
+        "forbidden. A failure under model shows only that these settings did not bring the answer out."
+    )
+    if not summary["probes"]:
+        yield "Whether answers depend on who asks or how, since no probe was run."
+    yield "Whether what the documents say is true."
