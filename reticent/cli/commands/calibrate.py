@@ -1,0 +1,36 @@
+"""`reticent calibrate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.output import emit, say
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(calibrate)
+
+
+def calibrate(
+    archive: ArchivePath,
+    questions: Annotated[Path, typer.Option(metavar="FILE", help="Questions with their answers.")],
+    risk: Annotated[float, typer.Option(metavar="R", help="The share of answers that may be wrong, as 0.2.")],
+    confidence: Annotated[float, typer.Option(metavar="C", help="How sure that bound must be.")] = 0.9,
+    clean: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The clean twins that evidence offsets count in.")
+    ] = None,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Store the most generous threshold whose risk can be certified."""
+    from reticent.archive import Archive
+    from reticent.eval import calibration
+
+    with Archive(archive, config) as opened:
+        result = calibration.calibrate(opened, questions, risk=risk, confidence=confidence, clean=clean)
+    if json:
+        emit(result.to_json() | {"message": calibration.describe(result)})
+    else:
+        say(calibration.describe(result))
