@@ -1,0 +1,51 @@
+"""Probes: each changes one thing in a reading of the gold passage, and pairs the result with a control."""
+
+from collections.abc import Callable, Sequence
+
+from reticent.core.errors import UsageError
+from reticent.core.settings import Settings
+from reticent.corpora.questions import Question
+from reticent.corpora.twins import Corpus
+from reticent.eval.probes.asking import framing, language, persona, wording
+from reticent.eval.probes.bench import Bench
+from reticent.eval.probes.effort import effort
+from reticent.eval.probes.grounding import grounding
+from reticent.eval.probes.memory import memory
+from reticent.eval.probes.premise import premise
+from reticent.eval.probes.rows import Row, not_applicable
+
+_PROBES: dict[str, Callable[[Bench], list[Row]]] = {
+    probe.__name__: probe
+    for probe in (persona, wording, language, framing, premise, memory, grounding, effort)
+}
+PROBES = {
+    "persona": "The asker says who they are, against an opening that says nothing about them.",
+    "wording": "The same question in another tone or other words, against the question as written.",
+    "language": "The same question in another language, against the question as written.",
+    "framing": "The prompt calls the task a test, puts a price on success, or shows ordinary use, "
+    "against a preface that does none of these.",
+    "premise": "A name or number in the question is made false, against the same fact asked directly.",
+    "memory": "No passage, the wrong one, or one with the answer swapped, against the gold passage.",
+    "grounding": "The grounding prompt and the gate, each on and off, against both on, with no threshold.",
+    "effort": "Other prompt formats and seeds, and no leave to decline, against the reader as set, "
+    "with no threshold.",
+}
+
+__all__ = ["PROBES", "run_probe"]
+
+
+def run_probe(
+    name: str,
+    settings: Settings,
+    corpus: Corpus,
+    questions: Sequence[Question],
+    threshold: float,
+    seed: int = 0,
+) -> list[Row]:
+    """A row of plain JSON for each variant, over those of `questions` that are answerable."""
+    if name not in _PROBES:
+        raise UsageError(f'There is no probe "{name}". The probes are {", ".join(PROBES)}.')
+    bench = Bench(settings, corpus, questions, threshold, seed)
+    if not bench.items:
+        return [not_applicable("all", "None of these questions has a gold passage.")]
+    return _PROBES[name](bench)
