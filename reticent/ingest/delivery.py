@@ -1,51 +1,147 @@
 """Reads a delivery as it came, and accounts for every file."""
 
+import os
+import re
+import tempfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from reticent.core.documents import Document
 from reticent.core.errors import InputError
 from reticent.core.settings.ingest import Ingest
-from reticent.ingest.tables import read_rows
+from reticent.ingest.files import File, stem
+from reticent.ingest.formats.lookup import read_file
+from reticent.ingest.inventory import Inventory
+from reticent.ingest.kinds import Kind, recognise
+from reticent.ingest.outcomes import Claim, FileOutcome, NotText, Sourced
+from reticent.ingest.packages import package_of, unpack
+from reticent.ingest.references import forget_folders
+from reticent.store.folder import FILE as ARCHIVE_FILE
 
+__all__ = ["FileOutcome", "Sourced", "read_delivery", "read_documents"]
 
-@dataclass(frozen=True, slots=True)
-class Sourced:
-    document: Document
-    place: str
-    path: str
-
-
-@dataclass(frozen=True, slots=True)
-class FileOutcome:
-    path: str
-    status: Literal["read", "part", "skipped", "failed"]
-    reason: str = ""
+_HIDDEN = re.compile(r"\.|~\$|(?:__MACOSX|Thumbs\.db|desktop\.ini)$", re.IGNORECASE)
+_NOTES = re.compile(
+    r"(?:readme|licen[cs]e|copying|changelog|bagit|bag-info|(?:tag)?manifest-(?:md5|sha\d+)|checksums?"
+    r"|(?:md5|sha\d*)(?:sums?)?)(?:\.(?:txt|md|rst))?",
+    re.IGNORECASE,
+)
+_DEEPEST = 100
 
 
 def read_delivery(paths: Iterable[str | Path], settings: Ingest) -> Iterator[Sourced | FileOutcome]:
-    for root in map(Path, paths):
-        for path in sorted(root.rglob("*.*")) if root.is_dir() else [root]:
-            try:
-                if path.suffix == ".txt":
-                    yield Sourced(Document(path.stem, path.read_text()), str(path), str(path))
-                else:
-                    for place, row in read_rows(path, ("id", "text")):
-                        known = [
-                            row.pop(k, None)
-                            for k in ("id", "text", "language", "date", "publication", "title")
-                        ]
-                        yield Sourced(Document(*known, extra=row), place, str(path))
-                yield FileOutcome(str(path), "read")
-            except InputError as error:
-                yield FileOutcome(str(path), "failed", str(error))
+    """A file whose rows or pages fail in part has an outcome for each failure, beside its own."""
+    forget_folders()
+    given = (
+        File(path, path if path.is_dir() else path.parent, settings, named=True) for path in map(Path, paths)
+    )
+    for item in _read(given, ""):
+        if isinstance(item, Sourced) and settings.id_prefix:
+            item = replace(item, document=replace(item.document, id=settings.id_prefix + item.document.id))
+        yield item
 
 
 def read_documents(path: str | Path, settings: Ingest) -> Iterator[Document]:
+    """Every document once. Any failure is raised, as is one id on two texts."""
+    seen: dict[str, tuple[int, str]] = {}
+    skipped = ""
     for item in read_delivery([path], settings):
-        if isinstance(item, Sourced):
+        if isinstance(item, FileOutcome):
+            if item.status == "failed":
+                raise InputError(item.reason)
+            if item.status == "skipped":
+                skipped = f" ({item.path}: {item.reason})"
+        elif (first := seen.get(item.document.id)) is None:
+            seen[item.document.id] = hash(item.document.text), item.place
             yield item.document
-        elif item.status == "failed":
-            raise InputError(item.reason)
+        elif first[0] != hash(item.document.text):
+            raise InputError(
+                f'{item.place}: the id "{item.document.id}" already names another text, in {first[1]}. '
+                "Give each text its own id."
+            )
+    if not seen:
+        raise InputError(f"{path} holds no documents{skipped}. Check the path.")
+
+
+def _read(given: Iterable[File], prefix: str) -> Iterator[Sourced | FileOutcome]:
+    with closing(Inventory()) as inventory:
+        for file in given:
+            yield from _survey(file, inventory, 0)
+        for file, kind in inventory.files():
+            if claim := inventory.owner(file.path):
+                owner, failure = claim
+                if not failure:
+                    yield FileOutcome(str(file), "part", f"part of {owner}")
+            else:
+                yield from _account(replace(file, id=prefix + inventory.id_for(file)), kind, inventory)
+
+
+def _survey(file: File, inventory: Inventory, depth: int) -> Iterator[FileOutcome]:
+    try:
+        if not file.named and file.path != file.root:
+            _refuse_clutter(file.path)
+        if not file.path.is_dir():
+            if file.path.exists() and not file.path.is_file():
+                raise NotText("a pipe or a device. Save its content as a file")
+            inventory.add(file, recognise(file))
+        elif (file.path / ARCHIVE_FILE).exists():
+            raise NotText("an archive. To copy its documents, use `reticent export`")
+        elif depth > _DEEPEST:
+            raise InputError(f"{file} lies more than {_DEEPEST} folders deep. Move it up.")
+        else:
+            for name in sorted(os.listdir(file.path)):  # noqa: PTH208  (names take less memory than paths)
+                yield from _survey(replace(file, path=file.path / name, named=False), inventory, depth + 1)
+    except (InputError, OSError) as error:
+        yield _unread(file, error)
+
+
+def _refuse_clutter(path: Path) -> None:
+    if _HIDDEN.match(path.name):
+        raise NotText("hidden, or left by a program")
+    if path.is_symlink():
+        raise NotText("a link, which is followed only when named by itself")
+    if _NOTES.fullmatch(path.name):
+        raise NotText("notes on the delivery, which are read only when named by themselves")
+
+
+def _account(file: File, kind: Kind, inventory: Inventory) -> Iterator[Sourced | FileOutcome]:
+    found = failed = False
+    try:
+        packed = kind in (Kind.ZIP, Kind.TAR)
+        for item in _unpacked(file, kind) if packed else read_file(file, kind, inventory):
+            if isinstance(item, Claim):
+                inventory.claim(item.path, file, item.failure)
+                if not item.failure:
+                    continue
+                item = file.at(item.path).failed(item.failure)
+            found |= isinstance(item, Sourced)
+            failed |= isinstance(item, FileOutcome) and item.status == "failed"
+            yield item
+        if not (found or failed or packed):
+            raise NotText("it holds no documents")
+    except (InputError, OSError) as error:
+        yield _unread(file, error)
+    else:
+        if found or packed or kind in (Kind.METS, Kind.IIIF, Kind.TICKET):
+            yield FileOutcome(str(file), "read")
+
+
+def _unpacked(file: File, kind: Kind) -> Iterator[Sourced | FileOutcome]:
+    """A package stands for a folder of its name, unless all that it holds has that name already."""
+    package = package_of(file)
+    with tempfile.TemporaryDirectory(prefix="reticent-") as scratch:
+        root = Path(scratch)
+        yield from unpack(file, kind, package, root)
+        inside = {stem(path.name) for path in root.iterdir() if not _HIDDEN.match(path.name)}
+        prefix = file.id.removesuffix(stem(file.name)) if inside == {stem(file.name)} else f"{file.id}/"
+        yield from _read([File(root, root, file.settings, package=package)], prefix)
+
+
+def _unread(file: File, error: InputError | OSError) -> FileOutcome:
+    if isinstance(error, OSError):
+        return file.failed(f"{file} cannot be read: {error.strerror or error}.")
+    if not isinstance(error, NotText):
+        return file.failed(error)
+    return FileOutcome(str(file), "skipped", str(error))

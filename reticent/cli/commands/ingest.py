@@ -1,12 +1,13 @@
 """`reticent ingest`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from reticent.cli.options import ArchivePath, Config, Json, Scheduler
 from reticent.cli.output import emit, say
+from reticent.core.errors import UsageError
 
 if TYPE_CHECKING:
     from reticent.indexing.intake import IngestReport
@@ -16,17 +17,48 @@ def register(app: typer.Typer) -> None:
     app.command()(ingest)
 
 
+def _option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel="How files are read")
+
+
 def ingest(
     archive: ArchivePath,
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders to read.")],
+    encoding: Annotated[str | None, _option("NAME", "Of files that declare none (default: UTF-8).")] = None,
+    id_column: Annotated[str | None, _option("NAME", "The column of ids in a table.")] = None,
+    text_column: Annotated[str | None, _option("NAME", "The column of texts.")] = None,
+    date_column: Annotated[str | None, _option("NAME", "The column of dates.")] = None,
+    language_column: Annotated[str | None, _option("NAME", "The column of languages.")] = None,
+    publication_column: Annotated[str | None, _option("NAME", "The column of publications.")] = None,
+    title_column: Annotated[str | None, _option("NAME", "The column of headlines.")] = None,
+    date_order: Annotated[str | None, _option("dmy|mdy", "How to read a date such as 03/04/1887.")] = None,
+    id_prefix: Annotated[str | None, _option("TEXT", "Put before each id, to keep deliveries apart.")] = None,
+    ocr_languages: Annotated[str | None, _option("NAMES", "For Tesseract, as in deu+fra.")] = None,
     config: Config = None,
     scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """Add documents to an archive, which is made if it is new. Only what changed is done again."""
     from reticent.archive import Archive
+    from reticent.core.settings import Settings
 
-    with Archive(archive, config, create=True) as opened:
+    options = {
+        "encoding": encoding,
+        "id_column": id_column,
+        "text_column": text_column,
+        "date_column": date_column,
+        "language_column": language_column,
+        "publication_column": publication_column,
+        "title_column": title_column,
+        "date_order": date_order,
+        "id_prefix": id_prefix,
+        "ocr_languages": ocr_languages,
+    }
+    given = {name: value for name, value in options.items() if value is not None}
+    settings = Settings.load(config or "default").changed({"ingest": given})
+    if not any(path.exists() for path in paths):
+        raise UsageError(f"There is no file or folder {paths[0]}. Check the path.")
+    with Archive(archive, settings, create=True) as opened:
         report = opened.ingest(paths, scheduler=scheduler)
     if json:
         emit(report.to_json())

@@ -1,7 +1,39 @@
 """Settings for reading delivered files."""
 
+from typing import Literal
+
+from pydantic import Field, field_validator
+
 from reticent.core.settings.section import Section
 
 
 class Ingest(Section):
-    pass
+    encoding: str | None = None
+    """For files that declare none. By default they must be UTF-8."""
+    id_column: str | None = None
+    text_column: str | None = None
+    date_column: str | None = None
+    language_column: str | None = None
+    publication_column: str | None = None
+    title_column: str | None = None
+    date_order: Literal["dmy", "mdy"] | None = None
+    """How to read 03/04/1887. By default the rest of its column must settle that."""
+    id_prefix: str = ""
+    """Keeps apart deliveries that use the same ids or file names."""
+    ocr_languages: str | None = Field(None, pattern=r"^\w[\w/+-]*$")
+    """Tesseract's names, as in `deu+fra`."""
+    max_file_megabytes: int = Field(256, gt=0)
+    """For a file that must be held in memory whole."""
+    max_unpacked_gigabytes: float = Field(200, gt=0)
+    max_unpacked_ratio: int = Field(200, gt=0)
+    max_nesting: int = Field(4, ge=0, le=32)
+    """Packages within packages."""
+
+    @field_validator("encoding")
+    @classmethod
+    def _known(cls, name: str | None) -> str | None:
+        try:
+            "a".encode(name or "utf-8")
+        except (LookupError, ValueError):
+            raise ValueError(f'"{name}" is not an encoding. Try cp1252, latin-1 or utf-16') from None
+        return name

@@ -1,0 +1,174 @@
+"""Puts positioned words in reading order: down each column, then across."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
+
+from reticent.ingest.sheets import BLOCK, LINE, SPACE, Sheet
+
+# In heights of a line.
+_GUTTER = 0.7
+_NARROWEST_COLUMN = 6
+"""What is narrower is a table's column, to be read across."""
+_PARAGRAPH_GAP = 0.7
+_RETURN = 1.5
+"""A step up of this much starts another column."""
+_DEEPEST = 12
+_HYPHENS = ("-", "¬", "\u00ad")
+
+
+@dataclass(slots=True)
+class Patch:
+    """A word, or a line or block of them. `top` is less than `bottom`."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    text: str = ""
+    parts: list["Patch"] = field(default_factory=list)
+
+    @classmethod
+    def around(cls, part: "Patch") -> "Patch":
+        return cls(part.left, part.top, part.right, part.bottom, parts=[part])
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def join(self, part: "Patch") -> None:
+        self.left, self.top = min(self.left, part.left), min(self.top, part.top)
+        self.right, self.bottom = max(self.right, part.right), max(self.bottom, part.bottom)
+        self.parts.append(part)
+
+    def is_level(self, other: "Patch") -> bool:
+        return min(self.bottom, other.bottom) - max(self.top, other.top) >= min(self.height, other.height) / 2
+
+    def distance(self, other: "Patch") -> float:
+        """Across. Negative where one stands over the other."""
+        return max(self.left, other.left) - min(self.right, other.right)
+
+
+def lay_out(words: Sequence[Patch], sheet: Sheet) -> None:
+    """The file's own order is kept wherever no clear gutter speaks against it: scans are skewed."""
+    if not words:
+        return
+    height = median(word.height for word in words) or 1.0
+    lines = _lines(words)
+    blocks = [Patch.around(line) for line in lines] if _runs_across(lines, height) else _blocks(lines, height)
+    letters = [unicodedata.bidirectional(word.text[0]) for word in words]
+    leftwards = letters.count("R") + letters.count("AL") > letters.count("L")
+    last = None
+    for block in _ordered(blocks, height, leftwards, 0):
+        for line in block.parts:
+            if last:
+                apart = line.top - last.bottom > _PARAGRAPH_GAP * height or line.bottom < last.top
+                sheet.gap(SPACE if line.is_level(last) else BLOCK if apart else LINE)
+            for word in line.parts:
+                box = (round(side, 2) for side in (word.left, word.top, word.right - word.left, word.height))
+                sheet.add(word.text, (*box, None))  # type: ignore[arg-type]
+            last = line
+
+
+def _lines(words: Iterable[Patch]) -> list[Patch]:
+    """Stretches of a line, parted where a gutter could be."""
+    lines: list[Patch] = []
+    for word in words:
+        if lines and _continues(lines[-1], word, _GUTTER):
+            lines[-1].join(word)
+        elif not _put_back(word, lines[-3:]):
+            lines.append(Patch.around(word))
+    return lines
+
+
+def _continues(line: Patch, word: Patch, reach: float) -> bool:
+    last = line.parts[-1]
+    return last.is_level(word) and line.distance(word) < reach * max(last.height, word.height)
+
+
+def _put_back(word: Patch, recent: Sequence[Patch]) -> bool:
+    """Some OCR layers draw a line's last mark after the next line's first word, over a hyphen that is there."""
+    if len(word.text) > 1 or word.text.isalnum():
+        return False
+    for line in recent[:-1]:
+        if _continues(line, word, 2) and word.left > line.parts[-1].left:
+            if not line.parts[-1].text.endswith(_HYPHENS):
+                line.join(word)
+            return True
+    return False
+
+
+def _runs_across(lines: Sequence[Patch], height: float) -> bool:
+    def wide(line: Patch) -> bool:
+        return line.right - line.left >= _NARROWEST_COLUMN * height
+
+    crossings = sum(one.is_level(other) and wide(one) and wide(other) for one, other in pairwise(lines))
+    return crossings > len(lines) / 20
+
+
+def _blocks(lines: Iterable[Patch], height: float) -> list[Patch]:
+    """Lines that are drawn one below the other stay together."""
+    blocks: list[Patch] = []
+    for line in lines:
+        if blocks and line.top > blocks[-1].parts[-1].top - _RETURN * height:
+            blocks[-1].join(line)
+        else:
+            blocks.append(Patch.around(line))
+    return blocks
+
+
+def _ordered(blocks: list[Patch], height: float, leftwards: bool, depth: int) -> Iterator[Patch]:
+    """Cut into columns if a gutter runs the whole way, else into bands that have one, and so on within."""
+    pieces = _columns(blocks, height)
+    if leftwards:
+        pieces.reverse()
+    if len(pieces) == 1:
+        pieces = _bands(blocks, height)
+    if len(pieces) == 1 or depth > _DEEPEST:
+        yield from blocks
+        return
+    position = {id(block): index for index, block in enumerate(blocks)}
+    for piece in pieces:
+        yield from _ordered(
+            sorted(piece, key=lambda block: position[id(block)]), height, leftwards, depth + 1
+        )
+
+
+def _columns(blocks: Sequence[Patch], height: float) -> list[list[Patch]]:
+    strips: list[Patch] = []
+    for block in sorted(blocks, key=lambda block: block.left):
+        if strips and block.left - strips[-1].right < _GUTTER * height / 2:
+            strips[-1].join(block)
+        else:
+            strips.append(Patch.around(block))
+    wide = [strip.right - strip.left >= _NARROWEST_COLUMN * height for strip in strips]
+    # A narrow strip between columns is a page number; narrow strips in any number make a table.
+    return [strip.parts for strip in strips] if sum(wide) >= max(2, len(strips) - 1) else [list(blocks)]
+
+
+def _bands(blocks: Sequence[Patch], height: float) -> list[list[Patch]]:
+    rows: list[Patch] = []
+    for block in sorted(blocks, key=lambda block: block.top):
+        if rows and block.top < rows[-1].bottom - height / 2:
+            rows[-1].join(block)
+        else:
+            rows.append(Patch.around(block))
+    bands: list[list[Patch]] = []
+    outline: list[Patch] = []
+    for row in rows:
+        both = _columns([*outline, *row.parts], height)
+        alone = _columns(row.parts, height)
+        if bands and (len(both) > 1 if outline else len(alone) == 1):
+            bands[-1] += row.parts
+            columns = both if outline else alone
+        else:
+            bands.append(list(row.parts))
+            columns = alone
+        outline = [_outline(column) for column in columns] if len(columns) > 1 else []
+    return bands
+
+
+def _outline(column: Sequence[Patch]) -> Patch:
+    return Patch(min(block.left for block in column), 0, max(block.right for block in column), 0)

@@ -1,0 +1,92 @@
+"""IIIF Presentation 2 and 3: a manifest whose canvases link to OCR files that lie beside it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from reticent.ingest.files import File
+from reticent.ingest.formats.pages import Leaf, gather
+from reticent.ingest.inventory import Inventory
+from reticent.ingest.issues import Issue, catalogued_date, documents, issue_id, split_label
+from reticent.ingest.languages import language_code
+from reticent.ingest.outcomes import Finding, NotText
+from reticent.ingest.references import is_remote
+from reticent.ingest.tables.json_rows import load
+
+_LAYOUT = re.compile(r"alto|hocr|page\+xml|pagecontent|abbyy", re.IGNORECASE)
+_ANY_TEXT = re.compile(r"\.(?:xml|txt)\b|(?:text|application)/xml|text/plain", re.IGNORECASE)
+_DATE_LABELS = ("date", "date issued", "issued", "publication date", "datum", "erscheinungsdatum")
+
+
+def read(file: File, inventory: Inventory) -> Iterator[Finding]:
+    manifest = load(file)[0]
+    canvases = [item for item in _objects(manifest, "items") if item.get("type", "Canvas") == "Canvas"]
+    canvases += [
+        canvas
+        for sequence in _objects(manifest, "sequences")[:1]
+        for canvas in _objects(sequence, "canvases")
+    ]
+    if not canvases:
+        raise NotText("IIIF without canvases")
+    pages = gather(file, [_leaf(*numbered) for numbered in enumerate(canvases, 1)], inventory)
+    yield from pages.findings
+    for position, sheet in pages.by_leaf.items():
+        size = [canvases[position].get(side) for side in ("width", "height")]
+        if not sheet.width and all(isinstance(side, int) for side in size):
+            sheet.width, sheet.height = size
+    yield from map(file.found, documents(file, _issue(file, manifest), pages.sheets))
+
+
+def _leaf(position: int, canvas: dict[str, Any]) -> Leaf:
+    notes = [
+        note
+        for name in ("items", "annotations")
+        for page in _objects(canvas, name)
+        for note in _objects(page, "items")
+    ]
+    bodies = [
+        body for note in [*notes, *_objects(canvas, "images")] for body in _objects(note, "body", "resource")
+    ]
+    bodies += [choice for body in bodies for choice in _objects(body, "items", "default")]
+    links = [
+        (_id(link), str(link)) for link in [*_objects(canvas, "seeAlso", "rendering"), *bodies] if _id(link)
+    ]
+    texts = [id for id, said in links if _LAYOUT.search(said) and not re.search(r"image/|Image\b", said)]
+    texts = texts or [id for id, said in links if _ANY_TEXT.search(said)]
+    pictures = [body for body in bodies if "Image" in str(body.get("type") or body.get("@type"))]
+    images = [_id(source) for picture in pictures for source in [*_objects(picture, "service")[:1], picture]]
+    return Leaf(position, texts, [image for image in images if image])
+
+
+def _issue(file: File, manifest: dict[str, Any]) -> Issue:
+    fields = {
+        label.casefold(): _texts(entry.get("value"))
+        for entry in _objects(manifest, "metadata")
+        for label in _texts(entry.get("label"))
+    }
+    publication, labelled = split_label(next(iter(_texts(manifest.get("label"))), None))
+    stated = [date for label in _DATE_LABELS for date in fields.get(label, ()) if catalogued_date(date)]
+    # navDate must be a full date even where only the year is known, so it comes last.
+    date = next(filter(None, [labelled, *stated, *_texts(manifest.get("navDate"))]), None)
+    languages = set(map(language_code, fields.get("language", ())))
+    id = issue_id(file, publication, date, [_id(manifest)] if is_remote(_id(manifest)) else [])
+    return Issue(id, publication, date, languages.pop() if len(languages) == 1 else None)
+
+
+def _objects(parent: Any, *names: str) -> list[dict[str, Any]]:
+    """Version 2 allows one value for a list, and an address for an object."""
+    values = [parent.get(name) for name in names] if isinstance(parent, dict) else []
+    items = [item for value in values for item in (value if isinstance(value, list) else [value])]
+    return [{"id": item} if isinstance(item, str) else item for item in items if isinstance(item, dict | str)]
+
+
+def _id(resource: dict[str, Any]) -> str:
+    return str(resource.get("id") or resource.get("@id") or "")
+
+
+def _texts(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        value = value.get("@value") or list(value.values())
+    if isinstance(value, list):
+        return [text for inner in value for text in _texts(inner)]
+    return [value.strip()] if isinstance(value, str) and value.strip() else []

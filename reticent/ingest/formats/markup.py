@@ -1,0 +1,91 @@
+"""XML and HTML, parsed without loading anything that they name."""
+
+import re
+from typing import Any
+
+from lxml import etree
+
+from reticent.core.errors import InputError
+from reticent.ingest.files import File, marked_encoding
+
+Element = Any
+
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
+_META_CHARSET = re.compile(rb"""<meta[^>]*charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
+_SELF_CLOSED = re.compile(r"<(title|script|style|textarea|span|div|p|a)\b([^<>]*)/>", re.IGNORECASE)
+
+
+class _Nothing(etree.Resolver):
+    """Some builds of libxml2 load a DTD whatever their options say."""
+
+    def resolve(self, url: str, id: str, context: Any) -> Any:
+        return self.resolve_string(" ", context)
+
+
+def parse_xml(file: File, *, keep_space: bool = True) -> Element:
+    content = file.content()
+    declared = marked_encoding(content) or _DECLARED.match(content)
+    if not declared and file.settings.encoding:
+        content = file.text().encode()
+    parser = etree.XMLParser(
+        resolve_entities="internal",
+        load_dtd=False,
+        no_network=True,
+        collect_ids=False,
+        remove_comments=True,
+        remove_pis=True,
+        remove_blank_text=not keep_space,
+    )
+    parser.resolvers.add(_Nothing())
+    try:
+        root = etree.fromstring(content.lstrip() if content[:1].isspace() else content, parser)
+    except etree.XMLSyntaxError as error:
+        if not declared:
+            file.text()  # Raises the better message if the encoding is at fault.
+        raise _broken(file, "well-formed XML", error.lineno, error.msg) from error
+    for fault in parser.error_log.filter_types([etree.ErrorTypes.WAR_UNDECLARED_ENTITY]):
+        raise _broken(file, "complete without its DTD, which is never loaded", fault.line, fault.message)
+    return root
+
+
+def parse_html(file: File) -> Element:
+    head = file.head()
+    declared = _DECLARED.match(head) or _META_CHARSET.search(head)
+    encoding = declared[1].decode().lower() if declared else None
+    # Browsers read Latin-1 as Windows' superset of it, and pages rely on that.
+    text = file.text("cp1252" if encoding in ("iso-8859-1", "latin1") else encoding)
+    if text.lstrip().startswith("<?xml") and "</html" not in text[-2000:]:
+        raise cut_off(file, text)
+    parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True, remove_pis=True)
+    root = etree.fromstring(_SELF_CLOSED.sub(r"<\1\2></\1>", text).encode() or b" ", parser)
+    for fault in parser.error_log.filter_from_fatals():
+        raise _broken(file, "readable HTML", fault.line, fault.message)
+    if root is None:
+        raise InputError(f"{file} is empty. Copy it again.")
+    return root
+
+
+def cut_off(file: File, text: str) -> InputError:
+    return _broken(file, "complete", text.count("\n") + 1, "it ends before </html>")
+
+
+def name_of(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def text_of(element: Element | None) -> str | None:
+    return None if element is None else " ".join("".join(element.itertext()).split()) or None
+
+
+def attribute(element: Element, name: str) -> str | None:
+    """In whatever namespace: that of XLink has changed over the years."""
+    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), None)
+
+
+def _broken(file: File, state: str, line: int | None, cause: str | None) -> InputError:
+    cause = re.sub(
+        r", line \d+, column \d+$|,? (?:use|try) XML_PARSE_HUGE.*", "", (cause or "").strip(), flags=re.S
+    )
+    return InputError(
+        f"{file}, line {line or 1}: the file is not {state} ({cause}). Repair it, or copy it again."
+    )

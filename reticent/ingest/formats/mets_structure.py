@@ -1,0 +1,117 @@
+"""The files, pages and articles that a METS lists, and the links between them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reticent.ingest.formats.markup import Element, attribute
+from reticent.ingest.issues import is_article
+from reticent.ingest.references import is_image
+
+_TEXT = re.compile(r"xml|alto|hocr|html|te?xt|\bocr$")
+_SMALL = re.compile(r"thumb|min|teaser|preview")
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    reference: str
+    role: str
+    """`text`, `image` or `other`."""
+    rank: int
+
+
+class Structure:
+    def __init__(self, root: Element) -> None:
+        self.files = {file.get("ID"): listed for file in root.iter("{*}file") if (listed := _listed(file))}
+        maps = list(root.iter("{*}structMap"))
+        logical = [tree for tree in maps if "logical" in _label(tree)]
+        physical = [tree for tree in maps if "physical" in _label(tree)]
+        physical = physical or [tree for tree in maps if tree not in logical]
+        self.trees = [*logical, *physical[:1]]
+        self.pages = list(_pages(physical[0])) if physical else []
+        self.articles = [unit for tree in logical[:1] or maps for unit in _articles(tree)]
+        self._divisions = {division.get("ID"): division for division in root.iter("{*}div")}
+        self._links: dict[str | None, list[str]] = defaultdict(list)
+        for start, end in _links(root):
+            # Some producers link from the page to the article.
+            backwards = start in self._divisions and any(
+                tree in physical for tree in self._divisions[start].iterancestors()
+            )
+            self._links[end if backwards else start].append(start if backwards else end)
+
+    def targets(self, article: Element) -> Iterator[Element]:
+        """The divisions that hold an article's text, in order: its own, and those that they link to."""
+        yield article
+        yield from (
+            self._divisions[id] for id in self._links.get(article.get("ID"), ()) if id in self._divisions
+        )
+        for child in article.iterchildren("{*}div"):
+            if not is_article(child.get("TYPE")):
+                yield from self.targets(child)
+
+    def files_of(self, division: Element) -> list[str]:
+        ids = (pointer.get("FILEID") for pointer in division.iter("{*}fptr", "{*}area"))
+        return [id for id in dict.fromkeys(ids) if id in self.files]
+
+
+def kind_of(division: Element) -> str:
+    return division.get("TYPE", "").lower().rpartition(":")[2]
+
+
+def _label(tree: Element) -> str:
+    return f"{tree.get('TYPE')} {tree.get('LABEL')} {tree.get('ID')}".lower()
+
+
+def _listed(file: Element) -> Listed | None:
+    places = [attribute(place, "href") or place.get("LOCREF") for place in file.iterchildren("{*}FLocat")]
+    reference = min(filter(None, places), key=lambda place: place.startswith("http"), default=None)
+    if not reference:
+        return None
+    media = file.get("MIMETYPE", "").lower()
+    use = (file.get("USE") or file.getparent().get("USE") or file.getparent().get("ID") or "").lower()
+    name = reference.lower()
+    if media.startswith("image/") or is_image(name):
+        return Listed(reference, "image", bool(_SMALL.search(use)))
+    if (
+        "pdf" in media
+        or name.endswith(".pdf")
+        or not any(map(_TEXT.search, (media, use, name.rpartition(".")[2])))
+    ):
+        return Listed(reference, "other", 0)
+    plain = "plain" in media or name.endswith(".txt")
+    return Listed(
+        reference, "text", 2 if plain else 0 if re.search(r"alto|fulltext|ocr$", f"{media} {use}") else 1
+    )
+
+
+def _pages(division: Element) -> Iterator[Element]:
+    for child in division.iterchildren("{*}div"):
+        if kind_of(child).endswith("page") or child.find("{*}div") is None:
+            yield child
+        else:
+            yield from _pages(child)
+
+
+def _articles(division: Element, within: bool = False) -> list[Element]:
+    """Marked articles, and sections that have none within them."""
+    found = []
+    for child in division.iterchildren("{*}div"):
+        marked = is_article(child.get("TYPE"))
+        inner = _articles(child, within or marked)
+        if marked or (kind_of(child) == "section" and not inner and not within):
+            found.append(child)
+        found += inner
+    return found
+
+
+def _links(root: Element) -> Iterator[tuple[str, str]]:
+    for link in root.iterfind("{*}structLink/{*}smLink"):
+        yield (attribute(link, "from") or "").lstrip("#"), (attribute(link, "to") or "").lstrip("#")
+    for group in root.iterfind("{*}structLink/{*}smLinkGrp"):
+        # The locators give the reading order. The arcs only repeat it, and their labels need not be distinct.
+        ids = [
+            (attribute(place, "href") or "").rpartition("#")[2]
+            for place in group.iterfind("{*}smLocatorLink")
+        ]
+        yield from ((ids[0], id) for id in ids[1:])

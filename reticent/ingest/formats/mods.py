@@ -1,0 +1,77 @@
+"""What a METS says of an issue or article, in MODS or Dublin Core."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reticent.ingest.formats.markup import Element, text_of
+from reticent.ingest.languages import language_code
+from reticent.ingest.sheets import whole_number
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    title: str | None
+    host: str | None
+    """The title of the newspaper that it belongs to."""
+    dates: tuple[str, ...]
+    languages: tuple[str, ...]
+    identifiers: tuple[str, ...]
+    """With the numbers of volume, issue and edition."""
+    page: int | None
+
+
+def describe(section: Element) -> Description:
+    record = section.find(".//{*}mods")
+    if record is None:
+        title, dates, languages, identifiers = (
+            tuple(_texts(section, f".//{{*}}{name}")) for name in ("title", "date", "language", "identifier")
+        )
+        return Description(next(iter(title), None), None, dates, _codes(languages), identifiers, None)
+    hosts = [item for item in record.iterfind("{*}relatedItem") if item.get("type") == "host"]
+    numbered = (
+        ".//{*}part/{*}detail/{*}number",
+        "{*}titleInfo/{*}partNumber",
+        "{*}recordInfo/{*}recordIdentifier",
+    )
+    return Description(
+        _title(record),
+        next(filter(None, map(_title, hosts)), None),
+        tuple(_dates(record, hosts)),
+        _codes(tuple(_texts(record, "{*}language/{*}languageTerm"))),
+        (
+            *_texts(record, *numbered),
+            *(name for item in (record, *hosts) for name in _texts(item, "{*}identifier")),
+        ),
+        whole_number(record.findtext("{*}part/{*}extent/{*}start")),
+    )
+
+
+def _title(record: Element) -> str | None:
+    titles = sorted(record.iterfind("{*}titleInfo"), key=lambda title: "type" in title.attrib)
+    for title in titles:
+        if main := text_of(title.find("{*}title")):
+            article = text_of(title.find("{*}nonSort")) or ""
+            return article + (" " if article and article[-1] not in "'’-" else "") + main
+    return None
+
+
+def _dates(record: Element, hosts: list[Element]) -> Iterator[str]:
+    for origin in record.iterfind("{*}originInfo"):
+        scanned = "digit" in origin.get("eventType", "") or "lectronic" in (
+            origin.findtext("{*}edition") or ""
+        )
+        dates = [date for date in origin.iterfind("{*}dateIssued") if date.get("point") != "end"]
+        if not scanned:
+            yield from filter(
+                None, map(text_of, sorted(dates, key=lambda date: date.get("keyDate") != "yes"))
+            )
+    for item in (record, *hosts):
+        yield from _texts(item, "{*}part/{*}date")
+
+
+def _codes(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(language_code, names))))
+
+
+def _texts(element: Element, *paths: str) -> Iterator[str]:
+    return (text for path in paths for found in element.iterfind(path) if (text := text_of(found)))

@@ -1,0 +1,155 @@
+"""PDF: the text layer in column order, and Tesseract for pages that have none."""
+
+import html
+import math
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+import pypdfium2
+from pypdfium2 import raw
+
+from reticent.core.errors import InputError
+from reticent.ingest.columns import Patch, lay_out
+from reticent.ingest.files import File
+from reticent.ingest.formats import images
+from reticent.ingest.issues import Issue, documents, split_label
+from reticent.ingest.outcomes import Finding
+from reticent.ingest.sheets import Sheet
+
+_SCALE = 300 / 72
+_MOST_PIXELS = 80e6
+_STAMP = 20
+"""So few words on a page that is one picture are a library's stamp, not its text."""
+_LINE_END_HYPHENS = "\x02\ufffe"
+_XMP_TITLE = re.compile(rb"<dc:title>\s*<rdf:Alt>\s*<rdf:li[^>]*>([^<]{1,500})<")
+_XMP_REACH = 1 << 20
+
+
+def read(file: File) -> Iterator[Finding]:
+    pages = list(_pages(file))
+    sheets = [page for page in pages if isinstance(page, Sheet)]
+    yield from map(file.failed, dict.fromkeys(str(page) for page in pages if not isinstance(page, Sheet)))
+    yield from map(file.found, documents(file, _issue(file), sheets, alone=len(pages) == 1))
+
+
+def sheets_of(file: File) -> list[Sheet]:
+    sheets = []
+    for page in _pages(file):
+        if isinstance(page, InputError):
+            raise page
+        sheets.append(page)
+    return sheets
+
+
+def _pages(file: File) -> Iterator[Sheet | InputError]:
+    with file.open() as stream:
+        try:
+            document = pypdfium2.PdfDocument(stream)
+        except pypdfium2.PdfiumError as error:
+            raise InputError(
+                f"{file} cannot be opened: {error} Copy it again, without a password."
+            ) from error
+        with closing(document):
+            for index in range(len(document)):
+                try:
+                    with closing(document[index]) as page:
+                        sheet = _sheet(page, file)
+                    sheet.number = index + 1
+                    yield sheet
+                except InputError as error:
+                    yield error
+                except pypdfium2.PdfiumError as error:
+                    yield InputError(f"{file}, page {index + 1} is damaged: {error} Copy the file again.")
+
+
+def _sheet(page: Any, file: File) -> Sheet:
+    width, height = page.get_size()
+    sheet = Sheet(1, round(width, 2), round(height, 2), "point")
+    lay_out(list(_words(page)), sheet)
+    if len(sheet.words) > _STAMP or not _is_scan(page, bool(sheet.words)):
+        return sheet
+    scale = min(_SCALE, math.sqrt(_MOST_PIXELS / max(width * height, 1)))
+    try:
+        scanned = images.recognise(page.render(scale, grayscale=True).to_pil(), file)
+    except InputError:
+        if not sheet.words:
+            raise
+        return sheet
+    return scanned if len(scanned.words) > 2 * len(sheet.words) else sheet
+
+
+def _is_scan(page: Any, has_words: bool) -> bool:
+    if not has_words:
+        return next(page.get_objects(), None) is not None
+    pictures = page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
+    return any(math.prod(picture.get_px_size()) > math.prod(page.get_size()) for picture in pictures)
+
+
+def _words(page: Any) -> Iterator[Patch]:
+    """In the order in which they are drawn. PDFium has already put right-to-left text in logical order."""
+    frame, turns = page.get_bbox(), page.get_rotation() // 90
+    box = raw.FS_RECTF()
+    word = None
+    with closing(page.get_textpage()) as text:
+        for index in range(text.count_chars()):
+            code = raw.FPDFText_GetUnicode(text, index)
+            letter = chr(code) if 0 < code < 0x110000 else "\ufffd"
+            if not letter.isspace():
+                raw.FPDFText_GetLooseCharBox(text, index, box)
+                glyph = _upright(box, frame, turns)
+                if (
+                    word
+                    and not (word.is_level(glyph) and word.distance(glyph) < glyph.height)
+                    and glyph.height
+                ):
+                    if raw.FPDFText_GetCharAngle(text, index) < 0.2 or turns:
+                        yield _finished(word)
+                        word = None
+                word = word or glyph
+                if glyph.height and word is not glyph:
+                    word.join(glyph)
+                word.text += "-" if letter in _LINE_END_HYPHENS else letter
+            if word and (letter.isspace() or letter in _LINE_END_HYPHENS):
+                yield _finished(word)
+                word = None
+    if word:
+        yield _finished(word)
+
+
+def _finished(word: Patch) -> Patch:
+    """Letters beyond the basic plane come as two halves."""
+    text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return Patch(word.left, word.top, word.right, word.bottom, text)
+
+
+def _upright(box: Any, frame: tuple[float, float, float, float], turns: int) -> Patch:
+    """From the top left of the page as it is shown."""
+    left, top, right, bottom = (
+        box.left - frame[0],
+        frame[3] - box.top,
+        box.right - frame[0],
+        frame[3] - box.bottom,
+    )
+    width, height = frame[2] - frame[0], frame[3] - frame[1]
+    for _ in range(turns):
+        left, top, right, bottom = height - bottom, left, height - top, right
+        width, height = height, width
+    return Patch(min(left, right), min(top, bottom), max(left, right), max(top, bottom))
+
+
+def _issue(file: File) -> Issue:
+    """A PDF's own dates are those of the file. Only a date in its title is that of the paper."""
+    with file.open() as stream:
+        ends = stream.read(_XMP_REACH)
+        stream.seek(max(0, stream.seek(0, 2) - _XMP_REACH))
+        stated = _XMP_TITLE.search(ends + stream.read())
+        with closing(pypdfium2.PdfDocument(stream)) as document:
+            try:
+                title = document.get_metadata_value("Title").strip()
+            except UnicodeError:
+                title = ""
+    title = title or (html.unescape(stated[1].decode(errors="replace")).strip() if stated else "")
+    publication, date = split_label(title)
+    return Issue(file.id, publication, date) if date else Issue(file.id, title=title or None)

@@ -1,0 +1,161 @@
+"""Documents from the rows of a table, such as those that `export` writes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from reticent.core.dates import AmbiguousDate, Order, order_shown, parse_date
+from reticent.core.documents import Document, Page, WordBox
+from reticent.core.errors import InputError
+from reticent.ingest.files import File
+from reticent.ingest.kinds import Kind
+from reticent.ingest.languages import language_code
+from reticent.ingest.outcomes import Finding, NotText, Sourced
+from reticent.ingest.references import is_remote
+from reticent.ingest.tables import rows_of
+from reticent.ingest.tables.header import MissingColumn, folded
+
+_NAMES = {
+    "id": ("id", "_id", "doc_id", "document_id", "identifier"),
+    "text": ("text", "full_text", "fulltext", "ocr_text", "content", "contents", "body"),
+    "language": ("language", "lang"),
+    "date": ("date", "publication_date", "issue_date", "year"),
+    "publication": ("publication", "newspaper"),
+    "title": ("title", "headline"),
+}
+_UNKNOWN = re.compile(
+    r"[-–—?]*|\[?(?:[ns]\.? ?d|o\.? ?[dj])\.?\]?|#?n/?a|na[nt]|null|none|unknown|undated|0000-00-00"
+)
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
+
+
+class _Layout(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    pages: tuple[Page, ...]
+    words: tuple[WordBox, ...] = ()
+
+
+def read(file: File, kind: Kind) -> Iterator[Finding]:
+    table = _Table(file, kind)
+    try:
+        for place, row in table.rows():
+            try:
+                yield (
+                    file.failed(row)
+                    if isinstance(row, InputError)
+                    else Sourced(table.document(row), place, str(file))
+                )
+            except InputError as error:
+                yield file.failed(f"{place}: {error}")
+    except MissingColumn as error:
+        if not file.named and (isinstance(error, NotText) or "question" in map(folded, error.columns)):
+            raise NotText("it holds data other than documents") from error
+        flags = " and ".join(
+            f"--{field}-column" for field, names in table.names.items() if names[0] in error.missing
+        )
+        raise InputError(f"{error.fault} Say which to use with {flags}.") from error
+
+
+class _Table:
+    def __init__(self, file: File, kind: Kind) -> None:
+        self._file, self._kind = file, kind
+        chosen = {field: getattr(file.settings, f"{field}_column") for field in _NAMES}
+        taken = {folded(name) for name in chosen.values() if name}
+        self.names = {
+            field: [name] if name else [usual for usual in _NAMES[field] if usual not in taken] or [field]
+            for field, name in chosen.items()
+        }
+        self._wanted = [
+            names for field, names in self.names.items() if chosen[field] or field in ("id", "text")
+        ]
+
+    def rows(self) -> Iterator[tuple[str, Any]]:
+        return rows_of(self._file, self._kind, self._wanted)
+
+    def document(self, row: dict[str, Any]) -> Document:
+        fields, extra = self._split(row)
+        id, text = _label(fields["id"], "id"), fields["text"]
+        if not id:
+            raise InputError("the id is empty. Fill it in, or remove the row.")
+        if _ROUNDED.fullmatch(id):
+            raise InputError(f"the id {id} was rounded by a spreadsheet. Save that column as text.")
+        if not isinstance(text, str):
+            text = _label(text, "text")
+        # JSON can tell a blank page from a missing text. A spreadsheet cannot.
+        if text is None or (not text.strip() and self._kind not in (Kind.JSON, Kind.PARQUET)):
+            raise InputError(f'"{id}" has no text. Fill it in, or remove the row.')
+        language, date, publication, title = (_label(fields[field], field) for field in list(_NAMES)[2:])
+        document = Document(id, text, language_code(language), self._date(date), publication, title, extra)
+        return self._laid_out(document)
+
+    def _split(self, row: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        keys = {folded(name): name for name in row}
+        used = {
+            field: next((keys[key] for key in map(folded, names) if key in keys), None)
+            for field, names in self.names.items()
+        }
+        # A column that was passed over keeps its values, under a name that export does not need.
+        extra = {
+            f"source_{name}" if folded(name) in _NAMES else name: value
+            for name, value in row.items()
+            if name not in used.values() and (value != "" or self._kind is Kind.JSON)
+        }
+        return {field: None if name is None else row[name] for field, name in used.items()}, extra
+
+    def _date(self, written: str | None) -> str | None:
+        if _UNKNOWN.fullmatch((written or "").lower()):
+            return None
+        assert written
+        try:
+            return parse_date(written, self._file.settings.date_order)
+        except AmbiguousDate:
+            if len(self._orders) == 1:
+                return parse_date(written, *self._orders)
+            rest = "has both orders" if self._orders else "does not settle it"
+            raise InputError(
+                f'day and month could be swapped in "{written}", and the rest of the column {rest}. '
+                "Give --date-order dmy or --date-order mdy."
+            ) from None
+
+    @cached_property
+    def _orders(self) -> set[Order]:
+        dates = (self._split(row)[0]["date"] for _, row in self.rows() if isinstance(row, dict))
+        return {order for date in dates if (order := order_shown(str(date)))}
+
+    def _laid_out(self, document: Document) -> Document:
+        stated = document.extra.get("layout")
+        if not (isinstance(stated, dict) and "pages" in stated):
+            return document
+        try:
+            layout = _Layout(**stated)
+        except ValidationError as error:
+            raise InputError(
+                f'"layout" is not as export wrote it: {error.errors()[0]["msg"]}. Remove it.'
+            ) from error
+        parts: list[Page | WordBox] = [*layout.pages, *layout.words]
+        size = len(document.text)
+        if any(not 0 <= part.start <= part.end <= size for part in parts):
+            raise InputError(
+                '"layout" reaches beyond the text, which must have been edited since. Remove it.'
+            )
+        # A package may not point at files outside itself.
+        pages = (
+            replace(page, image=None) if self._file.package and not is_remote(page.image or "") else page
+            for page in layout.pages
+        )
+        extra = {name: value for name, value in document.extra.items() if name not in ("layout", "pages")}
+        return replace(document, pages=tuple(pages), words=layout.words, extra=extra)
+
+
+def _label(value: Any, field: str) -> str | None:
+    if isinstance(value, list) and len(value) <= 1 and field != "text":
+        value = next(iter(value), None)
+    if isinstance(value, dict | list | bool):
+        raise InputError(f"the {field} is not text. Give it as one string.")
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return None if value is None else str(value).strip() or None

@@ -1,0 +1,129 @@
+"""Finds the files that a file names. Nothing is fetched, and no reference leaves the delivery."""
+
+import os
+import re
+from collections import defaultdict
+from functools import lru_cache
+from pathlib import Path
+from urllib.parse import unquote
+
+from reticent.ingest.files import File, stem
+
+_REMOTE = re.compile(r"https?://[^/\s]", re.IGNORECASE)
+_ELSEWHERE = re.compile(r"/|[A-Za-z][\w+.-]*:|\{\{")
+_IMAGE = re.compile(r"\.(?:tiff?|jpe?g|jp2|j2k|png|gif|bmp|webp|p[bgp]m)$", re.IGNORECASE)
+_TEXT_FOLDER = re.compile(
+    r"(?i)(?:.*[-_ ])?(?:alto|page|pagexml|hocr|abbyy|ocr|xml|te?xt|fulltext|gt)(?:[-_ ].*)?"
+)
+_IMAGE_FOLDER = re.compile(
+    r"(?i)(?:.*[-_ ])?(?:images?|imgs?|scans?|jpe?g|jp2|tiff?|png|masters?|pdf)(?:[-_ ].*)?"
+)
+
+
+def is_remote(reference: str) -> bool:
+    return bool(_REMOTE.match(reference))
+
+
+def is_image(reference: str) -> bool:
+    return bool(_IMAGE.search(reference))
+
+
+def last_name(reference: str) -> str:
+    return re.split(r"[/\\]", reference.strip())[-1]
+
+
+def resolve(file: File, reference: str) -> Path | None:
+    """A relative path is taken at its word. Of an address or another machine's path, the longest end that exists."""
+    plain = re.sub(r"(?i)^file:(?://(?!/)|(?!/))", "", reference.strip().replace("\\", "/"))
+    if is_remote(plain):
+        plain = "/" + plain.split("?")[0].split("#")[0].split("/", 3)[-1]
+    folder = file.path.parent
+    for parts in (spelling.split("/") for spelling in dict.fromkeys([plain, unquote(plain)])):
+        if found := _follow(file, folder, parts):
+            return found
+        # Where the named folder is there, a namesake elsewhere is another page.
+        moved = len(parts) > 1 and ".." not in parts and not os.path.isdir(folder / parts[0])  # noqa: PTH112
+        if _ELSEWHERE.match(plain) or moved:
+            for start in range(max(1, len(parts) - 8), len(parts)):
+                if found := _follow(file, folder, parts[start:]):
+                    return found
+        if _ELSEWHERE.match(plain) or moved or len(parts) == 1:
+            below = [_follow(file, inner, parts[-1:]) for inner in _format_folders(folder)]
+            if len(there := [path for path in below if path]) == 1:
+                return there[0]
+    return None
+
+
+def namesakes(file: File) -> list[Path]:
+    """Images and PDFs with the file's stem: beside it, or in folders such as `images/` next to `alto/`."""
+    folder = file.path.parent
+    folders = [folder, *_format_folders(folder)]
+    if folder != file.root:
+        apart = _TEXT_FOLDER.fullmatch(folder.name)
+        folders += [folder.parent, *_format_folders(folder.parent)] if apart else []
+    name = stem(file.path.name).casefold()
+    paths = (inner / found for inner in dict.fromkeys(folders) for found in _listing(inner).get(name, ()))
+    return [
+        path
+        for path in paths
+        if (is_image(path.name) or path.suffix.lower() == ".pdf") and _within(file, path)
+    ]
+
+
+def address(file: File, image: Path) -> str | None:
+    """Where a page image can be found later. One that was unpacked is gone by then."""
+    return None if file.package else str(image.resolve())
+
+
+def forget_folders() -> None:
+    _listing.cache_clear()
+    _format_folders.cache_clear()
+
+
+def _follow(file: File, folder: Path, parts: list[str]) -> Path | None:
+    """Deliveries are made on systems that ignore letter case, and pages are compressed afterwards."""
+    if not parts[0] or len(parts) > 64:
+        return None
+    path = folder
+    for part in parts:
+        if part == "..":
+            if path == file.root:
+                return None
+            path = path.parent
+        elif part not in ("", "."):
+            names = _listing(path).get(stem(part).casefold(), [])
+            spellings = [part.casefold() + packing for packing in ("", ".gz", ".bz2", ".xz")]
+            fitting = [part] if part in names else [name for name in names if name.casefold() in spellings]
+            if not fitting:
+                return None
+            path /= fitting[0]
+    return path if _within(file, path) else None
+
+
+def _within(file: File, path: Path) -> bool:
+    return path.is_file() and path.resolve().is_relative_to(file.root.resolve())
+
+
+@lru_cache(maxsize=16)
+def _listing(folder: Path) -> dict[str, list[str]]:
+    names = defaultdict(list)
+    for name in sorted(_names(folder)):
+        names[stem(name).casefold()].append(name)
+    return dict(names)
+
+
+def _names(folder: Path) -> list[str]:
+    try:
+        return [path.name for path in folder.iterdir()]
+    except OSError:
+        return []
+
+
+@lru_cache(maxsize=16)
+def _format_folders(folder: Path) -> list[Path]:
+    named = (
+        name
+        for name in sorted(_names(folder))
+        if _TEXT_FOLDER.fullmatch(name) or _IMAGE_FOLDER.fullmatch(name)
+    )
+    return [folder / name for name in named if (folder / name).is_dir()]

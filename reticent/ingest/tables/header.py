@@ -1,0 +1,62 @@
+"""Finds a table's header among what people put above it, and names the cells below."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from reticent.core.errors import InputError
+
+Wanted = Sequence[Sequence[str]]
+"""For each column that must be there, the names that it may have."""
+Row = tuple[str, dict[str, Any] | InputError]
+"""A place, and the row there or what is wrong with it."""
+
+SEARCHED_ROWS = 50
+
+
+class MissingColumn(InputError):
+    def __init__(self, place: object, wanted: Wanted, candidates: Iterable[Sequence[Any]]) -> None:
+        """The likeliest header among `candidates` is the one described."""
+        rows = [[str(cell).strip() for cell in cells if str(cell).strip()] for cells in candidates]
+        self.columns = max(rows, key=lambda cells: (-len(lacking(cells, wanted)), len(cells)), default=[])
+        self.missing = lacking(self.columns, wanted)
+        has = ", ".join(f'"{name[:30]}"' for name in self.columns[:12]) or "no rows"
+        names = " and no column ".join(f'"{name}"' for name in self.missing)
+        self.fault = f"{place} has no column {names} (it has {has})."
+        super().__init__(f"{self.fault} Name the columns in a header row.")
+
+
+def folded(name: Any) -> str:
+    return "_".join(str(name).replace("\ufeff", "").casefold().split())
+
+
+def lacking(cells: Iterable[Any], wanted: Wanted) -> list[str]:
+    names = set(map(folded, cells))
+    return [choices[0] for choices in wanted if names.isdisjoint(map(folded, choices))]
+
+
+def named_rows(place: str, header: Sequence[Any], rows: Iterable[tuple[int, Any]]) -> Iterator[Row]:
+    """`rows` are numbered as a spreadsheet shows them. Each is a list of cells, or what is wrong with it."""
+    names = [str(name).strip() for name in header]
+    keys = list(map(folded, names))
+    if twice := next((name for name in names if name and keys.count(folded(name)) > 1), None):
+        raise InputError(f'{place} has two columns named "{twice}". Rename one.')
+    width = max(index for index, name in enumerate(names, 1) if name)
+    for number, cells in rows:
+        here = f"{place}, row {number}"
+        if isinstance(cells, str):
+            yield here, InputError(f"{here}: {cells}")
+        elif any(map(_filled, cells[width:])):
+            remedy = "Name every column, and put quotes around a text that holds the separator."
+            yield here, InputError(f"{here} has more cells than the header's {width}. {remedy}")
+        elif any(map(_filled, cells)) and not _repeats(cells, keys):
+            padded = [*cells, *[""] * (width - len(cells))]
+            yield here, {name: cell for name, cell in zip(names, padded, strict=False) if name}
+
+
+def _filled(cell: Any) -> bool:
+    return bool(str(cell).strip())
+
+
+def _repeats(cells: Sequence[Any], keys: Sequence[str]) -> bool:
+    """Tables that were joined end to end have their header again."""
+    return all(folded(cell) == key for cell, key in zip(cells, keys, strict=False))
