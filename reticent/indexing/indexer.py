@@ -19,7 +19,7 @@ from reticent.core.progress import progress
 from reticent.core.settings import Settings
 from reticent.indexing.analysis import analyse, embed
 from reticent.indexing.cluster import spread
-from reticent.indexing.publishing import LEXICAL, publish
+from reticent.indexing.publishing import LEXICAL, compact_vocabulary, publish
 from reticent.models.embedder import load_embedder
 from reticent.retrieval import lexical
 from reticent.retrieval.catalogue import Analysis, Catalogue
@@ -136,11 +136,13 @@ class Indexer:
                 if block := self.vectors.next_block(self._settings.index.block):
                     self.vectors.compress(*block)
 
-    def forget_the_deleted(self) -> None:
+    def tidy(self) -> None:
         """tantivy counts deleted rows in its statistics. Waiting until they are many keeps costs linear."""
         mark = self.catalogue.mark("published")
         if mark.dead > _DEAD_SHARE * mark.passages:
             self.rebuild_lexical()
+        with index_lock(self.folder):
+            compact_vocabulary(self.folder, self.catalogue)
 
     def rebuild_lexical(self) -> None:
         with index_lock(self.folder):

@@ -25,17 +25,28 @@ def publish(folder: Path, catalogue: Catalogue, *, afresh: bool = False) -> None
     old, new = (Mark(), new._replace(dead=0)) if afresh else (published, new)
     deaths = [] if afresh else catalogue.deaths(old.change, new.change)
     dead_passages = [id for _, first, count in deaths for id in range(first, first + count)]
-    spellings = (lexical.Row(id, word) for id, word in catalogue.spellings(old.words, new.words))
     for name, rows, deleted in (
         ("passages", _passages(catalogue, old, new), dead_passages),
         ("documents", _documents(catalogue, old, new), [id for id, *_ in deaths]),
-        ("vocabulary", spellings, []),
+        ("vocabulary", _spellings(catalogue, old, new), []),
     ):
         lexical.write(folder / name, rows, deleted, afresh=afresh)
     if new != published:
         with catalogue.database.transaction():
             catalogue.set_mark("written", new)
             catalogue.set_mark("published", new)
+
+
+def compact_vocabulary(folder: Path, catalogue: Catalogue) -> None:
+    """A fuzzy look-up walks each segment's words anew. Needs the index's lock."""
+    if lexical.is_fragmented(folder / "vocabulary"):
+        publish(folder, catalogue)
+        rows = _spellings(catalogue, Mark(), catalogue.mark("published"))
+        lexical.write(folder / "vocabulary", rows, [], afresh=True)
+
+
+def _spellings(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
+    return (lexical.Row(id, word) for id, word in catalogue.spellings(old.words, new.words))
 
 
 def _passages(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:

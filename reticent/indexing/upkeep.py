@@ -47,7 +47,7 @@ class Upkeep:
                     indexer.index_words(scheduler, advance)
 
                 report = take_in(self._store, delivery, stored)
-            indexer.forget_the_deleted()
+            indexer.tidy()
             if indexer.unembedded > _AT_ONCE:
                 _log.info("The archive can now be searched by words. Embeddings follow.")
             indexer.embed(scheduler)

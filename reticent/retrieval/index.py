@@ -37,11 +37,10 @@ class Index:
         self._passages, self._documents, self._vocabulary = (
             Lexical(folder / name) for name in ("passages", "documents", "vocabulary")
         )
-        self._dense = Dense(Vectors(folder, catalogue), self.mark.passages, settings.index.probes)
-        self._allowed = lru_cache(16)(
-            lambda filters, mark=self.mark: selection.allowed(catalogue, mark, filters)
-        )
-        self._searched: dict[Filters | None, Searched] = {}
+        self._dense = Dense(Vectors(folder, catalogue), self.mark.passages, settings.index.spare)
+        self._selection = selection.Entries(catalogue, self.mark)
+        self._allowed = lru_cache(16)(self._selection.allowed)
+        self._searched = lru_cache(16)(self._selection.searched)
         self.size = int(np.count_nonzero(self._allowed(None)))
         self.embedded = self._dense.rows
 
@@ -129,18 +128,8 @@ class Index:
 
     def searched(self, filters: Filters | None = None) -> Searched:
         filters = selection.checked(filters)
-        if (found := self._searched.get(filters)) is None:
-            waiting = (
-                np.count_nonzero(self._allowed(filters)[self.embedded :])
-                if self._settings.retrieval.dense
-                else 0
-            )
-            found = selection.searched(self._catalogue, self.mark, filters, int(waiting))
-            # The whole archive's, and those of the filters used last.
-            self._searched = {key: value for key, value in self._searched.items() if key is None} | {
-                filters: found
-            }
-        return found
+        waiting = self._allowed(filters)[self.embedded :].sum() if self._settings.retrieval.dense else 0
+        return self._searched(filters, int(waiting))
 
     @cached_property
     def statistics(self) -> selection.Statistics:

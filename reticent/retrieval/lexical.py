@@ -5,9 +5,10 @@ import math
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache, partial
 from json import loads
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import tantivy
@@ -21,6 +22,9 @@ from reticent.retrieval.catalogue import REMEDY
 from reticent.store.database import disk_trouble
 
 _WRITER_BYTES = 128_000_000
+_LARGE_SEGMENT = 400_000
+_SCATTERED_SHARE = 0.1
+_REMEMBERED = 4096
 _SPARE = 3
 """With the commonest terms skipped, this many times the rows asked for are scored again with all terms."""
 
@@ -78,13 +82,17 @@ def exists(folder: Path) -> bool:
     return (folder / "meta.json").exists()
 
 
+def is_fragmented(folder: Path) -> bool:
+    """Whether a good part of the rows lies in small segments, which tantivy merges only by the eight."""
+    with _explained(folder):
+        sizes = sorted(segment["max_doc"] for segment in _segments(folder))
+    return sum(size for size in sizes[:-1] if size < _LARGE_SEGMENT) > _SCATTERED_SHARE * sum(sizes)
+
+
 def is_sound(folder: Path) -> bool:
     """Whether every file matches the checksum in its footer, which tantivy does not test on opening."""
     try:
-        segments = [
-            segment["segment_id"].replace("-", "")
-            for segment in loads((folder / "meta.json").read_bytes())["segments"]
-        ]
+        segments = [segment["segment_id"].replace("-", "") for segment in _segments(folder)]
         for path in (path for segment in segments for path in folder.glob(f"{segment}.*")):
             content = np.memmap(path, mode="r").data
             footer = -8 - int.from_bytes(content[-8:-4], "little")
@@ -106,9 +114,7 @@ class Lexical:
             index.config_reader("manual")
             self._searcher = index.searcher()
         self.size = self._searcher.num_docs
-
-    def frequency(self, term: str) -> int:
-        return self._searcher.doc_freq("terms", term)
+        self.frequency = lru_cache(_REMEMBERED)(partial(self._searcher.doc_freq, "terms"))
 
     def best(
         self, terms: Mapping[str, float], n: int, filters: Filters | None, postings: int
@@ -123,7 +129,12 @@ class Lexical:
         return self._top(_query(terms, conditions), n)
 
     def scores(self, terms: Mapping[str, float], ids: Sequence[int]) -> np.ndarray:
-        found = dict(self._search(_query(terms, [Query.term_set_query(_SCHEMA, "id", ids)]), len(ids)))
+        # A union reads its terms' lists whole. Clauses that all must match skip from row to row instead.
+        always = Occur.Must, Query.const_score_query(Query.all_query(), 0)
+        clauses = [Query.boolean_query([always, (Occur.Should, term)]) for term in _weighted(terms)]
+        among = Query.const_score_query(Query.term_set_query(_SCHEMA, "id", ids), 0)
+        query = Query.boolean_query([(Occur.Must, clause) for clause in (among, *clauses)])
+        found = dict(self._search(query, len(ids)))
         return np.array([found.get(id, 0.0) for id in ids], np.float32)
 
     def near(self, term: str, edits: int) -> list[int]:
@@ -168,6 +179,10 @@ class Lexical:
         return [(int(id or 0), score) for id, (score, _) in zip(ids, hits, strict=True)]
 
 
+def _segments(folder: Path) -> list[dict[str, Any]]:
+    return loads((folder / "meta.json").read_bytes())["segments"]
+
+
 def _document(row: Row) -> tantivy.Document:
     document = tantivy.Document()
     document.add_integer("id", row.id)
@@ -198,12 +213,13 @@ def _conditions(filters: Filters) -> list[Query]:
     return conditions
 
 
+def _weighted(terms: Mapping[str, float]) -> Iterator[Query]:
+    for term in sorted(terms):
+        yield Query.boost_query(Query.term_query(_SCHEMA, "terms", term, "freq"), terms[term])
+
+
 def _query(terms: Mapping[str, float], conditions: Sequence[Query]) -> Query:
-    weighted = (
-        Query.boost_query(Query.term_query(_SCHEMA, "terms", term, "freq"), terms[term])
-        for term in sorted(terms)
-    )
-    query = Query.boolean_query([(Occur.Should, term) for term in weighted])
+    query = Query.boolean_query([(Occur.Should, term) for term in _weighted(terms)])
     if not conditions:
         return query
     unscored = (Query.const_score_query(condition, 0) for condition in conditions)

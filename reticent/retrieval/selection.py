@@ -1,7 +1,7 @@
 """The part of an index that filters leave, and its counts."""
 
+import json
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from reticent.core.dates import date_range, parse_date
 from reticent.core.errors import InputError, UsageError
 from reticent.core.evidence import Filters, Searched
 from reticent.retrieval.catalogue import Catalogue, Mark
-from reticent.store.database import IN_LIST, listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,38 +52,53 @@ def checked(filters: Filters | None) -> Filters | None:
     return None if plain == Filters() else plain
 
 
-def allowed(catalogue: Catalogue, mark: Mark, filters: Filters | None) -> np.ndarray:
-    """For each passage id, whether it may be found."""
-    if filters is None:
-        spans = [death[1:] for death in catalogue.deaths(0, mark.change)]
-    else:
-        condition, values = _condition(mark, filters)
-        spans = [
-            (row[0], row[1])
-            for row in catalogue.database.rows(f"SELECT first, count FROM entries WHERE {condition}", *values)
-        ]
-    mask = np.full(mark.passages, filters is None)
-    for first, count in spans:
-        mask[first : first + count] = filters is not None
-    return mask
+class Entries:
+    """What filters look at in each entry, as columns: a filter then costs milliseconds, not a table scan."""
+
+    def __init__(self, catalogue: Catalogue, mark: Mark) -> None:
+        names = mark.alive, "count", "IFNULL(first_day, 0)", "IFNULL(last_day, 0)", "language", "publication"
+        columns = ", ".join(f"json_group_array({name})" for name in names)
+        (row,) = catalogue.database.rows(f"SELECT {columns} FROM entries WHERE id < ?", mark.entries)
+        *numbers, languages, publications = map(json.loads, row)
+        self._alive, self._counts, self._first, self._last = np.array(numbers, np.int32)
+        self._languages, self._publications = _Names(languages), _Names(publications)
+
+    def allowed(self, filters: Filters | None) -> np.ndarray:
+        """For each passage id, whether it may be found."""
+        return np.repeat(self._passing(filters or Filters()), self._counts)
+
+    def searched(self, filters: Filters | None, unembedded: int) -> Searched:
+        passing = self._passing(filters or Filters())
+        dated = passing & (self._last > 0)
+        years = (self._first[dated].min(), self._last[dated].max()) if dated.any() else ()
+        first, last = [int(day) // 10000 for day in years] or (None, None)
+        return Searched(int(passing.sum()), first, last, self._languages.commonest_first(passing), unembedded)
+
+    def _passing(self, filters: Filters) -> np.ndarray:
+        passing = self._alive > 0
+        if filters.date_from:
+            passing &= self._last >= date_range(filters.date_from)[0]
+        if filters.date_to:
+            passing &= (self._last > 0) & (self._first <= date_range(filters.date_to)[1])
+        if filters.languages:
+            passing &= self._languages.among(filters.languages)
+        if filters.publications:
+            passing &= self._publications.among(filters.publications)
+        return passing
 
 
-def searched(catalogue: Catalogue, mark: Mark, filters: Filters | None, unembedded: int) -> Searched:
-    condition, values = _condition(mark, filters or Filters())
-    rows = catalogue.database.rows(
-        f"""SELECT language, COUNT(*) AS documents,
-            MIN(first_day) / 10000 AS first, MAX(last_day) / 10000 AS last
-        FROM entries WHERE {condition} GROUP BY language ORDER BY documents DESC, language""",
-        *values,
-    )
-    dated = [row for row in rows if row["first"] is not None]
-    return Searched(
-        sum(row["documents"] for row in rows),
-        min((row["first"] for row in dated), default=None),
-        max((row["last"] for row in dated), default=None),
-        tuple(row["language"] for row in rows if row["language"]),
-        unembedded,
-    )
+class _Names:
+    def __init__(self, column: list[str | None]) -> None:
+        self._codes = {name: code for code, name in enumerate(dict.fromkeys(column))}
+        self._column = np.array(list(map(self._codes.__getitem__, column)), np.int32)
+
+    def among(self, names: tuple[str, ...]) -> np.ndarray:
+        return np.isin(self._column, [self._codes.get(name, -1) for name in names])
+
+    def commonest_first(self, rows: np.ndarray) -> tuple[str, ...]:
+        counts = np.bincount(self._column[rows], minlength=len(self._codes))
+        present = {name: counts[code] for name, code in self._codes.items() if name and counts[code]}
+        return tuple(sorted(present, key=lambda name: (-present[name], name)))
 
 
 def statistics(catalogue: Catalogue, mark: Mark) -> Statistics:
@@ -98,16 +112,3 @@ def statistics(catalogue: Catalogue, mark: Mark) -> Statistics:
     years = tuple(Year(*row) for row in catalogue.database.rows(by_year))
     documents, passages = sum(year.documents for year in years), sum(year.passages for year in years)
     return Statistics(documents, passages, counted("language"), counted("publication"), years)
-
-
-def _condition(mark: Mark, filters: Filters) -> tuple[str, list[Any]]:
-    parts: dict[str, Any] = {}
-    if filters.date_from:
-        parts["last_day >= ?"] = date_range(filters.date_from)[0]
-    if filters.date_to:
-        parts["first_day <= ?"] = date_range(filters.date_to)[1]
-    if filters.languages:
-        parts[f"language {IN_LIST}"] = listed(filters.languages)
-    if filters.publications:
-        parts[f"publication {IN_LIST}"] = listed(filters.publications)
-    return " AND ".join([mark.alive, *parts]), list(parts.values())

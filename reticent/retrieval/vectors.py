@@ -15,9 +15,9 @@ from reticent.core.errors import ArchiveError
 from reticent.core.files import write_atomically
 from reticent.retrieval.catalogue import REMEDY, Catalogue
 
-LISTS = 256
-_TRAINING_ROUNDS = 8
-_TRAINING_ROWS_A_LIST = 40
+_COMPRESSION = "RR,RaBitQ"
+"""A bit a dimension. The rotation spreads any model's variance evenly, which the quantiser assumes."""
+_QUERY_BITS = 4
 
 
 class Vectors:
@@ -73,7 +73,7 @@ class Vectors:
     def open_block(self, start: int, end: int) -> faiss.Index:
         path = self._block_path(start, end)
         try:
-            return faiss.read_index(str(path), faiss.IO_FLAG_MMAP | faiss.IO_FLAG_READ_ONLY)
+            return faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC)
         except RuntimeError as error:
             raise ArchiveError(f"{path} is damaged or missing. {REMEDY}") from error
 
@@ -83,11 +83,10 @@ class Vectors:
         return (start, start + size) if start + size <= self.shape()[0] else None
 
     def compress(self, start: int, end: int) -> None:
-        """Each block is trained on itself, so it suits any model and no block is ever built twice."""
+        """Each block stands alone, so none is ever built twice."""
         vectors = self.mapped(start, end)
-        lists = min(LISTS, len(vectors) // _TRAINING_ROWS_A_LIST)
-        index = faiss.index_factory(vectors.shape[1], f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
-        index.cp.niter, index.cp.max_points_per_centroid = _TRAINING_ROUNDS, _TRAINING_ROWS_A_LIST
+        index = faiss.index_factory(vectors.shape[1], _COMPRESSION, faiss.METRIC_INNER_PRODUCT)
+        faiss.downcast_index(index.index).qb = _QUERY_BITS
         index.train(vectors)
         index.add(vectors)
         content = faiss.serialize_index(index).tobytes()
