@@ -30,6 +30,8 @@ class Enquiry(BaseModel):
             raise Problem(422, "blank_question")
         if len(self.question) > MAX_QUESTION:
             raise Problem(422, "long_question", limit=MAX_QUESTION, length=len(self.question))
+        if any("\ud800" <= character <= "\udfff" for character in self.question):
+            raise Problem(422, "bad_field", field="question", cause="it holds half of a surrogate pair")
         first, last = _date(self.date_from), _date(self.date_to)
         if first and last and date_range(first)[0] > date_range(last)[1]:
             raise Problem(422, "dates_reversed")

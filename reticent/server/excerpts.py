@@ -1,5 +1,6 @@
 """A quote as a page shows it: in its context, with words marked, beside its scan."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -14,6 +15,8 @@ from reticent.text.views import folded_view, words
 
 _CONTEXT = 220
 _SHORTEST_TERM = 4
+# Bounded, for scripts that have no spaces.
+_PART_OF_A_WORD = re.compile(r"^\S{0,30}\s+")
 
 
 class Piece(NamedTuple):
@@ -48,9 +51,9 @@ def excerpt(
     before = text[max(0, span.start - context) : span.start]
     after = text[span.end : span.end + context]
     if context and span.start > context:
-        before = "… " + before.partition(" ")[2]
+        before = "…\N{NO-BREAK SPACE}" + _PART_OF_A_WORD.sub("", before)
     if context and span.end + context < len(text):
-        after = after.rpartition(" ")[0] + " …"
+        after = _PART_OF_A_WORD.sub("", after[::-1])[::-1] + "\N{NO-BREAK SPACE}…"
     return Excerpt(cite(document, span), before, tuple(_pieces(text, span, marks)), after, tuple(scans))
 
 

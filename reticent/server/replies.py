@@ -1,6 +1,7 @@
 """Pages, downloads and errors, in the visitor's language."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Annotated, Any
 from urllib.parse import urlencode, urlsplit
@@ -23,7 +24,11 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals |= {"direction": direction, "languages": LANGUAGES}
+_TEMPLATES.globals |= {
+    "direction": direction,
+    "languages": LANGUAGES,
+    "paragraphs": re.compile(r"(\n\s*\n)").split,
+}
 
 
 class Visit:

@@ -1,0 +1,49 @@
+"""Makes the README's screenshot: an answer on the demo archive in the reading room."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from reticent.corpora import demo
+
+QUESTION = "Who designed the lighthouse on Gannet Point?"
+IMAGE = Path(__file__).parents[1] / "docs/images/reading-room.png"
+
+
+def photograph(address: str) -> None:
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = chromium.new_page(viewport={"width": 1120, "height": 600}, device_scale_factor=1.5)
+        page.set_default_timeout(300_000)
+        page.goto(f"{address}/?lang=en")
+        page.get_by_label("Your question").fill(QUESTION)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Ask").click()
+        if not page.locator("article .marked").count():
+            sys.exit(f'"{QUESTION}" got no answer on a scan. Choose another question.')
+        page.mouse.move(0, 0)
+        page.screenshot(path=IMAGE, full_page=True)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        archive, config = Path(scratch, "archive"), Path(scratch, "room.toml")
+        demo.build_archive(archive).close()
+        config.write_text('server.title = "Demo: fictional newspapers"')
+        command = [sys.executable, "-m", "reticent", "serve", archive, "--port", "0", "--config", config]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+            try:
+                announced = next(line for line in server.stderr if line.startswith("Serving"))
+                photograph(re.search(r"http://127\.0\.0\.1:\d+", announced)[0])
+            finally:
+                server.terminate()
+    print(f"Wrote {IMAGE}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+import json
+import shutil
+
+import pytest
+from typer.testing import CliRunner
+
+from reticent import Archive
+from reticent.cli.main import build
+from reticent.core.errors import UsageError
+from reticent.corpora.questions import load_questions
+from reticent.corpora.twins import load_corpus
+
+LIGHTHOUSE = "courier-lighthouse"
+QUESTION = "When was the new lighthouse on Gannet Point first lit?"
+
+
+@pytest.fixture
+def folder(demo_archive, tmp_path):
+    return shutil.copytree(demo_archive, tmp_path / "archive")
+
+
+@pytest.fixture
+def run(folder):
+    def output(command, *arguments, typed=None):
+        call = [command, str(folder), *map(str, arguments)]
+        result = CliRunner().invoke(build(), call, input=typed, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return (
+            [json.loads(line) for line in result.stdout.splitlines()] if "--json" in call else result.stdout
+        )
+
+    return output
+
+
+def text_of(folder):
+    with Archive(folder) as archive:
+        return archive.document(LIGHTHOUSE).text
+
+
+def test_a_correction_is_listed_exported_as_a_twin_and_reverted(run, folder, tmp_path):
+    before, twins = text_of(folder), tmp_path / "twins"
+    (made,) = run("correct", LIGHTHOUSE, "--replace", "first time", "--text", "1st time", "--json")
+    assert text_of(folder) == before.replace("first\ntime", "1st time") != before
+    assert "+ 1st time" in run("corrections")
+    run("corrections", "--twins", twins)
+    (tmp_path / "questions.jsonl").write_text(json.dumps({"id": "q", "question": QUESTION, "answers": []}))
+    corpus = load_corpus(twins / "ocr.jsonl", twins / "clean.jsonl", tmp_path / "questions.jsonl")
+    assert (corpus.ocr[LIGHTHOUSE].text, corpus.clean[LIGHTHOUSE].text) == (before, text_of(folder))
+    with pytest.raises(UsageError, match="exists already"):
+        run("corrections", "--twins", twins)
+    run("revert", made["correction"])
+    assert text_of(folder) == before
+    assert [one["status"] for one in run("corrections", "--json")] == ["reverted"]
+
+
+def test_words_that_name_no_single_place_are_not_corrected(run):
+    for where, message in [
+        (["--replace", "the"], r"stands \d+ times"),
+        (["--replace", "Quillfeather"], "is not in the document"),
+        (["--start", 3], "either with"),
+        (["--replace", "colza", "--start", 3, "--end", 5], "either with"),
+        (["--start", 3, "--end", 9999], "not within"),
+    ]:
+        with pytest.raises(UsageError, match=message):
+            run("correct", LIGHTHOUSE, "--text", "x", *where)
+    assert run("corrections", "--json") == []
+
+
+def test_status_follows_a_withdrawal_and_its_end(run):
+    run("withdraw", LIGHTHOUSE)
+    (status,) = run("status", "--json")
+    assert (status["documents"], status["withdrawn"], status["standing"]) == (39, [LIGHTHOUSE], "none")
+    run("restore", LIGHTHOUSE)
+    shown = run("status")
+    assert all(words in shown for words in ("Documents: 40", "German", "not been calibrated", "1887"))
+
+
+def test_a_sample_is_marked_at_the_prompt_or_by_id(run, tmp_path):
+    (tmp_path / "asked.txt").write_text(f"{QUESTION}\n\nWhat does the lamp on Gannet Point burn?\n")
+    assert run("sample", "--questions", tmp_path / "asked.txt", "--json") == [{"added": 2, "waiting": 2}]
+    first, second = run("label", "--json")
+    assert "Waiting: 1" in run("label", typed="?\nr\nq\n")
+    run("label", second["id"], "wrong", "--answer", "bonfire", "--document", LIGHTHOUSE)
+    assert [one["verdict"] for one in run("labels", "--json")] == ["right", "wrong"]
+    run("labels", "--out", tmp_path / "labels.jsonl")
+    answers = [one.answers for one in load_questions(tmp_path / "labels.jsonl")]
+    assert answers == [(first["candidate"]["answer"],), ("bonfire",)]

@@ -1,0 +1,66 @@
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from fastapi.testclient import TestClient
+from lxml import html
+
+from reticent import Archive, Settings
+from reticent.corpora import demo
+from reticent.server.app import create_app
+
+TOKEN = "a token for the tests only"
+
+
+class Browser(TestClient):
+    """A client that reads pages and fills in the staff's forms."""
+
+    def page(self, path, status=200, **query):
+        reply = self.get(path, params=query or None)
+        assert reply.status_code == status, reply.text
+        return html.fromstring(reply.text)
+
+    def sign_in(self):
+        reply = self.post("/staff", data={"token": TOKEN})
+        self.form_key = html.fromstring(reply.text).xpath("//input[@name='form_key']/@value")[0]
+        return self
+
+    def submit(self, path, **fields):
+        return self.post(path, data=fields | {"form_key": self.form_key})
+
+
+@pytest.fixture(scope="session")
+def scanned_archive(tmp_path_factory):
+    """The folder of the demo archive, with its page images."""
+    with demo.build_archive(tmp_path_factory.mktemp("scanned") / "archive") as archive:
+        return archive.path
+
+
+@pytest.fixture
+def open_room(scanned_archive, tmp_path, monkeypatch):
+    """Serves a copy of the demo archive. Unless told otherwise, it gives every grounded candidate."""
+    folder = shutil.copytree(scanned_archive, tmp_path / "archive")
+    with ExitStack() as stack:
+
+        def opened(changes=None, *, token=TOKEN, hosts=None):
+            monkeypatch.setenv("RETICENT_STAFF_TOKEN", token)
+            settings = Settings().changed({"reading.min_confidence": 0} | (changes or {}))
+            archive = stack.enter_context(Archive(folder, settings))
+            app = create_app(archive, hosts=hosts)
+            # Loading the models is tested once. Here they load with the first question.
+            app.state.room.ready = True
+            browser = stack.enter_context(Browser(app, raise_server_exceptions=False))
+            browser.archive, browser.room = archive, app.state.room
+            return browser
+
+        yield opened
+
+
+@pytest.fixture
+def room(open_room):
+    return open_room()
+
+
+@pytest.fixture
+def staff(room):
+    return room.sign_in()
