@@ -4,15 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from reticent.archive import Archive
+from reticent.core.errors import InputError
 from reticent.core.settings import Settings
 from reticent.corpora.twins import Corpus, load_corpus
 from reticent.ingest.delivery import read_documents
 
 FOLDER = Path(__file__).parent
+OCR, CLEAN, QUESTIONS = (FOLDER / f"{name}.jsonl" for name in ("ocr", "clean", "questions"))
 
 
 def load() -> Corpus:
-    return load_corpus(FOLDER / "ocr.jsonl", FOLDER / "clean.jsonl", FOLDER / "questions.jsonl")
+    return load_corpus(OCR, CLEAN, QUESTIONS)
 
 
 def build_archive(folder: Path, settings: Settings | None = None) -> Archive:
@@ -20,10 +22,15 @@ def build_archive(folder: Path, settings: Settings | None = None) -> Archive:
     settings = settings or Settings()
     documents = load().ocr
     for path in sorted(FOLDER.glob("pages/*.hocr")):
-        (scan,) = read_documents(path, settings.ingest)
+        (scan,) = read_documents(path, Settings().ingest)
         documents[path.stem] = replace(
             documents[path.stem], text=scan.text, pages=scan.pages, words=scan.words
         )
     archive = Archive(folder, settings, create=True)
-    archive.add(documents.values())
+    try:
+        if failed := archive.add(documents.values()).failed:
+            raise InputError(f"The demo's documents cannot be added to {folder}: {failed[0].reason}")
+    except BaseException:
+        archive.close()
+        raise
     return archive

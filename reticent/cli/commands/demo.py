@@ -1,0 +1,93 @@
+"""`reticent demo`."""
+
+import shlex
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from reticent.cli.options import Config
+from reticent.cli.output import say
+from reticent.core.errors import ReticentError
+
+if TYPE_CHECKING:
+    from reticent.eval.demo import Scene
+
+_INTRODUCTION = (
+    "The demo's newspapers are fiction in English, German and French, written by a language model. They were "
+    "typeset, worn and read by Tesseract, so the OCR errors are real. Everything below is computed now."
+)
+_NEXT = """
+Ask this archive something else:
+  reticent ask {archive} "Which boat won the cup at the regatta?"
+  reticent demo --serve
+
+Use your own files (text, CSV, JSON Lines, PDF, ALTO, hOCR and more):
+  reticent ingest my-archive path/to/files
+  reticent ask my-archive "Your question?"
+  reticent serve my-archive
+With corrected text and labelled questions, find out why answers fail:
+  reticent evaluate --ocr path/to/files --clean path/to/corrected --questions questions.csv --out run"""
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(demo)
+
+
+def demo(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For its archive and report.")] = Path(
+        "reticent-demo"
+    ),
+    serve: Annotated[
+        bool, typer.Option("--serve", help="Then open the reading room on its archive.")
+    ] = False,
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="With --serve.")] = 8000,
+    config: Config = None,
+) -> None:
+    """See answers, refusals and an evaluation, on a small archive that ships with Reticent."""
+    from reticent.core.settings import Settings
+
+    settings = Settings.load(config or "default")
+    say(textwrap.fill(_INTRODUCTION, 100))
+    from reticent.eval.demo import run_demo
+
+    shown = run_demo(out, settings)
+    for number, (title, scene) in enumerate(shown.scenes.items(), 1):
+        _heading(f"{number}. {title}")
+        _show(scene)
+    cases = shown.evaluation.cases
+    _heading(f"All {len(cases)} questions, from which those were picked")
+    say(textwrap.fill(shown.evaluation.finding, 100))
+    say(f"Report: {shown.evaluation.report.resolve()}")
+    say(_NEXT.format(archive=shlex.quote(str(shown.archive))))
+    if failed := [case["arms"]["ocr"] for case in cases if case["outcome"] == "error"]:
+        raise ReticentError(f"{len(failed)} questions ended in an error. The first: {failed[0]['message']}")
+    if serve:
+        from reticent.archive import Archive
+        from reticent.server import app
+
+        examples = [scene.question.question for scene in shown.scenes.values() if scene]
+        dressed = settings.changed(
+            {"server.title": "Demo: fictional newspapers", "server.examples": examples}
+        )
+        say()
+        with Archive(shown.archive, dressed) as archive:
+            app.serve(archive, port=port)
+
+
+def _heading(text: str) -> None:
+    say(f"\n{text}\n{'─' * len(text)}")
+
+
+def _show(scene: "Scene | None") -> None:
+    from reticent.cli.display import show_answer
+
+    if scene is None:
+        say("No question turned out this way with these settings.")
+        return
+    say(scene.question.question)
+    show_answer(scene.answer)
+    if scene.cured:
+        say("\nThe same question, on the clean twins of the same pages:")
+        show_answer(scene.cured)

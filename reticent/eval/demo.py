@@ -1,0 +1,72 @@
+"""The demo: evaluates the corpus that ships with the package, and picks a case of each kind to show."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from reticent.core.answers import Answer
+from reticent.core.settings import Settings
+from reticent.corpora import demo
+from reticent.corpora.questions import Question
+from reticent.corpora.twins import Corpus
+from reticent.eval.evaluation import Evaluation, evaluate
+from reticent.eval.scoring import Judge
+
+SCENES = "An answer", "An answer across languages", "A rightful refusal", "A refusal that clean text cures"
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    question: Question
+    answer: Answer
+    cured: Answer | None = None
+    """What the same pipeline answered on the clean twins."""
+
+
+@dataclass(frozen=True, slots=True)
+class Demo:
+    archive: Path
+    evaluation: Evaluation
+    scenes: Mapping[str, Scene | None]
+    """By title. None where no question turned out that way."""
+
+
+def run_demo(out: Path, settings: Settings | None = None) -> Demo:
+    """Leave an archive in `out/archive` and the evaluator's run in `out/run`."""
+    demo.build_archive(out / "archive", settings).close()
+    evaluation = evaluate(
+        demo.OCR, demo.CLEAN, demo.QUESTIONS, out / "run", settings=settings, overwrite=True
+    )
+    return Demo(out / "archive", evaluation, scenes(evaluation.cases, demo.load()))
+
+
+def scenes(cases: Iterable[Mapping[str, Any]], corpus: Corpus) -> dict[str, Scene | None]:
+    """Of several that fit, one that is asked in English, and then the first."""
+    questions = {question.id: question for question in corpus.questions}
+    clean = {id: twin.text for id, twin in corpus.clean.items()}
+    on_ocr, on_clean = Judge({id: scan.text for id, scan in corpus.ocr.items()}, clean), Judge(clean, clean)
+
+    def order(case: Mapping[str, Any]) -> tuple[bool, ...]:
+        question = questions[case["id"]]
+        # Damage that a reader of the demo can see is in the answer itself.
+        unseen = case["outcome"] == "refused" and on_ocr.legible(question)
+        return unseen, question.language != "en"
+
+    found: dict[str, Scene] = {}
+    for case in sorted(cases, key=order):
+        question, answer = questions[case["id"]], Answer.from_json(case["arms"]["ocr"])
+        if case["outcome"] == "right":
+            across = question.language != answer.citations[0].language
+            found.setdefault(SCENES[1 if across else 0], Scene(question, answer))
+        elif case["outcome"] == "rightly_refused":
+            found.setdefault(SCENES[2], Scene(question, answer))
+        elif case["outcome"] == "refused" and case["cause"] == "source":
+            cured = Answer.from_json(case["arms"]["clean"])
+            if (
+                cured.status == "answered"
+                and cured.candidate
+                and on_clean.is_right(question, cured.candidate)
+            ):
+                found.setdefault(SCENES[3], Scene(question, answer, cured))
+    return {title: found.get(title) for title in SCENES}

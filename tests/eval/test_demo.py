@@ -1,0 +1,62 @@
+import json
+import shlex
+
+import pytest
+
+from reticent.archive import Archive
+from reticent.corpora import demo
+from reticent.eval.demo import SCENES, run_demo, scenes
+from reticent.server import app
+from tests import faults
+
+
+@pytest.fixture(scope="module")
+def shown(tmp_path_factory):
+    return run_demo(tmp_path_factory.mktemp("demo") / "my demo")
+
+
+def test_each_scene_is_what_its_title_says(shown):
+    corpus = demo.load()
+    plain, across, rightful, cured = (shown.scenes[title] for title in SCENES)
+    for scene, same_language in (plain, True), (across, False):
+        (source,) = {citation.document for citation in scene.answer.citations}
+        assert source == scene.question.evidence[0].document
+        assert (corpus.ocr[source].language == scene.question.language) == same_language
+    assert rightful.answer.status == "refused" and not rightful.question.answerable
+    assert (cured.answer.status, cured.cured.status) == ("refused", "answered")
+    quoted = cured.cured.citations[0]
+    assert corpus.clean[quoted.document].text[quoted.start : quoted.end] == quoted.quote
+
+
+def test_a_scene_that_did_not_happen_is_not_shown(shown):
+    cases = [case for case in shown.evaluation.cases if case["outcome"] != "refused"]
+    assert [scene is None for scene in scenes(cases, demo.load()).values()] == [False, False, False, True]
+
+
+def test_some_documents_have_their_scan(shown):
+    with Archive(shown.archive) as archive:
+        scanned = [document for document in archive.documents() if document.pages]
+    assert len(scanned) == 4
+    assert all(
+        document.words and document.pages[0].image.endswith(f"{document.id}.png") for document in scanned
+    )
+
+
+def test_the_command_prints_the_scenes_and_a_next_step_that_works(shown):
+    done = faults.run("demo", "--out", shown.archive.parent)
+    assert done.returncode == 0, done.stderr
+    assert all(scene.question.question in done.stdout for scene in shown.scenes.values())
+    assert str(shown.evaluation.report) in done.stdout and "reticent ingest" in done.stdout
+    _, *command = shlex.split(next(line for line in done.stdout.splitlines() if "reticent ask" in line))
+    assert json.loads(faults.run(*command, "--json").stdout)["status"] in ("answered", "refused")
+
+
+def test_serve_offers_the_questions_that_were_shown(shown, monkeypatch):
+    from reticent.cli.commands.demo import demo as command
+
+    served = []
+    monkeypatch.setattr(
+        app, "serve", lambda archive, port: served.append((archive.settings.server.examples, port))
+    )
+    command(shown.archive.parent, serve=True, port=0)
+    assert served == [(tuple(scene.question.question for scene in shown.scenes.values()), 0)]
