@@ -4,14 +4,14 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from reticent.core.files import write_atomically
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    Table = DataFrame | Iterable[Mapping[str, Any]]
+    Table: TypeAlias = DataFrame | Iterable[Mapping[str, Any]]
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 

@@ -69,7 +69,7 @@ def compare(
     for run in runs:
         if arm not in run.summary["arms"]:
             raise UsageError(f'{run.folder} has no arm "{arm}". It has {", ".join(run.summary["arms"])}.')
-    ours, theirs = _shared(*runs, arm)
+    ours, theirs = _shared(runs[0], runs[1], arm)
     a, b = Scores(ours, arm), Scores(theirs, arm)
     groups = np.array([case["group"] for case in ours], dtype=object)
     resamples = Resamples(groups)

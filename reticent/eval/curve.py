@@ -85,7 +85,7 @@ def noise_curve(
 
 
 def _as_noisy(corpus: Corpus, seed: int, confusions: Confusions | None) -> dict[str, Document]:
-    noisy = {}
+    noisy: dict[str, Document] = {}
     for id, scan in corpus.ocr.items():
         rate = min(error_rate(scan.text, corpus.clean[id].text), MAX_RATE)
         noisy |= noisy_twins({id: replace(scan, text=corpus.clean[id].text)}, rate, seed, confusions)

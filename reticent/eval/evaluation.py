@@ -101,7 +101,7 @@ def evaluate_corpus(
             case["arms"]["ocr"]["calibrated"] = threshold["source"] == "certified"
         facts = {"planned": len(questions), "threshold": threshold, "probes": probes}
         facts |= {"alignment": alignment(corpus, bench.aligned), "problems": corpus.problems}
-        summary = {"format": FORMAT} | summarise(cases, facts)
+        summary: dict[str, Any] = {"format": FORMAT} | summarise(cases, facts)
         whole = len(cases) == len(questions) and None not in probes.values()
         manifest = {
             "format": FORMAT,

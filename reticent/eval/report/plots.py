@@ -73,7 +73,7 @@ def _arm_curves(summary: Summary, curves: DataFrame) -> Axes:
         points, main = curves[curves["arm"] == arm], arm in ("ocr", "clean")
         style = ":" if arm in GOLD_ALONE else "-" if arm in READ_OCR else "--"
         area = "" if figures["area"]["value"] is None else f" ({figures['area']['value']:.2f})"
-        look = {"color": _ARM_COLOURS[arm], "linewidth": 2.2 if main else 1.1, "zorder": 2 + main}
+        look: dict[str, Any] = {"color": _ARM_COLOURS[arm], "lw": 2.2 if main else 1.1, "zorder": 2 + main}
         axes.plot(points["coverage"], points["risk"], style, label=arm + area, **look)
         if main and figures["risk"]["value"] is not None:
             axes.plot(figures["coverage"]["value"], figures["risk"]["value"], "o", markersize=8, **look)

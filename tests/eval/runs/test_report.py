@@ -1,0 +1,74 @@
+import shutil
+from dataclasses import replace
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from hypothesis import given
+from hypothesis import strategies as st
+from playwright.sync_api import sync_playwright
+
+from reticent.corpora.questions import load_questions, write_questions
+from reticent.eval.evaluation import evaluate
+from reticent.eval.report.differences import differences
+
+MARKUP = '=1+1</script><img src=x onerror="document.title=1">$\\x{$'
+
+
+@pytest.fixture(scope="module")
+def probed(files, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    first, *rest = load_questions(files.questions)
+    write_questions(folder / "q.jsonl", [replace(first, id=MARKUP, question=MARKUP, kind=MARKUP), *rest])
+    options = {"probes": ["framing", "memory"], "probe_questions": 2, "arms": ["clean_reading", "clean"]}
+    return evaluate(files.ocr, files.clean, folder / "q.jsonl", folder / "run", **options)
+
+
+@pytest.fixture(scope="module")
+def page(probed):
+    with sync_playwright() as playwright:
+        page, faults = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), []
+        page.on("pageerror", faults.append)
+        page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
+        page.goto(probed.report.as_uri())
+        yield page
+        assert not faults
+
+
+def test_the_report_runs_from_the_finding_to_its_limits(page, probed):
+    assert page.inner_text(".finding") == probed.finding
+    assert page.locator("h2").all_inner_texts() == [
+        *("Curves", "Causes", "Probes", "Cases", "Data and method", "What this run cannot show")
+    ]
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert "This reader has no prompt" in page.inner_text("#probes")
+    assert [violation["id"] for violation in Axe().run(page).response["violations"]] == []
+
+
+def test_cases_can_be_filtered_and_show_their_differences(page, probed):
+    page.select_option("[name=outcome]", "right")
+    shown = page.locator(".case:visible")
+    assert shown.count() == sum(case["outcome"] == "right" for case in probed.cases)
+    marked = page.locator(".case:visible:has(del)").first
+    marked.locator("summary").click()
+    ocr, clean = (side.bounding_box() for side in marked.locator("blockquote").all()[:2])
+    assert ocr["y"] == clean["y"] and ocr["x"] < clean["x"]
+    page.select_option("[name=outcome]", "")
+
+
+def test_text_stays_text(page, probed):
+    page.fill("[name=words]", "onerror")
+    assert page.locator(".case:visible bdi").all_inner_texts() == [MARKUP]
+    page.fill("[name=words]", "")
+    assert page.title() != "1"
+    assert "'=1+1" in (probed.folder / "tables" / "cases.csv").read_text("utf-8")
+
+
+def test_only_the_words_that_differ_are_marked():
+    ocr, clean = differences("Tbe pier\nwas bui1t", "The pier was built")
+    assert ocr == [("Tbe", True), (" pier\nwas ", False), ("bui1t", True)]
+    assert [text for text, differs in clean if differs] == ["The", "built"]
+
+
+@given(st.text("ab \n"), st.text("ab \n"))
+def test_marking_loses_no_text(ocr, clean):
+    assert ["".join(text for text, _ in side) for side in differences(ocr, clean)] == [ocr, clean]
