@@ -1,0 +1,89 @@
+"""Large archives for `benchmarks.scale`: the newspapers, then copies of them with more noise.
+
+A copy has about 1.5% more of its letters misread, and keeps the original's passage bounds. Its vectors are not
+embedded: each is the original's, mixed with that of a passage drawn at random.
+"""
+
+import itertools
+import shutil
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from reticent import Archive, Document, Settings
+from reticent.core.documents import Span
+from reticent.indexing.indexer import Indexer, index_lock
+
+_TRIES = 0.026
+"""A character. About three in four meet a letter, and three in four of those draw a small letter."""
+_OWN, _OTHER = 0.8, 0.6
+"""Their squares sum to one, so the mixtures spread as widely as real vectors do."""
+_ROWS_A_WRITE = 8192
+
+
+def grow(seed: Path, smaller: Path | None, path: Path, passages: int) -> float:
+    """Fill a copy of `smaller` up to about that many passages. Returns the processor seconds it took."""
+    documents, vectors = _originals(seed)
+    shutil.rmtree(path, ignore_errors=True)
+    if smaller:
+        shutil.copytree(smaller, path)
+    with Archive(path, Settings().changed({"retrieval.dense": False}), create=True) as archive:
+        held = archive.statistics()
+        making = 0.0
+
+        def wanted() -> Iterator[Document]:
+            nonlocal making
+            total = held.passages
+            for number in itertools.count(held.documents):
+                if total >= passages:
+                    return
+                began = time.thread_time()
+                copy, position = divmod(number, len(documents))
+                document = misread(documents[position], copy, number)
+                total += len(document.cuts or ())
+                making += time.thread_time() - began
+                yield document
+
+        began = time.process_time()
+        archive.add(wanted())
+        indexer, size = Indexer(archive.store, archive.settings), archive.index.size
+        for first in range(held.passages, size, _ROWS_A_WRITE):
+            with index_lock(indexer.folder):
+                indexer.vectors.write(first, _mixed(vectors, first, min(first + _ROWS_A_WRITE, size)))
+        indexer.compress()
+        indexer.catalogue.database.close()
+        return time.process_time() - began - making
+
+
+def _originals(seed: Path) -> tuple[list[Document], np.ndarray]:
+    with Archive(seed) as archive:
+        index, documents = archive.index, list(archive.documents())
+        ids = index.passages_of(document.id for document in documents)
+        cut = [
+            replace(document, cuts=tuple(Span(p.start, p.end) for p in index.passages(ids[document.id])))
+            for document in documents
+        ]
+        return cut, index.vectors(itertools.chain(*ids.values()))
+
+
+def misread(document: Document, copy: int, seed: int) -> Document:
+    if not copy:
+        return document
+    chance, text = np.random.default_rng(seed), list(document.text)
+    for at, source in chance.integers(len(text), size=(int(_TRIES * len(text)), 2)).tolist():
+        if text[at].isalpha() and text[source].islower():
+            text[at] = text[source]
+    return replace(document, id=f"{document.id}~{copy}", text="".join(text))
+
+
+def _mixed(real: np.ndarray, start: int, end: int) -> np.ndarray:
+    rows, mean = np.arange(start, end), real.mean(axis=0)
+    own, other = (
+        real[rows % len(real)],
+        real[np.random.default_rng(start).integers(len(real), size=len(rows))],
+    )
+    mixed = mean + _OWN * (own - mean) + _OTHER * (other - mean)
+    return np.where((rows < len(real))[:, None], own, mixed / np.linalg.norm(mixed, axis=1, keepdims=True))
