@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,12 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the evaluation data (../shared) is absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+def chromium_path():
+    names = "chromium", "chromium-browser", "google-chrome"
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip("Chromium is not on the PATH")
 
 
 @pytest.fixture(scope="session")

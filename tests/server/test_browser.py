@@ -44,10 +44,9 @@ def address(folder):
 
 
 @pytest.fixture(scope="module")
-def chromium():
+def chromium(chromium_path):
     with sync_playwright() as playwright:
-        # Where the system has none, Playwright's own is used.
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=chromium_path)
 
 
 @pytest.fixture

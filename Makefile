@@ -1,0 +1,42 @@
+# Each target first installs what it needs into $(VENV), at the versions in constraints.txt.
+PYTHON ?= $(shell python3.11 -c 'print("python3.11")' 2>/dev/null || echo python3)
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --no-compile --constraint constraints.txt
+# pip compiles nothing, which saves a minute, so Python must be free to keep what it compiles on import.
+unexport PYTHONDONTWRITEBYTECODE
+# With llama.cpp in this folder, the tests also run the chat reader against a real server.
+LLAMA ?= .llama
+WITH_LLAMA = $(if $(wildcard $(LLAMA)/bin/llama-server),$(BIN)/python scripts/llama_server.py --llama $(LLAMA)/bin --)
+
+.PHONY: demo serve test lint install develop
+
+demo: install
+	$(BIN)/reticent demo
+
+serve: install
+	$(BIN)/reticent demo --serve
+
+test: develop
+	$(WITH_LLAMA) $(BIN)/python -m pytest $(ARGS)
+
+lint: develop
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: $(VENV)/.installed
+
+develop: $(VENV)/.developing
+
+$(VENV)/.installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Reticent needs Python 3.11. Name one: make PYTHON=/path/to/python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) torch
+	$(INSTALL) --editable .
+	touch $@
+
+$(VENV)/.developing: $(VENV)/.installed
+	$(INSTALL) --editable '.[cluster,dev]'
+	touch $@
