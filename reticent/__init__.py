@@ -4,30 +4,56 @@ These names are the whole public API. Each is imported on first use.
 """
 
 import importlib
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from reticent.archive import Archive as Archive
-    from reticent.core.answers import Answer as Answer
-    from reticent.core.answers import Citation as Citation
-    from reticent.core.documents import Document as Document
-    from reticent.core.errors import ReticentError as ReticentError
-    from reticent.core.evidence import Filters as Filters
-    from reticent.core.settings import Settings as Settings
+from typing import TYPE_CHECKING
 
 _HOMES = {
     "Answer": "core.answers",
     "Archive": "archive",
-    "Citation": "core.answers",
     "Document": "core.documents",
+    "Evaluation": "eval.runs",
     "Filters": "core.evidence",
+    "Labelling": "eval.labelling",
     "ReticentError": "core.errors",
     "Settings": "core.settings",
+    "build_twins": "corpora.building",
+    "calibrate": "eval.calibration.calibrating",
+    "compare": "eval.comparison",
+    "evaluate": "eval.evaluation",
+    "noise_curve": "eval.curve",
+    "plan_sweep": "eval.sweep.sweeping",
+    "run_demo": "eval.demo",
+    "serve": "server.app",
+    "sweep": "eval.sweep.sweeping",
+    "write_twins": "corpora.corrected",
 }
 __all__ = list(_HOMES)
 
+if TYPE_CHECKING:
+    from reticent.archive import Archive as Archive
+    from reticent.core.answers import Answer as Answer
+    from reticent.core.documents import Document as Document
+    from reticent.core.errors import ReticentError as ReticentError
+    from reticent.core.evidence import Filters as Filters
+    from reticent.core.settings import Settings as Settings
+    from reticent.corpora.building import build_twins as build_twins
+    from reticent.corpora.corrected import write_twins as write_twins
+    from reticent.eval.calibration.calibrating import calibrate as calibrate
+    from reticent.eval.comparison import compare as compare
+    from reticent.eval.curve import noise_curve as noise_curve
+    from reticent.eval.demo import run_demo as run_demo
+    from reticent.eval.evaluation import evaluate as evaluate
+    from reticent.eval.labelling import Labelling as Labelling
+    from reticent.eval.runs import Evaluation as Evaluation
+    from reticent.eval.sweep.sweeping import plan_sweep as plan_sweep
+    from reticent.eval.sweep.sweeping import sweep as sweep
+    from reticent.server.app import serve as serve
+else:
+    # Hidden from type checkers, which would otherwise let any misspelt name pass.
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'reticent' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"reticent.{_HOMES[name]}"), name)
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'reticent' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"reticent.{_HOMES[name]}"), name)
+
+def __dir__() -> list[str]:
+    return list(_HOMES)

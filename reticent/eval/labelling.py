@@ -12,7 +12,7 @@ from reticent.core.answers import Answer, Finding
 from reticent.core.errors import ArchiveError, InputError, ModelError, UsageError
 from reticent.core.evidence import MAX_QUESTION
 from reticent.corpora.locating import Locator
-from reticent.corpora.questions import Gold, Question, load_questions
+from reticent.corpora.questions import Gold, Question, load_questions, write_questions
 from reticent.eval.scoring import Judge
 from reticent.text.alignment import align
 from reticent.text.views import fold
@@ -112,6 +112,17 @@ class Labelling:
     def questions(self) -> list[Question]:
         """One for each mark. A wrong candidate without a true answer makes a question that has none."""
         return [label.as_question() for label in self.labels() if label.verdict in ("right", "wrong")]
+
+    def save(self, path: str | Path) -> int:
+        """Write the marks as a question file for `calibrate`. Returns the number of questions."""
+        path = Path(path)
+        if path.suffix.lower() != ".jsonl":
+            raise UsageError(f"The question file is JSON Lines. Name it {path.stem}.jsonl.")
+        questions = self.questions()
+        if not questions:
+            raise UsageError("No candidate is marked yet. Run `reticent sample`, then `reticent label`.")
+        write_questions(path, questions)
+        return len(questions)
 
     def _with_true_answer(self, label: Label, answer: str, document: str | None) -> Label:
         if not fold(answer):

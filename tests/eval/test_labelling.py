@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from reticent import Archive, Citation, Settings
-from reticent.core.answers import Finding
+from reticent import Archive, Settings
+from reticent.core.answers import Citation, Finding
 from reticent.core.errors import ArchiveError, UsageError
 from reticent.corpora import demo
 from reticent.corpora.questions import write_questions

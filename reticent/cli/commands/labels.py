@@ -7,7 +7,6 @@ import typer
 
 from reticent.cli.options import ArchivePath, Config, Json
 from reticent.cli.output import emit, say
-from reticent.core.errors import UsageError
 
 
 def register(app: typer.Typer) -> None:
@@ -24,21 +23,17 @@ def labels(
 ) -> None:
     """List the sample with its marks, or write them as a question file."""
     from reticent.archive import Archive
-    from reticent.corpora.questions import write_questions
     from reticent.eval.labelling import Labelling
 
-    if out and out.suffix.lower() != ".jsonl":
-        raise UsageError(f"The question file is JSON Lines. Name it {out.stem}.jsonl.")
     with Archive(archive, config) as opened:
         labelling = Labelling(opened)
-        sample, questions = labelling.labels(), labelling.questions()
-    if out:
-        if not questions:
-            raise UsageError("No candidate is marked yet. Run `reticent sample`, then `reticent label`.")
-        write_questions(out, questions)
-        written = {"questions": len(questions), "out": str(out)}
-        emit(written) if json else say(f"Wrote {out}. Questions: {len(questions):,}.")
-        return
+        if out:
+            count = labelling.save(out)
+            emit({"questions": count, "out": str(out)}) if json else say(
+                f"Wrote {out}. Questions: {count:,}."
+            )
+            return
+        sample = labelling.labels()
     for one in sample:
         if json:
             emit({"id": one.id, "question": one.question, "verdict": one.verdict, "answer": one.answer})
