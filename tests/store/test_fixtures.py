@@ -1,0 +1,52 @@
+"""What earlier releases wrote. A fixture never changes: a new format gets a new one beside it."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from reticent import Archive, Document
+from reticent.core.documents import Page, WordBox
+from reticent.eval.labelling import Labelling
+
+FIXTURES = Path(__file__).with_name("fixtures")
+
+
+@pytest.fixture
+def opened(tmp_path):
+    return lambda name: Archive(shutil.copytree(FIXTURES / name, tmp_path / name))
+
+
+def test_an_archive_of_the_first_format_gives_back_all_that_it_held(opened):
+    with opened("archive-1") as archive:
+        assert archive.document("mill") == Document(
+            *("mill", "The old mill at Saltmere burned down on Friday.", "en", "1887-03-21"),
+            *("Saltmere Courier", "A fire", {"shelf": ["B", 12]}),
+            pages=(Page(2, 0, 47, 2400, 3600),),
+            words=(WordBox(16, 24, 410.5, 220, 180, 32, 0.91),),
+            version=1,
+        )
+        assert [(document.id, document.version) for document in archive.documents()] == [
+            ("mill", 1),
+            ("fair", 2),
+            ("ferry", 4),
+        ]
+        assert archive.document("fair", 1).text == "Der Jahrmarkt wurde verſchoben."
+        assert archive.document("ferry").text == "Le bac part à midi."
+        assert [(c.before, c.status) for c in archive.corrections()] == [
+            ("mldi", "active"),
+            ("bac", "reverted"),
+        ]
+        assert archive.withdrawn() == ["letter"]
+        (label,) = Labelling(archive).labels()
+        assert (label.verdict, label.answer, label.gold.document) == ("wrong", "Friday", "mill")
+
+
+def test_an_archive_of_the_first_format_is_searched_and_added_to(opened):
+    with opened("archive-1") as archive:
+        assert archive.search("Wann ist der Jahrmarkt?").passages[0].document == "fair"
+        assert "letter" not in {passage.document for passage in archive.search("Quillfeather").passages}
+        report = archive.add([archive.document("mill"), Document("new", "A zeppelin passed over.", "en")])
+        assert (report.added, report.updated, report.unchanged) == (1, 0, 1)
+        assert archive.search("zeppelin").passages[0].document == "new"
+        assert archive.check(repair=False).problems == ()
