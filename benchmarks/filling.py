@@ -1,7 +1,7 @@
 """Large archives for `benchmarks.scale`: the newspapers, then copies of them with more noise.
 
-A copy has about 1.5% more of its letters misread, and keeps the original's passage bounds. Its vectors are not
-embedded: each is the original's, mixed with that of a passage drawn at random.
+A copy has about 1.5% more of its letters misread, and keeps the original's passage bounds. Its vectors are
+not embedded: each is the original's, mixed with that of a passage drawn at random.
 """
 
 import itertools

@@ -149,10 +149,20 @@ def test_a_cluster_that_loses_a_worker_ingests_what_one_machine_does(tmp_path):
             done = run("ingest", tmp_path / "spread", files, "--scheduler", workers.address)
         assert done.returncode == 0, done.stderr
         assert list((tmp_path / "cluster").glob("*-cache/embeddings.sqlite"))
+        assert models_loaded(workers) == [1]
         assert_folders_reach_workers(workers.address, tmp_path / "local")
     assert contents(tmp_path / "spread") == contents(tmp_path / "local")
     gone = run("ingest", tmp_path / "spread", files, "--scheduler", "nonsense://")
     assert gone.returncode == 1 and "No Dask scheduler" in gone.stderr
+
+
+def models_loaded(workers):
+    def loads():
+        from reticent.models import network
+
+        return network._load.cache_info().misses
+
+    return list(workers.client.run(loads).values())
 
 
 def assert_folders_reach_workers(address, path):
