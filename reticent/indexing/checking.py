@@ -59,7 +59,12 @@ def _faults(store: Store, settings: Settings) -> Iterator[_Fault]:
     for name in LEXICAL:
         if not lexical.is_sound(folder / name):
             yield f"The lexical index of {name} is damaged or missing.", indexer.rebuild_lexical
-    if indexer.catalogue.mark("published").change < store.change:
+    behind = indexer.catalogue.mark("published").change < store.change
+    # Withdrawing and restoring leave the index to whoever next needs it, so that is no fault.
+    routine = behind and store.change == store.last_withdrawal and not store.fact("ingesting")
+    if routine:
+        indexer.index_words()
+    elif behind:
         yield "The index lacks the latest changes to documents.", indexer.index_words
     if rows := indexer.vectors.damaged_rows():
 
@@ -80,7 +85,9 @@ def _faults(store: Store, settings: Settings) -> Iterator[_Fault]:
         whole = Index(folder, indexer.catalogue, store, settings).is_whole
     if not whole:
         yield "The lexical indexes do not hold the catalogue's passages.", indexer.rebuild_lexical
-    if indexer.unembedded:
+    if routine:
+        indexer.embed()
+    elif indexer.unembedded:
         yield f"{indexer.unembedded:,} passages are not embedded.", indexer.embed
 
 

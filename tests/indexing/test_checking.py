@@ -111,6 +111,13 @@ def test_a_store_restored_from_a_backup_gets_its_index_built_again(sound, path):
         assert findings(archive) == sound[1]
 
 
+def test_withdrawing_and_restoring_are_no_faults(path):
+    with Archive(path) as archive:
+        for change in archive.withdraw, archive.restore:
+            change("d3")
+            assert archive.check(repair=False).problems == ()
+
+
 def test_damage_to_the_documents_is_reported_and_not_called_repaired(path):
     sql("UPDATE versions SET text = 'other' WHERE document = 'd3'")(path / "archive.sqlite")
     done = run("check", path, "--json")
