@@ -25,7 +25,7 @@ def checked_question(question: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Filters:
-    """Dates are inclusive ISO dates of any precision. A document passes if its own date overlaps the range."""
+    """Dates are inclusive, in ISO form, of any precision. A document passes if its date overlaps them."""
 
     date_from: str | None = None
     date_to: str | None = None

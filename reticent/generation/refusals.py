@@ -5,7 +5,7 @@ from reticent.core.answers import Reason
 _OBSERVED: dict[Reason, str] = {
     "no_evidence": "No passage that was found bears on this question.",
     "unreadable_evidence": "A passage seems to bear on this question, but its text is too damaged to quote.",
-    "insufficient_evidence": "The topic was found, but not the fact asked for, or not as the question puts it.",
+    "insufficient_evidence": "The topic was found, but not the fact asked for, or not as it was put.",
     "conflicting_evidence": "The sources that were found disagree. Both are shown.",
     "ungrounded": "The reader proposed an answer that could not be found in the evidence.",
     "reader_declined": "The reader saw no answer in the passages that were found.",

@@ -158,7 +158,7 @@ def _exported(kind: str, name: str) -> Path:
                 shutil.rmtree(partial)
                 raise ModelError(
                     done.stdout.strip()
-                    or f'The export of "{name}" ended with status {done.returncode}. Try models.runtime = "fp32".'
+                    or f'Exporting "{name}" ended with status {done.returncode}. Try models.runtime = "fp32".'
                 )
             partial.rename(folder)
     return folder

@@ -13,7 +13,7 @@ from reticent.retrieval.plan import Plan
 from reticent.retrieval.pool import Pool
 from reticent.retrieval.signals import Signals, index_signals, with_neighbours, word_signals
 
-_SHORTLIST = 40
+SHORTLIST = 40
 _REWORDINGS = 120.0
 """Makes a passage that every rewording puts first about seven times as likely. Not fitted."""
 
@@ -31,7 +31,7 @@ def rank(plan: Plan, found: Found, index: Index, settings: Settings) -> list[Ran
         return _ordered(pool, np.array([fused[id] for id in pool.ids]))
     pool, signals = shortlist_signals(plan, found, index, settings)
     rough = _ordered(pool, _score("shortlist", signals, pool, found))
-    pool, signals = order_signals(plan, pool, signals, [row.id for row in rough[:_SHORTLIST]], settings)
+    pool, signals = order_signals(plan, pool, signals, [row.id for row in rough[:SHORTLIST]], settings)
     ranked = _ordered(pool, _score("order", signals, pool, found))
     shortlisted = set(pool.ids)
     return ranked + below(ranked, [row for row in rough if row.id not in shortlisted])

@@ -5,7 +5,10 @@ import regex
 from reticent.text.views import readable
 
 _EDGE = r"""[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Pd}\p{Sc}"'.,;:!?…¿¡%°&/،؛؟。，、]"""
-_PART = r"(?:(?:Ma?c)?\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}[\p{Lu}\p{M}]*|[\p{Lo}\p{Lm}\p{M}]+|\p{N}+(?:st|nd|rd|th|[sdehm]|er|re|me|te[nr]?)?)"
+_PART = (
+    r"(?:(?:Ma?c)?\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}[\p{Lu}\p{M}]*|[\p{Lo}\p{Lm}\p{M}]+"
+    r"|\p{N}+(?:st|nd|rd|th|[sdehm]|er|re|me|te[nr]?)?)"
+)
 _SOUND = regex.compile(
     rf"{_EDGE}{{0,4}}(?:{_PART}(?:(?:[-–—'’./]|\.[-—]|(?<=\d)[,:](?=\d)){_PART}){{0,6}})?{_EDGE}{{0,4}}"
 )

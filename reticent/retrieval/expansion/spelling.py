@@ -62,7 +62,7 @@ def _stems(word: str) -> dict[str, float]:
 
 
 def _parts(word: str, index: Index) -> dict[str, float]:
-    """The division into two known words that the archive supports best. A linking letter may stand between."""
+    """The two known words that the archive supports best. A linking letter may stand between them."""
     if len(word) < 2 * _PART + 1:
         return {}
     divisions = [
