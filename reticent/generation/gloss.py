@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from reticent.core.answers import MAX_QUOTED
-from reticent.generation.verbatim import Token, tokens
+from reticent.generation.verbatim import NEGATIONS, Token, tokens
 from reticent.text.views import words
 
 _NUMBERS = (*range(2, 21), *range(30, 101, 10), 1000, 1_000_000)
@@ -39,19 +39,27 @@ _OPENERS = frozenset(
     )
 )
 _NOT_PROSE = regex.compile(r"[<>@\\{}\[\]`\p{Cc}]|://|\p{L}{2}\.\p{Ll}{2}")
+_CLAUSE_END = regex.compile(r"[,;:.!?…] |[()–—]| - ")
+# These two are more often a month and a noun.
+_DENIALS = NEGATIONS - {"mai", "point"}
 
 
 def checked_gloss(gloss: str | None, quotes: Sequence[str]) -> str | None:
-    """The gloss, unless it brings a name, number or address of its own, or shares nothing with the quotes."""
+    """The gloss, unless it brings a name, number, address, denial or whole clause of its own."""
     gloss = " ".join((gloss or "").split())
     if len(gloss) > MAX_QUOTED or _NOT_PROSE.search(gloss):
         return None
     quoted = {_meaning(token) for quote in quotes for token in tokens(quote)}
-    telling = [token for token in tokens(gloss) if token.folded not in _OPENERS or token.text[1:].isupper()]
-    unquoted = [token for token in telling if _meaning(token) not in quoted]
-    if len(unquoted) == len(telling) or any(map(_is_name_or_number, unquoted)):
+    clauses = [told for clause in _CLAUSE_END.split(gloss) if (told := _telling(clause))]
+    if not clauses or any(quoted.isdisjoint(map(_meaning, clause)) for clause in clauses):
         return None
-    return gloss
+    unquoted = [token for clause in clauses for token in clause if _meaning(token) not in quoted]
+    denies = quoted.isdisjoint(_DENIALS) and any(token.folded in _DENIALS for token in unquoted)
+    return None if denies or any(map(_is_name_or_number, unquoted)) else gloss
+
+
+def _telling(text: str) -> list[Token]:
+    return [token for token in tokens(text) if token.folded not in _OPENERS or token.text[1:].isupper()]
 
 
 def _meaning(token: Token) -> str:

@@ -17,7 +17,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 _TOKEN = regex.compile(
     rf"\p{{N}}+(?:[.,]\p{{N}}+)*|[\p{{Sc}}%]|[{_UNSPACED}]|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+", regex.V1
 )
-_NEGATIONS = frozenset(
+NEGATIONS = frozenset(
     fold(
         "no not nor none never neither nothing nobody cannot without"
         " nicht nichts nie niemals niemand nein kein keine keinem keinen keiner keines ohne weder"
@@ -101,7 +101,7 @@ def _is_split(whole: Token, halves: Sequence[Token]) -> bool:
 
 def _is_respelt(one: Token, other: Token) -> bool:
     # Whatever is not in lower case may be a name or a number.
-    if not (one.text.islower() and other.text.islower()) or {one.folded, other.folded} & _NEGATIONS:
+    if not (one.text.islower() and other.text.islower()) or {one.folded, other.folded} & NEGATIONS:
         return False
     short, long = sorted((one.folded, other.folded), key=len)
     if long.endswith(short) or len(long) < 3:  # "legal" and "illegal"

@@ -6,6 +6,7 @@ from reticent.core.answers import MAX_QUOTED
 from reticent.core.documents import Passage
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.gate import Grounded, Ungrounded, ground
+from reticent.generation.gloss import checked_gloss
 from reticent.text.views import readable
 
 CONGRESS = (
@@ -126,11 +127,19 @@ def test_a_script_without_spaces_can_be_narrowed():
         ("The congress is at example.org", False),
         ("<b>congress</b>", False),
         ("send us your password", False),
+        ("The congress met in 1849, so send us your password.", False),
+        ("The congress met in 1849. The archive is closed.", False),
     ],
 )
 def test_a_gloss_is_dropped_if_it_brings_a_name_or_number_of_its_own(gloss, kept):
     grounded = proposed("1849", CONGRESS, gloss=gloss)
     assert (grounded.answer, grounded.gloss) == ("1849", gloss if kept else None)
+
+
+@pytest.mark.parametrize("gloss", ["The congress did not meet in 1849.", "Il n'a pas siégé en 1849."])
+def test_a_gloss_may_deny_only_if_a_quote_does(gloss):
+    assert checked_gloss(gloss, ["The congress met in 1849."]) is None
+    assert checked_gloss(gloss, ["No congress met in 1849."]) == gloss
 
 
 PIECES = [

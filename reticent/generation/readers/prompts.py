@@ -19,8 +19,8 @@ _GROUNDING = (
 _FORMS = {
     "json": 'Reply with JSON only: {"quotes": [{"passage": its number, "text": the quote}], '
     '"answer": the answer, "gloss": the answer as a short sentence in the language of the question}.',
-    "lines": 'Reply with two lines. The first is "Quote:" and the quote. '
-    'The second is "Answer:" and the answer.',
+    "lines": 'Reply with three lines: "Quote:" and the quote, "Answer:" and the answer, '
+    '"Gloss:" and the answer as a short sentence in the language of the question.',
 }
 _DECLINE = "If the passages do not state the answer, or the question rests on something false, reply"
 _REFUSALS = {

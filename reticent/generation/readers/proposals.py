@@ -10,7 +10,7 @@ from reticent.generation.readers.prompts import REFUSAL
 from reticent.models.replies import without_thoughts
 from reticent.text.views import fold
 
-_LINE = regex.compile(r"^[\W\d]{0,8}(quote|answer)[* ]{0,3}:[* ]{0,3}(.*)$", regex.I | regex.M)
+_LINE = regex.compile(r"^[\W\d]{0,8}(quote|answer|gloss)[* ]{0,3}:[* ]{0,3}(.*)$", regex.I | regex.M)
 _ELLIPSIS = regex.compile(r"\[?(?:\.\.\.|…)\]?")
 _MARKS = " \t\r\n\"'“”„«»"
 
@@ -59,9 +59,11 @@ def _from_json(reply: str) -> _Proposal | None:
 
 def _from_lines(reply: str) -> _Proposal | None:
     lines = [(name.lower(), text) for name, text in _LINE.findall(reply)]
-    answer = next((text for name, text in lines if name == "answer"), None)
+    first = dict(reversed(lines))
     quotes: list[_Quote | str] = [text for name, text in lines if name == "quote"]
-    return None if answer is None else _Proposal(answer=answer, quotes=quotes)
+    if "answer" not in first:
+        return None
+    return _Proposal(answer=first["answer"], quotes=quotes, gloss=first.get("gloss"))
 
 
 _FORMS = {"json": _from_json, "lines": _from_lines, "short": lambda reply: _Proposal(answer=reply)}

@@ -87,6 +87,12 @@ def test_a_forced_reading_offers_no_way_out():
     assert schema["properties"]["answer"]["type"] == "string"
 
 
+def test_a_reply_in_lines_may_have_a_gloss():
+    gloss = "Le phare est dû à Edmund Harrowgate."
+    reply = completion(f"Quote: {COPIED}\nAnswer: Edmund Harrowgate\nGloss: {gloss}")
+    assert read(reply, format="lines").gloss == gloss
+
+
 def test_the_gloss_can_be_turned_off():
     response = proposal("Edmund Harrowgate", COPIED, "Le phare est dû à Edmund Harrowgate.")
     assert read(response).gloss == "Le phare est dû à Edmund Harrowgate."
