@@ -19,8 +19,8 @@ _LANGUAGES = "en", "de", "fr"
 _SERVED = {"url": os.environ.get("RETICENT_TEST_CHAT_URL"), "model": "HuggingFaceTB/SmolLM2-135M-Instruct"}
 _READERS: dict[str, tuple[str, dict[str, Any]]] = {
     "quoting": ("quoting", {}),
-    "flan-t5-small": ("local", {"model": "google/flan-t5-small", "precision": "bf16"}),
-    "flan-t5-base": ("local", {"model": "google/flan-t5-base", "precision": "bf16"}),
+    "flan-t5-small": ("local", {"model": "google/flan-t5-small"}),
+    "flan-t5-base": ("local", {"model": "google/flan-t5-base"}),
     "llama.cpp-json": ("chat", _SERVED | {"format": "json"}),
     "llama.cpp-short": ("chat", _SERVED | {"format": "short"}),
 }
