@@ -22,6 +22,7 @@ SYSTEMS: dict[str, System] = {
     "ranks well": lambda confidence: 0.02 + 0.7 * (1 - confidence) ** 2,
     "makes confident mistakes": lambda confidence: 0.1 + 0.6 * (1 - confidence) ** 2,
     "reliable on a fifth": lambda confidence: np.where(confidence > 0.8, 0.03, 0.7),
+    "reliable on a tenth": lambda confidence: np.where(confidence > 0.9, 0.03, 0.7),
 }
 
 

@@ -46,7 +46,7 @@ def first_test(candidates: int, risk: float, confidence: float) -> float:
 
     The first failure ends the sequence. Begun at the fewest answers that can pass, it dies of one
     confident mistake; begun late, it misses a system that is reliable on few questions. The geometric
-    mean of the fewest and all does well in both cases (`benchmarks/calibration.py`).
+    mean of the fewest and all lies between the two (`benchmarks/calibration.py`).
     """
     return math.sqrt(fewest_answers(risk, confidence) * candidates)
 

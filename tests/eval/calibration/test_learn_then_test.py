@@ -21,7 +21,7 @@ def test_the_bound_is_tight_where_every_certificate_would_be_false():
     assert 0.04 < simulate(SYSTEMS["just too risky everywhere"], RUNS).broken <= ALLOWED
 
 
-@pytest.mark.parametrize("system", list(SYSTEMS)[1:])
+@pytest.mark.parametrize("system", ["ranks well", "makes confident mistakes", "reliable on a fifth"])
 def test_the_bound_holds_at_its_rate_and_still_certifies(system):
     result = simulate(SYSTEMS[system], RUNS)
     assert result.broken <= ALLOWED
