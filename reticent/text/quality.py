@@ -1,5 +1,7 @@
 """An estimate of how well OCR read a text, from the shapes of its words. It needs no dictionary."""
 
+from functools import lru_cache
+
 import regex
 
 from reticent.text.views import readable
@@ -17,6 +19,7 @@ _UNSAYABLE = regex.compile(
 )
 
 
+@lru_cache(maxsize=1 << 17)
 def is_garbled(word: str) -> bool:
     """Whether what stands between two spaces has a shape that print does not: `184Ü`, `DlSPArt`, `t^e`."""
     return not _SOUND.fullmatch(word) or bool(_UNSAYABLE.search(word))

@@ -22,8 +22,10 @@ _SPLIT = regex.compile(
 )
 _BROKEN_COMPOUND = regex.compile(r"(?<=[\p{L}\p{M}][-‐‑⸗])[^\S\n]{0,3}\n\s{0,8}(?=\p{L})")
 _UNUSUAL = regex.compile(
-    rf"(?P<gone>{_SPLIT.pattern}|{_BROKEN_COMPOUND.pattern}|\p{{Cf}}+)"
-    r"|(?P<space>\s{2,}|[^\S ])|\p{L}\p{M}+|[ſꝛ⸗‐‑\ufb00-\ufb06]"
+    # For speed alone: nothing below starts at plain ASCII (but "-" and "=") or at a single space before it.
+    r"(?=[^!-,.-<>-~]|.\p{M})(?! [!-~])"
+    rf"(?:(?P<gone>{_SPLIT.pattern}|{_BROKEN_COMPOUND.pattern}|\p{{Cf}}+)"
+    r"|(?P<space>\s{2,}|[^\S ])|\p{L}\p{M}+|[ſꝛ⸗‐‑\ufb00-\ufb06])"
 )
 _OLD = str.maketrans({"ſ": "s", "ꝛ": "r", "⸗": "-", "‐": "-", "‑": "-", "\u0364": "\u0308"})
 _UNACCENTED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "\u0640": ""})
