@@ -76,6 +76,8 @@ def serve(archive: Archive, host: str = "127.0.0.1", port: int = 8000) -> None:
             f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another --port or --host."
         ) from error
     with listener:
+        # asyncio sets this only on sockets of its own making. Without it, replies wait 40 ms for an ACK.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address, port = listener.getsockname()[:2]
         hosts = None
         if ip_address(address).is_loopback:

@@ -29,6 +29,8 @@ def test_search_keeps_to_its_filters(room):
     body = {"question": QUESTION, "k": 3, "languages": ["de"], "date_to": "1899"}
     hits = room.post("/api/search", json=body).json()["hits"]
     assert hits and all(hit["language"] == "de" and hit["date"] < "1900" for hit in hits)
+    for spelling in ("DE", "de-CH", "ger"):
+        assert room.post("/api/search", json=body | {"languages": [spelling]}).json()["hits"] == hits
 
 
 def test_bad_calls_are_told_what_is_wrong(room):

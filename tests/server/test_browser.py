@@ -1,5 +1,6 @@
 """`reticent serve`, with the real models, in real Chromium."""
 
+import json
 import os
 import re
 import shutil
@@ -127,6 +128,14 @@ def test_filters_are_in_the_address_and_outlast_a_change_of_language(page):
     assert page.locator(".passages blockquote").all_inner_texts() == found
 
 
+def test_a_publication_is_chosen_from_the_list(page):
+    page.goto("/")
+    page.get_by_text("Narrow by date").click()
+    page.get_by_role("combobox", name="Publication").select_option("Erlenfurter Bote")
+    ask(page, "lighthouse", "Search")
+    assert set(page.locator(".passages cite").all_inner_texts()) == {"Erlenfurter Bote"}
+
+
 def test_a_copied_citation_leads_to_the_quote(page):
     page.goto(f"/ask?{urlencode({'q': QUESTION})}")
     quote = page.locator("article .cited").first.text_content()
@@ -174,6 +183,21 @@ def test_a_withdrawn_document_is_gone_until_it_is_restored(page):
     click(page, "button", "Restore")
     page.goto(link)
     expect(page.locator(".transcript")).to_contain_text("MARIGOLD")
+
+
+def test_staff_mark_a_candidate_and_save_the_question_file(page):
+    question = "When was the lighthouse on Gannet Point lit for the first time?"
+    sign_in(page)
+    click(page, "link", "Marking")
+    page.get_by_label("one a line").fill(question)
+    click(page, "button", "Draw a sample")
+    page.goto("/staff/label")
+    expect(page.get_by_role("heading", level=1)).to_have_text(question)
+    click(page, "button", "Right")
+    with page.expect_download() as saving:
+        page.locator("a[href*='labels.jsonl']").click()
+    saved = json.loads(saving.value.path().read_text())
+    assert (saved["question"], saved["evidence"][0]["document"]) == (question, "courier-lighthouse")
 
 
 def test_a_iiif_server_is_asked_for_the_cutting_and_learns_no_address(page, folder):
