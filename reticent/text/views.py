@@ -21,6 +21,10 @@ _SPLIT = regex.compile(
     r"|[-‐‑⸗] (?!(?:und|oder|bis|and|or|och|og|eller)\b)(?=\p{Ll}))"
 )
 _BROKEN_COMPOUND = regex.compile(r"(?<=[\p{L}\p{M}][-‐‑⸗])[^\S\n]{0,3}\n\s{0,8}(?=\p{L})")
+# Ground truth for old print gives these the private code points of the Medieval Unicode Font Initiative.
+_MUFI = {"\ue42c": "ä", "\ue644": "ö", "\ue72b": "ü", "\ueada": "st", "\ueba2": "si", "\ueba3": "sl"}
+_MUFI |= {"\ueba5": "sp", "\ueba6": "ss", "\ueba7": "ssi", "\ueec4": "ck", "\ueec5": "ct", "\ueedc": "tz"}
+_MUFI |= {"\uf4f9": "ll", "\uf502": "ch"}
 _UNUSUAL = regex.compile(
     # For speed alone: nothing below starts at plain ASCII (but "-" and "=") or at a single space before it.
     r"(?=[^!-,.-<>-~]|.\p{M})(?! [!-~])"
