@@ -4,9 +4,11 @@ import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from reticent.core.errors import InputError
 from reticent.corpora.questions import Gold, Question
+from reticent.ingest.languages import language_code
 from reticent.ingest.tables import read_rows
 
 
@@ -24,7 +26,7 @@ def question_from(place: str, row: Mapping[str, Any]) -> Question:
         return Question(
             id,
             text,
-            language=_label(row, "language"),
+            language=language_code(_label(row, "language")),
             answers=_answers(row.get("answers", row.get("answer"))),
             evidence=evidence,
             group=text_of(row.get("group"), "group"),
@@ -47,7 +49,8 @@ def text_of(value: Any, name: str) -> str:
 
 
 def _label(row: Mapping[str, Any], name: str) -> str | None:
-    return text_of(row.get(name), name).lower() or None
+    """Typed by hand, so "Test." must not become a split of its own."""
+    return normalize("NFKC", text_of(row.get(name), name)).lower().strip(" .,;:") or None
 
 
 def _listed(value: Any, name: str) -> list[Any]:

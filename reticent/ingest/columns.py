@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
-from reticent.ingest.sheets import BLOCK, LINE, SPACE, Sheet
+from reticent.ingest.sheets import BLOCK, LINE, SPACE, Box, Sheet
 
 # In heights of a line.
 _GUTTER = 0.7
@@ -15,6 +15,11 @@ _NARROWEST_COLUMN = 6
 _PARAGRAPH_GAP = 0.7
 _RETURN = 1.5
 """A step up of this much starts another column."""
+_SPANNING = 1.5
+"""In widths of the line below."""
+_SHORTEST_GUTTER = 3
+"""In rows."""
+_MOST_COLUMNS = 12
 _DEEPEST = 12
 _HYPHENS = ("-", "¬", "\u00ad")
 
@@ -37,6 +42,16 @@ class Patch:
     @property
     def height(self) -> float:
         return self.bottom - self.top
+
+    @property
+    def box(self) -> Box:
+        return (
+            round(self.left, 2),
+            round(self.top, 2),
+            round(self.right - self.left, 2),
+            round(self.height, 2),
+            None,
+        )
 
     def join(self, part: "Patch") -> None:
         self.left, self.top = min(self.left, part.left), min(self.top, part.top)
@@ -67,8 +82,7 @@ def lay_out(words: Sequence[Patch], sheet: Sheet) -> None:
                 apart = line.top - last.bottom > _PARAGRAPH_GAP * height or line.bottom < last.top
                 sheet.gap(SPACE if line.is_level(last) else BLOCK if apart else LINE)
             for word in line.parts:
-                box = (round(side, 2) for side in (word.left, word.top, word.right - word.left, word.height))
-                sheet.add(word.text, (*box, None))  # type: ignore[arg-type]
+                sheet.add(word.text, word.box)
             last = line
 
 
@@ -89,7 +103,7 @@ def _continues(line: Patch, word: Patch, reach: float) -> bool:
 
 
 def _put_back(word: Patch, recent: Sequence[Patch]) -> bool:
-    """Some OCR layers draw a line's last mark after the next line's first word, over a hyphen that is there."""
+    """Some OCR layers draw a line's last mark after the next line's first word, even over a hyphen."""
     if len(word.text) > 1 or word.text.isalnum():
         return False
     for line in recent[:-1]:
@@ -101,22 +115,44 @@ def _put_back(word: Patch, recent: Sequence[Patch]) -> bool:
 
 
 def _runs_across(lines: Sequence[Patch], height: float) -> bool:
+    """Whether columns are drawn row by row. Justified text has wide gaps too, but not one below another."""
+
     def wide(line: Patch) -> bool:
         return line.right - line.left >= _NARROWEST_COLUMN * height
 
-    crossings = sum(one.is_level(other) and wide(one) and wide(other) for one, other in pairwise(lines))
-    return crossings > len(lines) / 20
+    gaps = [
+        Patch(min(one.right, other.right), one.top, max(one.left, other.left), one.bottom)
+        for one, other in pairwise(lines)
+        if one.is_level(other) and wide(one) and wide(other)
+    ]
+    depths: list[int] = []
+    for index, gap in enumerate(gaps):
+        above = (
+            depths[earlier]
+            for earlier in range(max(0, index - _MOST_COLUMNS), index)
+            if gap.distance(gaps[earlier]) < -_GUTTER * height
+            and 0 < gap.top - gaps[earlier].top < 3 * height
+        )
+        depths.append(1 + max(above, default=0))
+    return len(gaps) > len(lines) / 4 or sum(depth >= _SHORTEST_GUTTER for depth in depths) > len(lines) / 40
 
 
 def _blocks(lines: Iterable[Patch], height: float) -> list[Patch]:
     """Lines that are drawn one below the other stay together."""
     blocks: list[Patch] = []
     for line in lines:
-        if blocks and line.top > blocks[-1].parts[-1].top - _RETURN * height:
+        last = blocks[-1].parts[-1] if blocks else None
+        if last and line.top > last.top - _RETURN * height and not _heads(last, line, height):
             blocks[-1].join(line)
         else:
             blocks.append(Patch.around(line))
     return blocks
+
+
+def _heads(above: Patch, line: Patch, height: float) -> bool:
+    """A headline over several columns belongs to none of them."""
+    wider = above.right - above.left > _SPANNING * (line.right - line.left)
+    return wider and line.top - above.bottom > _PARAGRAPH_GAP * height
 
 
 def _ordered(blocks: list[Patch], height: float, leftwards: bool, depth: int) -> Iterator[Patch]:

@@ -55,7 +55,7 @@ def read_documents(path: str | Path, settings: Ingest) -> Iterator[Document]:
                 skipped = f" ({item.path}: {item.reason})"
         elif (first := seen.get(item.document.id)) is None:
             seen[item.document.id] = hash(item.document.text), item.place
-            yield item.document
+            yield _traced(item, Path(path))
         elif first[0] != hash(item.document.text):
             raise InputError(
                 f'{item.place}: the id "{item.document.id}" already names another text, in {first[1]}. '
@@ -63,6 +63,15 @@ def read_documents(path: str | Path, settings: Ingest) -> Iterator[Document]:
             )
     if not seen:
         raise InputError(f"{path} holds no documents{skipped}. Check the path.")
+
+
+def _traced(item: Sourced, delivery: Path) -> Document:
+    """A page's own file is named from the top of the delivery, as that of its twin will be."""
+    name = item.document.extra.get("page_file")
+    if not isinstance(name, str):
+        return item.document
+    within = Path(item.path.removeprefix(str(delivery)).lstrip(os.sep)).parent
+    return replace(item.document, extra={**item.document.extra, "page_file": (within / name).as_posix()})
 
 
 def _read(given: Iterable[File], prefix: str) -> Iterator[Sourced | FileOutcome]:
@@ -120,7 +129,8 @@ def _account(file: File, kind: Kind, inventory: Inventory) -> Iterator[Sourced |
             failed |= isinstance(item, FileOutcome) and item.status == "failed"
             yield item
         if not (found or failed or packed):
-            raise NotText("it holds no documents")
+            listing = kind in (Kind.METS, Kind.IIIF, Kind.TICKET)
+            raise NotText("it lists no page that is in the delivery" if listing else "it holds no documents")
     except (InputError, OSError) as error:
         yield _unread(file, error)
     else:

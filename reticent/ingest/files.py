@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
+from unicodedata import normalize
 
 from reticent.core.documents import Document
 from reticent.core.errors import InputError
@@ -21,6 +22,7 @@ from reticent.ingest.outcomes import FileOutcome, Sourced
 
 MEGABYTE = 1 << 20
 _HEAD = 8192
+_MOST_LAYERS = 3
 _ALWAYS_ALLOWED = 64 * MEGABYTE
 """Small files may pack at any ratio."""
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {
@@ -28,8 +30,14 @@ _UNPACKERS: dict[bytes, Callable[..., Any]] = {
     rb"BZh\d(?:1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
 }
-_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
-_PACKING = re.compile(r"\.(?:gz|bz2|xz)$", re.IGNORECASE)
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_PACKING = re.compile(r"(?:\.(?:gz|bz2|xz))+$", re.IGNORECASE)
 _FORMAT_SUFFIXES = re.compile(
     r"(?<=[^/])(?:\.(?:xml|alto|page|hocr|abbyy|tei|teip5|mets|x?html?|txt|text|md|json|pdf|tiff?|jpe?g|jp2|png"
     r"|gif|bmp|webp|p[bgp]m|zip|tar|tgz|gz|bz2|xz))+$",
@@ -136,6 +144,10 @@ class File:
         try:
             return io.TextIOWrapper(io.BytesIO(content), encoding).read()
         except UnicodeError as error:
+            if declared:
+                raise InputError(
+                    f"{self} declares the encoding {declared}, and is in another. Correct the declaration."
+                ) from error
             raise self.misencoded(encoding) from error
         except LookupError as error:
             raise InputError(f'{self} declares the unknown encoding "{encoding}". Correct that.') from error
@@ -164,20 +176,29 @@ class File:
     def check_size(self, size: int) -> None:
         if size > self.settings.max_file_megabytes * MEGABYTE:
             raise InputError(
-                f"{self} is over the limit of {self.settings.max_file_megabytes:,} MB for what is read whole. "
-                "Split it, or raise ingest.max_file_megabytes."
+                f"{self} is over the limit of {self.settings.max_file_megabytes:,} MB for what is read "
+                "whole. Split it, or raise ingest.max_file_megabytes."
             )
 
     @contextmanager
     def _stream(self) -> Iterator[tuple[IO[Any], bool]]:
         try:
             with self.path.open("rb") as raw:
-                start = raw.peek(16)
-                unpack = next((way for magic, way in _UNPACKERS.items() if re.match(magic, start)), None)
-                yield (unpack(raw), True) if unpack else (raw, False)
+                stream, depth = raw, 0
+                while unpack := _unpacker(stream.peek(16)):
+                    if (depth := depth + 1) > _MOST_LAYERS:
+                        raise InputError(
+                            f"{self} is compressed over {_MOST_LAYERS} times. Unpack it yourself."
+                        )
+                    stream = unpack(stream)
+                yield stream, depth > 0
         except UNREADABLE as error:
             cause = getattr(error, "strerror", None) or error
             raise InputError(f"{self} cannot be read: {cause}. Check the path, or copy it again.") from error
+
+
+def _unpacker(start: bytes) -> Callable[..., Any] | None:
+    return next((way for magic, way in _UNPACKERS.items() if re.match(magic, start)), None)
 
 
 def marked_encoding(head: bytes) -> str | None:
@@ -186,8 +207,8 @@ def marked_encoding(head: bytes) -> str | None:
 
 
 def stem(name: str) -> str:
-    """`0007.alto.xml.gz` and `0007.tif` are both `0007`."""
-    return _FORMAT_SUFFIXES.sub("", name)
+    """`0007.alto.xml.gz` and `0007.tif` are both `0007`. macOS stores accents apart, and others do not."""
+    return _FORMAT_SUFFIXES.sub("", normalize("NFC", name))
 
 
 def printable(name: str) -> str:

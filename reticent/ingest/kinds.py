@@ -1,6 +1,7 @@
 """Tells what a file is from how it begins. Its suffix only decides what its content leaves open."""
 
 import re
+import zipfile
 from enum import StrEnum, auto
 
 from reticent.core.errors import InputError
@@ -82,11 +83,24 @@ def recognise(file: File) -> Kind:
         raise InputError(f"{file} is in a format that is not read. Save it as text, PDF, CSV, .xlsx or zip.")
     for kind, signature in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
-            workbook = file.suffix in (".xlsx", ".xlsm") or re.search(rb"\0(?:xl/\w|\[Content_Types\])", head)
-            return Kind.XLSX if kind is Kind.ZIP and workbook else kind
+            return Kind.XLSX if kind is Kind.ZIP and _is_workbook(file, head) else kind
+    if file.suffix == ".pdf" and b"%PDF-" in head[:1024]:
+        return Kind.PDF
     if _TECHNICAL.fullmatch(file.suffix):
         raise NotText(f"a {file.suffix} file holds no documents")
     return _of_text(file, opening(file, head))
+
+
+def _is_workbook(file: File, head: bytes) -> bool:
+    """A zip that holds a workbook may show the same names in its first bytes, so its own list decides."""
+    if not re.search(rb"\0(?:xl/|docProps/|_rels/|\[Content_Types\])", head) and "xls" not in file.suffix:
+        return False
+    with file.open() as stream:
+        try:
+            with zipfile.ZipFile(stream) as packed:
+                return "[Content_Types].xml" in packed.namelist()
+        except (zipfile.BadZipFile, ValueError, NotImplementedError):
+            return "xls" in file.suffix
 
 
 def opening(file: File, head: bytes) -> str:
@@ -117,7 +131,7 @@ def _of_text(file: File, start: str) -> Kind:
         )
     if _BINARY.fullmatch(file.suffix):
         raise InputError(f"{file} is empty or damaged: it is no {file.suffix} file. Copy it again.")
-    if "\0" in start or len(_CONTROLS.findall(start)) > len(start) / 50 + 2:
+    if ("\0" in start and not by_suffix) or len(_CONTROLS.findall(start)) > len(start) / 50 + 2:
         if by_suffix:
             raise file.misencoded()
         raise NotText("not text, nor any format that is read")

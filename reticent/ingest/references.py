@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 from pathlib import Path
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from reticent.ingest.files import File, stem
@@ -12,6 +13,8 @@ from reticent.ingest.files import File, stem
 _REMOTE = re.compile(r"https?://[^/\s]", re.IGNORECASE)
 _ELSEWHERE = re.compile(r"/|[A-Za-z][\w+.-]*:|\{\{")
 _IMAGE = re.compile(r"\.(?:tiff?|jpe?g|jp2|j2k|png|gif|bmp|webp|p[bgp]m)$", re.IGNORECASE)
+_ENDINGS = ("", ".gz", ".bz2", ".xz", ".xml")
+"""A page may be compressed after delivery, or saved from an address that has no suffix."""
 _TEXT_FOLDER = re.compile(
     r"(?i)(?:.*[-_ ])?(?:alto|page|pagexml|hocr|abbyy|ocr|xml|te?xt|fulltext|gt)(?:[-_ ].*)?"
 )
@@ -33,7 +36,7 @@ def last_name(reference: str) -> str:
 
 
 def resolve(file: File, reference: str) -> Path | None:
-    """A relative path is taken at its word. Of an address or another machine's path, the longest end that exists."""
+    """A relative path is taken at its word. Of any other, the longest end that exists."""
     plain = re.sub(r"(?i)^file:(?://(?!/)|(?!/))", "", reference.strip().replace("\\", "/"))
     if is_remote(plain):
         plain = "/" + plain.split("?")[0].split("#")[0].split("/", 3)[-1]
@@ -54,8 +57,12 @@ def resolve(file: File, reference: str) -> Path | None:
     return None
 
 
+def is_scan(reference: str) -> bool:
+    return is_image(reference) or reference.lower().endswith(".pdf")
+
+
 def namesakes(file: File) -> list[Path]:
-    """Images and PDFs with the file's stem: beside it, or in folders such as `images/` next to `alto/`."""
+    """Other files with the file's stem: beside it, or in folders such as `images/` next to `alto/`."""
     folder = file.path.parent
     folders = [folder, *_format_folders(folder)]
     if folder != file.root:
@@ -63,11 +70,7 @@ def namesakes(file: File) -> list[Path]:
         folders += [folder.parent, *_format_folders(folder.parent)] if apart else []
     name = stem(file.path.name).casefold()
     paths = (inner / found for inner in dict.fromkeys(folders) for found in _listing(inner).get(name, ()))
-    return [
-        path
-        for path in paths
-        if (is_image(path.name) or path.suffix.lower() == ".pdf") and _within(file, path)
-    ]
+    return [path for path in paths if path != file.path and _within(file, path)]
 
 
 def address(file: File, image: Path) -> str | None:
@@ -81,7 +84,7 @@ def forget_folders() -> None:
 
 
 def _follow(file: File, folder: Path, parts: list[str]) -> Path | None:
-    """Deliveries are made on systems that ignore letter case, and pages are compressed afterwards."""
+    """Deliveries are made on systems that ignore letter case."""
     if not parts[0] or len(parts) > 64:
         return None
     path = folder
@@ -92,12 +95,16 @@ def _follow(file: File, folder: Path, parts: list[str]) -> Path | None:
             path = path.parent
         elif part not in ("", "."):
             names = _listing(path).get(stem(part).casefold(), [])
-            spellings = [part.casefold() + packing for packing in ("", ".gz", ".bz2", ".xz")]
-            fitting = [part] if part in names else [name for name in names if name.casefold() in spellings]
+            spellings = [_folded(part) + ending for ending in _ENDINGS]
+            fitting = [part] if part in names else [name for name in names if _folded(name) in spellings]
             if not fitting:
                 return None
             path /= fitting[0]
     return path if _within(file, path) else None
+
+
+def _folded(name: str) -> str:
+    return normalize("NFC", name).casefold()
 
 
 def _within(file: File, path: Path) -> bool:

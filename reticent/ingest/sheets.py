@@ -13,7 +13,7 @@ Word = tuple[str, str, Box | None]
 
 SPACE, LINE, BLOCK = " ", "\n", "\n\n"
 _GAPS = ["", SPACE, LINE, BLOCK]
-_FARTHEST = 1e9
+FARTHEST = 1e9
 
 
 @dataclass(slots=True, eq=False)
@@ -27,6 +27,8 @@ class Sheet:
     image_name: str | None = None
     """As the file gives it."""
     image: str | None = None
+    source: str | None = None
+    """The page's own file, from the folder of the issue that names it."""
     words: list[Word] = field(default_factory=list)
     spans: dict[str | None, tuple[int, int]] = field(default_factory=dict)
     """The words of each element, by its id."""
@@ -108,7 +110,7 @@ def number(text: str | None) -> float | None:
         value = float((text or "").replace(",", "."))
     except ValueError:
         return None
-    return value if abs(value) < _FARTHEST else None
+    return value if abs(value) < FARTHEST else None
 
 
 def whole_number(text: str | None) -> int | None:

@@ -18,6 +18,8 @@ class Ingest(Section):
     title_column: str | None = None
     date_order: Literal["dmy", "mdy"] | None = None
     """How to read 03/04/1887. By default the rest of its column must settle that."""
+    articles: bool = True
+    """False makes each page a document, even where articles are marked: ground truth often comes by page."""
     id_prefix: str = ""
     """Keeps apart deliveries that use the same ids or file names."""
     ocr_languages: str | None = Field(None, pattern=r"^\w[\w/+-]*$")

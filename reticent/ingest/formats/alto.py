@@ -1,24 +1,22 @@
 """ALTO 1 to 4."""
 
+import re
 from collections.abc import Iterator
 
 from reticent.core.errors import InputError
 from reticent.ingest.files import File
 from reticent.ingest.formats.markup import Element, name_of, parse_xml, text_of
-from reticent.ingest.sheets import BLOCK, LINE, SPACE, Box, Sheet, number, share, whole_number
+from reticent.ingest.sheets import BLOCK, FARTHEST, LINE, SPACE, Box, Sheet, number, share, whole_number
 
 _HYPHENS = ("-", "¬", "⸗", "\u00ad", "‐", "‑", "=")
-
-
-class _Numbers(dict[str | None, float | None]):
-    """A page has few distinct coordinates, and looking one up is faster than checking it again."""
-
-    def __missing__(self, text: str | None) -> float | None:
-        value = self[text] = number(text)
-        return value
+_TENTHS_BY_DEFAULT = re.compile(r"ns-v2|ccs-gmbh|alto-(?:v?[12])[-.]", re.IGNORECASE)
+"""Versions 1 and 2 measure in tenths of a millimetre unless they say otherwise."""
+_SIDES = ("HPOS", "VPOS", "WIDTH", "HEIGHT")
 
 
 class _Confidences(dict[str | None, float | None]):
+    """A page has few distinct ones, and looking one up is faster than checking it again."""
+
     def __missing__(self, text: str | None) -> float | None:
         value = number(text)
         # The standard says 0 to 1, and some engines write per cent.
@@ -28,10 +26,10 @@ class _Confidences(dict[str | None, float | None]):
 
 def read(file: File) -> list[Sheet]:
     root = parse_xml(file, keep_space=False)
-    space = root.tag.removesuffix(name_of(root))
     unit = (text_of(root.find("{*}Description/{*}MeasurementUnit")) or "").lower()
     if unit not in ("pixel", "mm10", "inch1200"):
-        unit = "mm10" if not unit and ("ns-v2" in space or "ccs-gmbh" in space) else "pixel"
+        schema = " ".join([root.tag, *root.values()])
+        unit = "mm10" if not unit and _TENTHS_BY_DEFAULT.search(schema) else "pixel"
     pages = root.findall("{*}Layout/{*}Page") or root.findall(".//{*}Page")
     if not pages and root.find(".//{*}String") is not None:
         pages = [root]
@@ -61,9 +59,10 @@ class _Reader:
         self._block, self._line, self._string, self._hyphen = (
             space + name for name in ("TextBlock", "TextLine", "String", "HYP")
         )
-        self._numbers, self._confidences = _Numbers(), _Confidences()
+        self._confidences = _Confidences()
         self._gap = BLOCK
         self._whole: str | None = None
+        self._first = ""
         self.following: dict[str, str | None] = {}
 
     def block(self, element: Element) -> None:
@@ -82,32 +81,35 @@ class _Reader:
         self._spans[element.get("ID")] = start, len(self._words)
 
     def _read_line(self, line: Element) -> None:
-        words, spans, numbers, confidences = self._words, self._spans, self._numbers, self._confidences
+        """Most of a delivery's time is spent here. lxml finds names faster as bytes."""
+        words, spans, confidences = self._words, self._spans, self._confidences
         start = count = len(words)
         gap = self._gap
         for element in line.iterchildren(self._string, self._hyphen):
             get = element.get
-            text = get("CONTENT", "").strip()
+            text = get(b"CONTENT", "").strip()
             if element.tag == self._hyphen:
                 if count > start:
                     self._hyphenate(text)
                 continue
-            if (half := get("SUBS_TYPE")) or not text:
+            if (half := get(b"SUBS_TYPE")) or not text:
                 text = self._half(text, half, get("SUBS_CONTENT"), element)
             first = count
             if text:
-                box = (
-                    numbers[get("HPOS")],
-                    numbers[get("VPOS")],
-                    numbers[get("WIDTH")],
-                    numbers[get("HEIGHT")],
-                )
+                try:
+                    x, y = float(get(b"HPOS")), float(get(b"VPOS"))
+                    width, height = float(get(b"WIDTH")), float(get(b"HEIGHT"))
+                    sound = abs(x) + abs(y) + abs(width) + abs(height) < FARTHEST
+                except (TypeError, ValueError):
+                    sound = False
+                sure = confidences[get(b"WC")]
+                box = (x, y, width, height, sure) if sound else _box(element, sure) or _box(line, sure)
                 if "\u3000" <= text < "\ua000" and gap == SPACE and _unspaced(element, words[-1][1]):
                     gap = ""
-                words.append((gap, text, self._box(line) if None in box else (*box, confidences[get("WC")])))  # type: ignore[arg-type]
+                words.append((gap, text, box))
                 gap = SPACE
                 count += 1
-            spans[get("ID")] = first, count
+            spans[get(b"ID")] = first, count
         spans[line.get("ID")] = start, count
         if count > start:
             self._gap = LINE
@@ -116,12 +118,18 @@ class _Reader:
         """Each half stays as printed, so that the word is there once."""
         if half == "HypPart1" and text:
             self._whole = whole if text == whole else None
+            self._first = text.rstrip("".join(_HYPHENS))
             mark = element.getnext()
             marked = text.endswith(_HYPHENS) or (mark is not None and mark.tag == self._hyphen)
             return text if marked or self._whole else f"{text}-"
         if half == "HypPart2":
-            repeated, self._whole = text == self._whole, None
-            return "" if repeated else text
+            # Some producers put the whole word on one half, or on both.
+            if self._whole and whole in (None, self._whole) and self._whole.endswith(text):
+                text = ""
+            elif text == whole:
+                text = text.removeprefix(self._first)
+            self._whole, self._first = None, ""
+            return text
         return text or "".join(glyph.get("CONTENT", "") for glyph in element.iterchildren("{*}Glyph")).strip()
 
     def _hyphenate(self, mark: str) -> None:
@@ -129,9 +137,10 @@ class _Reader:
         if not text.endswith(_HYPHENS) and text != self._whole:
             self._words[-1] = gap, text + (mark if mark in _HYPHENS else "-"), box
 
-    def _box(self, line: Element) -> Box | None:
-        box = tuple(self._numbers[line.get(name)] for name in ("HPOS", "VPOS", "WIDTH", "HEIGHT"))
-        return None if None in box else (*box, None)  # type: ignore[return-value]
+
+def _box(element: Element, confidence: float | None) -> Box | None:
+    sides = [number(element.get(name)) for name in _SIDES]
+    return None if None in sides else (*sides, confidence)  # type: ignore[return-value]
 
 
 def _unspaced(string: Element, before: str) -> bool:

@@ -8,7 +8,7 @@ import subprocess
 from functools import cache
 
 from lxml import etree
-from PIL import Image, ImageSequence
+from PIL import Image, ImageOps, ImageSequence
 
 from reticent.core.errors import InputError
 from reticent.core.files import write_atomically
@@ -31,7 +31,7 @@ def read(file: File) -> list[Sheet]:
             with Image.open(stream) as image:
                 for frame in ImageSequence.Iterator(image) if image.format == "TIFF" else [image]:
                     if not (sheets and getattr(frame, "tag_v2", {}).get(_REDUCED, 0) & 1):
-                        sheets.append(recognise(frame, file))
+                        sheets.append(recognise(ImageOps.exif_transpose(frame), file))
                         sheets[-1].number = len(sheets)
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
             raise InputError(
@@ -55,7 +55,8 @@ def recognise(image: Image.Image, file: File) -> Sheet:
     if absent := [language for language in languages.split("+") if language not in installed]:
         raise InputError(
             f'{file} needs Tesseract, which lacks the language "{absent[0]}". Install it '
-            f"(`apt install tesseract-ocr-{absent[0]}`), or choose among {', '.join(installed)} with --ocr-languages."
+            f"(`apt install tesseract-ocr-{absent[0]}`), or choose among {', '.join(installed)} "
+            "with --ocr-languages."
         )
     picture = _png(image)
     kept = (

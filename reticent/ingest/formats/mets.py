@@ -32,8 +32,19 @@ _LONGEST_HEADLINE = 300
 
 def read(file: File, inventory: Inventory) -> Iterator[Finding]:
     root = parse_xml(file, keep_space=False)
-    if name_of(root) != "mets" and (root := root.find(".//{*}mets")) is None:
+    if not (records := list(root.iter("{*}mets", "{*}METS"))):
         raise NotText("a harvest without a METS record")
+    for record in records:
+        yield from _issue(file, record, inventory)
+
+
+def _issue(file: File, root: Element, inventory: Inventory) -> Iterator[Finding]:
+    for held in root.iterfind("{*}fileSec//{*}file/{*}FContent/.."):
+        if held.get("ID") and held.find("{*}FLocat") is None:
+            yield file.failed(
+                f'{file}, line {held.sourceline}: "{held.get("ID")}" is embedded in the METS, where it '
+                "is not read. Deliver it as a file of its own."
+            )
     mets = _Mets(file, root)
     pages = gather(file, mets.leaves(), inventory)
     yield from pages.findings
@@ -41,7 +52,8 @@ def read(file: File, inventory: Inventory) -> Iterator[Finding]:
         # Such as the PDF of the whole issue.
         others = (listed.reference for listed in mets.structure.files.values() if listed.role != "text")
         yield from (Claim(path) for name in others if (path := resolve(file, name)))
-        yield from map(file.found, documents(file, mets.issue(), pages.sheets, mets.articles(pages)))
+        articles = mets.articles(pages) if file.settings.articles else []
+        yield from map(file.found, documents(file, mets.issue(), pages.sheets, articles))
 
 
 class _Mets:

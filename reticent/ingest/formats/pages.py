@@ -1,5 +1,6 @@
 """Pages from a file of any format, whether it stands alone or an issue names it."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,12 +8,12 @@ from importlib import import_module
 from pathlib import Path
 
 from reticent.core.errors import InputError
-from reticent.ingest.files import File
+from reticent.ingest.files import File, printable
 from reticent.ingest.inventory import Inventory
 from reticent.ingest.issues import Issue, documents
 from reticent.ingest.kinds import Kind, recognise
 from reticent.ingest.outcomes import Claim, Finding, NotText
-from reticent.ingest.references import address, is_image, is_remote, last_name, namesakes, resolve
+from reticent.ingest.references import address, is_image, is_remote, is_scan, last_name, namesakes, resolve
 from reticent.ingest.sheets import Sheet
 
 _MODULES = {
@@ -49,7 +50,7 @@ def read_alone(file: File, kind: Kind) -> Iterator[Finding]:
     sheets = sheets_of(file, kind)
     if kind is Kind.IMAGE and not any(sheet.words for sheet in sheets):
         raise NotText("an image in which Tesseract found no text")
-    copies = [path for path in namesakes(file) if path != file.path]
+    copies = _copies(file, sheets)
     for sheet in sheets if kind is not Kind.IMAGE else ():
         alike = [path for path in copies if is_image(path.name)] if len(sheets) == 1 else []
         yield from _attach_image(file, sheet, [sheet.image_name] if sheet.image_name else [], alike)
@@ -88,25 +89,31 @@ def gather(file: File, leaves: Sequence[Leaf], inventory: Inventory) -> Gathered
         raise NotText(f"its pages were already read with {owners[0][0]}")  # type: ignore[index]
     waiting: dict[str, deque[Sheet]] = {}
     has_text = any(leaf.texts for leaf in leaves)
+    has_scans = any(paths[name] for leaf in leaves for name in leaf.images)
     for position, leaf in enumerate(leaves):
         # A page that has no text among pages that have is a plate or a blank.
         choices = leaf.texts if has_text else [*leaf.others, *leaf.images]
         there = [(name, path) for name in choices if (path := paths[name])]
-        if leaf.texts and not there:
-            result.findings.append(file.failed(_missing(file, leaf)))
+        if choices and not there and (has_text or has_scans):
+            result.findings.append(file.failed(_missing(file, leaf.number, choices[0])))
         name = next((name for name, _ in there if name in waiting), None) or _load(file, there, result)
         if name and (queue := waiting.setdefault(name, deque(result.by_reference[name]))):
             sheet = result.by_leaf[position] = queue.popleft()
             for offset, page in enumerate([sheet, *queue]):
                 page.number = leaf.number + offset
-            result.findings += _attach_image(file, sheet, leaf.images, [])
+            own, single = file.at(dict(there)[name]), len(result.by_reference[name]) == 1
+            copies = _copies(own, result.by_reference[name]) if sheet is result.by_reference[name][0] else []
+            alike = [path for path in copies if is_image(path.name)] if single else []
+            result.findings += [*_attach_image(file, sheet, leaf.images, alike), *map(Claim, copies)]
+            if single and not is_scan(own.name):
+                sheet.source = printable(Path(os.path.relpath(own.path, file.path.parent)).as_posix())
     if result.sheets or has_text:
         result.findings += [Claim(path) for path in paths.values() if path]
     return result
 
 
 def _load(file: File, choices: Sequence[tuple[str, Path]], result: Gathered) -> str | None:
-    """The first that holds words, or else the first that is blank. A broken file is reported, not passed over."""
+    """The first with words, or else the first that is blank. A broken file is reported, not passed over."""
     blank = None
     for name, path in choices:
         try:
@@ -129,6 +136,22 @@ def _load(file: File, choices: Sequence[tuple[str, Path]], result: Gathered) -> 
     return blank[0]
 
 
+def _copies(file: File, sheets: Sequence[Sheet]) -> list[Path]:
+    """The page again under the same name: as a scan, or with the very same letters in another format."""
+
+    def repeats(other: File) -> bool:
+        try:
+            return _letters(sheets_of(other, recognise(other))) == _letters(sheets) != ""
+        except InputError:
+            return False  # It is reported when its own turn comes.
+
+    return [path for path in namesakes(file) if is_scan(path.name) or repeats(file.at(path))]
+
+
+def _letters(sheets: Sequence[Sheet]) -> str:
+    return "".join(filter(str.isalnum, "".join(word[1] for sheet in sheets for word in sheet.words)))
+
+
 def _attach_image(file: File, sheet: Sheet, names: Sequence[str], alike: Sequence[Path]) -> Iterator[Claim]:
     named = [path for name in names if (path := resolve(file, name)) and is_image(path.name)]
     local = [*named, *alike]
@@ -137,7 +160,8 @@ def _attach_image(file: File, sheet: Sheet, names: Sequence[str], alike: Sequenc
     yield from map(Claim, named)
 
 
-def _missing(file: File, leaf: Leaf) -> str:
-    name = leaf.texts[0]
+def _missing(file: File, number: int, name: str) -> str:
     remedy = "Nothing is fetched: download it into the same folder" if is_remote(name) else "Add it"
-    return f"{file}: page {leaf.number} is missing, as {name} is not in the delivery. {remedy}, and run this again."
+    return (
+        f"{file}: page {number} is missing, as {name} is not in the delivery. {remedy}, and run this again."
+    )

@@ -1,10 +1,12 @@
 """PDF: the text layer in column order, and Tesseract for pages that have none."""
 
 import html
+import logging
 import math
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from statistics import mode
 from typing import Any
 
 import pypdfium2
@@ -15,14 +17,20 @@ from reticent.ingest.columns import Patch, lay_out
 from reticent.ingest.files import File
 from reticent.ingest.formats import images
 from reticent.ingest.issues import Issue, documents, split_label
-from reticent.ingest.outcomes import Finding
+from reticent.ingest.outcomes import Claim, Finding
+from reticent.ingest.references import address, is_image, namesakes
 from reticent.ingest.sheets import Sheet
 
+_log = logging.getLogger(__name__)
 _SCALE = 300 / 72
 _MOST_PIXELS = 80e6
 _STAMP = 20
 """So few words on a page that is one picture are a library's stamp, not its text."""
 _LINE_END_HYPHENS = "\x02\ufffe"
+_QUARTER = math.pi / 2
+_LEVEL = math.cos(0.2)
+_SAMPLED = 7
+"""Every so many letters are asked which way they run."""
 _XMP_TITLE = re.compile(rb"<dc:title>\s*<rdf:Alt>\s*<rdf:li[^>]*>([^<]{1,500})<")
 _XMP_REACH = 1 << 20
 
@@ -31,6 +39,12 @@ def read(file: File) -> Iterator[Finding]:
     pages = list(_pages(file))
     sheets = [page for page in pages if isinstance(page, Sheet)]
     yield from map(file.failed, dict.fromkeys(str(page) for page in pages if not isinstance(page, Sheet)))
+    scans = (
+        [path for path in namesakes(file) if is_image(path.name)] if len(pages) == len(sheets) == 1 else []
+    )
+    for scan in scans[:1]:
+        sheets[0].image = address(file, scan)
+    yield from map(Claim, scans)
     yield from map(file.found, documents(file, _issue(file), sheets, alone=len(pages) == 1))
 
 
@@ -67,15 +81,16 @@ def _pages(file: File) -> Iterator[Sheet | InputError]:
 def _sheet(page: Any, file: File) -> Sheet:
     width, height = page.get_size()
     sheet = Sheet(1, round(width, 2), round(height, 2), "point")
-    lay_out(list(_words(page)), sheet)
+    _read_layer(page, sheet)
     if len(sheet.words) > _STAMP or not _is_scan(page, bool(sheet.words)):
         return sheet
     scale = min(_SCALE, math.sqrt(_MOST_PIXELS / max(width * height, 1)))
     try:
         scanned = images.recognise(page.render(scale, grayscale=True).to_pil(), file)
-    except InputError:
+    except InputError as error:
         if not sheet.words:
             raise
+        _log.warning("Only the few words of a scan's text layer were read. %s", error)
         return sheet
     return scanned if len(scanned.words) > 2 * len(sheet.words) else sheet
 
@@ -87,33 +102,52 @@ def _is_scan(page: Any, has_words: bool) -> bool:
     return any(math.prod(picture.get_px_size()) > math.prod(page.get_size()) for picture in pictures)
 
 
-def _words(page: Any) -> Iterator[Patch]:
-    """In the order in which they are drawn. PDFium has already put right-to-left text in logical order."""
-    frame, turns = page.get_bbox(), page.get_rotation() // 90
-    box = raw.FS_RECTF()
-    word = None
+def _read_layer(page: Any, sheet: Sheet) -> None:
+    """The page is turned until its text runs level, and the boxes are then turned as the page is shown."""
+    frame = page.get_bbox()
     with closing(page.get_textpage()) as text:
-        for index in range(text.count_chars()):
-            code = raw.FPDFText_GetUnicode(text, index)
-            letter = chr(code) if 0 < code < 0x110000 else "\ufffd"
-            if not letter.isspace():
-                raw.FPDFText_GetLooseCharBox(text, index, box)
-                glyph = _upright(box, frame, turns)
-                if (
-                    word
-                    and not (word.is_level(glyph) and word.distance(glyph) < glyph.height)
-                    and glyph.height
-                ):
-                    if raw.FPDFText_GetCharAngle(text, index) < 0.2 or turns:
-                        yield _finished(word)
-                        word = None
-                word = word or glyph
-                if glyph.height and word is not glyph:
-                    word.join(glyph)
-                word.text += "-" if letter in _LINE_END_HYPHENS else letter
-            if word and (letter.isspace() or letter in _LINE_END_HYPHENS):
+        angles = (raw.FPDFText_GetCharAngle(text, index) for index in range(0, text.count_chars(), _SAMPLED))
+        turns = mode([round(-angle / _QUARTER) % 4 for angle in angles] or [0])
+        lay_out(list(_words(text, frame, turns)), sheet)
+    size = (frame[2] - frame[0], frame[3] - frame[1])[:: -1 if turns % 2 else 1]
+    if further := (page.get_rotation() // 90 - turns) % 4:
+        for index, (gap, word, box) in enumerate(sheet.words):
+            assert box
+            shown = _turned(Patch(box[0], box[1], box[0] + box[2], box[1] + box[3]), size, further)
+            sheet.words[index] = gap, word, shown.box
+
+
+def _words(text: Any, frame: tuple[float, ...], turns: int) -> Iterator[Patch]:
+    """In the order in which they are drawn. PDFium has already put right-to-left text in logical order."""
+    box, size = raw.FS_RECTF(), (frame[2] - frame[0], frame[3] - frame[1])
+    word = None
+    for index in range(text.count_chars()):
+        code = raw.FPDFText_GetUnicode(text, index)
+        letter = chr(code) if 0 < code < 0x110000 else "\ufffd"
+        if not letter.isspace():
+            raw.FPDFText_GetLooseCharBox(text, index, box)
+            drawn = Patch(
+                box.left - frame[0], frame[3] - box.top, box.right - frame[0], frame[3] - box.bottom
+            )
+            glyph = _turned(drawn, size, turns)
+            apart = (
+                word and glyph.height and not (word.is_level(glyph) and word.distance(glyph) < glyph.height)
+            )
+            # The letters of a word that stands on end are never level.
+            if (
+                word
+                and apart
+                and math.cos(raw.FPDFText_GetCharAngle(text, index) + turns * _QUARTER) > _LEVEL
+            ):
                 yield _finished(word)
                 word = None
+            word = word or glyph
+            if glyph.height and word is not glyph:
+                word.join(glyph)
+            word.text += "-" if letter in _LINE_END_HYPHENS else letter
+        if word and (letter.isspace() or letter in _LINE_END_HYPHENS):
+            yield _finished(word)
+            word = None
     if word:
         yield _finished(word)
 
@@ -124,15 +158,10 @@ def _finished(word: Patch) -> Patch:
     return Patch(word.left, word.top, word.right, word.bottom, text)
 
 
-def _upright(box: Any, frame: tuple[float, float, float, float], turns: int) -> Patch:
-    """From the top left of the page as it is shown."""
-    left, top, right, bottom = (
-        box.left - frame[0],
-        frame[3] - box.top,
-        box.right - frame[0],
-        frame[3] - box.bottom,
-    )
-    width, height = frame[2] - frame[0], frame[3] - frame[1]
+def _turned(patch: Patch, size: tuple[float, ...], turns: int) -> Patch:
+    """Where it stands once a page of that size has had so many quarter turns clockwise."""
+    left, top, right, bottom = patch.left, patch.top, patch.right, patch.bottom
+    width, height = size
     for _ in range(turns):
         left, top, right, bottom = height - bottom, left, height - top, right
         width, height = height, width

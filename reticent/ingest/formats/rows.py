@@ -89,6 +89,8 @@ class _Table:
         if text is None or (not text.strip() and self._kind not in (Kind.JSON, Kind.PARQUET)):
             raise InputError(f'"{id}" has no text. Fill it in, or remove the row.')
         language, date, publication, title = (_label(fields[field], field) for field in list(_NAMES)[2:])
+        if date and re.fullmatch(r"\d{4}", date):
+            date = _with_month(date, row)
         document = Document(id, text, language_code(language), self._date(date), publication, title, extra)
         return self._laid_out(document)
 
@@ -149,6 +151,18 @@ class _Table:
         )
         extra = {name: value for name, value in document.extra.items() if name not in ("layout", "pages")}
         return replace(document, pages=tuple(pages), words=layout.words, extra=extra)
+
+
+def _with_month(year: str, row: dict[str, Any]) -> str:
+    """A date may be spread over the columns year, month and day."""
+    cells = {folded(name): value for name, value in row.items()}
+    month, day = ((_label(cells.get(name), name) or "").removesuffix(".0") for name in ("month", "day"))
+    if _UNKNOWN.fullmatch(month.lower()):
+        return year
+    day = day if day.isdecimal() else ""
+    return (
+        "-".join(filter(None, [year, month, day])) if month.isdecimal() else f"{day} {month} {year}".strip()
+    )
 
 
 def _label(value: Any, field: str) -> str | None:

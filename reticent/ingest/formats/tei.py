@@ -34,7 +34,7 @@ def read(file: File) -> Iterator[Finding]:
 
 def _work(file: File, root: Element, issue: Issue) -> Iterator[Finding]:
     bodies = root.findall("{*}text") or root.findall("{*}sourceDoc")
-    units = [unit for body in bodies for unit in _articles(body)]
+    units = [unit for body in bodies for unit in _articles(body) if file.settings.articles]
     flow = _Flow(root, set(units))
     for body in bodies:
         flow.read(body, None)
@@ -53,7 +53,7 @@ def _work(file: File, root: Element, issue: Issue) -> Iterator[Finding]:
         return Article(name, kind.lower(), runs(unit), title, language_code(attribute(unit, "lang")))
 
     articles = [article(*numbered) for numbered in enumerate(units, 1)]
-    if not units:
+    if not units and file.settings.articles:
         articles = [Article("", "text", runs(None), issue.title)]
     printed = [sheet for sheet in flow.sheets if sheet.words] or flow.sheets[:1]
     for document in documents(file, replace(issue, title=None), printed, articles, alone=not units):
@@ -111,6 +111,8 @@ class _Flow:
                 if name_of(child) not in _SILENT:
                     self.read(child, unit, aside)
                 self._write(child.tail, unit, aside)
+                if not child.tail and _parted(child, child.getnext()):
+                    self.sheets[-1].gap(SPACE)
         self.sheets[-1].gap(gap)
         if before is not None:
             self.sheets[-1].pending = before
@@ -142,6 +144,13 @@ class _Flow:
             self._joined = True
         elif not self._joined:
             sheet.gap(LINE)
+
+
+def _parted(one: Element, following: Element | None) -> bool:
+    """Tokenised texts may leave out the space between words and between sentences."""
+    if following is None or name_of(following) not in ("w", "s") or name_of(one) not in ("w", "s", "pc"):
+        return False
+    return one.get("join") not in ("right", "both") and following.get("join") not in ("left", "both")
 
 
 def _attach_image(

@@ -23,7 +23,7 @@ _READERS = {
 
 
 def read_rows(path: str | Path, required: Sequence[str]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each row with its place, under names in lower case. The header is the row that has the `required` names."""
+    """Each row with its place, under names in lower case. The header has the `required` names."""
     file = File(Path(path), Path(path).parent, Ingest(), named=True)
     try:
         kind = recognise(file)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
+from unicodedata import normalize
 
 from reticent.core.errors import InputError
 
@@ -26,7 +27,7 @@ class MissingColumn(InputError):
 
 
 def folded(name: Any) -> str:
-    return "_".join(str(name).replace("\ufeff", "").casefold().split())
+    return "_".join(normalize("NFKC", str(name)).replace("\ufeff", "").casefold().split())
 
 
 def lacking(cells: Iterable[Any], wanted: Wanted) -> list[str]:
