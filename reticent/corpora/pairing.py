@@ -6,8 +6,11 @@ from collections.abc import Iterable
 from unicodedata import normalize
 
 _ROLES = "gt", "ocr", "clean", "corrected", "alto", "page", "hocr", "xml", "txt", "html", "pdf"
-# The engine's name may stand before ".ocr", and a part of the file, such as ":p2", after everything.
-_ENDINGS = re.compile(rf"(?:\.[a-z][\w-]{{0,40}}(?=\.ocr))?(?:[._ -](?:{'|'.join(_ROLES)})){{1,4}}(?=$|:)")
+# The engine's name may stand beside ".ocr", and a part of the file, such as ":p2", after everything.
+_ENGINE = r"\.[a-z][\w-]{0,40}"
+_ENDINGS = re.compile(
+    rf"(?:{_ENGINE}(?=\.ocr))?(?:[._ -](?:{'|'.join(_ROLES)})|(?<=\.ocr){_ENGINE}){{1,4}}(?=$|:)"
+)
 
 
 def pair(ocr: Iterable[str], clean: Iterable[str]) -> dict[str, str]:
