@@ -40,14 +40,19 @@ class Resamples:
         chosen = self._chosen(among)
         floats, numbers = np.asarray(values, dtype=float)[chosen], self._numbers[chosen]
         if len(floats) and np.asarray(values).dtype == bool and floats.min() == floats.max():
-            # Resampling cannot see past a sample without variation, and would claim certainty. This is
-            # the exact binomial bound, with each group as one trial.
-            reach = 1 - ((1 - LEVEL) / 2) ** (1 / len(set(numbers)))
-            value = float(floats[0])
+            value, reach = float(floats[0]), _unseen(numbers)
             return Estimate(value, max(value - reach, 0.0), min(value + reach, 1.0), len(floats))
         sums, sizes = (np.bincount(numbers, part, self._count) for part in (floats, np.ones(len(floats))))
         with np.errstate(invalid="ignore"):
             return self._estimate((self._draws @ sums) / (self._draws @ sizes), chosen)
+
+    def difference(self, first: ArrayLike, second: ArrayLike, among: ArrayLike | None = None) -> Estimate:
+        """The mean of `second - first`."""
+        differences, chosen = np.subtract(second, first, dtype=float), self._chosen(among)
+        if np.asarray(first).dtype == bool and chosen.any() and not differences[chosen].any():
+            reach = _unseen(self._numbers[chosen])
+            return Estimate(0.0, -reach, reach, int(chosen.sum()))
+        return self.mean(differences, among)
 
     def of(self, statistic: Callable[[Floats], Floats], among: ArrayLike | None = None) -> Estimate:
         """`statistic` takes rows of weights, one weight per question, and gives a figure for each row."""
@@ -86,6 +91,14 @@ class Resamples:
         return Estimate(value, float(low), float(high), n)
 
 
+def _unseen(groups: NDArray[Any]) -> float:
+    """How common something may be that happened in no group: the exact binomial bound.
+
+    Resampling cannot see past a sample without variation, and would claim certainty.
+    """
+    return 1 - ((1 - LEVEL) / 2) ** (1 / len(set(groups)))
+
+
 def interval(values: ArrayLike, groups: Groups) -> Estimate:
     """The mean of one value per question."""
     return Resamples(groups).mean(values)
@@ -93,7 +106,7 @@ def interval(values: ArrayLike, groups: Groups) -> Estimate:
 
 def paired_difference(first: ArrayLike, second: ArrayLike, groups: Groups) -> Estimate:
     """The mean of `second - first`, over the same questions."""
-    return interval(np.asarray(second, dtype=float) - np.asarray(first, dtype=float), groups)
+    return Resamples(groups).difference(first, second)
 
 
 def paired_p(first: ArrayLike, second: ArrayLike, groups: Groups) -> float:

@@ -69,3 +69,9 @@ def test_curve_and_areas_of_a_small_case():
     assert ranking.area(ranking.unweighted) == pytest.approx([(0 + 1 / 2 + 1 / 3 + 2 / 4) / 4])
     assert ranking.area(ranking.unweighted, generalised=True) == pytest.approx([(0 + 0.5 + 1 + 1.5) / 16])
     assert ranking.risk_at(ranking.unweighted, np.array([2.0])) == [0.5]
+
+
+def test_no_difference_on_few_questions_is_no_proof_of_none():
+    same = [True, False] * 5
+    found = paired_difference(same, same, list("abcdefghij"))
+    assert (found.value, round(found.low, 3), round(found.high, 3)) == (0, -0.308, 0.308)

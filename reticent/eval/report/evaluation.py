@@ -1,6 +1,7 @@
 """The report of an evaluation."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from reticent.eval.arms.names import ARMS
@@ -46,6 +47,7 @@ def page(evaluation: "Evaluation", plots: Mapping[str, str]) -> str:
             for r in summary["transitions"]
             if r["from_arm"] == "ocr"
         },
+        lost=_lost(summary["transitions"]),
         probes=_probe_descriptions() if summary["probes"] else {},
         differences=differences,
         ARMS=ARMS,
@@ -56,13 +58,24 @@ def page(evaluation: "Evaluation", plots: Mapping[str, str]) -> str:
     )
 
 
+def _lost(transitions: Iterable[Mapping[str, Any]]) -> Counter[tuple[str, str]]:
+    """For two arms, the questions that the first got right and the second refused or got wrong."""
+    lost: Counter[tuple[str, str]] = Counter()
+    for row in transitions:
+        for one, other in ("from", "to"), ("to", "from"):
+            if row[one] == "right" and row[other] in ("wrong", "refused"):
+                lost[row[f"{one}_arm"], row[f"{other}_arm"]] += row["count"]
+    return lost
+
+
 def _display(case: Case, against: str) -> dict[str, Any]:
     """A case goes against the finding if clean text moves it the unusual way, or if chance decides it."""
     facets = {"outcome": case["outcome"], "cause": case["cause"], "reason": case["arms"]["ocr"]["reason"]}
+    by_chance = case["cause"] == "inconclusive" or change(case, "placebo") is not None
     return {
         "facets": {name: value or "" for name, value in facets.items()}
         | {by: slice_of(case, by) for by in SLICINGS},
-        "against": change(case, "clean") == against or change(case, "placebo") is not None,
+        "against": change(case, "clean") == against or by_chance,
     }
 
 

@@ -54,7 +54,7 @@ def changes(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[str, 
         "worse": int((both & before.right & ~after.right).sum()),
         "refusals": int(refused.sum()),
         "refusals_cured": int((refused & after.right).sum()),
-        "yield": asdict(resamples.mean(after.right.astype(float) - before.right, both)),
+        "yield": asdict(resamples.difference(before.right, after.right, both)),
         "p": paired_p(before.right[both], after.right[both], groups[both]) if both.any() else None,
     }
 

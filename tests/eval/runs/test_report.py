@@ -1,4 +1,3 @@
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -24,9 +23,9 @@ def probed(files, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def page(probed):
+def page(probed, chromium_path):
     with sync_playwright() as playwright:
-        page, faults = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), []
+        page, faults = playwright.chromium.launch(executable_path=chromium_path).new_page(), []
         page.on("pageerror", faults.append)
         page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
         page.goto(probed.report.as_uri())
@@ -53,6 +52,16 @@ def test_cases_can_be_filtered_and_show_their_differences(page, probed):
     ocr, clean = (side.bounding_box() for side in marked.locator("blockquote").all()[:2])
     assert ocr["y"] == clean["y"] and ocr["x"] < clean["x"]
     page.select_option("[name=outcome]", "")
+
+
+def test_each_pair_of_arms_is_set_against_each_other(page, probed):
+    right = {
+        arm: {case["id"] for case in probed.cases if case["scores"][arm]["outcome"] == "right"}
+        for arm in probed.summary["arms"]
+    }
+    assert page.locator("#pairs td").all_text_contents() == [
+        "–" if one == other else str(len(right[one] - right[other])) for one in right for other in right
+    ]
 
 
 def test_text_stays_text(page, probed):

@@ -184,10 +184,9 @@ def test_names_stay_text_in_markdown_and_spreadsheets(swept):
     assert pd.read_csv(swept.folder / "results.csv")["name"][1] == f"'{ODD}"
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-def test_the_report_shows_its_plot_and_tables_in_a_browser(swept):
+def test_the_report_shows_its_plot_and_tables_in_a_browser(swept, chromium_path):
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = playwright.chromium.launch(executable_path=chromium_path).new_page()
         page.set_viewport_size({"width": 400, "height": 800})
         page.goto((swept.folder / "report.html").as_uri())
         row = page.get_by_role("row").filter(has_text=ODD).first
