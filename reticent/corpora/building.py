@@ -43,7 +43,7 @@ def build_twins(
     seed: int = 0,
     learn_from: tuple[str | Path, str | Path] | None = None,
     leave_out: float = 0,
-    settings: Settings | None = None,
+    settings: Settings | str | Path | None = None,
 ) -> BuiltTwins:
     """Write `clean.jsonl`, a simulated `ocr.jsonl` and, where there are questions, `questions.jsonl`.
 
@@ -53,6 +53,7 @@ def build_twins(
     check_rate(error_rate)
     if not 0 <= leave_out < 1:
         raise UsageError(f"The share to leave out is {leave_out}. Give one from 0 to below 1, such as 0.2.")
+    settings = settings if isinstance(settings, Settings) else Settings.load(settings or "default")
     source, out = Path(source), Path(out)
     _check_folder(out, [source, *map(Path, filter(None, [questions, *(learn_from or ())]))])
     clean = load_texts(source, settings, clean=True)
@@ -89,7 +90,7 @@ def _check_folder(out: Path, inputs: Sequence[Path]) -> None:
             raise UsageError(f"{path} would be overwritten. Choose another folder for the twins.")
 
 
-def _learnt(ocr: str | Path, clean: str | Path, settings: Settings | None) -> Confusions:
+def _learnt(ocr: str | Path, clean: str | Path, settings: Settings) -> Confusions:
     scans, twins = load_texts(ocr, settings, clean=False), load_texts(clean, settings, clean=True)
     if not (ids := pair(scans, twins)):
         raise InputError(f"No text in {clean} has a twin in {ocr}. Give twins the same id or file name.")

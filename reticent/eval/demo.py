@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reticent.core.answers import Answer
+from reticent.core.errors import UsageError
 from reticent.core.settings import Settings
 from reticent.corpora import demo
 from reticent.corpora.questions import Question
@@ -14,6 +15,8 @@ from reticent.eval.evaluation import Evaluation, evaluate
 from reticent.eval.scoring import Judge
 
 SCENES = "An answer", "An answer across languages", "A rightful refusal", "A refusal that clean text cures"
+_PROBED = 6
+_MARK = ".reticent-demo"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +35,31 @@ class Demo:
     """By title. None where no question turned out that way."""
 
 
-def run_demo(out: Path, settings: Settings | None = None) -> Demo:
+def run_demo(out: str | Path, settings: Settings | str | Path | None = None) -> Demo:
     """Leave an archive in `out/archive` and the evaluator's run in `out/run`."""
-    demo.build_archive(out / "archive", settings).close()
+    settings = settings if isinstance(settings, Settings) else Settings.load(settings or "default")
+    archive, run = _claim(Path(out))
+    demo.build_archive(archive, settings).close()
     evaluation = evaluate(
-        demo.OCR, demo.CLEAN, demo.QUESTIONS, out / "run", settings=settings, overwrite=True
+        *(demo.OCR, demo.CLEAN, demo.QUESTIONS, run),
+        settings=settings,
+        probes=["all"],
+        probe_questions=_PROBED,
+        overwrite=True,
     )
-    return Demo(out / "archive", evaluation, scenes(evaluation.cases, demo.load()))
+    return Demo(archive, evaluation, scenes(evaluation.cases, demo.load()))
+
+
+def _claim(out: Path) -> tuple[Path, Path]:
+    """Fiction must never be added to a real archive, nor a real run be replaced."""
+    if out.is_file():
+        raise UsageError(f"{out} is a file. Give a folder for the demo.")
+    folders = out / "archive", out / "run"
+    if not (out / _MARK).exists() and (taken := next(filter(Path.exists, folders), None)):
+        raise UsageError(f"{taken} is not the demo's, and would be changed. Give another folder.")
+    out.mkdir(parents=True, exist_ok=True)
+    (out / _MARK).touch()
+    return folders
 
 
 def scenes(cases: Iterable[Mapping[str, Any]], corpus: Corpus) -> dict[str, Scene | None]:

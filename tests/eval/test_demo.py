@@ -4,8 +4,10 @@ import shlex
 import pytest
 
 from reticent.archive import Archive
+from reticent.core.errors import UsageError
 from reticent.corpora import demo
 from reticent.eval.demo import SCENES, run_demo, scenes
+from reticent.eval.probes import PROBES
 from reticent.server import app
 from tests import faults
 
@@ -31,6 +33,18 @@ def test_each_scene_is_what_its_title_says(shown):
 def test_a_scene_that_did_not_happen_is_not_shown(shown):
     cases = [case for case in shown.evaluation.cases if case["outcome"] != "refused"]
     assert [scene is None for scene in scenes(cases, demo.load()).values()] == [False, False, False, True]
+
+
+def test_the_report_has_every_probe(shown):
+    assert shown.evaluation.complete and list(shown.evaluation.summary["probes"]) == list(PROBES)
+
+
+@pytest.mark.parametrize("name", ["archive", "run"])
+def test_a_folder_of_the_user_is_left_alone(tmp_path, name):
+    (tmp_path / name).mkdir()
+    with pytest.raises(UsageError, match="not the demo's"):
+        run_demo(str(tmp_path), "default")
+    assert list(tmp_path.rglob("*")) == [tmp_path / name]
 
 
 def test_some_documents_have_their_scan(shown):

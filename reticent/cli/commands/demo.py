@@ -14,6 +14,7 @@ from reticent.core.errors import ReticentError
 if TYPE_CHECKING:
     from reticent.eval.demo import Scene
 
+_OUT = Path("reticent-demo")
 _INTRODUCTION = (
     "The demo's newspapers are fiction in English, German and French, written by a language model. They were "
     "typeset, worn and read by Tesseract, so the OCR errors are real. Everything below is computed now."
@@ -21,7 +22,7 @@ _INTRODUCTION = (
 _NEXT = """
 Ask this archive something else:
   reticent ask {archive} "Which boat won the cup at the regatta?"
-  reticent demo --serve
+  reticent demo --serve{out}
 
 Use your own files (text, CSV, JSON Lines, PDF, ALTO, hOCR and more):
   reticent ingest my-archive path/to/files
@@ -36,9 +37,7 @@ def register(app: typer.Typer) -> None:
 
 
 def demo(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="For its archive and report.")] = Path(
-        "reticent-demo"
-    ),
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For its archive and report.")] = _OUT,
     serve: Annotated[
         bool, typer.Option("--serve", help="Then open the reading room on its archive.")
     ] = False,
@@ -60,9 +59,10 @@ def demo(
     _heading(f"All {len(cases)} questions, from which those were picked")
     say(textwrap.fill(shown.evaluation.finding, 100))
     say(f"Report: {shown.evaluation.report.resolve()}")
-    say(_NEXT.format(archive=shlex.quote(str(shown.archive))))
-    if failed := [case["arms"]["ocr"] for case in cases if case["outcome"] == "error"]:
-        raise ReticentError(f"{len(failed)} questions ended in an error. The first: {failed[0]['message']}")
+    elsewhere = "" if out == _OUT else f" --out {shlex.quote(str(out))}"
+    say(_NEXT.format(archive=shlex.quote(str(shown.archive)), out=elsewhere))
+    if (errors := shown.evaluation.summary["errors"])["total"]:
+        raise ReticentError(f"Steps that ended in an error: {errors['total']}. The first: {errors['first']}")
     if serve:
         from reticent.archive import Archive
         from reticent.server import app
