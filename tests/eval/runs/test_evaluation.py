@@ -137,7 +137,7 @@ def test_a_missing_twin_neither_blames_nor_acquits_the_source(files, tmp_path):
         ({"min_confidence": float("nan")}, "from 0 to 1"),
         ({"arms": ["cleen"]}, 'no arm "cleen"'),
         ({"probes": ["mood"]}, 'no probe "mood"'),
-        ({"split": "dev"}, "The splits are calibration, test, train"),
+        ({"split": "dev"}, "The splits are calibration, test"),
         ({"budget": 0}, "above 0"),
     ],
 )

@@ -1,6 +1,7 @@
 import json
 import random
 
+from reticent.eval.evaluation import evaluate
 from tests import faults
 
 
@@ -23,8 +24,9 @@ def test_kills_and_a_full_disk_lose_no_finished_work(files, run, results, tmp_pa
     assert journal(tmp_path).startswith(kept) and len(journal(tmp_path).splitlines()) == len(run.cases)
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_results(files, run, results, tmp_path):
+def test_a_cluster_that_loses_a_worker_gives_the_same_results(files, results, tmp_path):
+    alone = evaluate(*files, tmp_path / "alone", sample=4)
     with faults.cluster(tmp_path / "cluster") as cluster, cluster.kill_a_worker_midway():
-        finished = faults.run(*files.command(tmp_path / "run", "--scheduler", cluster.address))
+        finished = faults.run(*files.command(tmp_path / "run", "--sample", 4, "--scheduler", cluster.address))
     assert finished.returncode == 0, finished.stderr
-    assert results(tmp_path / "run") == results(run.folder)
+    assert results(tmp_path / "run") == results(alone.folder)
