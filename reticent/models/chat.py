@@ -16,8 +16,6 @@ from reticent.models.replies import Message, Reply, Schema, cut_off, overflow
 _FEWEST_BYTES_PER_TOKEN = 3
 _MOST_CHARACTERS_PER_TOKEN = 7
 _SMALLEST_CONTEXT = 512
-# The client would send these from the environment, to whichever server.
-_NO_ACCOUNT: dict[str, Any] = {"OpenAI-Organization": openai.Omit(), "OpenAI-Project": openai.Omit()}
 _REMEDIES = {
     400: 'For a prompt too long, lower reading.passages; for a schema refused, set chat.format = "lines".',
     401: "Put a valid key in ${key}.",
@@ -58,6 +56,14 @@ class _Completion(BaseModel):
     usage: _Usage | None = None
 
 
+def _own_headers(key: str) -> dict[str, Any]:
+    """The client would add an OpenAI account's headers from the environment, for whichever server."""
+    custom = (line.partition(":")[0].strip() for line in os.getenv("OPENAI_CUSTOM_HEADERS", "").splitlines())
+    names = ["OpenAI-Organization", "OpenAI-Project", *custom]
+    omitted = {name: openai.Omit() for name in names if name and name.lower() != "authorization"}
+    return omitted | {"Authorization": f"Bearer {key}"}
+
+
 class ChatServer:
     format: Format = "json"
 
@@ -78,7 +84,7 @@ class ChatServer:
             api_key=self._key or "none",
             timeout=chat.timeout,
             max_retries=chat.retries,
-            default_headers=_NO_ACCOUNT,
+            default_headers=_own_headers(self._key or "none"),
             http_client=openai.DefaultHttpxClient(follow_redirects=False),
         )
 

@@ -129,6 +129,7 @@ def test_the_key_goes_to_the_server_and_nowhere_else(monkeypatch, caplog):
 def test_an_openai_account_is_not_sent_to_another_server(monkeypatch):
     for name in "OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID":
         monkeypatch.setenv(name, KEY)
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"X-Gateway-Key: {KEY}\nauthorization: Bearer {KEY}")
     with serving(completion("Hi")) as server:
         complete(server.settings())
     assert KEY not in repr(server.headers)
