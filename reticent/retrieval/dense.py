@@ -1,6 +1,7 @@
 """Nearest vectors: approximate in compressed blocks, exact in the rest. Scores are always exact."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -83,6 +84,18 @@ def _best(found: Sequence[_Found], k: int) -> _Found:
     return _Found(ids[rows], scores[rows])
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """One query gives OpenMP nothing to share, and its waiting threads spin. The setting is this thread's."""
+    threads = faiss.omp_get_max_threads()
+    faiss.omp_set_num_threads(1)
+    try:
+        yield
+    finally:
+        faiss.omp_set_num_threads(threads)
+
+
+@_one_thread()
 def _nearest(part: _Part, query: np.ndarray, k: int, allowed: np.ndarray | None = None) -> _Found:
     """Best first. Every allowed row is compared, so a narrow filter loses nothing."""
     selector = None if allowed is None else faiss.IDSelectorBitmap(np.packbits(allowed, bitorder="little"))

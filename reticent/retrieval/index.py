@@ -141,6 +141,7 @@ class Index:
 
     def _ranked(self, found: Ranking, n: int) -> Ranking:
         found.sort(key=lambda row: -row[1])
+        found = [row for at, row in enumerate(found) if at < n or row[1] == found[n - 1][1]]
         tied = list({id for pair in itertools.pairwise(found) if pair[0][1] == pair[1][1] for id, _ in pair})
         places = {
             id: (passage.document, passage.start)

@@ -123,9 +123,11 @@ class Lexical:
         telling = self._telling(terms, postings)
         conditions = _conditions(filters) if filters else []
         if len(telling) < len(terms):
-            ids = [id for id, _ in self._top(_query(telling, conditions), _SPARE * n)]
-            if len(ids) >= n:
-                return list(zip(ids, self.scores(terms, ids).tolist(), strict=True))
+            found = self._top(_query(telling, conditions), _SPARE * n)
+            if len(found) >= n:
+                skipped = {term: weight for term, weight in terms.items() if term not in telling}
+                rest = self.scores(skipped, [id for id, _ in found]).tolist()
+                return [(id, score + more) for (id, score), more in zip(found, rest, strict=True)]
         return self._top(_query(terms, conditions), n)
 
     def scores(self, terms: Mapping[str, float], ids: Sequence[int]) -> np.ndarray:
@@ -140,7 +142,7 @@ class Lexical:
     def near(self, term: str, edits: int) -> list[int]:
         """The rows that hold a term within that Levenshtein distance."""
         query = Query.fuzzy_term_query(_SCHEMA, "terms", term, edits, transposition_cost_one=False)
-        limit = 1000
+        limit = 10_000
         while len(found := self._search(query, limit)) == limit:
             limit *= 10
         return [id for id, _ in found]

@@ -41,17 +41,18 @@ class Vectors:
 
     def read(self, ids: Sequence[int], rows: int, dimensions: int) -> np.ndarray:
         """Zeros for ids from `rows` on. Read, not mapped, so that a long-lived server's memory stays flat."""
-        vectors = np.zeros((len(ids), dimensions), "<f4")
+        width = 4 * dimensions
+        content = memoryview(bytearray(len(ids) * width))
         if rows:
             if not self._path.exists():
                 raise self._cut_short()
             with self._path.open("rb", buffering=0) as file:
-                for id, vector in zip(ids, vectors, strict=True):
+                for at, id in enumerate(ids):
                     if id < rows:
-                        file.seek(id * vector.nbytes)
-                        if file.readinto(vector.data) != vector.nbytes:
+                        file.seek(id * width)
+                        if file.readinto(content[at * width : (at + 1) * width]) != width:
                             raise self._cut_short()
-        return vectors
+        return np.frombuffer(content, "<f4").reshape(len(ids), dimensions)
 
     def write(self, start: int, vectors: np.ndarray) -> None:
         content = vectors.astype("<f4").tobytes()
