@@ -7,15 +7,27 @@ from reticent.text.views import readable
 
 _LEAST_LETTERS = 12
 _SAMPLE = 2000
+_DOUBT = 5.0
+"""A log-likelihood that covers most misidentified `train` questions."""
 
 
 def detect(text: str) -> str | None:
     """An ISO 639 code, or None where there are too few letters to tell."""
-    middle = max(0, (len(text) - _SAMPLE) // 2)
-    sample = readable(text[middle : middle + _SAMPLE]).lower()
+    sample = _sample(text)
     if sum(map(str.isalpha, sample)) < _LEAST_LETTERS:
         return None
     return _identifier().classify(sample)[0]
+
+
+def may_be_in(text: str, language: str) -> bool:
+    """Whether no other language fits clearly better. A short question fits several about as well."""
+    fits = dict(_identifier().rank(_sample(text)))
+    return language not in fits or fits[language] >= max(fits.values()) - _DOUBT
+
+
+def _sample(text: str) -> str:
+    middle = max(0, (len(text) - _SAMPLE) // 2)
+    return readable(text[middle : middle + _SAMPLE]).lower()
 
 
 @cache
