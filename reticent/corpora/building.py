@@ -13,7 +13,7 @@ from reticent.core.settings import Settings
 from reticent.corpora.confusions import Confusions, learn_confusions
 from reticent.corpora.layouts.lookup import read_dataset
 from reticent.corpora.noise import check_rate, noisy_twins
-from reticent.corpora.pairing import pair
+from reticent.corpora.pairing import pair_documents
 from reticent.corpora.questions import Question, load_questions, write_questions
 from reticent.corpora.twins import assemble, load_texts
 from reticent.text.alignment import align
@@ -92,7 +92,7 @@ def _check_folder(out: Path, inputs: Sequence[Path]) -> None:
 
 def _learnt(ocr: str | Path, clean: str | Path, settings: Settings) -> Confusions:
     scans, twins = load_texts(ocr, settings, clean=False), load_texts(clean, settings, clean=True)
-    if not (ids := pair(scans, twins)):
+    if not (ids := pair_documents(scans, twins)):
         raise InputError(f"No text in {clean} has a twin in {ocr}. Give twins the same id or file name.")
     return learn_confusions((scans[scan].text, twins[twin].text) for twin, scan in ids.items())
 

@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from unicodedata import normalize
+
+from reticent.core.documents import Document
 
 _ROLES = "gt", "ocr", "clean", "corrected", "alto", "page", "hocr", "xml", "txt", "html", "pdf"
 # The engine's name may stand beside ".ocr", and a part of the file, such as ":p2", after everything.
@@ -35,6 +37,22 @@ def pair(ocr: Iterable[str], clean: Iterable[str]) -> dict[str, str]:
             fitting[twin] = found[0]
     claims = Counter(fitting.values())
     return pairs | {twin: scan for twin, scan in fitting.items() if claims[scan] == 1}
+
+
+def pair_documents(ocr: Mapping[str, Document], clean: Mapping[str, Document]) -> dict[str, str]:
+    """As `pair`. A page of an issue also goes by the name of its own file."""
+    pairs = pair(ocr, clean)
+    taken = set(pairs.values())
+    scans, twins = _by_file(ocr), _by_file({id: twin for id, twin in clean.items() if id not in pairs})
+    found = {twins[twin]: scans[scan] for twin, scan in pair(scans, twins).items()}
+    return pairs | {twin: scan for twin, scan in found.items() if scan not in taken}
+
+
+def _by_file(documents: Mapping[str, Document]) -> dict[str, str]:
+    """Ids by file name. Two issues may name their pages alike, and such a name tells nothing."""
+    names = {id: str(document.extra.get("page_file", id)) for id, document in documents.items()}
+    uses = Counter(names.values())
+    return {name: id for id, name in names.items() if uses[name] == 1}
 
 
 def _parts(id: str) -> tuple[str, ...]:

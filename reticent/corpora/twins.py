@@ -11,7 +11,7 @@ from reticent.core.settings import Settings
 from reticent.corpora.layouts.datasets import Dataset
 from reticent.corpora.layouts.lookup import read_dataset
 from reticent.corpora.locating import Locator
-from reticent.corpora.pairing import pair
+from reticent.corpora.pairing import pair, pair_documents
 from reticent.corpora.question_rows import read_questions
 from reticent.corpora.questions import Question, distinct
 from reticent.ingest.delivery import read_documents
@@ -40,7 +40,7 @@ def load_corpus(
     asked = distinct(source.questions if source else read_questions(path), path)
     scans = _texts(Path(ocr), dataset(Path(ocr)), settings, clean=False)
     twins = _texts(Path(clean), dataset(Path(clean)), settings, clean=True) if clean else {}
-    if twins and not pair(scans, twins):
+    if twins and not pair_documents(scans, twins):
         raise InputError(
             f'No text in {clean}, such as "{min(twins)}", has a twin in {ocr}, such as "{min(scans)}". '
             "Give twins the same id or the same file name."
@@ -63,7 +63,7 @@ def assemble(ocr: dict[str, Document], clean: dict[str, Document], questions: Se
             f'{unlabelled.place}: question "{unlabelled.id}" has no "answers", so it cannot be scored. '
             "Give its answers, or an empty list if the archive holds none."
         )
-    ids = pair(ocr, clean)
+    ids = pair_documents(ocr, clean)
     clean = {ids.get(id, id): replace(twin, id=ids.get(id, id)) for id, twin in clean.items()}
     problems = []
     if clean and (alone := ocr.keys() - clean.keys()):
