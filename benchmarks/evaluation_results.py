@@ -30,8 +30,15 @@ _SHOWN = (
     "false_answers",
     "yield_no_threshold",
     "yield_at_20",
+    "yield_at_10",
     "area",
 )
+_PLAIN = {
+    "source": "scans (source)",
+    "retriever": "search (retriever)",
+    "model": "reader (model)",
+    "policy": "caution (policy)",
+}
 _RUN_COLOURS = "#222222", "#cc79a7", "#8c6d31", "#56b4e9"
 
 
@@ -39,6 +46,7 @@ def section(runs: Runs) -> Iterator[str]:
     for name, run in runs.items():
         summary = run.summary
         yield " ".join([f"**{name}.** {run.finding}", summary["threshold"]["message"], *summary["warnings"]])
+    yield "![Risk against coverage on OCR and clean text, and the causes of failure](images/causes.svg)"
     columns = [
         (f"{name}, `{arm}`", run.summary["arms"][arm])
         for name, run in runs.items()
@@ -76,7 +84,7 @@ def section(runs: Runs) -> Iterator[str]:
 
 
 def figure(runs: Runs) -> str:
-    curves, causes = Figure(figsize=(10, 3.9), layout="constrained").subplots(1, 2)
+    curves, causes = Figure(figsize=(10, 4.3), layout="constrained").subplots(1, 2)
     for (name, run), colour in zip(runs.items(), _RUN_COLOURS, strict=False):
         table = run.tables["curves"]
         for arm, style, text in ("ocr", "-", "OCR"), ("clean", "--", "clean"):
@@ -87,31 +95,27 @@ def figure(runs: Runs) -> str:
     curves.set(xlabel="Questions answered", ylabel="Answers that are wrong", xlim=(0, 1), ylim=(0, None))
     curves.set_title("Risk as the threshold falls", loc="left")
     curves.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    curves.legend(frameon=False, loc="lower right")
+    curves.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=2)
     curves.grid(color="#e6e6e6")
     summaries = [run.summary for run in runs.values()]
     left = [0.0] * len(runs)
     for cause, colour in CAUSE_COLOURS.items():
         if any(shares := [s["causes"][cause]["share"]["value"] or 0 for s in summaries]):
-            bars = causes.barh(range(len(runs)), shares, 0.55, left, color=colour, label=cause)
+            bars = causes.barh(
+                range(len(runs)), shares, 0.55, left, color=colour, label=_PLAIN.get(cause, cause)
+            )
             labels = [f"{share:.0%}" if share >= 0.06 else "" for share in shares]
             causes.bar_label(bars, labels, label_type="center", color="white", fontweight="bold")
             left = [before + share for before, share in zip(left, shares, strict=True)]
     for place, (name, s) in enumerate(zip(runs, summaries, strict=True)):
         failures = s["causes"]["source"]["share"]["n"]
         causes.text(
-            0, place - 0.32, f"{literal(name)}: {failures:,} of {s['answerable']:,} answerable questions"
+            0.01, place - 0.32, f"{literal(name)}: {failures:,} of {s['answerable']:,} answerable questions"
         )
     causes.set(xlim=(0, 1), ylim=(len(runs) - 0.55, -0.65), yticks=[])
     causes.set_title("Why it refused or was wrong", loc="left")
-    causes.legend(
-        frameon=False,
-        loc="upper center",
-        bbox_to_anchor=(0.5, -0.09),
-        ncols=5,
-        columnspacing=1,
-        handlelength=1,
-    )
+    causes.set_xlabel("Share of failures")
+    causes.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=3, handlelength=1)
     for axes in curves, causes:
         axes.spines[["top", "right"]].set_visible(False)
         axes.xaxis.set_major_formatter(PercentFormatter(1))

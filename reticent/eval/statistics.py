@@ -47,9 +47,9 @@ class Resamples:
             return self._estimate((self._draws @ sums) / (self._draws @ sizes), chosen)
 
     def difference(self, first: ArrayLike, second: ArrayLike, among: ArrayLike | None = None) -> Estimate:
-        """The mean of `second - first`."""
+        """The mean of `second - first`, for scores from 0 to 1."""
         differences, chosen = np.subtract(second, first, dtype=float), self._chosen(among)
-        if np.asarray(first).dtype == bool and chosen.any() and not differences[chosen].any():
+        if chosen.any() and not differences[chosen].any():
             reach = _unseen(self._numbers[chosen])
             return Estimate(0.0, -reach, reach, int(chosen.sum()))
         return self.mean(differences, among)
