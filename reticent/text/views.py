@@ -29,9 +29,9 @@ _UNUSUAL = regex.compile(
     # For speed alone: nothing below starts at plain ASCII (but "-" and "=") or at a single space before it.
     r"(?=[^!-,.-<>-~]|.\p{M})(?! [!-~])"
     rf"(?:(?P<gone>{_SPLIT.pattern}|{_BROKEN_COMPOUND.pattern}|\p{{Cf}}+)"
-    r"|(?P<space>\s{2,}|[^\S ])|\p{L}\p{M}+|[ſꝛ⸗‐‑\ufb00-\ufb06])"
+    rf"|(?P<space>\s{{2,}}|[^\S ])|\p{{L}}\p{{M}}+|[ſꝛ⸗‐‑\ufb00-\ufb06{''.join(_MUFI)}])"
 )
-_OLD = str.maketrans({"ſ": "s", "ꝛ": "r", "⸗": "-", "‐": "-", "‑": "-", "\u0364": "\u0308"})
+_OLD = str.maketrans({"ſ": "s", "ꝛ": "r", "⸗": "-", "‐": "-", "‑": "-", "\u0364": "\u0308"} | _MUFI)
 _UNACCENTED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "\u0640": ""})
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 # Accents and vowel points are optional in these scripts. In Indic scripts marks are the vowels.
