@@ -55,6 +55,7 @@ def test_every_file_is_accounted_for(tmp_path):
         "tool.bin": bytes(range(256)),
         "sums.md5": "abc  1.xml",
         "rights.xml": "<premis/>",
+        "words.tsv": "level\tword_num\ttext\n5\t1\tThe",
         "notes.docx": zipped({"word/document.xml": "<w/>"}),
         "empty.xml": "",
     }
@@ -63,6 +64,7 @@ def test_every_file_is_accounted_for(tmp_path):
         "mets.xml": "read",
         **dict.fromkeys(["1.xml", "2.xml"], "part"),
         **dict.fromkeys(["README.txt", ".DS_Store", "tool.bin", "sums.md5", "rights.xml", "pipe"], "skipped"),
+        "words.tsv": "skipped",
         **dict.fromkeys(["notes.docx", "empty.xml"], "failed"),
     }
 

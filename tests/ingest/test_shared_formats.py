@@ -91,6 +91,7 @@ def test_a_bilingual_issue_has_articles_in_each_language(documents):
         (LOREM, "no sea iakimata sanctus est", [1]),
         (BROCHRNX, "Und eine neue Farben Zier", [1, 1]),
         (BROCHRNX, "Kommt dies wohl von ungefehr", [1]),
+        (BROCHRNX, "Die scheinen uns bald kleine Hügel", [1, 1]),
         ("reichsanzeiger-page", "Zufriedenheit mit den vorgefundenen Einrichtungen zu erkennen", [1]),
         ("tesseract-hocr", "Im Papsttum war jedermann barmherzig und mild", [1]),
         ("kraken-hocr", "les insectes et les mollusques meritoient quelque attention", [1]),

@@ -22,13 +22,13 @@ class Ingest(Section):
     """False makes each page a document, even where articles are marked: ground truth often comes by page."""
     id_prefix: str = ""
     """Keeps apart deliveries that use the same ids or file names."""
-    ocr_languages: str | None = Field(None, pattern=r"^\w[\w/+-]*$")
+    ocr_languages: str | None = Field(default=None, pattern=r"^\w[\w/+-]*$")
     """Tesseract's names, as in `deu+fra`."""
-    max_file_megabytes: int = Field(256, gt=0)
+    max_file_megabytes: int = Field(default=256, gt=0)
     """For a file that must be held in memory whole."""
-    max_unpacked_gigabytes: float = Field(200, gt=0)
-    max_unpacked_ratio: int = Field(200, gt=0)
-    max_nesting: int = Field(4, ge=0, le=32)
+    max_unpacked_gigabytes: float = Field(default=200, gt=0)
+    max_unpacked_ratio: int = Field(default=200, gt=0)
+    max_nesting: int = Field(default=4, ge=0, le=32)
     """Packages within packages."""
 
     @field_validator("encoding")

@@ -6,8 +6,10 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import groupby
 from statistics import mode
 from typing import Any
+from unicodedata import bidirectional
 
 import pypdfium2
 from pypdfium2 import raw
@@ -118,7 +120,7 @@ def _read_layer(page: Any, sheet: Sheet) -> None:
 
 
 def _words(text: Any, frame: tuple[float, ...], turns: int) -> Iterator[Patch]:
-    """In the order in which they are drawn. PDFium has already put right-to-left text in logical order."""
+    """In the order in which they are drawn. PDFium has already put right-to-left words in logical order."""
     box, size = raw.FS_RECTF(), (frame[2] - frame[0], frame[3] - frame[1])
     word = None
     for index in range(text.count_chars()):
@@ -126,25 +128,19 @@ def _words(text: Any, frame: tuple[float, ...], turns: int) -> Iterator[Patch]:
         letter = chr(code) if 0 < code < 0x110000 else "\ufffd"
         if not letter.isspace():
             raw.FPDFText_GetLooseCharBox(text, index, box)
-            drawn = Patch(
-                box.left - frame[0], frame[3] - box.top, box.right - frame[0], frame[3] - box.bottom
-            )
-            glyph = _turned(drawn, size, turns)
-            apart = (
-                word and glyph.height and not (word.is_level(glyph) and word.distance(glyph) < glyph.height)
-            )
+            left, top = box.left - frame[0], frame[3] - box.top
+            glyph = _turned(Patch(left, top, box.right - frame[0], frame[3] - box.bottom), size, turns)
+            glyph.text = "-" if letter in _LINE_END_HYPHENS else letter
             # The letters of a word that stands on end are never level.
-            if (
-                word
-                and apart
-                and math.cos(raw.FPDFText_GetCharAngle(text, index) + turns * _QUARTER) > _LEVEL
-            ):
+            if word and _apart(word, glyph) and _runs_level(raw.FPDFText_GetCharAngle(text, index), turns):
                 yield _finished(word)
                 word = None
-            word = word or glyph
-            if glyph.height and word is not glyph:
+            if word is None:
+                word = Patch.around(glyph)
+            elif glyph.height:
                 word.join(glyph)
-            word.text += "-" if letter in _LINE_END_HYPHENS else letter
+            else:
+                word.parts.append(glyph)
         if word and (letter.isspace() or letter in _LINE_END_HYPHENS):
             yield _finished(word)
             word = None
@@ -152,10 +148,40 @@ def _words(text: Any, frame: tuple[float, ...], turns: int) -> Iterator[Patch]:
         yield _finished(word)
 
 
+def _apart(word: Patch, glyph: Patch) -> bool:
+    return bool(glyph.height) and not (word.is_level(glyph) and word.distance(glyph) < glyph.height)
+
+
+def _runs_level(angle: float, turns: int) -> bool:
+    return math.cos(angle + turns * _QUARTER) > _LEVEL
+
+
 def _finished(word: Patch) -> Patch:
     """Letters beyond the basic plane come as two halves."""
-    text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    runs = groupby(word.parts, lambda glyph: bidirectional(glyph.text) in ("R", "AL", "NSM"))
+    text = "".join(
+        one.text for leftwards, run in runs for one in (_leftwards(list(run)) if leftwards else run)
+    )
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return Patch(word.left, word.top, word.right, word.bottom, text)
+
+
+def _leftwards(glyphs: list[Patch]) -> list[Patch]:
+    """PDFium gives some shaped Arabic words backwards. Where their letters stand shows which."""
+
+    def middle(glyph: Patch) -> float:
+        return (glyph.left + glyph.right) / 2
+
+    letters = [glyph for glyph in glyphs if bidirectional(glyph.text) != "NSM"]
+    if not letters or middle(letters[0]) >= middle(letters[-1]):
+        return glyphs
+
+    def place(glyph: Patch) -> tuple[float, bool]:
+        is_mark = bidirectional(glyph.text) == "NSM"
+        bearer = min(letters, key=lambda letter: abs(middle(letter) - middle(glyph))) if is_mark else glyph
+        return -middle(bearer), is_mark
+
+    return sorted(glyphs, key=place)
 
 
 def _turned(patch: Patch, size: tuple[float, ...], turns: int) -> Patch:

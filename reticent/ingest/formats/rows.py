@@ -30,6 +30,8 @@ _NAMES = {
 _UNKNOWN = re.compile(
     r"[-–—?]*|\[?(?:[ns]\.? ?d|o\.? ?[dj])\.?\]?|#?n/?a|na[nt]|null|none|unknown|undated|0000-00-00"
 )
+_OTHER_DATA = {"question", "word_num"}
+"""Columns of a question file, and of the table that Tesseract writes beside its pages."""
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
 
 
@@ -52,7 +54,7 @@ def read(file: File, kind: Kind) -> Iterator[Finding]:
             except InputError as error:
                 yield file.failed(f"{place}: {error}")
     except MissingColumn as error:
-        if not file.named and (isinstance(error, NotText) or "question" in map(folded, error.columns)):
+        if not file.named and (isinstance(error, NotText) or _OTHER_DATA & set(map(folded, error.columns))):
             raise NotText("it holds data other than documents") from error
         flags = " and ".join(
             f"--{field}-column" for field, names in table.names.items() if names[0] in error.missing

@@ -63,6 +63,11 @@ def test_right_to_left_text_comes_in_logical_order(deliver, drawn):
     assert deliver({"1.pdf": pdf(drawn, letters="שלוםלכן")}).only.text == "שלום לכן"
 
 
+def test_arabic_whose_glyphs_are_spelt_out_as_browsers_print_it_is_not_backwards(deliver):
+    glyphs = "".join(f"/Span<</ActualText<FEFF{ord(letter):04X}>>>BDC (x) Tj EMC " for letter in "سافر"[::-1])
+    assert deliver({"1.pdf": pdf([(50, 100, f") Tj {glyphs}(")])}).only.text == "سافر"
+
+
 def test_the_scan_of_a_one_page_pdf_is_part_of_it(deliver):
     result = deliver({"1.pdf": pdf([(50, 100, "one")]), "1.png": saved(picture("one"))})
     assert result.only.pages[0].image.endswith("1.png")
