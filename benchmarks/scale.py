@@ -43,7 +43,7 @@ def main() -> None:
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("--work", type=Path, default=cache_folder() / "scale")
     parser.add_argument("--sizes", type=int, nargs="+", default=[20_000, 200_000, 1_000_000])
-    parser.add_argument("--questions", type=int, default=100, help="for candidate search without a filter")
+    parser.add_argument("--questions", type=int, default=50, help="for candidate search without a filter")
     options = parser.parse_args()
     lines = (options.data / "newspapers/questions.jsonl").read_text(encoding="utf-8").splitlines()
     train = [row["question"] for row in map(json.loads, lines) if row["split"] == "train"]
@@ -55,7 +55,7 @@ def main() -> None:
         for smaller, path, size in zip([None, *paths[:-1]], paths, sizes, strict=True)
     ]
     for column, path, timed in zip(columns, paths, _apart(_time, paths, questions), strict=True):
-        column |= timed | _apart(_serve, path, questions[: options.questions])
+        column |= timed | _apart(_serve, path, questions)
     print("| Passages | " + " | ".join(f"{size:,}" for size in sizes) + " |")
     print("|---" + "|--:" * len(sizes) + "|")
     for name in columns[0]:
@@ -125,10 +125,10 @@ def _time(paths: Sequence[Path], questions: list[str]) -> list[Figures]:
 def _serve(path: Path, questions: list[str]) -> Figures:
     """Memory with every model loaded. Then the index's nearest vectors, against a scan of them all."""
     with Archive(path) as archive, cold():
-        for question in (_WARM_UP, *questions[::10]):
+        for question in (_WARM_UP, *questions[::20]):
             archive.ask(question)
         searcher = _unranked(archive)
-        for question in questions:
+        for question in questions[1::5]:
             searcher.search(question, _TOP)
         peak, index = _peak(), archive.index
         queries = load_embedder(archive.settings.models).questions(questions)
@@ -147,7 +147,7 @@ def _ingest_tenfold(seed: Path) -> str:
     """Into an empty archive, with language detection, cutting and embedding."""
     lines = []
     with Archive(seed) as source:
-        for number in 1, 2 * _ISSUE, 20 * _ISSUE:
+        for number in 1, _ISSUE, 10 * _ISSUE:
             with tempfile.TemporaryDirectory() as folder, Archive(folder, create=True) as archive:
                 wall, processor = _clocked(archive.add, _unseen(source, number))
                 size = f"{number:,} documents, {archive.index.size:,} passages"
