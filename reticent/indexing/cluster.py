@@ -41,7 +41,7 @@ def spread(
         yield from map(function, items)
     elif scheduler is None:
         with ThreadPoolExecutor(threads) as pool:
-            yield from _in_order(partial(pool.submit, function), items, lambda: threads)
+            yield from _in_order(lambda item: pool.submit(function, item), items, lambda: threads)
     else:
         with connected(scheduler) as client:
             from distributed import KilledWorker

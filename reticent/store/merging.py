@@ -82,7 +82,8 @@ def merge(before: str, after: str, text: str, *, reread: bool = False) -> str | 
     if text == before:
         return after
     drift = Difference(before, text)
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for old, new in Difference(before, after).edits():
         start, end = drift.carry(*old)
         found, was, wanted = text[start:end], before[old.start : old.end], after[new.start : new.end]
@@ -116,7 +117,7 @@ def with_text(document: Document, text: str, version: int) -> Document:
 
     def grown(start: int, end: int) -> Span:
         # Words added at a bound belong to the part before it, so that none falls between two parts.
-        following = end + len(regex.match(r"\s*", document.text, pos=end)[0])  # type: ignore[index]
+        following = end + len(regex.match(r"\s*", document.text, pos=end)[0])
         first, last = carry(start, end)
         reach = carry(following, len(document.text)).start
         return Span(first, last + len(text[last:reach].rstrip()))

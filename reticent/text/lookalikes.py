@@ -4,8 +4,8 @@ from rapidfuzz.distance import Levenshtein
 
 _LOOKALIKES = (
     "m rn, m in, m ni, m nn, w vv, d cl, h li, h b, h n, u ii, n ii, n u, n ri, s f, s l, f t, f l, c e, "
-    "c o, e o, a o, a s, a u, i l, i j, i t, l t, l 1, i 1, o 0, s 5, s 8, b 6, r t, r x, v y, v b, k t, g q, "
-    "и н, н п, п л, ш щ, ц щ, ь ъ, е с, о с, з э, в з"
+    "c o, e o, a o, a s, a u, i l, i j, i t, l t, l 1, i 1, o 0, s 5, s 8, b 6, r t, r x, v y, v b, k t, "
+    "g q, и н, н п, п л, ш щ, ц щ, ь ъ, е с, о с, з э, в з"
 )
 _PAIRS = frozenset(frozenset(pair.split()) for pair in _LOOKALIKES.split(", "))
 _LIKELY = 0.35

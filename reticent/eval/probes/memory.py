@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from reticent.eval.probes.alterations import swapped_answer, wrong_passage
 from reticent.eval.probes.bench import Bench, Outcome
+from reticent.eval.probes.items import Item
 from reticent.eval.probes.rows import Row, alone, not_applicable, paired
 from reticent.eval.scoring import holds
 
@@ -21,7 +22,7 @@ def memory(bench: Bench) -> list[Row]:
     measures = {"proposed from memory": recalled} if bench.prompted else {}
     note = None if bench.prompted else "This reader only copies, so it cannot answer from memory."
     control = bench.read(bench.items)
-    variants = {
+    variants: dict[str, list[Item | None]] = {
         "no passage": [replace(item, passage=None) for item in bench.items],
         "wrong passage": [wrong_passage(item, bench.strangers(item)) for item in bench.items],
         "answer swapped": [
