@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from reticent.corpora import demo
 
-QUESTION = "Who designed the lighthouse on Gannet Point?"
+QUESTION = "When was the new lighthouse on Gannet Point first lit?"
 IMAGE = Path(__file__).parents[1] / "docs/images/reading-room.png"
 
 
