@@ -1,6 +1,6 @@
 """Every probe, with the quoting reader and flan-t5-small, on a sample of English XQuAD `test` questions.
 
-python -m benchmarks.probes [DATA] [--questions N] [--update docs/probes.md]
+python -m benchmarks.probes [DATA] [--questions N] [--readers NAME ...] [--update docs/probes.md]
 
 XQuAD is Wikipedia, which a model may remember, and people translated its questions.
 """
@@ -19,7 +19,7 @@ from reticent.eval.probes import PROBES, run_probe
 from reticent.eval.probes.rows import Row
 
 _MODEL = Path(__file__).parents[1] / "examples/flan-t5-small.toml"
-_THRESHOLD = 0.5
+_READERS = "quoting", "flan-t5-small"
 _SHOWN_OTHERWISE = "refused", "right", "change in right candidates"
 
 
@@ -61,31 +61,41 @@ def change(estimate: dict[str, Any]) -> str:
     return "{value:+.2f} ({low:+.2f} to {high:+.2f})".format_map(estimate)
 
 
+def update(page: Path, reader: str, table: str) -> None:
+    marked = re.compile(rf"(?<=<!-- {reader} -->\n).*?(?=<!-- end -->)", re.S)
+    text, found = marked.subn(lambda _: f"\n{table}\n\n", page.read_text("utf-8"))
+    if not found:
+        raise SystemExit(f"{page} has no place for the table. Add <!-- {reader} --> and <!-- end --> lines.")
+    page.write_text(text, "utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--questions", type=int, default=40)
+    parser.add_argument("--questions", type=int, default=16)
+    parser.add_argument("--readers", nargs="+", choices=_READERS, default=_READERS)
     parser.add_argument("--update", type=Path, help="a page whose marked tables are replaced")
     arguments = parser.parse_args()
 
     corpus = translated(arguments.data)
     pool = [one for one in corpus.questions if (one.split, one.language) == ("test", "en") and one.evidence]
     random.Random(0).shuffle(pool)
-    model = Settings.load(_MODEL).changed({"chat.max_tokens": 48})
+    # With no threshold, the refusals are the model's own. The quoting reader refuses through its confidence.
+    model = Settings.load(_MODEL).changed({"chat.max_tokens": 48, "reading.min_confidence": 0})
     # The model writes the rewordings for both readers.
-    readers = {"The quoting reader": Settings(chat=model.chat), "flan-t5-small": model}
-    lines = []
-    for name, settings in readers.items():
-        lines += [f"### {name}", "", "| Probe | Variant | n | Refused | Right | Other |", "|---" * 6 + "|"]
+    readers = {"quoting": Settings(chat=model.chat), "flan-t5-small": model}
+    for name in arguments.readers:
+        settings = readers[name]
+        lines = ["| Probe | Variant | n | Refused | Right | Other |", "|---" * 6 + "|"]
         for probe in PROBES:
-            rows = run_probe(probe, settings, corpus, pool[: arguments.questions], _THRESHOLD)
+            rows = run_probe(
+                probe, settings, corpus, pool[: arguments.questions], settings.reading.min_confidence
+            )
             lines += [line(probe, row) for row in rows]
-        lines.append("")
-    tables = "\n".join(lines)
-    print(tables)
-    if page := arguments.update:
-        marked = re.compile(r"(?<=<!-- tables -->\n).*(?=<!-- end -->)", re.S)
-        page.write_text(marked.sub(lambda _: f"\n{tables}\n", page.read_text("utf-8")), "utf-8")
+        table = "\n".join(lines)
+        print(f"{name}\n\n{table}\n", flush=True)
+        if page := arguments.update:
+            update(page, name, table)
 
 
 if __name__ == "__main__":
