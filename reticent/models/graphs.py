@@ -51,25 +51,14 @@ class Embedding(Graph):
 
 
 class Relevance(Graph):
+    """A cross-encoder's score, and the last state of each token."""
+
     def __init__(self, name: str, attention: str) -> None:
         super().__init__(*_pretrained(transformers.AutoModelForSequenceClassification, name, attention))
 
     def forward(self, ids: Tensor, segments: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
-        return (self.model(**self.inputs(ids, segments, mask)).logits[:, -1],)
-
-
-class Gaze(Graph):
-    """A cross-encoder's score, and where each of its heads looks from the tokens that lead the input."""
-
-    def __init__(self, name: str, attention: str) -> None:
-        super().__init__(*_pretrained(transformers.AutoModelForSequenceClassification, name, "eager"))
-
-    def forward(self, ids: Tensor, segments: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
-        output = self.model(
-            **self.inputs(ids, segments, mask), output_attentions=True, output_hidden_states=True
-        )
-        rows = torch.cat([layer[:, :, :64] for layer in output.attentions], dim=1)
-        return output.logits[:, -1], rows, torch.stack(output.hidden_states, dim=1)
+        output = self.model(**self.inputs(ids, segments, mask), output_hidden_states=True)
+        return output.logits[:, -1], output.hidden_states[-1]
 
 
 class Spans(Graph):
@@ -95,7 +84,7 @@ class Tags(Graph):
 def load_graph(kind: str, name: str, attention: str) -> Graph:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    kinds = {"embedding": Embedding, "relevance": Relevance, "gaze": Gaze, "spans": Spans, "tags": Tags}
+    kinds = {"embedding": Embedding, "relevance": Relevance, "spans": Spans, "tags": Tags}
     return kinds[kind](name, attention).eval()
 
 

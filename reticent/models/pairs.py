@@ -25,3 +25,8 @@ def windows(network: Network, question: str, text: str) -> list[Encoding]:
     parts = [read, *read.overflowing]
     joined = tokenizer.post_process(asked, read)
     return [joined, *joined.overflowing][: len(parts)]
+
+
+def text_tokens(window: Encoding) -> list[int]:
+    """The positions that hold the text."""
+    return [at for at, sequence in enumerate(window.sequence_ids) if sequence == 1]

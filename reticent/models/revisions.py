@@ -45,12 +45,12 @@ def revision(name: str) -> str:
 
 def revisions(settings: Settings) -> dict[str, str]:
     """The models that these settings use."""
-    quoting = settings.reading.reader == "quoting"
+    appraising = [settings.reading.encoder, *settings.reading.span_models.values()]
     names = [
         settings.models.embedder,
         settings.models.reranker,
         settings.expansion.ner_model,
         settings.chat.local_model if settings.reading.reader == "local" else None,
-        *(settings.reading.span_models.values() if quoting else ()),
+        *(appraising if settings.reading.reader != "sentence" else ()),
     ]
     return {name: revision(name) for name in names if name}

@@ -6,12 +6,14 @@ from pydantic import Field, model_validator
 
 from reticent.core.settings.section import Section
 
+_CROSS_ENCODER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+
 
 class Models(Section):
     embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     query_prefix: str | None = None
     passage_prefix: str | None = None
-    reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    reranker: str = _CROSS_ENCODER
     runtime: Literal["auto", "int8", "fp32"] = "auto"
 
 
@@ -61,5 +63,6 @@ class Expansion(Section):
 class Reading(Section):
     reader: Literal["quoting", "sentence", "chat", "local"] = "quoting"
     passages: int = Field(5, ge=1, le=50)
+    encoder: str = _CROSS_ENCODER
     span_models: dict[str, str] = Field(default_factory=lambda: {"en": "deepset/roberta-base-squad2"})
     min_confidence: float = Field(0.75, ge=0, le=1)

@@ -5,7 +5,11 @@ from reticent.generation.candidates import Reader
 
 
 def load_reader(settings: Settings) -> Reader:
-    if settings.reading.reader in ("quoting", "sentence"):
+    if settings.reading.reader == "quoting":
+        from reticent.generation.readers.quoting import QuotingReader
+
+        return QuotingReader(settings)
+    if settings.reading.reader == "sentence":
         from reticent.generation.readers.sentence import SentenceReader
 
         return SentenceReader(settings)

@@ -1,0 +1,148 @@
+from dataclasses import replace
+
+import pytest
+
+from reticent import Settings
+from reticent.core.documents import Passage
+from reticent.core.errors import ModelError
+from reticent.generation.answering import Answerer
+from reticent.generation.candidates import Candidate, Quote
+
+BRIDGE = (
+    "The new iron bridge over the Lauter was opened on Monday. The bridge was built by Konrad Felsenegger, "
+    "and cost 86,000 marks. A band played until the evening."
+)
+BUILDER, COST = "Who built the bridge over the Lauter?", "How much did the bridge over the Lauter cost?"
+THRESHOLD = Settings().reading.min_confidence
+
+
+def evidence(*texts, language="en"):
+    return [
+        Passage(f"d{n}", 1, 50, 50 + len(text), text, language, f"187{n}") for n, text in enumerate(texts)
+    ]
+
+
+def ask(question, *texts, threshold=THRESHOLD, language="en", reader=None):
+    return Answerer(Settings(), reader).answer(question, evidence(*texts, language=language), threshold)
+
+
+class Saying:
+    def __init__(self, *answers):
+        self.answers = answers
+
+    def read(self, question, evidence, *, may_decline=True):
+        return [Candidate(answer, (Quote(evidence[0].text),)) for answer in self.answers]
+
+
+def test_an_english_answer_is_a_short_span_of_a_whole_sentence():
+    answer = ask(BUILDER, "Rain fell all week.", BRIDGE, threshold=0.5)
+    [citation] = answer.citations
+    assert "Konrad Felsenegger" in answer.answer
+    assert len(answer.answer) < 45
+    assert citation.document == "d1"
+    assert citation.quote == "The bridge was built by Konrad Felsenegger, and cost 86,000 marks."
+    assert BRIDGE[answer.start - 50 : answer.end - 50] == answer.answer
+
+
+@pytest.mark.parametrize(
+    ("language", "question", "before", "answer", "after"),
+    [
+        (
+            "de",
+            "Wer goss die Glocke?",
+            "Am Sonntag regnete es. Die Glocke goß ",
+            "Matthias Ro¬\nthen",
+            ". Es war kalt.",
+        ),
+        ("ru", "Когда построили мост?", "Вчера шёл дождь. Мост построили в ", "1874", " году. Рынок закрыт."),
+        ("it", "Quanto costò il ponte?", "Ieri pioveva. Il ponte costò ", "9000 lire", ". La banda suonò."),
+        ("zh", "谁建造了这座桥？", "昨天下了大雨。这座桥由", "李春", "建造。市场今天关门。"),
+        ("ar", "متى بني الجسر؟", "أمطرت السماء أمس. بني الجسر عام ", "1874", ". السوق مغلق اليوم."),
+    ],
+)
+def test_other_languages_are_answered_as_printed(language, question, before, answer, after):
+    text = before + answer + after
+    given = ask(question, text, threshold=0, language=language).answer
+    assert answer in given
+    assert len(given) < len(text)
+
+
+def test_a_fact_that_is_not_there_is_refused_with_the_passage_on_its_topic():
+    answer = ask(
+        "Who painted the bridge over the Lauter green?", "Rain fell all week.", BRIDGE.split(". ")[0]
+    )
+    assert (answer.reason, answer.answer, answer.citations) == ("insufficient_evidence", None, ())
+    assert answer.nearest[0].document == "d1"
+
+
+def test_a_false_premise_is_refused_with_the_passage_that_contradicts_it():
+    text = "The council approved the plan for a covered market on Friday, by eleven votes to two."
+    answer = ask("Why did the council reject the plan for a covered market?", BRIDGE, text)
+    assert answer.reason == "insufficient_evidence"
+    assert answer.nearest[0].quote == text
+
+
+def test_nothing_relevant_is_no_evidence():
+    assert ask("What is the melting point of tungsten?", BRIDGE).reason == "no_evidence"
+    assert ask(BUILDER).reason == ask(BUILDER, " \n").reason == "no_evidence"
+
+
+@pytest.mark.parametrize(
+    ("question", "clean", "garbled"), [(COST, "86,000", "8G,0Ü0"), (BUILDER, "Felsenegger", "FeI$en^gger")]
+)
+def test_a_garbled_name_or_number_is_unreadable(question, clean, garbled):
+    sound, damaged = ask(question, BRIDGE), ask(question, BRIDGE.replace(clean, garbled))
+    assert sound.status == "answered"
+    assert damaged.reason == "unreadable_evidence"
+    assert ask(question, BRIDGE.replace(clean, garbled), threshold=0).status == "answered"
+
+
+def test_sources_that_disagree_are_both_shown_with_their_dates():
+    answer = ask(COST, BRIDGE, BRIDGE.replace("86,000", "59,000"))
+    assert answer.reason == "conflicting_evidence"
+    assert {(c.date, "86,000" in c.quote) for c in answer.nearest} == {("1870", True), ("1871", False)}
+
+
+def test_sources_that_agree_are_listed_apart():
+    answer = ask(COST, BRIDGE, BRIDGE.replace("on Monday", "yesterday"))
+    assert {c.document for c in (*answer.citations, *answer.agreeing)} == {"d0", "d1"}
+    assert len(answer.citations) == 1
+
+
+def test_the_threshold_decides_delivery_and_nothing_else():
+    given = ask(BUILDER, BRIDGE, threshold=0)
+    withheld = ask(BUILDER, BRIDGE, threshold=1)
+    assert (withheld.reason, withheld.candidate) == ("low_confidence", given.candidate)
+    assert ask(BUILDER, BRIDGE, threshold=given.confidence).status == "answered"
+
+
+def test_another_reader_is_trusted_as_far_as_the_evidence_points_its_way():
+    right, wrong = (ask(BUILDER, BRIDGE, reader=Saying(words)) for words in ("Konrad Felsenegger", "A band"))
+    assert right.candidate.confidence > 0.5 > 0.2 > wrong.candidate.confidence
+
+
+def test_a_reader_that_declines_or_invents_is_refused_for_that():
+    assert ask(BUILDER, BRIDGE, reader=Saying()).reason == "reader_declined"
+    assert ask(BUILDER, BRIDGE, threshold=0, reader=Saying("Gustave Eiffel")).reason == "ungrounded"
+
+
+@pytest.mark.parametrize("text", ["x" * 2000, "\ufffd", ". . .", "Rain fell. " * 300 + BRIDGE, "</s> <mask>"])
+def test_any_passage_gives_a_verbatim_quote_within_the_limit(text):
+    [citation] = ask(BUILDER, text, threshold=0).citations
+    assert text[citation.start - 50 : citation.end - 50] == citation.quote
+    assert len(citation.quote) <= 400
+
+
+def test_the_baseline_answers_with_a_sentence():
+    settings = Settings().changed({"reading.reader": "sentence"})
+    answer = Answerer(settings).answer(BUILDER, [replace(evidence(BRIDGE)[0], language=None)], 0)
+    assert answer.answer == answer.citations[0].quote
+    assert answer.answer in (f"{sentence.rstrip('.')}." for sentence in BRIDGE.split(". "))
+
+
+def test_another_encoder_is_an_error_and_never_a_guess():
+    settings = Settings().changed(
+        {"reading.encoder": "cross-encoder/ms-marco-MiniLM-L6-v2", "models.runtime": "fp32"}
+    )
+    with pytest.raises(ModelError, match="not the model that the reader was fitted to"):
+        Answerer(settings).answer(BUILDER, evidence(BRIDGE), 0)
