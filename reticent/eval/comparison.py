@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pandas import DataFrame
 
 from reticent.core.errors import InputError, UsageError
@@ -17,18 +18,6 @@ from reticent.eval.statistics import Floats, Resamples, paired_p
 from reticent.eval.summary.measures import Scores
 
 _Statistic = Callable[[Scores, Floats], Floats]
-_MEASURES: dict[str, _Statistic] = {
-    "yield": lambda run, weights: weights @ run.right / (weights @ run.answerable),
-    "risk": lambda run, weights: weights @ (run.answered & ~run.right) / (weights @ run.answered),
-    "coverage": lambda run, weights: weights @ run.answered / weights.sum(axis=1),
-    "over_refusal": lambda run, weights: weights @ (run.outcome == "refused") / (weights @ run.answerable),
-    "false_answers": lambda run, weights: (
-        weights @ (run.outcome == "false_answer") / (weights @ ~run.answerable)
-    ),
-    "errors": lambda run, weights: weights @ (run.outcome == "error") / weights.sum(axis=1),
-    "yield_no_threshold": lambda run, weights: weights @ run.knows / (weights @ run.answerable),
-    "area": lambda run, weights: run.ranking.area(weights),
-}
 _PARTS = {
     "coverage": "answering fewer questions",
     "ability": "having the right candidate more often",
@@ -74,15 +63,9 @@ def compare(
     groups = np.array([case["group"] for case in ours], dtype=object)
     resamples = Resamples(groups)
 
-    def compared(statistic: _Statistic) -> dict[str, Any]:
-        with np.errstate(invalid="ignore"):
-            values = (float(statistic(run, run.ranking.unweighted)[0]) for run in (a, b))
-            first, second = (value if np.isfinite(value) else None for value in values)
-        difference = resamples.of(lambda weights: statistic(b, weights) - statistic(a, weights))
-        return {"first": first, "second": second, "difference": asdict(difference)}
-
-    measures = {name: compared(statistic) for name, statistic in _MEASURES.items()}
+    measures, answered = _measures(a, b, resamples), a.answered | b.answered
     parts = {part: asdict(resamples.of(partial(_risk_part, part, a, b))) for part in _PARTS}
+    parts = {part: figure | {"n": int(answered.sum())} for part, figure in parts.items()}
     causes = sorted({case["cause"] for case in (*ours, *theirs)} - {None})
     notes = [f"{run.folder}: {warning}" for run in runs for warning in run.summary["warnings"]]
     if any(len(run.cases) > len(ours) for run in runs):
@@ -100,6 +83,35 @@ def compare(
         },
         notes,
     )
+
+
+def _measures(a: Scores, b: Scores, resamples: Resamples) -> dict[str, dict[str, Any]]:
+    """Each has its own denominator. That of risk is the questions that either run answered."""
+
+    def share(counts: Callable[[Scores], ArrayLike], among: ArrayLike | None = None) -> dict[str, Any]:
+        first, second = (resamples.mean(counts(run), among).value for run in (a, b))
+        difference = resamples.difference(counts(a), counts(b), among)
+        return {"first": first, "second": second, "difference": asdict(difference)}
+
+    def weighted(statistic: _Statistic, among: ArrayLike | None = None) -> dict[str, Any]:
+        first, second = (resamples.of(partial(statistic, run), among).value for run in (a, b))
+        difference = resamples.of(lambda weights: statistic(b, weights) - statistic(a, weights), among)
+        return {"first": first, "second": second, "difference": asdict(difference)}
+
+    return {
+        "yield": share(lambda run: run.right, a.answerable),
+        "risk": weighted(_risk, a.answered | b.answered),
+        "coverage": share(lambda run: run.answered),
+        "over_refusal": share(lambda run: run.outcome == "refused", a.answerable),
+        "false_answers": share(lambda run: run.answered, ~a.answerable),
+        "errors": share(lambda run: run.outcome == "error"),
+        "yield_no_threshold": share(lambda run: run.knows, a.answerable),
+        "area": weighted(lambda run, weights: run.ranking.area(weights)),
+    }
+
+
+def _risk(run: Scores, weights: Floats) -> Floats:
+    return weights @ (run.answered & ~run.right) / (weights @ run.answered)
 
 
 def _shared(first: Evaluation, second: Evaluation, arm: str) -> tuple[Sequence[Case], Sequence[Case]]:
@@ -124,7 +136,7 @@ def _risk_part(part: str, a: Scores, b: Scores, weights: Floats) -> Floats:
     answers = np.minimum(weights @ a.answered, weights @ b.answered)
     cut_a, cut_b = a.ranking.risk_at(weights, answers), b.ranking.risk_at(weights, answers)
     if part == "coverage":
-        return _MEASURES["risk"](b, weights) - _MEASURES["risk"](a, weights) - (cut_b - cut_a)
+        return _risk(b, weights) - _risk(a, weights) - (cut_b - cut_a)
     wrong_a, wrong_b = (~run.knows & ~np.isnan(run.confidence) for run in (a, b))
     # Reweighting keeps the confidences of right and of wrong candidates as they are: only their mix changes.
     more_right, more_wrong = weights @ b.knows / (weights @ a.knows), weights @ wrong_b / (weights @ wrong_a)

@@ -49,9 +49,11 @@ class Resamples:
     def difference(self, first: ArrayLike, second: ArrayLike, among: ArrayLike | None = None) -> Estimate:
         """The mean of `second - first`, for scores from 0 to 1."""
         differences, chosen = np.subtract(second, first, dtype=float), self._chosen(among)
-        if chosen.any() and not differences[chosen].any():
-            reach = _unseen(self._numbers[chosen])
-            return Estimate(0.0, -reach, reach, int(chosen.sum()))
+        if set(differences[chosen]) in ({-1}, {0}, {1}):
+            value, reach = float(differences[chosen][0]), _unseen(self._numbers[chosen])
+            return Estimate(
+                value, value - reach * (1 + value), value + reach * (1 - value), int(chosen.sum())
+            )
         return self.mean(differences, among)
 
     def of(self, statistic: Callable[[Floats], Floats], among: ArrayLike | None = None) -> Estimate:

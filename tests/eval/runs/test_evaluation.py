@@ -159,6 +159,12 @@ def test_the_curve_sets_real_noise_beside_simulated_noise_of_its_rate(files, run
     assert "Real OCR" in (tmp_path / "curve.svg").read_text("utf-8")
 
 
+def test_a_comparison_gives_each_difference_its_own_denominator(run):
+    measures = compare(run, run).measures
+    for name in "yield", "risk", "coverage", "over_refusal", "false_answers":
+        assert measures[name]["difference"]["n"] == run.summary["arms"]["ocr"][name]["n"]
+
+
 def test_a_run_of_the_first_format_opens():
     stored = Evaluation.open(FIXTURE)
     assert stored.manifest["format"] == 1 and stored.complete
