@@ -25,6 +25,8 @@ CORE = Price(0.005)
 EXTRACTED = Price(0.001, bound=0.005)
 POINTED = Price(0.0007, blur=0.05, bound=0.01)
 
+_USUAL = 300
+"""In a shorter passage each character holds more of what is spread evenly, so it must cost more."""
 _LONG, _SURCHARGE = 145, 0.0005
 _LOOSE_EDGES = regex.compile(r"^[\s,;:.—–«„“\"]*(.*?)(?:[\s,;:—–»”\"，。]|(?<=\p{Ll}{4}|\d{3})\.)*$", regex.S)
 
@@ -39,7 +41,7 @@ def narrow(text: str, places: np.ndarray, shares: np.ndarray, price: Price) -> s
     first = np.arange(len(places))[:, None]
     last = np.minimum(first + np.arange(min(len(places), MAX_QUOTED)), len(places) - 1)
     lengths = places[last, 1] - places[first, 0]
-    gains = opening[first] + closing[last] - price.character * lengths
+    gains = opening[first] + closing[last] - price.character * max(_USUAL / len(text), 1) ** 0.75 * lengths
     gains -= _SURCHARGE * np.maximum(lengths - _LONG, 0) + (lengths > MAX_QUOTED) * 2
     row, column = np.unravel_index(gains.argmax(), gains.shape)
     return slice(int(row), int(last[row, column]) + 1)

@@ -16,11 +16,11 @@ from reticent.core.documents import Span
 _SPLIT = regex.compile(
     r"(?<=[\p{L}\p{M}])(?:"
     r"\s{0,3}[¬\u00ad]\s{0,8}(?=\p{L})"
-    r"|[-‐‑⸗=][^\S\n]{0,3}\n\s{0,8}(?=[\p{Ll}\p{Lo}])"
+    r"|[-‐‑⸗=][^\S\n]{0,3}\n\s{0,8}(?!(?:und|oder)\b)(?=[\p{Ll}\p{Lo}])"
     r"|(?<=\p{Lu}{2})[-‐‑⸗][^\S\n]{0,3}\n\s{0,8}(?=\p{Lu}{2})"
     r"|[-‐‑⸗] (?!(?:und|oder|bis|and|or|och|og|eller)\b)(?=\p{Ll}))"
 )
-_BROKEN_COMPOUND = regex.compile(r"(?<=[\p{L}\p{M}][-‐‑⸗])[^\S\n]{0,3}\n\s{0,8}(?=\p{L})")
+_BROKEN_COMPOUND = regex.compile(r"(?<=[\p{L}\p{M}][-‐‑⸗])[^\S\n]{0,3}\n\s{0,8}(?!(?:und|oder)\b)(?=\p{L})")
 # Ground truth for old print gives these the private code points of the Medieval Unicode Font Initiative.
 _MUFI = {"\ue42c": "ä", "\ue644": "ö", "\ue72b": "ü", "\ueada": "st", "\ueba2": "si", "\ueba3": "sl"}
 _MUFI |= {"\ueba5": "sp", "\ueba6": "ss", "\ueba7": "ssi", "\ueec4": "ck", "\ueec5": "ct", "\ueedc": "tz"}

@@ -78,7 +78,7 @@ def test_feedback_borrows_words_of_other_languages(demo_archive):
 
 def test_a_named_entity_model_chooses_the_names(small):
     found = searched(
-        small, "Penhallow came ashore on which Day?", names=True, ner_model="dslim/bert-base-NER"
+        small, "Penhallow came ashore on which day?", names=True, ner_model="dslim/bert-base-NER"
     )
     assert found.terms["names"] == ("penhallow",)
 

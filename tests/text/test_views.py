@@ -14,6 +14,7 @@ PRINT = st.text(st.sampled_from("abM ſ-¬\n\u00ad\u0364⸗ﬁ1½é.\u200bß\t")
         ("Ver-\nsailles", "Versailles"),
         ("Ver- sailles", "Versailles"),
         ("Haupt- und Nebenstrasse", "Haupt- und Nebenstrasse"),
+        ("Haupt-\nund Nebenstrasse", "Haupt- und Nebenstrasse"),
         ("Clermont-\nFerrand", "Clermont-Ferrand"),
         ("Muͤller iſt", "Müller ist"),
         ("oﬃce  of\tworks", "office of works"),
