@@ -1,6 +1,6 @@
 """Ingest, search and memory at 20,000, 200,000 and 1,000,000 passages.
 
-The archives are built once (see `benchmarks.filling`) and kept in the work folder, which takes about 6 GB.
+The archives are built once (see `benchmarks.filling`) and kept in the work folder, which takes about 5 GB.
 """
 
 import argparse
