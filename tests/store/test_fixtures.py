@@ -50,3 +50,14 @@ def test_an_archive_of_the_first_format_is_searched_and_added_to(opened):
         assert (report.added, report.updated, report.unchanged) == (1, 0, 1)
         assert archive.search("zeppelin").passages[0].document == "new"
         assert archive.check(repair=False).problems == ()
+
+
+def test_a_calibration_of_the_first_format_opens_and_sets_the_threshold(opened):
+    with opened("calibration-1") as archive:
+        calibration = archive.store.calibration()
+        assert (calibration.threshold, calibration.risk) == (0.9687156942566477, 0.4)
+        assert (calibration.questions, calibration.answered, calibration.wrong) == (8, 8, 0)
+        # It counts only for the models that made it, which a later release may replace.
+        archive.pipeline_fingerprint = calibration.pipeline
+        assert archive.calibration_current
+        assert archive._threshold(None) == (calibration.threshold, True)
