@@ -1,7 +1,7 @@
 """What readers propose. Nothing here is trusted until it has passed the gate."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from reticent.core.documents import Passage
@@ -23,8 +23,6 @@ class Candidate:
     start: int | None = None
     """The answer's offset in the first quote, if the reader knows it."""
     gloss: str | None = None
-    signals: Mapping[str, float] = field(default_factory=dict)
-    """What the reader observed, for the confidence."""
 
 
 class Reader(Protocol):

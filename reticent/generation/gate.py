@@ -1,7 +1,7 @@
 """The gate: plain code that lets through only words that stand in the evidence."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import regex
@@ -26,7 +26,6 @@ class Grounded:
     passage: int
     """The place in the evidence of the passage that holds the answer."""
     gloss: str | None = None
-    signals: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +66,6 @@ def ground(candidate: Candidate, evidence: Sequence[Passage]) -> Grounded | Ungr
                 citations,
                 place.passage,
                 checked_gloss(candidate.gloss, [c.quote for c in citations]) if candidate.gloss else None,
-                candidate.signals,
             )
     return Ungrounded("the answer is not a span of a quote")
 

@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from statistics import fmean
 from typing import Any
 
 import openai
-from pydantic import BaseModel, Field, FiniteFloat, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from reticent.core.errors import ModelError, UsageError
 from reticent.core.settings.chat import Chat, Format
@@ -31,14 +30,6 @@ class _Usage(BaseModel):
     completion_tokens: int = 0
 
 
-class _Token(BaseModel):
-    logprob: FiniteFloat | None = None
-
-
-class _Logprobs(BaseModel):
-    content: list[_Token] | None = None
-
-
 class _Message(BaseModel):
     content: str | None = None
 
@@ -46,7 +37,6 @@ class _Message(BaseModel):
 class _Choice(BaseModel):
     message: _Message
     finish_reason: str | None = None
-    logprobs: _Logprobs | None = None
 
 
 class _Completion(BaseModel):
@@ -109,10 +99,7 @@ class ChatServer:
             raise ModelError(
                 f"{chat.url} sent an empty or filtered reply. Check its log, or use another model."
             )
-        scored = (choice.logprobs.content or []) if choice.logprobs else []
-        scores = [token.logprob for token in scored if token.logprob is not None]
-        text = choice.message.content
-        return Reply(text, usage.prompt_tokens, usage.completion_tokens, fmean(scores) if scores else None)
+        return Reply(choice.message.content, usage.prompt_tokens, usage.completion_tokens)
 
     def _request(self, messages: Sequence[Message], schema: Schema | None, chat: Chat) -> _Completion:
         request: dict[str, Any] = {

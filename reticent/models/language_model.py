@@ -4,7 +4,6 @@ import json
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 
 from reticent.core.settings.chat import Chat, Format
 from reticent.models import cache
@@ -34,12 +33,12 @@ class LanguageModel:
         key = cache.key(self._backend.identity, json.dumps(request))
         if chat.cache and (known := cache.get_many(_CACHE, [key])):
             _count(cached_calls=1)
-            return Reply(**json.loads(known[key]))
+            return Reply(json.loads(known[key])["text"])
         reply = self._backend.generate(messages, schema, chat)
         _count(calls=1, prompt=reply.prompt_tokens, completion=reply.completion_tokens)
         check(reply.text)
         if chat.cache:
-            cache.put_many(_CACHE, {key: json.dumps(asdict(reply)).encode()})
+            cache.put_many(_CACHE, {key: json.dumps({"text": reply.text}).encode()})
         return reply
 
 

@@ -53,7 +53,7 @@ class LocalModel:
             if length + (0 if self._seq2seq else chat.max_tokens) > limit:
                 raise overflow(length, chat, limit)
             try:
-                written, scores = self._sample(inputs, chat)
+                written = self._sample(inputs, chat)
             except RuntimeError as error:
                 raise ModelError(
                     f'The model "{self._name}" failed: {error}. If memory ran out, choose a smaller one.'
@@ -62,7 +62,7 @@ class LocalModel:
             if written[-1] not in (ends if isinstance(ends, list) else [ends]):
                 raise cut_off(chat)
             text = self._tokenizer.decode(written, skip_special_tokens=True)
-        return Reply(text, length, len(written), float(scores.mean()))
+        return Reply(text, length, len(written))
 
     def _encode(self, messages: Sequence[Message]) -> Any:
         # Some chat templates refuse a system message, so all get one message from the user.
@@ -76,7 +76,7 @@ class LocalModel:
             return_dict=True,
         )
 
-    def _sample(self, inputs: Any, chat: Chat) -> tuple[list[int], Any]:
+    def _sample(self, inputs: Any, chat: Chat) -> list[int]:
         sampling = (
             {"do_sample": True, "temperature": chat.temperature} if chat.temperature else {"do_sample": False}
         )
@@ -87,12 +87,9 @@ class LocalModel:
                 **sampling,
                 num_beams=1,
                 max_new_tokens=chat.max_tokens,
-                output_logits=True,
-                return_dict_in_generate=True,
             )
-        written = output.sequences[0, -len(output.logits) :]
-        scores = torch.cat(output.logits).float().log_softmax(-1).gather(1, written[:, None])
-        return written.tolist(), scores
+        # The reply follows the prompt, or in a sequence-to-sequence model the start token.
+        return output[0, 1 if self._seq2seq else inputs["input_ids"].shape[1] :].tolist()
 
 
 @contextmanager

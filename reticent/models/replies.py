@@ -21,8 +21,6 @@ class Reply:
     text: str
     prompt_tokens: int = 0
     completion_tokens: int = 0
-    log_probability: float | None = None
-    """The mean over its tokens, where the model reports it."""
 
 
 class Backend(Protocol):

@@ -36,10 +36,7 @@ class LanguageModelReader:
         gloss = candidate.gloss if self._gloss else None
         if prompt.format == "short" or _quotes_only_its_answer(candidate):
             candidate = _with_quote(candidate, question, evidence)
-        candidate = replace(candidate, gloss=gloss)
-        if reply.log_probability is not None:
-            candidate = replace(candidate, signals={"log_probability": reply.log_probability})
-        return [candidate]
+        return [replace(candidate, gloss=gloss)]
 
 
 def _quotes_only_its_answer(candidate: Candidate) -> bool:

@@ -23,6 +23,4 @@ class SentenceReader:
         ]
         scores = self._reranker.score(question, [quote.text for quote in quotes])
         best = sorted(zip(quotes, scores, strict=True), key=lambda pair: -pair[1])[:1]
-        return [
-            Candidate(quote.text, (quote,), 0, signals={"sentence_score": score}) for quote, score in best
-        ]
+        return [Candidate(quote.text, (quote,), 0) for quote, _ in best]
