@@ -57,7 +57,11 @@ def appraise(question: str, evidence: Sequence[Passage], found: Grounded, settin
     if rivals and probability(lead, alone=True) >= _CREDIBLE:
         both = tuple(map(_quoted, [lead, *rivals]))
         return Appraisal(confidence * _DISPUTED, "conflicting_evidence", both, agreeing)
-    return Appraisal(confidence, _doubt(lead, leads, confidence), shown, agreeing)
+    doubt = _doubt(lead, leads, confidence)
+    if doubt in ("no_evidence", "insufficient_evidence"):
+        # The likeliest answer may stand in another story. People want the one that they asked about.
+        shown = nearest([other.passage for other in sorted(leads, key=_on_topic, reverse=True)])
+    return Appraisal(confidence, doubt, shown, agreeing)
 
 
 def nearest(evidence: Sequence[Passage]) -> tuple[Citation, ...]:
@@ -99,6 +103,10 @@ def _doubt(lead: Lead, leads: Sequence[Lead], confidence: float) -> Reason:
     if lead.signals["quality"] < _DAMAGED:
         return "unreadable_evidence"
     return "insufficient_evidence" if confidence < 0.5 else "low_confidence"
+
+
+def _on_topic(lead: Lead) -> float:
+    return lead.signals["words_held"] + lead.pointing.relevance / 10
 
 
 def _quoted(lead: Lead) -> Citation:
