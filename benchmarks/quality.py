@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean, median
 
-from reticent import Answer, Settings
+from reticent import Answer, Archive, Settings
 from reticent.cli.asking import each
 from reticent.core.answers import Finding
 from reticent.corpora.questions import Question
@@ -34,9 +34,14 @@ def recall(judge: Judge, questions: Sequence[Question], hits: Mapping[str, Seque
     return _share([any(judge.is_hit(q, hit) for hit in hits[q.id]) for q in asked], asked)
 
 
-def answer_figures(corpus: Corpus, questions: Sequence[Question], answers: Mapping[str, Answer]) -> Figures:
-    """From answers given with no threshold."""
-    judge = judge_of(corpus)
+def ask_all(corpus: Corpus, archive: Archive) -> dict[str, Answer]:
+    """With no threshold."""
+    answers = each(held_out(corpus), lambda question: archive.ask(question.question, min_confidence=0))
+    return {question.id: answer for question, answer in answers}
+
+
+def answer_figures(corpus: Corpus, answers: Mapping[str, Answer]) -> Figures:
+    judge, questions = judge_of(corpus), held_out(corpus)
     found = {q.id: finding for q in questions if (finding := _finding(answers[q.id]))}
     right = {q.id: q.id in found and judge.is_right(q, found[q.id]) for q in questions}
     answerable = [question for question in questions if question.answerable]
@@ -66,11 +71,16 @@ def answer_figures(corpus: Corpus, questions: Sequence[Question], answers: Mappi
     return figures
 
 
-def print_table(columns: Mapping[str, Figures]) -> None:
+def print_table(columns: Mapping[str, Mapping[str, object]]) -> None:
     print("\n| |", " | ".join(columns), "|\n|---" + "|---" * len(columns) + "|")
     for row in dict.fromkeys(row for figures in columns.values() for row in figures):
         print(
-            "|", row, "|", " | ".join(figures.get(row, "") for figures in columns.values()), "|", flush=True
+            "|",
+            row,
+            "|",
+            " | ".join(str(figures.get(row, "")) for figures in columns.values()),
+            "|",
+            flush=True,
         )
 
 
@@ -87,11 +97,8 @@ def _share(values: Sequence[bool], questions: Sequence[Question]) -> str:
 
 def measure(folder: Path) -> Figures:
     corpus = load_corpus(folder / "ocr-light.jsonl", folder / "clean.jsonl", folder / "questions.jsonl")
-    questions = held_out(corpus)
     with working_archive(corpus.ocr.values(), Settings()) as archive:
-        answers = each(questions, lambda question: archive.ask(question.question, min_confidence=0))
-        by_id = {question.id: answer for question, answer in answers}
-    return {"Questions": str(len(questions))} | answer_figures(corpus, questions, by_id)
+        return {"Questions": str(len(held_out(corpus)))} | answer_figures(corpus, ask_all(corpus, archive))
 
 
 if __name__ == "__main__":
