@@ -48,7 +48,7 @@ class Resamples:
 
     def difference(self, first: ArrayLike, second: ArrayLike, among: ArrayLike | None = None) -> Estimate:
         """The mean of `second - first`, for scores from 0 to 1."""
-        differences, chosen = np.subtract(second, first, dtype=float), self._chosen(among)
+        differences, chosen = np.asarray(second, float) - np.asarray(first, float), self._chosen(among)
         if set(differences[chosen]) in ({-1}, {0}, {1}):
             value, reach = float(differences[chosen][0]), _unseen(self._numbers[chosen])
             return Estimate(

@@ -15,6 +15,9 @@ class Price(NamedTuple):
     """The share of the answer that a character must bring to be included. Tuned on `train` questions."""
 
     character: float
+    surcharge: float = 0
+    """Added for each character past `long`."""
+    long: int = 0
     blur: float = 0
     """The share that is spread over a word's clause, and again over its sentence: bounds are uncertain."""
     bound: float = 0
@@ -22,12 +25,11 @@ class Price(NamedTuple):
 
 
 CORE = Price(0.005)
-EXTRACTED = Price(0.001, bound=0.005)
-POINTED = Price(0.0007, blur=0.05, bound=0.01)
+EXTRACTED = Price(0.0015, surcharge=0.0015, long=40)
+POINTED = Price(0.0007, surcharge=0.00055, long=135, blur=0.05, bound=0.01)
 
 _USUAL = 300
 """In a shorter passage each character holds more of what is spread evenly, so it must cost more."""
-_LONG, _SURCHARGE = 145, 0.0005
 _LOOSE_EDGES = regex.compile(r"^[\s,;:.—–«„“\"]*(.*?)(?:[\s,;:—–»”\"，。]|(?<=\p{Ll}{4}|\d{3})\.)*$", regex.S)
 
 
@@ -42,7 +44,7 @@ def narrow(text: str, places: np.ndarray, shares: np.ndarray, price: Price) -> s
     last = np.minimum(first + np.arange(min(len(places), MAX_QUOTED)), len(places) - 1)
     lengths = places[last, 1] - places[first, 0]
     gains = opening[first] + closing[last] - price.character * max(_USUAL / len(text), 1) ** 0.75 * lengths
-    gains -= _SURCHARGE * np.maximum(lengths - _LONG, 0) + (lengths > MAX_QUOTED) * 2
+    gains -= price.surcharge * np.maximum(lengths - price.long, 0) + (lengths > MAX_QUOTED) * 2
     row, column = np.unravel_index(gains.argmax(), gains.shape)
     return slice(int(row), int(last[row, column]) + 1)
 
