@@ -18,7 +18,7 @@ serve: install
 	$(BIN)/reticent demo --serve
 
 test: develop
-	$(WITH_LLAMA) $(BIN)/python -m pytest $(ARGS)
+	$(WITH_LLAMA) $(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: develop
 	$(BIN)/ruff format --check .

@@ -5,10 +5,12 @@ whether the answer is right. The later two see each question through a probe tha
 group, as a new question would be seen. The figures printed are cross-validated in the same way.
 """
 
+import random
 import sys
 import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,13 +27,14 @@ from reticent.generation import coefficients, pointing
 from reticent.generation.leads import Lead, finalists, skim, study
 from reticent.models.states import read_states
 from reticent.text.views import reading_view
-from scripts.training import corpora, fit_choice, named, save, table
+from scripts.training import Training, corpora, fit_choice, named, save, table
 
 SETTINGS = Settings()
 ENCODER = SETTINGS.reading.encoder, SETTINGS.models.runtime
 FOLDS = 5
-TRANSLATED = 0.4
-"""The weight of a question from `scanned`, where most occur in four languages."""
+STRAY = "stray"
+REPEATED = 0.4
+"""The weight of a stray question, and of one from `scanned`, where most occur in four languages."""
 STATE_SCALE = 0.3
 """Shrinks the coefficients of the question's state more than those of the named signals."""
 
@@ -48,7 +51,7 @@ class Case(NamedTuple):
 
     @property
     def weight(self) -> float:
-        return TRANSLATED if self.corpus.startswith("scanned") else 1
+        return REPEATED if self.corpus.startswith(("scanned", STRAY)) else 1
 
     def is_right(self, lead: Lead) -> bool:
         passage, (start, end) = lead.passage, lead.answer
@@ -62,16 +65,27 @@ def each(work: Callable[..., Any], *items: Sequence[Any]) -> list[Any]:
         return list(pool.map(work, *items))
 
 
-def load_cases(data: Path) -> list[Case]:
+def searched(corpus: Training, name: str, questions: Sequence[Question]) -> list[Case]:
+    found = each(
+        lambda question: corpus.archive.search(question.question, SETTINGS.reading.passages), questions
+    )
+    return [Case(name, q, hits.passages, corpus.judge) for q, hits in zip(questions, found, strict=True)]
+
+
+def strays(data: Path) -> list[Case]:
+    """Questions put to an archive of another collection. The data's own are never wholly off the topic."""
+    asked = [(corpus.name.partition("/")[0], q) for corpus in corpora(data) for q in corpus.questions]
     cases = []
     for corpus in corpora(data):
-        texts = [question.question for question in corpus.questions]
-        found = each(corpus.archive.search, texts, [SETTINGS.reading.passages] * len(texts))
-        cases += [
-            Case(corpus.name, question, evidence.passages, corpus.judge)
-            for question, evidence in zip(corpus.questions, found, strict=True)
-        ]
+        others = [question for collection, question in asked if not corpus.name.startswith(collection)]
+        drawn = random.Random(corpus.name).sample(others, min(len(others), len(corpus.questions) // 7))
+        cases += searched(corpus, STRAY, [replace(q, answers=(), evidence=()) for q in drawn])
     return cases
+
+
+def load_cases(data: Path) -> list[Case]:
+    own = [case for corpus in corpora(data) for case in searched(corpus, corpus.name, corpus.questions)]
+    return own + strays(data)
 
 
 def gold_tokens(case: Case) -> tuple[np.ndarray, np.ndarray] | None:
@@ -142,7 +156,7 @@ def fit_confidence(cases: Sequence[Case], leads: Sequence[Lead]) -> tuple[dict[s
 
 
 def report(cases: Sequence[Case], leads: Sequence[Lead], logits: np.ndarray) -> None:
-    for corpus in sorted({case.corpus for case in cases}):
+    for corpus in sorted({case.corpus for case in cases} - {STRAY}):
         best: dict[str, int] = {}
         for at in np.argsort(-logits):
             if cases[at].corpus == corpus:

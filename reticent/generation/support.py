@@ -47,6 +47,7 @@ def support(asked: Asked, passage: Passage, pointing: Pointing, shares: np.ndarr
     capitals = shares @ [word.lstrip('(«"„“')[:1].isupper() for word in pointing.words]
     signals = {
         "words_held": held @ weights / (weights.sum() + _SLACK),
+        "nothing_held": np.exp(-(held @ weights) / 5),
         "words_near": near @ weights / (weights.sum() + _SLACK),
         "relation_near": near @ plain / (plain.sum() + _SLACK),
         "names_missing": np.log1p((1 - held) @ (weights * asked.named) / 5),

@@ -25,7 +25,10 @@ def read_states(question: str, texts: Sequence[str], model: str, runtime: str) -
     outputs = iter(network.run([part for text in parts for part in text]))
     read = []
     for text in parts:
-        seen = sorted(((part, *next(outputs)) for part in text), key=lambda seen: float(seen[1]))
+        results = [(part, next(outputs)) for part in text]
+        seen = sorted(
+            ((part, float(score), states) for part, (score, states) in results), key=lambda one: one[1]
+        )
         by_place = {
             (part.offsets[at], part.ids[at]): states[at]
             for part, _, states in seen
@@ -36,7 +39,7 @@ def read_states(question: str, texts: Sequence[str], model: str, runtime: str) -
         asked = [at for at, sequence in enumerate(best.sequence_ids) if sequence == 0] or [0]
         read.append(
             States(
-                float(relevance),
+                relevance,
                 states[asked].mean(axis=0),
                 np.array([end for (_, end), _ in places], int),
                 np.array([by_place[place] for place in places]).reshape(len(places), states.shape[1]),
