@@ -21,7 +21,6 @@ _CREDIBLE = 0.6
 """The confidence, on its own, from which another source counts as agreeing or disagreeing."""
 _AS_APT = 1.5
 """A source disagrees only if its relevance is this near: a less relevant one tells of something else."""
-_IRRELEVANT = -4.0
 _DAMAGED = 0.8
 _NEAREST = 3
 _NUMBER = regex.compile(r"\d+")
@@ -98,7 +97,7 @@ def _is_garbled(lead: Lead) -> bool:
 
 
 def _doubt(lead: Lead, leads: Sequence[Lead], confidence: float) -> Reason:
-    if max(other.pointing.relevance for other in leads) < _IRRELEVANT and confidence < 0.5:
+    if max(map(_on_topic, leads)) < 0 and confidence < 0.35:
         return "no_evidence"
     if lead.signals["quality"] < _DAMAGED:
         return "unreadable_evidence"
@@ -106,6 +105,7 @@ def _doubt(lead: Lead, leads: Sequence[Lead], confidence: float) -> Reason:
 
 
 def _on_topic(lead: Lead) -> float:
+    """Below zero for nine in ten `train` questions that are put to an archive on other topics."""
     return lead.signals["words_held"] + lead.pointing.relevance / 10
 
 
