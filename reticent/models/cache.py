@@ -13,6 +13,7 @@ from reticent.core.folders import cache_folder
 
 _log = logging.getLogger(__name__)
 _thread = threading.local()
+_opening = threading.Lock()
 _WAIT_SECONDS = 60
 _warned = False
 _fresh: ContextVar[set[str] | None] = ContextVar("fresh", default=None)
@@ -69,10 +70,12 @@ def _connection(kind: str) -> sqlite3.Connection:
     opened = vars(_thread)
     if path not in opened:
         connection = sqlite3.connect(path, timeout=_WAIT_SECONDS)
-        connection.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-            "CREATE TABLE IF NOT EXISTS outputs (key TEXT PRIMARY KEY, value BLOB NOT NULL)"
-        )
+        # SQLite does not wait for another connection that is turning a new file to WAL.
+        with _opening:
+            connection.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                "CREATE TABLE IF NOT EXISTS outputs (key TEXT PRIMARY KEY, value BLOB NOT NULL)"
+            )
         opened[path] = connection
     return opened[path]
 
