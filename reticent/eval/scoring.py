@@ -12,13 +12,12 @@ from reticent.core.answers import Finding
 from reticent.core.documents import Span
 from reticent.corpora.questions import Question
 from reticent.text.alignment import align
-from reticent.text.views import words
+from reticent.text.views import UNSPACED, words
 
 _HIT = 0.8
 _LEGIBLE = 0.7
-# These scripts put no spaces between words, so each character counts as one.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_TOKEN = regex.compile(rf"[{_UNSPACED}]|[^{_UNSPACED}]+")
+# In scripts without spaces, each character counts as a word.
+_TOKEN = regex.compile(rf"[{UNSPACED}]|[^{UNSPACED}]+")
 
 
 class Placed(Protocol):

@@ -37,7 +37,7 @@ class Appraisal:
 
 def appraise(question: str, evidence: Sequence[Passage], found: Grounded, settings: Settings) -> Appraisal:
     """The checks for damage, conflict and a false premise lower the confidence, and never reject."""
-    leads = skim(question, tuple(evidence), settings)
+    leads = skim(question, evidence, settings)
     cited = next((lead for lead in leads if lead.place == found.passage), None)
     if cited is None:
         return Appraisal(0, "unreadable_evidence", nearest(evidence))
@@ -88,8 +88,7 @@ def _disputes(other: Lead, lead: Lead) -> bool:
 
 def _is_garbled(lead: Lead) -> bool:
     """Whether a name or a number among the words pointed at most has a shape that print does not."""
-    starts, ends = lead.pointing.places.T
-    shares = lead.pointing.shares * ((starts < lead.core.end) & (ends > lead.core.start))
+    shares = lead.pointing.shares * lead.pointing.touching(lead.core)
     return any(
         share >= shares.max() / 2 and is_garbled(word) and any(c.isdigit() or c.isupper() for c in word)
         for word, share in zip(lead.pointing.words, shares, strict=True)

@@ -24,10 +24,7 @@ def agreement(lead: Lead, answer: Span) -> float:
     """How far another reader's answer holds the words that the lead points at, from 0 to 1."""
     if answer == lead.answer:
         return 1.0
-    starts, ends = lead.pointing.places.T
-    given, best = (
-        lead.pointing.shares[(starts < s.end) & (ends > s.start)].sum() for s in (answer, lead.core)
-    )
+    given, best = (lead.pointing.shares[lead.pointing.touching(s)].sum() for s in (answer, lead.core))
     return float(np.sqrt(min(given / best, 1)))
 
 

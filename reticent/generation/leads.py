@@ -1,6 +1,6 @@
 """Reads the evidence, and finds the likeliest answer in each passage that deserves a close look."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -44,7 +44,7 @@ class Lead:
         return readable(self.passage.text[self.core.start : self.core.end])
 
 
-def skim(question: str, evidence: tuple[Passage, ...], settings: Settings) -> list[Lead]:
+def skim(question: str, evidence: Sequence[Passage], settings: Settings) -> list[Lead]:
     """A lead for each passage that holds any text, with its chance of being the one to answer from."""
     views = {place: view for place, p in enumerate(evidence) if (view := reading_view(p.text)).text.strip()}
     asked = Asked.of(question)

@@ -13,16 +13,17 @@ import numpy as np
 import regex
 from scipy.special import logsumexp, softmax
 
+from reticent.core.documents import Span
 from reticent.core.errors import ModelError
 from reticent.core.settings import Settings
 from reticent.generation.coefficients import fitted
 from reticent.models import cache
 from reticent.models.network import identity
 from reticent.models.states import States, read_states
-from reticent.text.views import View
+from reticent.text.views import UNSPACED, View
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}，。、；：！？"
-_WORD = regex.compile(rf"[{_UNSPACED}]\p{{M}}{{0,4}}|[^\s{_UNSPACED}]{{1,80}}")
+_ALONE = UNSPACED + "，。、；：！？"
+_WORD = regex.compile(rf"[{_ALONE}]\p{{M}}{{0,4}}|[^\s{_ALONE}]{{1,80}}")
 _WITNESS = "Who built the bridge?", "The iron bridge was built in 1874 by a firm from the next valley."
 
 
@@ -38,6 +39,10 @@ class Pointing:
     """How much like an answer anything in the passage is."""
     relevance: float
     question_state: np.ndarray
+
+    def touching(self, span: Span) -> np.ndarray:
+        """For each word, whether any of it lies in a span of the text as printed."""
+        return (self.places[:, 0] < span.end) & (self.places[:, 1] > span.start)
 
 
 def point(question: str, views: Sequence[View], settings: Settings) -> list[Pointing]:

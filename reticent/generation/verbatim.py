@@ -11,11 +11,10 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from reticent.core.documents import Span
-from reticent.text.views import fold, reading_view
+from reticent.text.views import UNSPACED, fold, reading_view
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _TOKEN = regex.compile(
-    rf"\p{{N}}+(?:[.,]\p{{N}}+)*|[\p{{Sc}}%]|[{_UNSPACED}]|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+", regex.V1
+    rf"\p{{N}}+(?:[.,]\p{{N}}+)*|[\p{{Sc}}%]|[{UNSPACED}]|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+", regex.V1
 )
 NEGATIONS = frozenset(
     fold(

@@ -10,6 +10,9 @@ import regex
 
 from reticent.core.documents import Span
 
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+"""The scripts that put no spaces between words, for use in a character class."""
+
 # A word split over a line end. Once line breaks have been lost, "Ver- sailles" is told from
 # "Haupt- und Nebenstrasse" by nothing but the next word, so the conjunctions of the languages
 # that suspend hyphens stay apart.

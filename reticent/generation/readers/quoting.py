@@ -17,7 +17,7 @@ class QuotingReader:
         self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
     ) -> list[Candidate]:
         """It never declines: its doubts go into the confidence."""
-        leads = finalists(skim(question, tuple(evidence), self._settings))
+        leads = finalists(skim(question, evidence, self._settings))
         studied = [study(question, lead, self._settings) for lead in leads]
         return [_candidate(lead) for lead in sorted(studied, key=probability, reverse=True)]
 
