@@ -14,7 +14,7 @@ from reticent.core.calibration import Calibration
 from reticent.core.documents import Document, Passage
 from reticent.core.errors import ModelError, UsageError
 from reticent.core.evidence import Evidence, Filters, Searched
-from reticent.core.settings import Settings
+from reticent.core.settings import Settings, given_settings
 from reticent.indexing.checking import CheckReport, check
 from reticent.indexing.intake import IngestReport
 from reticent.indexing.upkeep import Upkeep
@@ -44,7 +44,7 @@ class Archive:
         self, path: str | Path, settings: Settings | str | Path | None = None, *, create: bool = False
     ) -> None:
         self.path = Path(path)
-        self.settings = settings if isinstance(settings, Settings) else Settings.load(settings or "default")
+        self.settings = given_settings(settings)
         self.store = Store(self.path, create=create)
         self._upkeep = Upkeep(self.store, self.settings)
         self._searcher: tuple[Index, Searcher] | None = None

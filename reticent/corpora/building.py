@@ -9,7 +9,7 @@ from pathlib import Path
 from reticent.core.documents import Document
 from reticent.core.errors import InputError, UsageError
 from reticent.core.files import write_atomically
-from reticent.core.settings import Settings
+from reticent.core.settings import Settings, given_settings
 from reticent.corpora.confusions import Confusions, learn_confusions
 from reticent.corpora.layouts.lookup import read_dataset
 from reticent.corpora.noise import check_rate, noisy_twins
@@ -53,7 +53,7 @@ def build_twins(
     check_rate(error_rate)
     if not 0 <= leave_out < 1:
         raise UsageError(f"The share to leave out is {leave_out}. Give one from 0 to below 1, such as 0.2.")
-    settings = settings if isinstance(settings, Settings) else Settings.load(settings or "default")
+    settings = given_settings(settings)
     source, out = Path(source), Path(out)
     _check_folder(out, [source, *map(Path, filter(None, [questions, *(learn_from or ())]))])
     clean = load_texts(source, settings, clean=True)

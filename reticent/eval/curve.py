@@ -10,7 +10,7 @@ from pandas import DataFrame
 from reticent.core.documents import Document
 from reticent.core.errors import UsageError
 from reticent.core.files import write_atomically
-from reticent.core.settings import Settings
+from reticent.core.settings import Settings, given_settings
 from reticent.core.spreadsheets import write_csv
 from reticent.corpora.confusions import Confusions, learn_confusions
 from reticent.corpora.noise import MAX_RATE, check_rate, error_rate, noisy_twins
@@ -56,7 +56,7 @@ def noise_curve(
     if not rates and not ocr:
         raise UsageError("There is nothing to plot. Give error rates, or real OCR text.")
     plan = Plan(("ocr",), split, min_confidence=min_confidence, sample=sample, seed=seed, overwrite=overwrite)
-    settings = settings if isinstance(settings, Settings) else Settings.load(settings or "default")
+    settings = given_settings(settings)
     scans = [load_corpus(path, clean, questions, settings) for path in ocr]
     # Every point searches the same documents, so that only the noise differs.
     base = load_corpus(clean, clean, questions, settings)

@@ -7,7 +7,7 @@ from typing import Any
 
 from reticent.core.answers import Answer
 from reticent.core.errors import UsageError
-from reticent.core.settings import Settings
+from reticent.core.settings import Settings, given_settings
 from reticent.corpora import demo
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
@@ -37,7 +37,7 @@ class Demo:
 
 def run_demo(out: str | Path, settings: Settings | str | Path | None = None) -> Demo:
     """Leave an archive in `out/archive` and the evaluator's run in `out/run`."""
-    settings = settings if isinstance(settings, Settings) else Settings.load(settings or "default")
+    settings = given_settings(settings)
     archive, run = _claim(Path(out))
     demo.build_archive(archive, settings).close()
     evaluation = evaluate(

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from reticent.core.errors import ReticentError
-from reticent.core.settings import Settings
+from reticent.core.settings import Settings, given_settings
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus, load_corpus
 from reticent.corpora.working import digest
@@ -64,7 +64,7 @@ def evaluate(
         *(split, risk, confidence, min_confidence, sample, chosen_probes(probes), probe_questions, seed),
         *(budget, token_budget, timeout, scheduler, overwrite),
     )
-    settings = settings if isinstance(settings, Settings) else Settings.load(settings or "default")
+    settings = given_settings(settings)
     corpus = load_corpus(ocr, clean, questions, settings)
     paths = {"ocr": ocr, "clean": clean, "questions": questions}
     files = {role: provenance.origin(path) for role, path in paths.items() if path is not None}

@@ -93,6 +93,11 @@ class Settings(Section):
         return f'there is no setting "{key}". Did you mean "{max(keys, key=likeness)}"?'
 
 
+def given_settings(given: Settings | str | Path | None) -> Settings:
+    """What the API takes as `settings`: the object, a TOML file, a preset's name, or nothing."""
+    return given if isinstance(given, Settings) else Settings.load(given or "default")
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > _MAX_BYTES:
