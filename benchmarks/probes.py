@@ -56,7 +56,7 @@ def figure(value: Any) -> str:
 
 
 def change(estimate: dict[str, Any]) -> str:
-    if estimate["low"] is None or estimate["low"] == estimate["high"]:
+    if estimate["low"] is None:
         return f"{estimate['value']:+.2f}"
     return "{value:+.2f} ({low:+.2f} to {high:+.2f})".format_map(estimate)
 

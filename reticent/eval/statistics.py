@@ -6,10 +6,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import ndtr, stdtrit
 
 SEED = 0
 RESAMPLES = 1000
 LEVEL = 0.95
+_FEWEST_GROUPS = 6
+"""Five groups all fall on one side of the truth once in 16 times, so no resampling of them covers 95%."""
 
 Floats = NDArray[np.float64]
 Groups = Sequence[str] | NDArray[Any]
@@ -87,10 +90,16 @@ class Resamples:
         value, drawn, n = float(figures[0]), figures[1:], int(chosen.sum())
         if not np.isfinite(value):
             return Estimate(None, None, None, n)
-        if len(set(self._numbers[chosen])) == 1:
-            return Estimate(value, None, None, n)
-        low, high = np.quantile(drawn[np.isfinite(drawn)], [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
-        return Estimate(value, float(low), float(high), n)
+        if (groups := len(set(self._numbers[chosen]))) >= _FEWEST_GROUPS:
+            low, high = np.quantile(drawn[np.isfinite(drawn)], [_tail(groups), 1 - _tail(groups)])
+            if not np.isclose(low, high):
+                return Estimate(value, float(low), float(high), n)
+        return Estimate(value, None, None, n)
+
+
+def _tail(groups: int) -> float:
+    """The share cut off at each end. Plain percentiles are too narrow for few groups (Hesterberg, 2015)."""
+    return float(ndtr(np.sqrt(groups / (groups - 1)) * stdtrit(groups - 1, (1 - LEVEL) / 2)))
 
 
 def _unseen(groups: NDArray[Any]) -> float:

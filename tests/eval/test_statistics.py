@@ -7,6 +7,7 @@ from scipy import stats
 from reticent.eval.statistics import (
     Estimate,
     Ranking,
+    Resamples,
     interval,
     paired_difference,
     paired_p,
@@ -75,3 +76,18 @@ def test_no_difference_on_few_questions_is_no_proof_of_none():
     same = [True, False] * 5
     found = paired_difference(same, same, list("abcdefghij"))
     assert (found.value, round(found.low, 3), round(found.high, 3)) == (0, -0.308, 0.308)
+
+
+def test_too_few_groups_give_a_figure_without_an_interval():
+    assert interval([True, False] * 10, list("abcde") * 4) == Estimate(0.5, None, None, 20)
+
+
+def test_resamples_that_all_agree_claim_no_certainty():
+    assert interval([0.25] * 20, SINGLES[:20]) == Estimate(0.25, None, None, 20)
+    assert Resamples(SINGLES[:20]).median([3] * 19 + [4]) == Estimate(3, None, None, 20)
+
+
+def test_intervals_over_eight_groups_cover_the_truth_about_as_often_as_they_say():
+    resamples, samples = Resamples(SINGLES[:8]), np.random.default_rng(0).normal(size=(1000, 8))
+    estimates = map(resamples.mean, samples)
+    assert np.mean([estimate.low <= 0 <= estimate.high for estimate in estimates]) > 0.925
