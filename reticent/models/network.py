@@ -23,7 +23,8 @@ from reticent.models.cache import key
 from reticent.models.revisions import loading, revision
 
 _log = logging.getLogger(__name__)
-_EXPORT_FORMAT = "1"
+_EXPORT_FORMAT = "2"
+"""Raise it when a graph's inputs or outputs change: models are then exported again."""
 _BATCH = 32
 _loading = threading.Lock()
 
