@@ -45,11 +45,9 @@ def given_questions(question: str | None, file: Path | None) -> "list[Question]"
 def given_filters(
     first: str | None, last: str | None, publications: list[str] | None, languages: list[str] | None
 ) -> Filters:
-    from reticent.ingest.languages import language_code
     from reticent.retrieval.selection import checked
 
-    codes = tuple(language_code(language) or language for language in languages or ())
-    return checked(Filters(first, last, tuple(publications or ()), codes)) or Filters()
+    return checked(Filters(first, last, tuple(publications or ()), tuple(languages or ()))) or Filters()
 
 
 def each(

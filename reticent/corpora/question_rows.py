@@ -7,8 +7,8 @@ from typing import Any
 from unicodedata import normalize
 
 from reticent.core.errors import InputError
+from reticent.core.languages import language_code
 from reticent.corpora.questions import Gold, Question
-from reticent.ingest.languages import language_code
 from reticent.ingest.tables import read_rows
 
 

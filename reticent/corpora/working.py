@@ -29,7 +29,14 @@ def working_archive(
 ) -> Archive:
     """An open archive of exactly these documents, indexed for these settings. The caller closes it."""
     documents = list(documents)
-    archive = Archive(working_folder(documents), settings, create=True)
+    return filled_archive(working_folder(documents), documents, settings, scheduler)
+
+
+def filled_archive(
+    folder: Path, documents: Iterable[Document], settings: Settings | None, scheduler: str | None = None
+) -> Archive:
+    """An open archive that holds every one of the documents. The caller closes it."""
+    archive = Archive(folder, settings, create=True)
     try:
         if failed := archive.add(documents, scheduler=scheduler).failed:
             raise InputError(f"{len(failed)} documents cannot be indexed. The first: {failed[0].reason}")

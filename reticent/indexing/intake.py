@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from reticent.core.errors import InputError
+from reticent.core.languages import language_code
 from reticent.indexing.indexer import BATCH_CHARACTERS, BATCH_DOCUMENTS
 from reticent.ingest.delivery import FileOutcome, Sourced
 from reticent.store.database import Database
@@ -86,8 +87,8 @@ def take_in(
 
 def _record(item: Sourced) -> Record:
     document = item.document
-    if not document.language and isinstance(document.text, str):
-        document = replace(document, language=detect(document.text))
+    if isinstance(document.language, str | None) and isinstance(document.text, str):
+        document = replace(document, language=language_code(document.language) or detect(document.text))
     return Record.of(document)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from reticent.core.dates import date_range, parse_date
 from reticent.core.errors import InputError, UsageError
 from reticent.core.evidence import Filters, Searched
+from reticent.core.languages import language_code
 from reticent.retrieval.catalogue import Catalogue, Mark
 
 
@@ -33,7 +34,7 @@ class Statistics:
 
 
 def checked(filters: Filters | None) -> Filters | None:
-    """Filters with ISO dates, or None where they leave everything."""
+    """Filters with ISO dates and language codes, or None where they leave everything."""
     if filters is None:
         return None
     try:
@@ -48,7 +49,7 @@ def checked(filters: Filters | None) -> Filters | None:
         else tuple(name.encode(errors="replace").decode() for name in names)
         for names in (filters.publications, filters.languages)
     )
-    plain = Filters(first, last, publications, languages)
+    plain = Filters(first, last, publications, tuple(language_code(name) or name for name in languages))
     return None if plain == Filters() else plain
 
 

@@ -9,7 +9,6 @@ from reticent.core.dates import date_range, parse_date
 from reticent.core.documents import Span
 from reticent.core.errors import ReticentError
 from reticent.core.evidence import MAX_QUESTION, Filters
-from reticent.ingest.languages import language_code
 from reticent.server.problems import Problem
 
 MAX_HITS = 100
@@ -36,9 +35,7 @@ class Enquiry(BaseModel):
         first, last = _date(self.date_from), _date(self.date_to)
         if first and last and date_range(first)[0] > date_range(last)[1]:
             raise Problem(422, "dates_reversed")
-        # Ingest stores `de` for `DE`, `de-CH` and `ger`, but a document added in Python keeps its own.
-        languages = {code for given in self.languages for code in (given, language_code(given) or given)}
-        return self.question, Filters(first, last, tuple(self.publications), tuple(sorted(languages)))
+        return self.question, Filters(first, last, tuple(self.publications), tuple(self.languages))
 
     @property
     def filtered(self) -> bool:

@@ -57,6 +57,16 @@ def archive(tmp_path_factory):
         yield archive
 
 
+def test_a_language_is_the_same_however_a_document_or_a_filter_spells_it(tmp_path):
+    with Archive(tmp_path, BY_WORDS, create=True) as archive:
+        archive.add(
+            [Document("a", "Markt", "de-CH"), Document("b", "Markt", "German"), Document("c", "x", "en")]
+        )
+        assert [document.language for document in archive.documents()] == ["de", "de", "en"]
+        for spelling in ("de", "DE", "ger"):
+            assert archive.searched(Filters(languages=(spelling,))).documents == 2
+
+
 def unit_vectors(count, seed):
     numbers = np.random.default_rng(seed)
     centres = np.random.default_rng(0).normal(size=(30, 32))

@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from reticent.archive import Archive
-from reticent.core.errors import InputError
 from reticent.core.settings import Settings
 from reticent.corpora.twins import Corpus, load_corpus
+from reticent.corpora.working import filled_archive
 from reticent.ingest.delivery import read_documents
 
 FOLDER = Path(__file__).parent
@@ -19,18 +19,10 @@ def load() -> Corpus:
 
 def build_archive(folder: Path, settings: Settings | None = None) -> Archive:
     """An open archive of the OCR text, in which a few documents have word boxes and a page image."""
-    settings = settings or Settings()
     documents = load().ocr
     for path in sorted(FOLDER.glob("pages/*.hocr")):
         (scan,) = read_documents(path, Settings().ingest)
         documents[path.stem] = replace(
             documents[path.stem], text=scan.text, pages=scan.pages, words=scan.words
         )
-    archive = Archive(folder, settings, create=True)
-    try:
-        if failed := archive.add(documents.values()).failed:
-            raise InputError(f"The demo's documents cannot be added to {folder}: {failed[0].reason}")
-    except BaseException:
-        archive.close()
-        raise
-    return archive
+    return filled_archive(folder, documents.values(), settings)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from reticent.core.languages import language_code
 from reticent.ingest.files import File
 from reticent.ingest.formats.pages import Leaf, gather
 from reticent.ingest.inventory import Inventory
 from reticent.ingest.issues import Issue, catalogued_date, documents, issue_id, split_label
-from reticent.ingest.languages import language_code
 from reticent.ingest.outcomes import Finding, NotText
 from reticent.ingest.references import is_remote
 from reticent.ingest.tables.json_rows import load

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from reticent.core.languages import language_code
 from reticent.ingest.formats.markup import Element, text_of
-from reticent.ingest.languages import language_code
 from reticent.ingest.sheets import whole_number
 
 

@@ -11,9 +11,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from reticent.core.dates import AmbiguousDate, Order, order_shown, parse_date
 from reticent.core.documents import Document, Page, WordBox
 from reticent.core.errors import InputError
+from reticent.core.languages import language_code
 from reticent.ingest.files import File
 from reticent.ingest.kinds import Kind
-from reticent.ingest.languages import language_code
 from reticent.ingest.outcomes import Finding, NotText, Sourced
 from reticent.ingest.references import is_remote
 from reticent.ingest.tables import rows_of

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from reticent.core.languages import language_code
 from reticent.ingest.files import File
 from reticent.ingest.formats.markup import Element, attribute, name_of, parse_xml, text_of
 from reticent.ingest.issues import Article, Issue, documents, is_article
-from reticent.ingest.languages import language_code
 from reticent.ingest.outcomes import Claim, Finding
 from reticent.ingest.references import address, is_remote, resolve
 from reticent.ingest.sheets import BLOCK, LINE, SPACE, Run, Sheet, whole_number

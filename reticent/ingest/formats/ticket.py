@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from reticent.core.languages import language_code
 from reticent.ingest.files import File
 from reticent.ingest.formats.markup import parse_xml, text_of
 from reticent.ingest.formats.pages import Leaf, gather
 from reticent.ingest.inventory import Inventory
 from reticent.ingest.issues import Issue, documents, issue_id
-from reticent.ingest.languages import language_code
 from reticent.ingest.outcomes import Claim, Finding
 from reticent.ingest.references import resolve
 
