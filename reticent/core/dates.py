@@ -23,7 +23,7 @@ _ROMAN = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XI
 _ROMAN_MONTH = re.compile(rf"(\d\d?){_APART}({'|'.join(_ROMAN)}){_APART}(\d{{4}})")
 _ORDINAL = re.compile(r"^(?:den|le|the) |(?<=\d)(?:s?ten|st|nd|rd|th|er)\b", re.IGNORECASE)
 _LONGEST = 80
-_LAST_YEAR = 2100
+LAST_YEAR = 2100
 _MONTHS_IN = "en de fr es it nl pt sv da nb fi pl cs hu ru uk el tr ar he"
 
 
@@ -36,9 +36,9 @@ def parse_date(text: str, order: Order | None = None) -> str:
     parts = _parts(_bare(text), order) if len(text) <= _LONGEST else None
     if not parts or not _exists(*parts):
         raise _unreadable(text)
-    if parts[0] > _LAST_YEAR:
+    if parts[0] > LAST_YEAR:
         raise InputError(
-            f'"{text}" would lie after the year {_LAST_YEAR}. If it is a spreadsheet\'s day number, or in '
+            f'"{text}" would lie after the year {LAST_YEAR}. If it is a spreadsheet\'s day number, or in '
             "another calendar, write it as 1887-03-21."
         )
     return "-".join([f"{parts[0]:04}", *(f"{part:02}" for part in parts[1:] if part)])

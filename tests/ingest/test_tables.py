@@ -122,6 +122,17 @@ def test_a_date_in_three_columns_keeps_its_day(deliver):
     assert [document.date for document in result.documents] == ["1887-03-04", "1887-03", "1887"]
 
 
+def test_a_day_number_is_not_taken_for_a_year(deliver):
+    result = deliver({"t.csv": "id,text,date\n1,a,1887\n2,b,2500\n3,c,14000"})
+    assert (result.documents, len(result.failures)) == ([], 3)
+    assert "day numbers" in str(result.failures[0])
+
+
+def test_one_slip_in_a_column_of_years_fails_alone(deliver):
+    result = deliver({"t.csv": "id,text,date\n1,a,1887\n2,b,18877\n3,c,9999"})
+    assert [document.date for document in result.documents] == ["1887"]
+
+
 @pytest.mark.parametrize(("other", "date"), [("21/03/1887", "1887-04-03"), ("03/21/1887", "1887-03-04")])
 def test_the_rest_of_the_column_settles_day_and_month(deliver, other, date):
     assert deliver({"t.csv": f"id,text,date\n1,a,03/04/1887\n2,b,{other}"}).documents[0].date == date

@@ -1,6 +1,7 @@
 """Documents from the rows of a table, such as those that `export` writes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from reticent.core.dates import AmbiguousDate, Order, order_shown, parse_date
+from reticent.core.dates import LAST_YEAR, AmbiguousDate, Order, order_shown, parse_date
 from reticent.core.documents import Document, Page, WordBox
 from reticent.core.errors import InputError
 from reticent.core.languages import language_code
@@ -32,6 +33,9 @@ _UNKNOWN = re.compile(
 )
 _OTHER_DATA = {"question", "word_num"}
 """Columns of a question file, and of the table that Tesseract writes beside its pages."""
+_NUMBER = re.compile(r"(\d{4,5})(?:\.0)?")
+_NO_YEAR = 9999
+"""Catalogues write it for an unknown or open date."""
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
 
 
@@ -92,6 +96,11 @@ class _Table:
             raise InputError(f'"{id}" has no text. Fill it in, or remove the row.')
         language, date, publication, title = (_label(fields[field], field) for field in list(_NAMES)[2:])
         if date and re.fullmatch(r"\d{4}", date):
+            if self._counts_days:
+                raise InputError(
+                    f"{date} could be a year, but its column holds a spreadsheet's day numbers. "
+                    "Format that column as dates, and save it again."
+                )
             date = _with_month(date, row)
         document = Document(id, text, language_code(language), self._date(date), publication, title, extra)
         return self._laid_out(document)
@@ -127,8 +136,17 @@ class _Table:
 
     @cached_property
     def _orders(self) -> set[Order]:
-        dates = (self._split(row)[0]["date"] for _, row in self.rows() if isinstance(row, dict))
-        return {order for date in dates if (order := order_shown(str(date)))}
+        return {order for date in self._dates() if (order := order_shown(date))}
+
+    @cached_property
+    def _counts_days(self) -> bool:
+        """The days from 1902 to 1905 have numbers that pass for years, unless later ones give them away."""
+        numbers = (int(found[1]) for date in self._dates() if (found := _NUMBER.fullmatch(date)))
+        late = Counter(number > LAST_YEAR for number in numbers if number != _NO_YEAR)
+        return late[True] >= max(2, late.total() / 10)
+
+    def _dates(self) -> Iterator[str]:
+        return (str(self._split(row)[0]["date"]).strip() for _, row in self.rows() if isinstance(row, dict))
 
     def _laid_out(self, document: Document) -> Document:
         stated = document.extra.get("layout")
