@@ -42,7 +42,7 @@ def example(stage: str, corpus: Training, question: Question) -> Example:
         if stage == "order":
             scores = fusion.by_scores(signals, fusion.weights("shortlist"), len(pool.ids))
             best = [pool.ids[at] for at in np.argsort(-scores)[: ranking.SHORTLIST]]
-            pool, signals = ranking.order_signals(plan, pool, signals, best, settings)
+            pool, signals = ranking.order_signals(plan, pool, signals, best, index, settings)
         passages = pool.passages
     return signals, np.array([corpus.judge.is_hit(question, passage) for passage in passages])
 

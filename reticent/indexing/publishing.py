@@ -1,15 +1,13 @@
 """Gives the lexical indexes what the catalogue has and they lack."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from reticent.core.documents import Passage
 from reticent.retrieval import lexical
 from reticent.retrieval.catalogue import Catalogue, Mark
-from reticent.text.terms import indexed_text, word_grams
-from reticent.text.views import words
+from reticent.text.terms import detail_words, word_grams
 
 LEXICAL = "passages", "documents", "vocabulary"
 _SMALL = 2000
@@ -51,18 +49,14 @@ def _spellings(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.R
 
 def _passages(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
     for entry in catalogue.entries(new, old.entries):
-        details = _details(entry.about)
+        details = detail_words(entry.about)
         for id, (folded, _) in enumerate(entry.folded, entry.first):
             yield _row(id, folded.split() + details, entry.about)
 
 
 def _documents(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
     for entry in catalogue.entries(new, old.entries):
-        yield _row(entry.id, entry.words() + _details(entry.about), entry.about)
-
-
-def _details(about: Passage) -> list[str]:
-    return words(indexed_text(replace(about, text="")))
+        yield _row(entry.id, entry.words() + detail_words(entry.about), entry.about)
 
 
 def _row(id: int, folded: list[str], about: Passage) -> lexical.Row:

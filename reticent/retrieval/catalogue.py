@@ -132,6 +132,11 @@ class Catalogue:
         found = {row.id: row.passage for row in self._listed(f"passages.id {IN_LIST}", listed(wanted))}
         return [found[id] for id in wanted]
 
+    def folded(self, ids: Sequence[int]) -> list[str]:
+        rows = self.database.rows(f"SELECT id, folded FROM passages WHERE id {IN_LIST}", listed(ids))
+        found = {row[0]: row[1] for row in rows}
+        return [found[id] for id in ids]
+
     def walk(self, mark: Mark, start: int = 0, end: int | None = None) -> Iterator[Listed]:
         """The passages with ids in that range that are alive at `mark`."""
         end = mark.passages if end is None else end

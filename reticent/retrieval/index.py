@@ -99,6 +99,9 @@ class Index:
     def passages(self, ids: Iterable[int]) -> list[Passage]:
         return self._catalogue.passages(ids)
 
+    def folded(self, ids: Sequence[int]) -> list[str]:
+        return self._catalogue.folded(ids)
+
     def passages_of(self, documents: Iterable[str]) -> dict[str, list[int]]:
         """Each document's passage ids in the order of its text."""
         found: dict[str, list[int]] = {document: [] for document in documents}
@@ -120,11 +123,13 @@ class Index:
     def similar_words(self, word: str, max_edits: int) -> list[tuple[str, int]]:
         """The archive's words within that many edits (two at most), with their frequencies, commonest first.
 
-        The word itself is among them if the archive holds it.
+        The word itself is among them if the archive holds it. In a large vocabulary one edit is the most,
+        since a second would cost more than the rest of the search.
         """
-        if len(word) > LONGEST_WORD + max_edits:
+        edits = min(max_edits, MAX_EDITS if self.mark.words <= self._settings.index.vocabulary else 1)
+        if len(word) > LONGEST_WORD + edits:
             return []
-        return self._catalogue.word_frequencies(self._vocabulary.near(word, min(max_edits, MAX_EDITS)))
+        return self._catalogue.word_frequencies(self._vocabulary.near(word, edits))
 
     def searched(self, filters: Filters | None = None) -> Searched:
         filters = selection.checked(filters)

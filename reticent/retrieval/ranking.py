@@ -31,7 +31,7 @@ def rank(plan: Plan, found: Found, index: Index, settings: Settings) -> list[Ran
         return _ordered(pool, np.array([fused[id] for id in pool.ids]))
     pool, signals = shortlist_signals(plan, found, index, settings)
     rough = _ordered(pool, _score("shortlist", signals, pool, found))
-    pool, signals = order_signals(plan, pool, signals, [row.id for row in rough[:SHORTLIST]], settings)
+    pool, signals = order_signals(plan, pool, signals, [row.id for row in rough[:SHORTLIST]], index, settings)
     ranked = _ordered(pool, _score("order", signals, pool, found))
     shortlisted = set(pool.ids)
     return ranked + below(ranked, [row for row in rough if row.id not in shortlisted])
@@ -45,10 +45,12 @@ def shortlist_signals(plan: Plan, found: Found, index: Index, settings: Settings
 
 
 def order_signals(
-    plan: Plan, pool: Pool, signals: Signals, ids: list[int], settings: Settings
+    plan: Plan, pool: Pool, signals: Signals, ids: list[int], index: Index, settings: Settings
 ) -> tuple[Pool, Signals]:
     few, rows = pool.narrowed(ids)
-    return few, {name: values[rows] for name, values in signals.items()} | word_signals(plan, few, settings)
+    return few, {name: values[rows] for name, values in signals.items()} | word_signals(
+        plan, few, index, settings
+    )
 
 
 def below(first: list[Ranked], rest: list[Ranked]) -> list[Ranked]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from functools import lru_cache
 
 import numpy as np
 
@@ -12,15 +11,12 @@ from reticent.retrieval.index import Index
 from reticent.retrieval.plan import Plan
 from reticent.retrieval.pool import Pool
 from reticent.retrieval.query import plain_grams, rarity
-from reticent.text.terms import indexed_text
-from reticent.text.views import fold
+from reticent.text.terms import detail_words
 
 Signals = dict[str, np.ndarray]
 
 _SLACK = 5.0
 """Added to the weight of a question's names, so that one common name is not taken for a full match."""
-
-_folded = lru_cache(maxsize=4096)(lambda text: f" {fold(text)} ")
 
 
 def index_signals(plan: Plan, pool: Pool, index: Index, settings: Settings) -> Signals:
@@ -52,11 +48,14 @@ def index_signals(plan: Plan, pool: Pool, index: Index, settings: Settings) -> S
     return signals
 
 
-def word_signals(plan: Plan, pool: Pool, settings: Settings) -> Signals:
+def word_signals(plan: Plan, pool: Pool, index: Index, settings: Settings) -> Signals:
     """The share of the question's words, by rarity, that a passage and its neighbours hold in some form."""
     if settings.retrieval.lexical == "none" and not (plan.forms or plan.names):
         return {}
-    texts = [_folded(indexed_text(passage)) for passage in pool.passages]
+    texts = [
+        " ".join(["", folded, *detail_words(passage), ""])
+        for folded, passage in zip(index.folded(pool.ids), pool.passages, strict=True)
+    ]
     weights = plan.query.weights
     held = np.zeros((len(texts), len(weights)))
     for column, word in enumerate(weights):

@@ -26,6 +26,6 @@ def plain_words(text: str) -> list[str]:
     return re.findall(r"\w+", text.lower())
 
 
-def indexed_text(passage: Passage) -> str:
-    """Questions often name the paper or the year, which the article itself seldom does."""
-    return " ".join(filter(None, [passage.text, passage.publication, (passage.date or "")[:4]]))
+def detail_words(passage: Passage) -> list[str]:
+    """Indexed with the text. Questions often name the paper or the year, which the article seldom does."""
+    return words(f"{passage.publication or ''} {(passage.date or '')[:4]}")

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from reticent import Archive, Document, Filters, Settings
 from reticent.core.errors import UsageError
 from reticent.indexing.indexer import Indexer
-from reticent.text.terms import grams, indexed_text, plain_words
+from reticent.text.terms import grams, plain_words
 from reticent.text.views import words
 
 BY_WORDS = Settings().changed({"retrieval.dense": False})
@@ -67,6 +67,10 @@ def test_a_language_is_the_same_however_a_document_or_a_filter_spells_it(tmp_pat
             assert archive.searched(Filters(languages=(spelling,))).documents == 2
 
 
+def indexed(passage):
+    return grams(f"{passage.text} {passage.publication} {(passage.date or '')[:4]}")
+
+
 def unit_vectors(count, seed):
     numbers = np.random.default_rng(seed)
     centres = np.random.default_rng(0).normal(size=(30, 32))
@@ -94,7 +98,7 @@ def passages(archive):
 
 
 def test_bm25_scores_are_those_of_rank_bm25(archive, passages):
-    oracle = Lucene([grams(indexed_text(passage)) for passage in passages], k1=1.2)
+    oracle = Lucene([indexed(passage) for passage in passages], k1=1.2)
     for first in range(0, 30, 3):
         terms = dict.fromkeys(grams(" ".join(WORDS[first : first + 3])), 1.0)
         expected = oracle.get_scores(list(terms))
@@ -124,7 +128,7 @@ def test_the_baseline_is_rank_bm25_over_plain_words(archive, passages):
 def test_skipping_common_terms_keeps_the_best_passage_and_its_full_score(archive, passages):
     with Archive(archive.path, BY_WORDS.changed({"index.postings": 300})) as frugal:
         for passage in [passage for passage in passages if len(passage.text) > 18][:10]:
-            terms = dict.fromkeys(grams(indexed_text(passage)), 1.0)
+            terms = dict.fromkeys(indexed(passage), 1.0)
             ((id, score),) = archive.index.lexical(terms, 1)
             assert frugal.index.lexical(terms, 1) == [(id, pytest.approx(score))]
 
@@ -161,6 +165,11 @@ def test_the_vocabulary_finds_all_near_words_with_their_counts(archive):
         near = {word: n for word, n in counts.items() if Levenshtein.distance(word, "abcd") <= edits}
         assert dict(archive.index.similar_words("abcd", edits)) == near
     assert archive.index.word_frequency(WORDS[0]) == counts[WORDS[0]]
+
+
+def test_a_large_vocabulary_is_searched_within_one_edit(archive):
+    with Archive(archive.path, archive.settings.changed({"index.vocabulary": 100})) as large:
+        assert large.index.similar_words("abcd", 2) == archive.index.similar_words("abcd", 1) != []
 
 
 def test_statistics_count_by_year(archive):
