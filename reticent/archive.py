@@ -88,7 +88,7 @@ class Archive:
 
     @property
     def index(self) -> Index:
-        """The index for these settings, as it stands now."""
+        """The index for these settings, as it stands now. Like `store`, it is not public API."""
         return self._upkeep.index()
 
     def search(self, question: str, k: int = 5, filters: Filters | None = None) -> Evidence:
