@@ -6,6 +6,7 @@ The archives are built once (see `benchmarks.filling`) and kept in the work fold
 import argparse
 import json
 import multiprocessing
+import os
 import resource
 import secrets
 import tempfile
@@ -20,6 +21,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from fastapi.testclient import TestClient
 
 from benchmarks.filling import grow, misread
 from reticent import Archive, Document, Filters
@@ -28,12 +30,13 @@ from reticent.indexing.indexer import Indexer, index_folder
 from reticent.models.cache import cold
 from reticent.models.embedder import load_embedder
 from reticent.retrieval.search import Searcher
+from reticent.server.app import create_app
 
 Figures = dict[str, float]
 _TOP = 20
 _FILTERS = Filters(date_from="1850", date_to="1899", languages=("de", "en"))
 _WARM_UP = "Who opened the new bridge in 1880?"
-_ISSUE = 30
+_ISSUE, _DELIVERY = 30, 100
 """Documents."""
 _BUILDING = "Storing and indexing, CPU s"
 
@@ -102,7 +105,7 @@ def _time(paths: Sequence[Path], questions: list[str]) -> list[Figures]:
         searches = [partial(_unranked(archive).search, k=_TOP) for archive in archives]
         plain = _in_turns(searches, questions[:half])
         filtered = _in_turns([partial(step, filters=_FILTERS) for step in searches], questions[half:][::2])
-        asked = _in_turns([archive.ask for archive in archives], questions[half:][1::4])
+        asked = _in_turns([archive.ask for archive in archives], questions[half:][1::2])
         archives[0].add(_unseen(archives[0], 1))  # Loads what only ingest needs.
         added = [_clocked(archive.add, _unseen(archives[0], _ISSUE)) for archive in archives]
     rows = {
@@ -123,13 +126,12 @@ def _time(paths: Sequence[Path], questions: list[str]) -> list[Figures]:
 
 
 def _serve(path: Path, questions: list[str]) -> Figures:
-    """Memory with every model loaded. Then the index's nearest vectors, against a scan of them all."""
-    with Archive(path) as archive, cold():
-        for question in (_WARM_UP, *questions[::20]):
-            archive.ask(question)
-        searcher = _unranked(archive)
-        for question in questions[1::5]:
-            searcher.search(question, _TOP)
+    """The server's memory. Then the index's nearest vectors, against a scan of them all."""
+    with tempfile.TemporaryDirectory() as cache, Archive(path) as archive:
+        os.environ["RETICENT_CACHE"] = cache
+        with TestClient(create_app(archive)) as client:
+            for question in (_WARM_UP, *questions[::3]):
+                client.post("/api/ask", json={"question": question}).raise_for_status()
         peak, index = _peak(), archive.index
         queries = load_embedder(archive.settings.models).questions(questions)
         scores = queries @ Indexer(archive.store, archive.settings).vectors.mapped(0, index.embedded).T
@@ -138,19 +140,23 @@ def _serve(path: Path, questions: list[str]) -> Figures:
             for query, exact in zip(queries, scores, strict=True)
         ]
     return {
-        "Peak memory while answering, MB": peak,
+        "Peak memory while serving, MB": peak,
         f"Exact top {_TOP} vectors kept, %": 100 * float(np.mean(kept)),
     }
 
 
 def _ingest_tenfold(seed: Path) -> str:
-    """Into an empty archive, with language detection, cutting and embedding."""
+    """Into an empty archive, with language detection, cutting and embedding.
+
+    The larger delivery is ten misreadings of the smaller, which runs before and after it.
+    """
     lines = []
     with Archive(seed) as source:
-        for number in 1, _ISSUE, 10 * _ISSUE:
+        for number, copies in (1, 1), (_DELIVERY, 1), (_DELIVERY, 10), (_DELIVERY, 1):
+            documents = [document for _ in range(copies) for document in _unseen(source, number)]
             with tempfile.TemporaryDirectory() as folder, Archive(folder, create=True) as archive:
-                wall, processor = _clocked(archive.add, _unseen(source, number))
-                size = f"{number:,} documents, {archive.index.size:,} passages"
+                wall, processor = _clocked(archive.add, documents)
+                size = f"{len(documents):,} documents, {archive.index.size:,} passages"
             lines.append(f"The whole of ingest, {size}: {wall:.1f} s, {processor:.1f} CPU s.")
     return "\n".join(lines[1:])  # The first loaded the models.
 

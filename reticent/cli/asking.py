@@ -1,6 +1,5 @@
 """What `search` and `ask` share: their questions, their filters, and the loop over them."""
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from reticent.core.cores import core_count
 from reticent.core.errors import UsageError
 from reticent.core.evidence import Filters, checked_question
 from reticent.core.progress import progress
@@ -57,7 +57,7 @@ def each(
     if len(questions) == 1:
         yield questions[0], work(questions[0])
         return
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+    pool = ThreadPoolExecutor(min(core_count(), 4))
     try:
         with progress("Questions", len(questions)) as advance:
             for question, result in zip(questions, pool.map(work, questions), strict=True):

@@ -2,13 +2,11 @@
 
 import json
 import logging
-import os
 import shutil
 import subprocess
 import sys
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
@@ -17,6 +15,7 @@ import numpy as np
 from filelock import FileLock
 from tokenizers import Encoding, Tokenizer
 
+from reticent.core.cores import cores
 from reticent.core.errors import ModelError
 from reticent.core.folders import models_folder
 from reticent.models.cache import key
@@ -91,7 +90,9 @@ class _Int8:
 
     def run(self, encodings: Sequence[Encoding]) -> list[Outputs]:
         longest_first = sorted(range(len(encodings)), key=lambda position: -len(encodings[position]))
-        running = {position: _cores().submit(self._run, encodings[position]) for position in longest_first}
+        running = {
+            position: cores("models").submit(self._run, encodings[position]) for position in longest_first
+        }
         return [running[position].result() for position in range(len(encodings))]
 
     def _run(self, encoding: Encoding) -> Outputs:
@@ -172,8 +173,3 @@ def _tokenizer(definition: str) -> Tokenizer:
     # "</s>" in a document is text, not a separator.
     tokenizer.encode_special_tokens = True
     return tokenizer
-
-
-@cache
-def _cores() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count())

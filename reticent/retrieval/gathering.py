@@ -1,9 +1,10 @@
 """Asks each retriever and expansion for its best passages."""
 
-import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
 from dataclasses import replace
 
+from reticent.core.cores import cores
 from reticent.core.evidence import Filters
 from reticent.core.settings import Settings
 from reticent.models.embedder import load_embedder
@@ -22,45 +23,54 @@ _LONG_DOCUMENT = 40
 
 
 def gather(plan: Plan, index: Index, settings: Settings, filters: Filters) -> Found:
+    """The searches run side by side."""
     retrieval, expansion = settings.retrieval, settings.expansion
     depth, few = retrieval.depth, max(retrieval.depth // 5, 1)
-    found: Found = []
+    running: list[tuple[str, Future[Ranking]]] = []
 
-    def add(name: str, ranking: Ranking) -> None:
-        found.append((name, [id for id, _ in ranking]))
+    def add(name: str, search: Callable[..., Ranking], *arguments: object) -> Future[Ranking]:
+        running.append((name, cores("search").submit(search, *arguments)))
+        return running[-1][1]
 
-    def add_documents(name: str, grams: Mapping[str, float], within: Filters) -> None:
-        if expansion.document:
-            best = (document for document, _ in index.documents(grams, max(few // 3, 1), within))
-            found.append((name, _passages_of(best, index)))
-
-    for text in (plan.query.question, *plan.rewordings):
-        name = None if text is plan.query.question else "rewordings"
+    def add_text(name: str | None, text: str) -> None:
         if retrieval.lexical == "ngrams":
-            add(name or "ngrams", index.lexical(plain_grams(words(text)), depth, filters))
+            add(name or "ngrams", index.lexical, plain_grams(words(text)), depth, filters)
         elif retrieval.lexical == "words":
-            add(name or "words", index.words(plain_words(text), depth, filters))
-        if plan.vector is not None:
-            vector = load_embedder(settings.models).questions([text])[0] if name else plan.vector
-            add(name or "embeddings", index.dense(vector, depth, filters))
-    if plan.vector is not None and expansion.languages and len(plan.languages) > 1:
-        for language in plan.languages:
-            add("languages", index.dense(plan.vector, 2 * few, replace(filters, languages=(language,))))
-    add_documents("document", plain_grams(plan.query.words), filters)
+            add(name or "words", index.words, plain_words(text), depth, filters)
+
+    def add_documents(name: str, grams: Mapping[str, float]) -> None:
+        if expansion.document:
+            add(name, _in_documents, index, grams, max(few // 3, 1), filters)
+
+    add_text(None, plan.query.question)
+    nearest = None if plan.vector is None else add("embeddings", index.dense, plan.vector, depth, filters)
+    for text in plan.rewordings:
+        add_text("rewordings", text)
+        if nearest:
+            add(
+                "rewordings", index.dense, load_embedder(settings.models).questions([text])[0], depth, filters
+            )
+    add_documents("document", plain_grams(plan.query.words))
     for name, forms in plan.forms.items():
         if grams := weighted_grams(forms.values()):
-            add(name, index.lexical(grams, few, filters))
+            add(name, index.lexical, grams, few, filters)
     if plan.names:
-        add("names", index.lexical(plain_grams(plan.names), 2 * few, filters))
-        add_documents("names", plain_grams(plan.names), filters)
-    if expansion.dates and (then := period(plan.query, filters)):
-        if plan.grams:
-            add("dates", index.lexical(plan.grams, few, then))
-        if plan.vector is not None:
-            add("dates", index.dense(plan.vector, few, then))
-    return found
+        add("names", index.lexical, plain_grams(plan.names), 2 * few, filters)
+        add_documents("names", plain_grams(plan.names))
+    then = period(plan.query, filters) if expansion.dates else None
+    if then and plan.grams:
+        add("dates", index.lexical, plan.grams, few, then)
+    if nearest:
+        nearest.result()  # The narrower searches reuse its pass over the vectors.
+        if then:
+            add("dates", index.dense, plan.vector, few, then)
+        for language in plan.languages if expansion.languages and len(plan.languages) > 1 else ():
+            add("languages", index.dense, plan.vector, 2 * few, replace(filters, languages=(language,)))
+    return [(name, [id for id, _ in ranking.result()]) for name, ranking in running]
 
 
-def _passages_of(documents: Iterable[str], index: Index) -> list[int]:
-    short = (ids for ids in index.passages_of(documents).values() if len(ids) <= _LONG_DOCUMENT)
-    return list(itertools.chain.from_iterable(short))
+def _in_documents(index: Index, grams: Mapping[str, float], n: int, filters: Filters) -> Ranking:
+    """The passages of the `n` best documents."""
+    scores = dict(index.documents(grams, n, filters))
+    short = {name: ids for name, ids in index.passages_of(scores).items() if len(ids) <= _LONG_DOCUMENT}
+    return [(id, scores[name]) for name, ids in short.items() for id in ids]

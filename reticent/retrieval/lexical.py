@@ -25,8 +25,6 @@ _WRITER_BYTES = 128_000_000
 _LARGE_SEGMENT = 400_000
 _SCATTERED_SHARE = 0.1
 _REMEMBERED = 4096
-_SPARE = 3
-"""With the commonest terms skipped, this many times the rows asked for are scored again with all terms."""
 
 
 def _schema() -> tantivy.Schema:
@@ -119,16 +117,16 @@ class Lexical:
     def best(
         self, terms: Mapping[str, float], n: int, filters: Filters | None, postings: int
     ) -> list[tuple[int, float]]:
-        """At least the `n` best rows, and all that tie with the last. Reads about `postings` entries."""
+        """At least the `n` best rows, and all that tie with the last.
+
+        To read about `postings` entries, the commonest terms are left out, unless the rest find too few rows.
+        """
         telling = self._telling(terms, postings)
         conditions = _conditions(filters) if filters else []
-        if len(telling) < len(terms):
-            found = self._top(_query(telling, conditions), _SPARE * n)
-            if len(found) >= n:
-                skipped = {term: weight for term, weight in terms.items() if term not in telling}
-                rest = self.scores(skipped, [id for id, _ in found]).tolist()
-                return [(id, score + more) for (id, score), more in zip(found, rest, strict=True)]
-        return self._top(_query(terms, conditions), n)
+        found = self._top(_query(telling, conditions), n)
+        if len(found) < n and len(telling) < len(terms):
+            return self._top(_query(terms, conditions), n)
+        return found
 
     def scores(self, terms: Mapping[str, float], ids: Sequence[int]) -> np.ndarray:
         # A union reads its terms' lists whole. Clauses that all must match skip from row to row instead.

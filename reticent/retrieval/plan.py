@@ -10,7 +10,7 @@ from reticent.core.settings import Settings
 from reticent.models.embedder import load_embedder
 from reticent.retrieval.expansion.cognates import cognates
 from reticent.retrieval.expansion.names import names
-from reticent.retrieval.expansion.ocr_variants import ocr_variants
+from reticent.retrieval.expansion.ocr_variants import has_variants, ocr_variants
 from reticent.retrieval.expansion.spelling import spelling
 from reticent.retrieval.index import Index
 from reticent.retrieval.query import Forms, Query, plain_grams
@@ -35,6 +35,10 @@ class Plan:
     @classmethod
     def of(cls, question: str, index: Index, settings: Settings, filters: Filters) -> "Plan":
         expansion, query = settings.expansion, Query.of(question, index)
+        if expansion.ocr_variants:
+            # These run while the question is embedded.
+            for word in filter(has_variants, query.telling):
+                query.look_up(word)
         languages = index.searched(filters).languages[:_LANGUAGES]
         rewordings = []
         if expansion.rewordings:

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cache
 
+from reticent.core.cores import cores
 from reticent.retrieval.index import Index
 from reticent.text.language import detect
 from reticent.text.terms import word_grams
@@ -32,8 +34,8 @@ class Query:
     """Each distinct word's rarity in the archive."""
     telling: tuple[str, ...]
     language: str | None
-    near: Callable[[str], list[tuple[str, int]]]
-    """The archive's words that are spelt nearly like this one, with their frequencies."""
+    look_up: Callable[[str], Future[list[tuple[str, int]]]]
+    """Sets `near` going in the background."""
 
     @classmethod
     def of(cls, question: str, index: Index) -> "Query":
@@ -41,8 +43,13 @@ class Query:
         frequencies = {word: index.word_frequency(word) for word in folded}
         weights = {word: rarity(frequency, index.size) for word, frequency in frequencies.items()}
         telling = tuple(word for word, count in frequencies.items() if count <= _COMMON * index.size + 2)
-        near = cache(lambda word: index.similar_words(word, 2 if len(word) >= _LONG else 1))
-        return cls(question, folded, frequencies, weights, telling, detect(question), near)
+        start = cores("search").submit
+        look_up = cache(lambda word: start(index.similar_words, word, 2 if len(word) >= _LONG else 1))
+        return cls(question, folded, frequencies, weights, telling, detect(question), look_up)
+
+    def near(self, word: str) -> list[tuple[str, int]]:
+        """The archive's words that are spelt nearly like this one, with their frequencies."""
+        return self.look_up(word).result()
 
 
 def plain_grams(folded: Iterable[str]) -> dict[str, float]:

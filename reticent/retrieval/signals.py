@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from reticent.core.cores import cores
 from reticent.core.settings import Settings
 from reticent.retrieval.expansion.dates import date_signals
 from reticent.retrieval.index import Index
@@ -21,26 +22,20 @@ _SLACK = 5.0
 
 def index_signals(plan: Plan, pool: Pool, index: Index, settings: Settings) -> Signals:
     """From the indexes and the metadata: cheap enough for every passage that was gathered."""
-    signals = {}
-    grams = plain_grams(plan.query.words)
+    start, grams, named = cores("search").submit, plain_grams(plan.query.words), plain_grams(plan.names)
     attainable = _attainable(grams, index)
+    running = {}
     if settings.retrieval.lexical != "none":
-        signals["ngrams"] = index.lexical_scores(grams, pool.ids) / attainable
-    if plan.vector is not None:
-        cosines = (index.vectors(pool.ids) * plan.vector).sum(axis=1)
-        # A passage that awaits its vector must not lose to every passage that has one.
-        waiting = np.array(pool.ids) >= index.embedded
-        signals["embeddings"] = np.where(waiting, 0 if waiting.all() else cosines[~waiting].mean(), cosines)
-    if plan.names:
-        named = plain_grams(plan.names)
-        signals["name_grams"] = index.lexical_scores(named, pool.ids) / (
-            _attainable(named, index) + 4 * _SLACK
-        )
+        running["ngrams"] = start(lambda: index.lexical_scores(grams, pool.ids) / attainable)
     if settings.expansion.document:
-        documents = [passage.document for passage in pool.passages]
-        distinct = list(dict.fromkeys(documents))
-        scores = dict(zip(distinct, index.document_scores(grams, distinct), strict=True))
-        signals["document"] = np.array([scores[document] for document in documents]) / attainable
+        running["document"] = start(lambda: _document_scores(grams, pool, index) / attainable)
+    if plan.vector is not None:
+        running["embeddings"] = start(_cosines, plan.vector, pool, index)
+    if named:
+        running["name_grams"] = start(
+            lambda: index.lexical_scores(named, pool.ids) / (_attainable(named, index) + 4 * _SLACK)
+        )
+    signals = {name: scores.result() for name, scores in running.items()}
     if settings.expansion.dates:
         signals |= date_signals(plan.query, pool.passages)
     if settings.expansion.languages:
@@ -75,6 +70,20 @@ def word_signals(plan: Plan, pool: Pool, index: Index, settings: Settings) -> Si
 def with_neighbours(signals: Signals, pool: Pool) -> Signals:
     local = ("ngrams", "embeddings", "name_grams")
     return signals | {f"{name}_around": pool.around(signals[name]) for name in local if name in signals}
+
+
+def _cosines(vector: np.ndarray, pool: Pool, index: Index) -> np.ndarray:
+    cosines = (index.vectors(pool.ids) * vector).sum(axis=1)
+    # A passage that awaits its vector must not lose to every passage that has one.
+    waiting = np.array(pool.ids) >= index.embedded
+    return np.where(waiting, 0 if waiting.all() else cosines[~waiting].mean(), cosines)
+
+
+def _document_scores(grams: Mapping[str, float], pool: Pool, index: Index) -> np.ndarray:
+    documents = [passage.document for passage in pool.passages]
+    distinct = list(dict.fromkeys(documents))
+    scores = dict(zip(distinct, index.document_scores(grams, distinct), strict=True))
+    return np.array([scores[document] for document in documents])
 
 
 def _attainable(grams: Mapping[str, float], index: Index) -> float:

@@ -125,12 +125,19 @@ def test_the_baseline_is_rank_bm25_over_plain_words(archive, passages):
     assert [score for _, score in found] == sorted(expected)[::-1][:10] == [expected[id] for id, _ in found]
 
 
-def test_skipping_common_terms_keeps_the_best_passage_and_its_full_score(archive, passages):
+def test_skipping_common_terms_lowers_scores_and_keeps_the_best_passage_in_reach(archive, passages):
     with Archive(archive.path, BY_WORDS.changed({"index.postings": 300})) as frugal:
         for passage in [passage for passage in passages if len(passage.text) > 18][:10]:
             terms = dict.fromkeys(indexed(passage), 1.0)
             ((id, score),) = archive.index.lexical(terms, 1)
-            assert frugal.index.lexical(terms, 1) == [(id, pytest.approx(score))]
+            assert dict(frugal.index.lexical(terms, 5))[id] < score
+            assert frugal.index.lexical_scores(terms, [id]) == pytest.approx([score])
+
+
+def test_common_terms_are_searched_where_the_rare_ones_find_too_little(archive, passages):
+    terms = dict.fromkeys(indexed(passages[2]), 1.0)
+    with Archive(archive.path, BY_WORDS.changed({"index.postings": 1})) as frugal:
+        assert frugal.index.lexical(terms, 1000) == archive.index.lexical(terms, 1000)
 
 
 @pytest.mark.parametrize(("filters", "passes"), FILTERS)

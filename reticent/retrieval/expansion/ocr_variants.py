@@ -20,8 +20,13 @@ def ocr_variants(query: Query, index: Index) -> Forms:
     return forms
 
 
+def has_variants(word: str) -> bool:
+    """A near spelling of a short word or a number is another one."""
+    return len(word) >= _SHORTEST and not any(map(str.isdigit, word))
+
+
 def _misread(word: str, query: Query) -> dict[str, float]:
-    if len(word) < _SHORTEST or any(map(str.isdigit, word)):
+    if not has_variants(word):
         return {}
     weights = {}
     for other, count in query.near(word):

@@ -1,0 +1,19 @@
+"""Threads for work that releases the interpreter's lock, one to a core."""
+
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@cache
+def cores(work: str) -> ThreadPoolExecutor:
+    """Each kind of work has its own, so that a quick look-up never waits behind a model.
+
+    A task must not wait for another of its kind.
+    """
+    return ThreadPoolExecutor(core_count(), work)
