@@ -12,6 +12,7 @@ from reticent.retrieval.vectors import Vectors
 
 _TIES = 32
 """Where nothing is compressed, the candidates beyond those asked for."""
+_ROUGH_SPARE = 64
 _SURVEYED = 512
 """The rows that a question's first pass keeps of each part."""
 
@@ -51,10 +52,10 @@ class Dense:
     def read(self, ids: Sequence[int]) -> np.ndarray:
         return self._vectors.read(ids, self.rows, self.dimensions)
 
-    def best(self, vector: np.ndarray, n: int, allowed: np.ndarray) -> list[tuple[int, float]]:
+    def best(self, vector: np.ndarray, n: int, allowed: np.ndarray, rough: bool) -> list[tuple[int, float]]:
         """At least the `n` best of the rows that `allowed` marks, and all that tie with the last."""
         query = np.ascontiguousarray(vector, np.float32).ravel()
-        k = n + self._spare
+        k = n + (min(self._spare, _ROUGH_SPARE) if rough else self._spare)
         while self._parts:
             ids = self._candidates(query, k, allowed).tolist()
             # Row by row, so that a score does not depend on the rows beside it.

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 
 from reticent.core.cores import cores
 from reticent.core.evidence import Filters
@@ -62,10 +63,11 @@ def gather(plan: Plan, index: Index, settings: Settings, filters: Filters) -> Fo
         add("dates", index.lexical, plan.grams, few, then)
     if nearest:
         nearest.result()  # The narrower searches reuse its pass over the vectors.
+        roughly = partial(index.dense, rough=True)
         if then:
-            add("dates", index.dense, plan.vector, few, then)
+            add("dates", roughly, plan.vector, few, then)
         for language in plan.languages if expansion.languages and len(plan.languages) > 1 else ():
-            add("languages", index.dense, plan.vector, 2 * few, replace(filters, languages=(language,)))
+            add("languages", roughly, plan.vector, 2 * few, replace(filters, languages=(language,)))
     return [(name, [id for id, _ in ranking.result()]) for name, ranking in running]
 
 

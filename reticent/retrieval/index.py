@@ -86,8 +86,11 @@ class Index:
         best = matching[np.argsort(-scores[matching], kind="stable")[:n]]
         return list(zip(ids[best].tolist(), scores[best].tolist(), strict=True))
 
-    def dense(self, vector: np.ndarray, n: int, filters: Filters | None = None) -> Ranking:
-        return self._ranked(self._dense.best(vector, n, self._allowed(selection.checked(filters))), n)
+    def dense(
+        self, vector: np.ndarray, n: int, filters: Filters | None = None, rough: bool = False
+    ) -> Ranking:
+        """A `rough` search is quicker, and misses more of the compressed vectors."""
+        return self._ranked(self._dense.best(vector, n, self._allowed(selection.checked(filters)), rough), n)
 
     def vectors(self, ids: Iterable[int]) -> np.ndarray:
         """Zeros for a passage that is not embedded yet."""

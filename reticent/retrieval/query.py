@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from reticent.core.cores import cores
 from reticent.retrieval.index import Index
@@ -22,6 +22,8 @@ A form is matched in folded text. A space at its edge is a word's edge: `" thale
 _LONG = 6
 _COMMON = 0.05
 """A word that occurs more often than this per passage tells too little to be worth expanding."""
+_PLENTIFUL = 5000
+"""A word that occurs more often than this has hundreds of near spellings, and is found without them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +45,13 @@ class Query:
         frequencies = {word: index.word_frequency(word) for word in folded}
         weights = {word: rarity(frequency, index.size) for word, frequency in frequencies.items()}
         telling = tuple(word for word, count in frequencies.items() if count <= _COMMON * index.size + 2)
-        start = cores("search").submit
-        look_up = cache(lambda word: start(index.similar_words, word, 2 if len(word) >= _LONG else 1))
+
+        def near(word: str) -> list[tuple[str, int]]:
+            if frequencies.get(word, 0) > _PLENTIFUL:
+                return [(word, frequencies[word])]
+            return index.similar_words(word, 2 if len(word) >= _LONG else 1)
+
+        look_up = cache(partial(cores("search").submit, near))
         return cls(question, folded, frequencies, weights, telling, detect(question), look_up)
 
     def near(self, word: str) -> list[tuple[str, int]]:

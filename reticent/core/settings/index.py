@@ -8,5 +8,5 @@ from reticent.core.settings.section import Section
 class Index(Section):
     block: int = Field(32_768, ge=1024)
     spare: int = Field(300, ge=1, le=100_000)
-    postings: int = Field(200_000, ge=1)
+    postings: int = Field(120_000, ge=1)
     vocabulary: int = Field(400_000, ge=0)
