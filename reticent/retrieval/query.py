@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 
 from reticent.core.cores import cores
 from reticent.retrieval.index import Index
@@ -51,7 +51,7 @@ class Query:
                 return [(word, frequencies[word])]
             return index.similar_words(word, 2 if len(word) >= _LONG else 1)
 
-        look_up = cache(partial(cores("search").submit, near))
+        look_up = cache(lambda word: cores("search").submit(near, word))
         return cls(question, folded, frequencies, weights, telling, detect(question), look_up)
 
     def near(self, word: str) -> list[tuple[str, int]]:

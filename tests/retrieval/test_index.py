@@ -179,6 +179,12 @@ def test_a_large_vocabulary_is_searched_within_one_edit(archive):
         assert large.index.similar_words("abcd", 2) == archive.index.similar_words("abcd", 1) != []
 
 
+def test_a_rough_search_gives_exact_scores_and_most_of_the_best(archive):
+    for query in unit_vectors(10, 3):
+        best, rough = (set(archive.index.dense(query, 20, rough=rough)) for rough in (False, True))
+        assert len(best & rough) >= 15
+
+
 def test_statistics_count_by_year(archive):
     statistics = archive.statistics()
     assert (statistics.documents, statistics.passages) == (3000, 6000)
