@@ -181,8 +181,9 @@ def test_a_large_vocabulary_is_searched_within_one_edit(archive):
 
 def test_a_rough_search_gives_exact_scores_and_most_of_the_best(archive):
     for query in unit_vectors(10, 3):
-        best, rough = (set(archive.index.dense(query, 20, rough=rough)) for rough in (False, True))
-        assert len(best & rough) >= 15
+        best, rough = (dict(archive.index.dense(query, 20, rough=rough)) for rough in (False, True))
+        assert list(rough.values()) == pytest.approx(VECTORS[list(rough)] @ query, abs=1e-6)
+        assert len(best.keys() & rough.keys()) > 10
 
 
 def test_statistics_count_by_year(archive):

@@ -9,6 +9,7 @@ from reticent.core.errors import UsageError
 from reticent.core.evidence import Filters
 from reticent.models import cache
 from reticent.retrieval.fusion import by_ranks
+from reticent.retrieval.query import Query
 from reticent.retrieval.ranking import Ranked
 from reticent.retrieval.rounds import rerank
 
@@ -61,6 +62,13 @@ def test_each_expansion_explains_its_hits_and_can_be_switched_off(small, part, q
     without = searched(small, question)
     assert not without.terms
     assert not any(part in hit.found_by for hit in without.hits)
+
+
+def test_a_plentiful_word_is_not_looked_up_for_near_spellings(small, monkeypatch):
+    with Archive(small) as opened:
+        assert ("thaler", 1) in Query.of("taler", opened.index).near("taler")
+        monkeypatch.setattr(opened.index, "word_frequency", lambda word: 10_000)
+        assert Query.of("taler", opened.index).near("taler") == [("taler", 10_000)]
 
 
 @pytest.mark.parametrize("year", ["1850", "1870"])
