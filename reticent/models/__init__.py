@@ -1,1 +1,7 @@
 """Embedder, cross-encoder, span model, language models, and their cache."""
+
+import os
+
+# Left alone, ONNX Runtime keeps an identifier of the machine and reports its use to Microsoft.
+for _name in ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"):
+    os.environ.setdefault(_name, "1")
