@@ -13,6 +13,7 @@ WITH_LLAMA = $(if $(wildcard $(LLAMA)/bin/llama-server),$(BIN)/python scripts/ll
 
 demo: install
 	$(BIN)/reticent demo
+	@echo "To run those commands, first: source $(BIN)/activate"
 
 serve: install
 	$(BIN)/reticent demo --serve

@@ -36,18 +36,23 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[[i
 def _lines(console: Console, description: str, total: int | None) -> Callable[[int], None]:
     """A log file gets a line now and then instead of a bar."""
     began = printed = time.monotonic()
-    done = 0
+    done = first = 0
 
     def advance(steps: int) -> None:
-        nonlocal done, printed
+        nonlocal began, done, first, printed
         done += steps
         now = time.monotonic()
+        if not first:
+            # The first step also loads the models, so it says little about the rest.
+            began, first = now, done
         if done and now - printed >= _SECONDS_BETWEEN_LINES:
             printed = now
             line = f"{description}: {done:,}"
             if total:
-                left = timedelta(seconds=round((now - began) * max(total - done, 0) / done))
-                line += f" of {total:,}, {left} left"
+                line += f" of {total:,}"
+            if total and done > first:
+                left = timedelta(seconds=round((now - began) * max(total - done, 0) / (done - first)))
+                line += f", {left} left"
             console.print(line)
 
     return advance
