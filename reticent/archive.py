@@ -137,6 +137,7 @@ class Archive:
     def pipeline_fingerprint(self) -> str:
         """Changes with every setting and model that can change an answer's confidence."""
         from reticent.generation.confidence import identity
+        from reticent.retrieval.fusion import WEIGHTS
 
         settings = self.settings
         reading = [f"reading.{name}" for name, _ in settings.reading if name != "min_confidence"]
@@ -144,7 +145,8 @@ class Archive:
         chats = settings.reading.reader in ("chat", "local") or settings.expansion.rewordings
         chat = json.dumps(settings.chat.identity if chats else None, sort_keys=True)
         models = resolve(settings.models.runtime), *revisions(settings).values()
-        return key(settings.fingerprint(*chosen), chat, identity(settings), *models)[:16]
+        fitted = identity(settings), WEIGHTS.read_text(encoding="utf-8")
+        return key(settings.fingerprint(*chosen), chat, *fitted, *models)[:16]
 
     @property
     def calibration(self) -> Calibration | None:

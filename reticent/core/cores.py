@@ -17,3 +17,8 @@ def cores(work: str) -> ThreadPoolExecutor:
     A task must not wait for another of its kind.
     """
     return ThreadPoolExecutor(core_count(), work)
+
+
+if sys.platform != "win32":
+    # A forked process inherits the pools without their threads, and would wait for ever.
+    os.register_at_fork(after_in_child=cores.cache_clear)

@@ -98,7 +98,7 @@ class Resamples:
 
 
 def _tail(groups: int) -> float:
-    """The share cut off at each end. Plain percentiles are too narrow for few groups (Hesterberg, 2015)."""
+    """The share cut off at each end. Plain percentiles are too narrow for few groups."""
     return float(ndtr(np.sqrt(groups / (groups - 1)) * stdtrit(groups - 1, (1 - LEVEL) / 2)))
 
 

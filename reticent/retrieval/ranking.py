@@ -48,9 +48,8 @@ def order_signals(
     plan: Plan, pool: Pool, signals: Signals, ids: list[int], index: Index, settings: Settings
 ) -> tuple[Pool, Signals]:
     few, rows = pool.narrowed(ids)
-    return few, {name: values[rows] for name, values in signals.items()} | word_signals(
-        plan, few, index, settings
-    )
+    kept = {name: values[rows] for name, values in signals.items()}
+    return few, kept | word_signals(plan, few, index, settings)
 
 
 def below(first: list[Ranked], rest: list[Ranked]) -> list[Ranked]:

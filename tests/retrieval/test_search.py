@@ -8,6 +8,7 @@ from reticent.core.documents import Document, Passage
 from reticent.core.errors import UsageError
 from reticent.core.evidence import Filters
 from reticent.models import cache
+from reticent.retrieval import fusion
 from reticent.retrieval.fusion import by_ranks
 from reticent.retrieval.query import Query
 from reticent.retrieval.ranking import Ranked
@@ -152,3 +153,12 @@ def test_rounds_say_why_they_stopped(fused, logits, stopped, rounds, first):
     result = rerank(ranked, lambda some: [logits[p.start] for p in some], {"fused": 1, "relevance": 1}, 2, 3)
     assert (result.stopped, result.rounds, result.ranked[0].id) == (stopped, rounds, first)
     assert len(result.ranked) == len(ranked)
+
+
+def test_refitted_weights_are_another_pipeline_to_a_calibration(small, tmp_path, monkeypatch):
+    with Archive(small) as before, Archive(small) as after:
+        known = before.pipeline_fingerprint
+        refitted = tmp_path / "weights.json"
+        refitted.write_text(fusion.WEIGHTS.read_text().replace("1", "2"))
+        monkeypatch.setattr(fusion, "WEIGHTS", refitted)
+        assert after.pipeline_fingerprint != known
