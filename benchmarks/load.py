@@ -26,7 +26,8 @@ from typing import Any
 import httpx
 import psutil
 
-from reticent.corpora.questions import Question, load_questions, write_questions
+from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.questions import Question, write_questions
 from reticent.text.views import fold
 
 _RETICENT = [sys.executable, "-m", "reticent"]

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from reticent.core.settings import Settings
-from reticent.corpora.questions import load_questions
+from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.twins import Corpus, load_corpus
 from reticent.eval.probes import PROBES, run_probe
 from reticent.eval.probes.rows import Row

@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 from benchmarks.quality import print_table
 from reticent import Archive
-from reticent.corpora.questions import load_questions, write_questions
+from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.questions import write_questions
 
 
 class Cost(NamedTuple):

@@ -32,7 +32,8 @@ _Result = TypeVar("_Result")
 
 
 def given_questions(question: str | None, file: Path | None) -> "list[Question]":
-    from reticent.corpora.questions import Question, load_questions
+    from reticent.corpora.layouts.lookup import load_questions
+    from reticent.corpora.questions import Question
 
     if file is not None and question is None:
         return load_questions(file)

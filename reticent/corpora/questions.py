@@ -53,16 +53,6 @@ class Question:
         return {name: value for name, value in fields.items() if value is not None}
 
 
-def load_questions(path: str | Path) -> list[Question]:
-    """Read a table of questions, or those of a SQuAD, MultiOCR-QA or ChroniclingAmericaQA file."""
-    from reticent.corpora.layouts.lookup import read_dataset
-    from reticent.corpora.question_rows import read_questions
-
-    path = Path(path)
-    dataset = read_dataset(path)
-    return distinct(dataset.questions if dataset else read_questions(path), path)
-
-
 def distinct(questions: Iterable[Question], path: Path) -> list[Question]:
     by_id: dict[str, Question] = {}
     for question in questions:

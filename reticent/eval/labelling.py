@@ -11,8 +11,9 @@ from reticent.archive import Archive
 from reticent.core.answers import Answer, Finding
 from reticent.core.errors import ArchiveError, InputError, ModelError, UsageError
 from reticent.core.evidence import MAX_QUESTION
+from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.locating import Locator
-from reticent.corpora.questions import Gold, Question, load_questions, write_questions
+from reticent.corpora.questions import Gold, Question, write_questions
 from reticent.eval.scoring import Judge
 from reticent.text.alignment import align
 from reticent.text.views import fold

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from reticent import Archive
 from reticent.cli.main import build
 from reticent.core.errors import UsageError
-from reticent.corpora.questions import load_questions
+from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.twins import load_corpus
 
 LIGHTHOUSE = "courier-lighthouse"

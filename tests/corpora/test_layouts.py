@@ -7,7 +7,7 @@ import pytest
 
 from reticent.core.errors import InputError
 from reticent.corpora.layouts.beir import load_beir
-from reticent.corpora.questions import load_questions
+from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.twins import load_corpus
 
 TEXT = "Die Brücke über die Lauter baute Konrad Felsenegger."

@@ -6,7 +6,16 @@ from pathlib import Path
 from reticent.core.errors import InputError
 from reticent.corpora.layouts import context_rows, squad
 from reticent.corpora.layouts.datasets import Dataset
+from reticent.corpora.question_rows import read_questions
+from reticent.corpora.questions import Question, distinct
 from reticent.ingest.tables import read_rows
+
+
+def load_questions(path: str | Path) -> list[Question]:
+    """Read a table of questions, or those of a SQuAD, MultiOCR-QA or ChroniclingAmericaQA file."""
+    path = Path(path)
+    dataset = read_dataset(path)
+    return distinct(dataset.questions if dataset else read_questions(path), path)
 
 
 def read_dataset(path: Path) -> Dataset | None:

@@ -12,7 +12,8 @@ from reticent.core.documents import Document
 from reticent.core.errors import ArchiveError, InputError, ModelError, UsageError
 from reticent.core.files import Journal
 from reticent.core.progress import progress
-from reticent.corpora.questions import Question, load_questions
+from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.questions import Question
 from reticent.eval.calibration.labels import Labels
 from reticent.eval.calibration.learn_then_test import certify, check_levels
 from reticent.generation.confidence import fitted_on

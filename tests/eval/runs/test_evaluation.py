@@ -9,7 +9,8 @@ import pytest
 from reticent.core.answers import Answer
 from reticent.core.errors import InputError, ModelError, UsageError
 from reticent.core.settings import Settings
-from reticent.corpora.questions import load_questions, write_questions
+from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.questions import write_questions
 from reticent.corpora.twins import load_corpus
 from reticent.corpora.working import working_archive
 from reticent.eval.arms.names import ARMS, READ_OCR

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
 
-from reticent.corpora.questions import load_questions, write_questions
+from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.questions import write_questions
 from reticent.eval.evaluation import evaluate
 from reticent.eval.report.differences import differences
 
