@@ -14,12 +14,12 @@ from reticent.core.calibration import Calibration
 from reticent.core.documents import Document, Passage
 from reticent.core.errors import ModelError, UsageError
 from reticent.core.evidence import Evidence, Filters, Searched
+from reticent.core.hashing import key
 from reticent.core.settings import Settings, given_settings
 from reticent.indexing.checking import CheckReport, check
 from reticent.indexing.intake import IngestReport
 from reticent.indexing.upkeep import Upkeep
 from reticent.ingest.delivery import Sourced, read_delivery
-from reticent.models.cache import key
 from reticent.models.network import resolve
 from reticent.models.revisions import revisions
 from reticent.retrieval.index import Index

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from reticent.core.errors import ModelError
 from reticent.core.files import Journal
+from reticent.core.hashing import key
 from reticent.core.progress import progress
 from reticent.corpora.questions import Question
 from reticent.eval.arms.bench import Address, Bench
 from reticent.eval.arms.running import Pipeline, Trial
 from reticent.eval.plan import Plan, shuffled
 from reticent.indexing.cluster import spread
-from reticent.models.cache import key
 from reticent.models.language_model import tokens_used
 
 Record = dict[str, Any]

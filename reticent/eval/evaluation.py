@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from reticent.core.errors import ReticentError
+from reticent.core.hashing import key
 from reticent.core.settings import Settings, given_settings
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus, load_corpus
@@ -24,7 +25,6 @@ from reticent.eval.runs import FORMAT, Evaluation, claimed, save
 from reticent.eval.scoring import Judge
 from reticent.eval.summary import summarise
 from reticent.eval.summary.damage import alignment
-from reticent.models.cache import key
 from reticent.models.network import resolve
 from reticent.models.revisions import revision, revisions
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from reticent.core.errors import InputError, UsageError
+from reticent.core.hashing import key
 from reticent.corpora.questions import Question
 from reticent.eval.calibration import certifying
 from reticent.eval.calibration.learn_then_test import check_levels
-from reticent.models.cache import key
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,26 +3,15 @@
 import hashlib
 import platform
 from contextlib import suppress
-from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent.parent
+from reticent.core.hashing import source_hash
+
 _LIBRARIES = (
     "reticent numpy scipy torch transformers tokenizers sentence-transformers onnxruntime faiss-cpu "
     "tantivy rank-bm25 rapidfuzz openai"
 )
-
-
-@cache
-def source_hash(*parts: str) -> str:
-    """A hash of these files and folders of the package: a version number misses edits to a checkout."""
-    hashed = hashlib.sha256()
-    for part in map(_PACKAGE.joinpath, parts):
-        for path in sorted(part.rglob("*")) if part.is_dir() else [part]:
-            if path.suffix in (".py", ".json", ".toml"):
-                hashed.update(path.read_bytes())
-    return hashed.hexdigest()[:16]
 
 
 def answering_code() -> str:

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from reticent.models.cache import key
+from reticent.core.hashing import key
 from reticent.text.views import fold
 
 FILE = Path(__file__).with_name("coefficients.json")

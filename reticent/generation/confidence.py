@@ -6,10 +6,10 @@ import numpy as np
 from scipy.special import expit
 
 from reticent.core.documents import Span
+from reticent.core.hashing import key
 from reticent.core.settings import Settings
 from reticent.generation.coefficients import fitted, mark, weighted
 from reticent.generation.leads import Lead
-from reticent.models.cache import key
 
 
 def probability(lead: Lead, *, alone: bool = False) -> float:

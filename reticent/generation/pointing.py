@@ -15,6 +15,7 @@ from scipy.special import logsumexp, softmax
 
 from reticent.core.documents import Span
 from reticent.core.errors import ModelError
+from reticent.core.hashing import key
 from reticent.core.settings import Settings
 from reticent.generation.coefficients import fitted
 from reticent.models import cache
@@ -56,8 +57,8 @@ def point(question: str, views: Sequence[View], settings: Settings) -> list[Poin
         read = read_states(question, texts, model, runtime)
         return [_packed(text, states, probe) for text, states in zip(texts, read, strict=True)]
 
-    source = cache.key(identity(model, runtime), json.dumps(probe.tolist()), _WORD.pattern)
-    stored = cache.through("pointing", [cache.key(source, question, view.text) for view in views], compute)
+    source = key(identity(model, runtime), json.dumps(probe.tolist()), _WORD.pattern)
+    stored = cache.through("pointing", [key(source, question, view.text) for view in views], compute)
     return [_unpacked(view, packed) for view, packed in zip(views, stored, strict=True)]
 
 

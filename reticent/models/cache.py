@@ -1,6 +1,5 @@
 """Outputs of models, found by a hash of what went in. The inputs themselves are not kept."""
 
-import hashlib
 import json
 import logging
 import sqlite3
@@ -17,10 +16,6 @@ _opening = threading.Lock()
 _WAIT_SECONDS = 60
 _warned = False
 _fresh: ContextVar[set[str] | None] = ContextVar("fresh", default=None)
-
-
-def key(*parts: str) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
 
 
 @contextmanager

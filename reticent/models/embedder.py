@@ -6,6 +6,7 @@ from functools import cache as once
 import numpy as np
 from tokenizers import Encoding
 
+from reticent.core.hashing import key
 from reticent.core.settings.pipeline import Models
 from reticent.models import cache
 from reticent.models.network import Network, identity, load_network
@@ -57,7 +58,7 @@ class Embedder:
         )
 
     def _embed(self, texts: list[str]) -> np.ndarray:
-        keys = [cache.key(self._model, text) for text in texts]
+        keys = [key(self._model, text) for text in texts]
         vectors = cache.through(
             "embeddings", keys, lambda missing: self._compute([texts[at] for at in missing])
         )

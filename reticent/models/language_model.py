@@ -5,6 +5,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from reticent.core.hashing import key
 from reticent.core.settings.chat import Chat, Format
 from reticent.models import cache
 from reticent.models.replies import Backend, Message, Reply, Schema
@@ -30,15 +31,15 @@ class LanguageModel:
         """A reply for which `check` raises is not cached, so that the next call tries again."""
         chat = self._chat
         request = messages, schema, chat.temperature, chat.seed, chat.max_tokens, chat.context_tokens
-        key = cache.key(self._backend.identity, json.dumps(request))
-        if chat.cache and (known := cache.get_many(_CACHE, [key])):
+        name = key(self._backend.identity, json.dumps(request))
+        if chat.cache and (known := cache.get_many(_CACHE, [name])):
             _count(cached_calls=1)
-            return Reply(json.loads(known[key])["text"])
+            return Reply(json.loads(known[name])["text"])
         reply = self._backend.generate(messages, schema, chat)
         _count(calls=1, prompt=reply.prompt_tokens, completion=reply.completion_tokens)
         check(reply.text)
         if chat.cache:
-            cache.put_many(_CACHE, {key: json.dumps({"text": reply.text}).encode()})
+            cache.put_many(_CACHE, {name: json.dumps({"text": reply.text}).encode()})
         return reply
 
 

@@ -18,7 +18,7 @@ from tokenizers import Encoding, Tokenizer
 from reticent.core.cores import cores
 from reticent.core.errors import ModelError
 from reticent.core.folders import models_folder
-from reticent.models.cache import key
+from reticent.core.hashing import key
 from reticent.models.revisions import loading, revision
 
 _log = logging.getLogger(__name__)

@@ -5,6 +5,7 @@ from functools import cache as once
 
 import numpy as np
 
+from reticent.core.hashing import key
 from reticent.core.settings.pipeline import Models
 from reticent.models import cache
 from reticent.models.network import identity, load_network
@@ -18,7 +19,7 @@ class Reranker:
 
     def score(self, question: str, texts: Sequence[str]) -> list[float]:
         """Logits. A text too long for the model scores as its best part."""
-        keys = [cache.key(self.identity, question, text) for text in texts]
+        keys = [key(self.identity, question, text) for text in texts]
         scores = cache.through(
             "relevance", keys, lambda missing: self._compute(question, [texts[at] for at in missing])
         )

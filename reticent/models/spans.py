@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
+from reticent.core.hashing import key
 from reticent.models import cache
 from reticent.models.network import identity, load_network
 from reticent.models.pairs import text_tokens, windows
@@ -26,9 +27,9 @@ class Extraction(NamedTuple):
 
 
 def extract(question: str, text: str, model: str, runtime: str) -> Extraction:
-    key = cache.key(identity(model, runtime), question, text)
+    name = key(identity(model, runtime), question, text)
     [stored] = cache.through(
-        "spans", [key], lambda _: [json.dumps(_extract(question, text, model, runtime)).encode()]
+        "spans", [name], lambda _: [json.dumps(_extract(question, text, model, runtime)).encode()]
     )
     return Extraction(*json.loads(stored))
 

@@ -4,11 +4,11 @@ import json
 from dataclasses import dataclass, replace
 
 from reticent.core.documents import Document, Span
+from reticent.core.hashing import key, source_hash
 from reticent.core.progress import progress
 from reticent.core.settings import Settings
 from reticent.corpora.twins import Corpus
 from reticent.eval.arms.twins import carried
-from reticent.eval.provenance import source_hash
 from reticent.ingest.passages import cut
 from reticent.models import cache
 from reticent.models.embedder import load_embedder
@@ -68,7 +68,7 @@ def clean_cuts(alignment: Alignment, cuts: list[Span], settings: Settings) -> li
 def _cached(pairs: list[tuple[str, str]], settings: Settings) -> list[bytes]:
     code = source_hash("text", "ingest/passages.py", "eval/arms/clean_archive.py", "eval/arms/twins.py")
     cutter = code, settings.fingerprint("passages"), load_embedder(settings.models).identity
-    keys = [cache.key(*cutter, *pair) for pair in pairs]
+    keys = [key(*cutter, *pair) for pair in pairs]
     return cache.through("twins", keys, lambda missing: [_measure(*pairs[at], settings) for at in missing])
 
 

@@ -11,6 +11,7 @@ from reticent.core.calibration import Calibration
 from reticent.core.documents import Document
 from reticent.core.errors import ArchiveError, InputError, ModelError, UsageError
 from reticent.core.files import Journal
+from reticent.core.hashing import key
 from reticent.core.progress import progress
 from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.questions import Question
@@ -18,7 +19,6 @@ from reticent.eval.calibration.labels import Labels
 from reticent.eval.calibration.learn_then_test import certify, check_levels
 from reticent.generation.confidence import fitted_on
 from reticent.ingest.delivery import read_documents
-from reticent.models.cache import key
 from reticent.text.views import fold
 
 _log = logging.getLogger(__name__)

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from reticent.core.files import Journal
+from reticent.core.hashing import key, source_hash
 from reticent.corpora.twins import Corpus
 from reticent.corpora.working import digest
-from reticent.eval.provenance import source_hash
 from reticent.eval.sweep.grid import Cell, Grid
 from reticent.eval.sweep.material import sample
 from reticent.eval.sweep.trials import Trial
-from reticent.models.cache import key
 from reticent.models.network import resolve
 from reticent.models.revisions import revisions
 
