@@ -15,7 +15,7 @@ import numpy as np
 
 from reticent import Archive, Document, Settings
 from reticent.core.documents import Span
-from reticent.indexing.indexer import Indexer, index_lock
+from reticent.index.indexer import Indexer, index_lock
 
 _TRIES = 0.026
 """A character. About three in four meet a letter, and three in four of those draw a small letter."""

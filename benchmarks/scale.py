@@ -26,7 +26,7 @@ from fastapi.testclient import TestClient
 from benchmarks.filling import grow, misread
 from reticent import Archive, Document, Filters
 from reticent.core.folders import cache_folder
-from reticent.indexing.indexer import Indexer, index_folder
+from reticent.index.indexer import Indexer, index_folder
 from reticent.models.cache import cold
 from reticent.models.embedder import load_embedder
 from reticent.retrieval.search import Searcher

@@ -16,14 +16,14 @@ from reticent.core.errors import ModelError, UsageError
 from reticent.core.evidence import Evidence, Filters, Searched
 from reticent.core.hashing import key
 from reticent.core.settings import Settings, given_settings
-from reticent.indexing.checking import CheckReport, check
-from reticent.indexing.intake import IngestReport
-from reticent.indexing.upkeep import Upkeep
+from reticent.index.checking import CheckReport, check
+from reticent.index.index import Index
+from reticent.index.intake import IngestReport
+from reticent.index.selection import Statistics
+from reticent.index.sync import IndexSync
 from reticent.ingest.delivery import Sourced, read_delivery
 from reticent.models.network import resolve
 from reticent.models.revisions import revisions
-from reticent.retrieval.index import Index
-from reticent.retrieval.selection import Statistics
 from reticent.store.corrections import Correction
 from reticent.store.folder import Store
 
@@ -46,7 +46,7 @@ class Archive:
         self.path = Path(path)
         self.settings = given_settings(settings)
         self.store = Store(self.path, create=create)
-        self._upkeep = Upkeep(self.store, self.settings)
+        self._sync = IndexSync(self.store, self.settings)
         self._searcher: tuple[Index, Searcher] | None = None
         self._told: set[str] = set()
 
@@ -58,7 +58,7 @@ class Archive:
 
     def close(self) -> None:
         self._searcher = None
-        self._upkeep.close()
+        self._sync.close()
         self.store.close()
 
     def ingest(
@@ -67,7 +67,7 @@ class Archive:
         """Read files and folders. What cannot be read is in the report, and the rest is loaded."""
         given = [paths] if isinstance(paths, str | os.PathLike) else paths
         delivery = read_delivery([Path(path) for path in given], self.settings.ingest)
-        return self._upkeep.ingest(delivery, scheduler)
+        return self._sync.ingest(delivery, scheduler)
 
     def add(self, documents: Iterable[Document], *, scheduler: str | None = None) -> IngestReport:
         """Like `ingest`, for documents already in memory."""
@@ -75,7 +75,7 @@ class Archive:
             Sourced(document, f"document {number}", str(document.id))
             for number, document in enumerate(documents, 1)
         )
-        return self._upkeep.ingest(delivery, scheduler)
+        return self._sync.ingest(delivery, scheduler)
 
     def document(self, id: str, version: int | None = None) -> Document | None:
         """The latest version unless one is named. None if there is no such version, or it is withdrawn."""
@@ -89,7 +89,7 @@ class Archive:
     @property
     def index(self) -> Index:
         """The index for these settings, as it stands now. Like `store`, it is not public API."""
-        return self._upkeep.index()
+        return self._sync.index()
 
     def search(self, question: str, k: int = 5, filters: Filters | None = None) -> Evidence:
         """The `k` passages most likely to answer."""
@@ -164,13 +164,13 @@ class Archive:
     ) -> int:
         """Put `text` in place of that span of `version`, by default the latest. Returns the new version."""
         new = self.store.corrections.make(document, start, end, text, version, note)
-        self._upkeep.index(complete=True)
+        self._sync.index(complete=True)
         return new
 
     def revert(self, correction: int) -> int:
         """Undo a correction. Returns the document's new version."""
         new = self.store.corrections.revert(correction)
-        self._upkeep.index(complete=True)
+        self._sync.index(complete=True)
         return new
 
     def corrections(self, document: str | None = None) -> list[Correction]:
@@ -192,7 +192,7 @@ class Archive:
 
     def check(self, *, repair: bool = True) -> CheckReport:
         """Verify the store and the index for these settings, and rebuild what is damaged in the index."""
-        self._upkeep.forget()
+        self._sync.forget()
         return check(self.store, self.settings, repair=repair)
 
     @cached_property

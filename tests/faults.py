@@ -80,7 +80,7 @@ def _command(args, environment, sender, at=None, delay=0.0, room=None):
 
 def _die_at(at, delay):
     """The steps: before each fsync, before and after each commit, and after each lexical write."""
-    from reticent.retrieval import lexical
+    from reticent.index import lexical
     from reticent.store.database import Database
 
     steps = count(1)

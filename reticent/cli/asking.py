@@ -46,7 +46,7 @@ def given_questions(question: str | None, file: Path | None) -> "list[Question]"
 def given_filters(
     first: str | None, last: str | None, publications: list[str] | None, languages: list[str] | None
 ) -> Filters:
-    from reticent.retrieval.selection import checked
+    from reticent.index.selection import checked
 
     return checked(Filters(first, last, tuple(publications or ()), tuple(languages or ()))) or Filters()
 

@@ -8,6 +8,7 @@ from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
+from reticent.core.cluster import spread
 from reticent.core.errors import ModelError
 from reticent.core.files import Journal
 from reticent.core.hashing import key
@@ -16,7 +17,6 @@ from reticent.corpora.questions import Question
 from reticent.eval.arms.bench import Address, Bench
 from reticent.eval.arms.running import Pipeline, Trial
 from reticent.eval.plan import Plan, shuffled
-from reticent.indexing.cluster import spread
 from reticent.models.language_model import tokens_used
 
 Record = dict[str, Any]

@@ -16,7 +16,9 @@ _LIBRARIES = (
 
 def answering_code() -> str:
     """A hash of the code that decides what an arm answers."""
-    return source_hash("text", "models", "ingest/passages.py", "retrieval", "generation", "eval/arms")
+    return source_hash(
+        "text", "models", "ingest/passages.py", "index", "retrieval", "generation", "eval/arms"
+    )
 
 
 def versions() -> dict[str, str]:

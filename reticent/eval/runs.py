@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from reticent.core.errors import InputError, UsageError
 from reticent.core.files import Journal, write_atomically
-from reticent.store.locks import locked
+from reticent.core.locks import locked
 
 if TYPE_CHECKING:
     from pandas import DataFrame

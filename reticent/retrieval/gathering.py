@@ -8,9 +8,9 @@ from functools import partial
 from reticent.core.cores import cores
 from reticent.core.evidence import Filters
 from reticent.core.settings import Settings
+from reticent.index.index import Index, Ranking
 from reticent.models.embedder import load_embedder
 from reticent.retrieval.expansion.dates import period
-from reticent.retrieval.index import Index, Ranking
 from reticent.retrieval.plan import Plan
 from reticent.retrieval.query import plain_grams, weighted_grams
 from reticent.text.terms import plain_words

@@ -7,12 +7,12 @@ import numpy as np
 
 from reticent.core.evidence import Filters
 from reticent.core.settings import Settings
+from reticent.index.index import Index
 from reticent.models.embedder import load_embedder
 from reticent.retrieval.expansion.cognates import cognates
 from reticent.retrieval.expansion.names import names
 from reticent.retrieval.expansion.ocr_variants import has_variants, ocr_variants
 from reticent.retrieval.expansion.spelling import spelling
-from reticent.retrieval.index import Index
 from reticent.retrieval.query import Forms, Query, plain_grams
 
 _RESPELLINGS = {"ocr_variants": ocr_variants, "spelling": spelling, "cognates": cognates}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from reticent.core.documents import Passage
-from reticent.retrieval.index import Index
+from reticent.index.index import Index
 
 
 class Pool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from reticent.core.cores import cores
-from reticent.retrieval.index import Index
+from reticent.index.index import Index
 from reticent.text.language import detect
 from reticent.text.terms import word_grams
 from reticent.text.views import words

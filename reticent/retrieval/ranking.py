@@ -6,9 +6,9 @@ import numpy as np
 
 from reticent.core.documents import Passage
 from reticent.core.settings import Settings
+from reticent.index.index import Index
 from reticent.retrieval import fusion
 from reticent.retrieval.gathering import Found
-from reticent.retrieval.index import Index
 from reticent.retrieval.plan import Plan
 from reticent.retrieval.pool import Pool
 from reticent.retrieval.signals import Signals, index_signals, with_neighbours, word_signals

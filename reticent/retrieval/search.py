@@ -7,12 +7,13 @@ from reticent.core.documents import Passage
 from reticent.core.errors import UsageError
 from reticent.core.evidence import MAX_HITS, Evidence, Filters, Hit, checked_question
 from reticent.core.settings import Settings
+from reticent.index import selection
+from reticent.index.index import Index
 from reticent.models.reranker import load_reranker
-from reticent.retrieval import fusion, selection
+from reticent.retrieval import fusion
 from reticent.retrieval.expansion.feedback import feedback
 from reticent.retrieval.expansion.neighbours import widened
 from reticent.retrieval.gathering import Found, gather
-from reticent.retrieval.index import Index
 from reticent.retrieval.plan import Plan
 from reticent.retrieval.query import plain_grams
 from reticent.retrieval.ranking import Ranked, rank

@@ -7,8 +7,8 @@ import numpy as np
 
 from reticent.core.cores import cores
 from reticent.core.settings import Settings
+from reticent.index.index import Index
 from reticent.retrieval.expansion.dates import date_signals
-from reticent.retrieval.index import Index
 from reticent.retrieval.plan import Plan
 from reticent.retrieval.pool import Pool
 from reticent.retrieval.query import plain_grams, rarity

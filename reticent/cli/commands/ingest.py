@@ -10,7 +10,7 @@ from reticent.cli.output import emit, say
 from reticent.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from reticent.indexing.intake import IngestReport
+    from reticent.index.intake import IngestReport
 
 
 def register(app: typer.Typer) -> None:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from reticent.archive import Archive
+from reticent.core.cluster import here
 from reticent.core.errors import ReticentError
 from reticent.core.settings import Settings
 from reticent.corpora.twins import Corpus
@@ -16,7 +17,6 @@ from reticent.eval.arms.clean_archive import Aligned, clean_documents
 from reticent.eval.arms.names import SEARCH_CLEAN
 from reticent.eval.arms.running import Pipeline
 from reticent.eval.provenance import answering_code
-from reticent.indexing.cluster import here
 
 _opening = threading.Lock()
 

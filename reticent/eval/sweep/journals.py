@@ -15,7 +15,15 @@ from reticent.models.network import resolve
 from reticent.models.revisions import revisions
 
 FORMAT = 1
-_SEARCH_CODE = "archive.py", "text", "models", "ingest/passages.py", "retrieval", "eval/sweep/trials.py"
+_SEARCH_CODE = (
+    "archive.py",
+    "text",
+    "models",
+    "ingest/passages.py",
+    "index",
+    "retrieval",
+    "eval/sweep/trials.py",
+)
 
 
 class Work:

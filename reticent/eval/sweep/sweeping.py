@@ -9,6 +9,7 @@ import pandas as pd
 from reticent.core.errors import UsageError
 from reticent.core.files import write_atomically
 from reticent.core.hashing import key
+from reticent.core.locks import locked
 from reticent.core.spreadsheets import write_csv
 from reticent.corpora.questions import questions_text
 from reticent.corpora.twins import Corpus
@@ -23,7 +24,6 @@ from reticent.eval.sweep.material import load_corpora
 from reticent.eval.sweep.outcome import Sweep
 from reticent.eval.sweep.report import write_report
 from reticent.eval.sweep.running import Runner
-from reticent.store.locks import locked
 
 _RECORD = "sweep.json"
 _TABLES = "results", "differences", "breakdown", "questions"

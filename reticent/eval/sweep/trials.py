@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from reticent.archive import Archive
+from reticent.core.cluster import here, spread
 from reticent.core.settings import Settings
-from reticent.indexing.cluster import here, spread
 from reticent.models import cache
 
 Trial = dict[str, Any]

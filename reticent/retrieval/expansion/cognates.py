@@ -2,7 +2,7 @@
 
 from rapidfuzz.distance import Levenshtein
 
-from reticent.retrieval.index import Index
+from reticent.index.index import Index
 from reticent.retrieval.query import Forms, Query
 from reticent.text.skeleton import skeleton
 

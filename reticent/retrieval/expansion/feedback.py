@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from reticent.core.documents import Passage
-from reticent.retrieval.index import Index
+from reticent.index.index import Index
 from reticent.retrieval.query import Query, rarity
 from reticent.text.views import words
 

@@ -2,7 +2,7 @@
 
 import itertools
 
-from reticent.retrieval.index import Index
+from reticent.index.index import Index
 from reticent.retrieval.query import Forms, Query
 from reticent.text.lookalikes import misreading_cost
 

@@ -2,7 +2,7 @@
 
 import re
 
-from reticent.retrieval.index import Index
+from reticent.index.index import Index
 from reticent.retrieval.query import Forms, Query
 
 # Modern spelling, and what older print has in its place. Accents and old letters are already folded away.

@@ -7,7 +7,7 @@ import pytest
 
 from reticent import Archive, Document
 from reticent.core.errors import ArchiveError
-from reticent.indexing.indexer import Indexer
+from reticent.index.indexer import Indexer
 from reticent.text.terms import grams
 from tests.faults import run
 

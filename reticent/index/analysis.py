@@ -6,9 +6,9 @@ import numpy as np
 
 from reticent.core.documents import Document, Span
 from reticent.core.settings import Settings
+from reticent.index.catalogue import Analysis
 from reticent.ingest.passages import cut, embedded_text
 from reticent.models.embedder import load_embedder
-from reticent.retrieval.catalogue import Analysis
 from reticent.text.quality import quality
 from reticent.text.views import fold, words
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from reticent.core.errors import InputError
 from reticent.core.languages import language_code
-from reticent.indexing.indexer import BATCH_CHARACTERS, BATCH_DOCUMENTS
+from reticent.index.indexer import BATCH_CHARACTERS, BATCH_DOCUMENTS
 from reticent.ingest.delivery import FileOutcome, Sourced
 from reticent.store.database import Database
 from reticent.store.folder import Store

@@ -5,26 +5,24 @@ import io
 import shutil
 import uuid
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from distributed import WorkerPlugin
 
-from reticent.indexing import cluster
 
-
-class Parcel(WorkerPlugin):
+class _Upload(WorkerPlugin):
     """A folder that nothing is writing to."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, arrived: Callable[[Path, Path], None]) -> None:
+        self._folder, self._arrived = folder, arrived
         packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as parcel:
+        with zipfile.ZipFile(packed, "w") as files:
             for path in sorted(folder.rglob("*")):
                 if path.is_file() and not path.name.endswith((".lock", "-shm")):
-                    parcel.write(path, path.relative_to(folder))
+                    files.write(path, path.relative_to(folder))
         self._content = packed.getvalue()
 
     def setup(self, worker: Any) -> None:
@@ -32,14 +30,16 @@ class Parcel(WorkerPlugin):
         if not copy.is_dir():
             draft = copy.with_suffix(".draft")
             shutil.rmtree(draft, ignore_errors=True)
-            with zipfile.ZipFile(io.BytesIO(self._content)) as parcel:
-                parcel.extractall(draft)
+            with zipfile.ZipFile(io.BytesIO(self._content)) as files:
+                files.extractall(draft)
             draft.rename(copy)
-        cluster.copies[self._folder] = copy
+        self._arrived(self._folder, copy)
 
 
 @contextmanager
-def sent(client: Any, folders: Sequence[Path]) -> Iterator[None]:
+def uploaded(client: Any, folders: Sequence[Path], arrived: Callable[[Path, Path], None]) -> Iterator[None]:
+    """`arrived` runs on each worker, with a folder and its copy there."""
+
     def take_back(name: str) -> None:
         with suppress(OSError):  # A scheduler that has gone holds nothing.
             client.unregister_worker_plugin(name)
@@ -47,6 +47,6 @@ def sent(client: Any, folders: Sequence[Path]) -> Iterator[None]:
     with ExitStack() as stack:
         for folder in dict.fromkeys(folders):
             name = f"reticent-{uuid.uuid4().hex}"
-            client.register_plugin(Parcel(folder), name)
+            client.register_plugin(_Upload(folder, arrived), name)
             stack.callback(take_back, name)
         yield

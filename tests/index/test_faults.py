@@ -81,7 +81,7 @@ def test_a_first_ingest_killed_again_and_again_at_random_finishes_alike(story, t
 
 def test_finished_embeddings_are_not_computed_again(tmp_path, monkeypatch):
     from reticent import Document
-    from reticent.indexing import indexer
+    from reticent.index import indexer
 
     documents = [Document(f"d{number}", f"Item {number}.", "en") for number in range(40)]
     embed, seen = indexer.embed, []
@@ -166,7 +166,7 @@ def models_loaded(workers):
 
 
 def assert_folders_reach_workers(address, path):
-    from reticent.indexing.cluster import here, spread
+    from reticent.core.cluster import here, spread
 
     def look(id):
         with Archive(here(path)) as archive:

@@ -9,7 +9,7 @@ from reticent.core.dates import date_range, parse_date
 from reticent.core.errors import InputError, UsageError
 from reticent.core.evidence import Filters, Searched
 from reticent.core.languages import language_code
-from reticent.retrieval.catalogue import Catalogue, Mark
+from reticent.index.catalogue import Catalogue, Mark
 
 
 @dataclass(frozen=True, slots=True)

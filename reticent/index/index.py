@@ -12,12 +12,12 @@ from rank_bm25 import BM25Okapi
 from reticent.core.documents import Passage
 from reticent.core.evidence import Filters, Searched
 from reticent.core.settings import Settings
+from reticent.index import selection
+from reticent.index.catalogue import LONGEST_WORD, Catalogue
+from reticent.index.dense import Dense
+from reticent.index.lexical import Lexical
+from reticent.index.vectors import Vectors
 from reticent.models.embedder import load_embedder
-from reticent.retrieval import selection
-from reticent.retrieval.catalogue import LONGEST_WORD, Catalogue
-from reticent.retrieval.dense import Dense
-from reticent.retrieval.lexical import Lexical
-from reticent.retrieval.vectors import Vectors
 from reticent.store.database import IN_LIST, listed
 from reticent.store.folder import Store
 from reticent.text.terms import plain_words

@@ -5,24 +5,24 @@ import threading
 from collections.abc import Iterable
 from contextlib import suppress
 
+from reticent.core.cluster import connected
 from reticent.core.errors import ArchiveError
+from reticent.core.locks import is_locked, locked
 from reticent.core.progress import progress
 from reticent.core.settings import Settings
-from reticent.indexing.cluster import connected
-from reticent.indexing.indexer import Indexer, discard, index_lock
-from reticent.indexing.intake import IngestReport, take_in
+from reticent.index.catalogue import FILE, REMEDY
+from reticent.index.index import Index
+from reticent.index.indexer import Indexer, discard, index_lock
+from reticent.index.intake import IngestReport, take_in
 from reticent.ingest.delivery import FileOutcome, Sourced
-from reticent.retrieval.catalogue import FILE, REMEDY
-from reticent.retrieval.index import Index
 from reticent.store.folder import Store
-from reticent.store.locks import is_locked, locked
 
 _log = logging.getLogger(__name__)
 _AT_ONCE = 256
 """So few passages are embedded on the spot, whoever left them."""
 
 
-class Upkeep:
+class IndexSync:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._settings = settings

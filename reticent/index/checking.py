@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from reticent.core.errors import ArchiveError
+from reticent.core.locks import locked
 from reticent.core.settings import Settings
-from reticent.indexing.indexer import Indexer, discard, index_folder, index_lock
-from reticent.indexing.publishing import LEXICAL
-from reticent.retrieval import lexical
-from reticent.retrieval.index import Index
+from reticent.index import lexical
+from reticent.index.index import Index
+from reticent.index.indexer import Indexer, discard, index_folder, index_lock
+from reticent.index.publishing import LEXICAL
 from reticent.store.folder import Store
-from reticent.store.locks import locked
 from reticent.store.versions import Head
 
 _Fault = tuple[str, Callable[[], None]]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from reticent import Archive, Document, Settings
-from reticent.indexing import indexer, intake
+from reticent.index import indexer, intake
 from reticent.models.embedder import load_embedder
 from reticent.text.terms import grams
 from tests.faults import run

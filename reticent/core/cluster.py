@@ -18,7 +18,7 @@ _Result = TypeVar("_Result")
 _CONNECT_SECONDS = 10
 _TASKS_A_THREAD = 3
 
-copies: dict[Path, Path] = {}
+_copies: dict[Path, Path] = {}
 """On a worker: where each folder that was sent to it lies."""
 
 
@@ -48,7 +48,7 @@ def spread(
             from distributed.client import ClosedClientError
             from distributed.comm import CommClosedError
 
-            from reticent.indexing.parcels import sent
+            from reticent.core.uploads import uploaded
 
             def room() -> int:
                 return _TASKS_A_THREAD * max(sum(client.nthreads().values()), 1)
@@ -56,7 +56,7 @@ def spread(
             if not client.nthreads():
                 _log.warning("The scheduler at %s has no workers. Waiting for one.", scheduler)
             try:
-                with sent(client, send):
+                with uploaded(client, send, _arrived):
                     yield from _in_order(partial(client.submit, function, pure=False), items, room)
             except KilledWorker as error:
                 raise ReticentError(
@@ -70,7 +70,11 @@ def spread(
 
 def here(folder: Path) -> Path:
     """A folder that was named in `send`, or on a worker its copy."""
-    return copies.get(folder, folder)
+    return _copies.get(folder, folder)
+
+
+def _arrived(folder: Path, copy: Path) -> None:
+    _copies[folder] = copy
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from reticent.core.dates import date_range
 from reticent.core.documents import Passage
 from reticent.core.errors import ArchiveError
 from reticent.core.evidence import Filters
-from reticent.retrieval.catalogue import REMEDY
+from reticent.index.catalogue import REMEDY
 from reticent.store.database import disk_trouble
 
 _WRITER_BYTES = 128_000_000

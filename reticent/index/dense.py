@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import faiss
 import numpy as np
 
-from reticent.retrieval.vectors import Vectors
+from reticent.index.vectors import Vectors
 
 _TIES = 32
 """Where nothing is compressed, the candidates beyond those asked for."""

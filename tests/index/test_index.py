@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from reticent import Archive, Document, Filters, Settings
 from reticent.core.errors import UsageError
-from reticent.indexing.indexer import Indexer
+from reticent.index.indexer import Indexer
 from reticent.text.terms import grams, plain_words
 from reticent.text.views import words
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from reticent.core.errors import ArchiveError
 from reticent.core.files import write_atomically
-from reticent.retrieval.catalogue import REMEDY, Catalogue
+from reticent.index.catalogue import REMEDY, Catalogue
 
 _COMPRESSION = "RR,RaBitQ"
 """A bit a dimension. The rotation spreads any model's variance evenly, which the quantiser assumes."""

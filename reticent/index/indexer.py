@@ -13,19 +13,19 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
 
+from reticent.core.cluster import spread
 from reticent.core.documents import Document
 from reticent.core.files import write_atomically
+from reticent.core.locks import locked
 from reticent.core.progress import progress
 from reticent.core.settings import Settings
-from reticent.indexing.analysis import analyse, embed
-from reticent.indexing.cluster import spread
-from reticent.indexing.publishing import LEXICAL, compact_vocabulary, publish
+from reticent.index import lexical
+from reticent.index.analysis import analyse, embed
+from reticent.index.catalogue import Analysis, Catalogue
+from reticent.index.publishing import LEXICAL, compact_vocabulary, publish
+from reticent.index.vectors import Vectors
 from reticent.models.embedder import load_embedder
-from reticent.retrieval import lexical
-from reticent.retrieval.catalogue import Analysis, Catalogue
-from reticent.retrieval.vectors import Vectors
 from reticent.store.folder import Store
-from reticent.store.locks import locked
 
 _FORMAT = 2
 """Raise it when cutting, terms or the index's files change: archives then build their indexes again."""

@@ -5,8 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from reticent.core.documents import Passage
-from reticent.retrieval import lexical
-from reticent.retrieval.catalogue import Catalogue, Mark
+from reticent.index import lexical
+from reticent.index.catalogue import Catalogue, Mark
 from reticent.text.terms import detail_words, word_grams
 
 LEXICAL = "passages", "documents", "vocabulary"

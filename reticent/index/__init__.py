@@ -1,0 +1,1 @@
+"""The catalogue, the lexical and vector indexes, and what writes, syncs and checks them."""
