@@ -1,0 +1,116 @@
+"""The reader in training: its loss, its updates and its file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+import transformers
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+from torch.nn import functional
+
+from reticent.models.adapter import Head
+from scripts.reading.encoder import Encoder
+from scripts.reading.examples import Contrast, Example
+
+BASE = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+REVISION = "1427fd652930e4ba29e8149678df786c240d8825"
+LAYERS = 10
+FROZEN = 3
+MAX_TOKENS = 512
+LOSS_WEIGHTS = torch.tensor([1.0, 1.5, 1.0])
+"""For the span, for whether the text answers, and for ranking an example above its near misses."""
+
+
+@dataclass(frozen=True, slots=True)
+class Encoded:
+    ids: Tensor
+    answer: tuple[int, int] | None
+    """The first and the last token."""
+
+
+class Learner(torch.nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        model = transformers.AutoModelForSequenceClassification.from_pretrained(BASE, revision=REVISION)
+        self.tokenizer = transformers.AutoTokenizer.from_pretrained(BASE, revision=REVISION).backend_tokenizer
+        self.tokenizer.enable_truncation(MAX_TOKENS, strategy="only_second")
+        self.tokenizer.encode_special_tokens = True
+        self.encoder = Encoder(model, LAYERS, FROZEN)
+        self.head = Head(model.config.hidden_size, model.config.eos_token_id)
+
+    def encode(self, contrast: Contrast) -> list[Encoded]:
+        """Empty if the answer lies beyond the last token."""
+        encoded = [self._encode(example) for example in contrast]
+        return encoded if encoded[0].answer else []
+
+    def _encode(self, example: Example) -> Encoded:
+        encoding = self.tokenizer.encode(example.question, example.text)
+        ids = torch.tensor(encoding.ids)
+        if example.answer is None or encoding.offsets[-2][1] < example.answer.end:
+            return Encoded(ids, None)
+        held = [
+            at
+            for at, (part, (start, end)) in enumerate(zip(encoding.sequence_ids, encoding.offsets, strict=True))
+            if part == 1 and start < example.answer.end and example.answer.start < end
+        ]
+        return Encoded(ids, (held[0], held[-1]) if held else None)
+
+    def losses(self, contrast: Sequence[Encoded], states: Sequence[Tensor]) -> Tensor:
+        """In the order of `LOSS_WEIGHTS`."""
+        start, end, answerable = self.head(
+            torch.nn.utils.rnn.pad_sequence([one.ids for one in contrast], True, self.head.separator),
+            torch.nn.utils.rnn.pad_sequence(list(states), True),
+        )
+        assert contrast[0].answer
+        first, last = contrast[0].answer
+        right, wrong = answerable[0], answerable[1:]
+        return torch.stack(
+            [
+                -(start[0, first] + end[0, last]) / 2,
+                (functional.softplus(-right) + functional.softplus(wrong).sum()) / 2,
+                functional.softplus(wrong - right).sum(),
+            ]
+        )
+
+    def warm_start(self, contrasts: Sequence[Sequence[Encoded]], passes: int = 4) -> None:
+        """Fit the head alone. Under a blank head the adapter learns to make all tokens alike."""
+        with torch.no_grad():
+            states = [self.encoder([one.ids for one in contrast]) for contrast in contrasts]
+            every = torch.cat([text for texts in states for text in texts])
+            self.head.centre.copy_(every.mean(0).half())
+            self.head.spread.copy_(every.std(0).half())
+        optimiser = torch.optim.Adam(self.head.parameters(), 2e-3)
+        for _ in range(passes):
+            for count, at in enumerate(torch.randperm(len(contrasts)).tolist(), 1):
+                (self.losses(contrasts[at], states[at]) @ LOSS_WEIGHTS).backward()
+                if count % 16 == 0:
+                    optimiser.step()
+                    optimiser.zero_grad()
+        optimiser.zero_grad()
+
+    def accumulate(self, contrasts: Sequence[Sequence[Encoded]]) -> Tensor:
+        """Add the gradient of the mean loss, a contrast at a time so that states stay in the cache."""
+        total = torch.zeros(len(LOSS_WEIGHTS))
+        for contrast in contrasts:
+            losses = self.losses(contrast, self.encoder([one.ids for one in contrast])) / len(contrasts)
+            (losses @ LOSS_WEIGHTS).backward()
+            total += losses.detach()
+        return total
+
+    def save(self, path: Path) -> None:
+        head = {f"head.{name}": tensor for name, tensor in self.head.state_dict().items()}
+        tensors = self.encoder.factors() | head
+        unfinished = path.with_suffix(".part")
+        save_file(
+            {name: tensor.detach().half().contiguous() for name, tensor in tensors.items()},
+            unfinished,
+            {"base_model": BASE, "revision": REVISION, "layers": str(LAYERS)},
+        )
+        unfinished.replace(path)
+
+    def load(self, path: Path) -> None:
+        tensors = {name: tensor.float() for name, tensor in load_file(path).items()}
+        self.encoder.restore(tensors)
+        self.head.load_state_dict({name: tensors[f"head.{name}"] for name in self.head.state_dict()})
