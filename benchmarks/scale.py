@@ -29,7 +29,7 @@ from reticent.core.folders import cache_folder
 from reticent.index.indexer import Indexer, index_folder
 from reticent.models.cache import cold
 from reticent.models.embedder import load_embedder
-from reticent.retrieval.search import Searcher
+from reticent.retrieval.search import search
 from reticent.server.app import create_app
 
 Figures = dict[str, float]
@@ -102,7 +102,7 @@ def _time(paths: Sequence[Path], questions: list[str]) -> list[Figures]:
         archives = [stack.enter_context(Archive(path)) for path in paths]
         for archive in archives:
             archive.ask(_WARM_UP)
-        searches = [partial(_unranked(archive).search, k=_TOP) for archive in archives]
+        searches = [partial(_unranked(archive), k=_TOP) for archive in archives]
         plain = _in_turns(searches, questions[:half])
         filtered = _in_turns([partial(step, filters=_FILTERS) for step in searches], questions[half:][::2])
         asked = _in_turns([archive.ask for archive in archives], questions[half:][1::2])
@@ -168,8 +168,8 @@ def _unseen(archive: Archive, number: int) -> list[Document]:
     return [replace(misread(old, copy, copy + at), language=None, cuts=None) for at, old in enumerate(spaced)]
 
 
-def _unranked(archive: Archive) -> Searcher:
-    return Searcher(archive.index, archive.settings.changed({"retrieval.rerank": 0}))
+def _unranked(archive: Archive) -> Callable[..., object]:
+    return partial(search, archive.index, archive.settings.changed({"retrieval.rerank": 0}))
 
 
 def _in_turns(steps: Sequence[Callable[[str], object]], questions: Sequence[str]) -> np.ndarray:

@@ -29,7 +29,6 @@ from reticent.store.folder import Store
 
 if TYPE_CHECKING:
     from reticent.generation.answering import Answerer
-    from reticent.retrieval.search import Searcher
 
 _log = logging.getLogger(__name__)
 
@@ -47,7 +46,6 @@ class Archive:
         self.settings = given_settings(settings)
         self.store = Store(self.path, create=create)
         self._sync = IndexSync(self.store, self.settings)
-        self._searcher: tuple[Index, Searcher] | None = None
         self._told: set[str] = set()
 
     def __enter__(self) -> Self:
@@ -57,7 +55,6 @@ class Archive:
         self.close()
 
     def close(self) -> None:
-        self._searcher = None
         self._sync.close()
         self.store.close()
 
@@ -93,12 +90,9 @@ class Archive:
 
     def search(self, question: str, k: int = 5, filters: Filters | None = None) -> Evidence:
         """The `k` passages most likely to answer."""
-        from reticent.retrieval.search import Searcher
+        from reticent.retrieval.search import search
 
-        index, known = self.index, self._searcher
-        if known is None or known[0] is not index:
-            self._searcher = known = index, Searcher(index, self.settings)
-        return known[1].search(question, k, filters)
+        return search(self.index, self.settings, question, k, filters)
 
     def searched(self, filters: Filters | None = None) -> Searched:
         """The part of the archive that those filters leave."""

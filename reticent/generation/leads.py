@@ -6,17 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import softmax
 
+from reticent.core.answers import MAX_QUOTED
 from reticent.core.documents import Passage, Span
 from reticent.core.settings import Settings
 from reticent.generation import narrowing
 from reticent.generation.coefficients import weighted
 from reticent.generation.pointing import Pointing, by_word, point
-from reticent.generation.quotes import quote_around
 from reticent.generation.support import Asked, support
 from reticent.models.reranker import load_reranker
 from reticent.models.spans import extract
 from reticent.text.language import detect, may_be_in
 from reticent.text.quality import quality
+from reticent.text.spans import enclosing
 from reticent.text.views import readable, reading_view
 
 _FINALISTS = 3
@@ -37,7 +38,7 @@ class Lead:
 
     @property
     def quote(self) -> Span:
-        return quote_around(self.passage.text, self.answer)
+        return enclosing(self.passage.text, self.answer, MAX_QUOTED)
 
     @property
     def core_text(self) -> str:

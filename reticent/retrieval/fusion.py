@@ -1,4 +1,4 @@
-"""Makes one order of several rankings or signals."""
+"""Makes one order of several rankings or features."""
 
 import json
 from collections import Counter
@@ -21,12 +21,12 @@ def by_ranks(rankings: Iterable[Sequence[int]]) -> dict[int, float]:
     return scores
 
 
-def by_scores(signals: Mapping[str, np.ndarray], weights: Mapping[str, float], size: int) -> np.ndarray:
+def by_scores(features: Mapping[str, np.ndarray], weights: Mapping[str, float], size: int) -> np.ndarray:
     """A weighted sum. Its softmax estimates the chance that each passage is the one."""
-    return sum((weights[name] * values.astype(float) for name, values in signals.items()), np.zeros(size))
+    return sum((weights[name] * values.astype(float) for name, values in features.items()), np.zeros(size))
 
 
 @cache
-def weights(stage: str) -> dict[str, float]:
-    """Fitted by `scripts/fit_search.py`, for the stages `shortlist`, `order` and `rerank`."""
-    return json.loads(WEIGHTS.read_text(encoding="utf-8"))[stage]
+def weights(step: str) -> dict[str, float]:
+    """Fitted by `scripts/fit_search.py`, for the steps `shortlist`, `order` and `rerank`."""
+    return json.loads(WEIGHTS.read_text(encoding="utf-8"))[step]

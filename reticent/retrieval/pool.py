@@ -2,11 +2,21 @@
 
 import itertools
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from reticent.core.documents import Passage
 from reticent.index.index import Index
+
+Features = dict[str, np.ndarray]
+"""What speaks for each passage of a pool."""
+
+
+class Ranked(NamedTuple):
+    id: int
+    passage: Passage
+    score: float
 
 
 class Pool:
@@ -47,6 +57,22 @@ class Pool:
         for here, there in ((self._joints, self._joints + 1), (self._joints + 1, self._joints)):
             greatest[here] = np.maximum(greatest[here], values[there])
         return greatest
+
+    def with_around(self, name: str, values: np.ndarray) -> Features:
+        return {name: values, f"{name}_around": self.around(values)}
+
+    def ordered(self, scores: np.ndarray) -> list[Ranked]:
+        # Lexical scores are 32-bit sums whose last digit depends on the order of the index's segments.
+        scores = scores.round(5)
+        order = np.argsort(-scores, kind="stable")
+        return [Ranked(self.ids[at], self.passages[at], float(scores[at])) for at in order]
+
+
+def below(first: list[Ranked], rest: list[Ranked]) -> list[Ranked]:
+    """`first`, then `rest`, which was scored on another scale, moved down so that scores fall with rank."""
+    if not first:
+        return rest
+    return first + [row._replace(score=row.score - rest[0].score + first[-1].score - 1) for row in rest]
 
 
 def _source(passage: Passage) -> tuple[str, int]:

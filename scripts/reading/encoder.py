@@ -83,7 +83,9 @@ class Layer(torch.nn.Module):
     def __init__(self, layer: Any, heads: int, trained: bool) -> None:
         super().__init__()
         self.heads = heads
-        self.project = LowRank(layer, [f"attention.self.{name}" for name in ("query", "key", "value")], trained)
+        self.project = LowRank(
+            layer, [f"attention.self.{name}" for name in ("query", "key", "value")], trained
+        )
         self.mix = LowRank(layer, ["attention.output.dense"], trained)
         self.widen = LowRank(layer, ["intermediate.dense"], trained)
         self.narrow = LowRank(layer, ["output.dense"], trained)

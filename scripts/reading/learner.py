@@ -52,7 +52,9 @@ class Learner(torch.nn.Module):
             return Encoded(ids, None)
         held = [
             at
-            for at, (part, (start, end)) in enumerate(zip(encoding.sequence_ids, encoding.offsets, strict=True))
+            for at, (part, (start, end)) in enumerate(
+                zip(encoding.sequence_ids, encoding.offsets, strict=True)
+            )
             if part == 1 and start < example.answer.end and example.answer.start < end
         ]
         return Encoded(ids, (held[0], held[-1]) if held else None)

@@ -9,7 +9,16 @@ from pathlib import Path
 from reticent.core.documents import Span
 from reticent.corpora.noise import add_noise
 from reticent.text.views import reading_view, words
-from scripts.reading.examples import Contrast, Example, Marked, error_rate, hull, scanned, sentence_around, window
+from scripts.reading.examples import (
+    Contrast,
+    Example,
+    Marked,
+    error_rate,
+    hull,
+    scanned,
+    sentence_around,
+    window,
+)
 
 MATERIAL = Path(__file__).with_name("material")
 LONGEST = 1500
@@ -93,9 +102,13 @@ def _third(
         return [Example(asked.question, text[:before], None)]
     elif 0.3 <= draw < 0.4 and asked.names:
         cut = other.text[: chance.randint(400, 800)].rpartition(" ")[0]
-        return [Example(asked.question, reading_view(add_noise(cut, rate, chance.getrandbits(32))).text, None)]
+        return [
+            Example(asked.question, reading_view(add_noise(cut, rate, chance.getrandbits(32))).text, None)
+        ]
     elif 0.4 <= draw < 0.44:
         blot = add_noise(marked.words, BLOT_RATE, chance.getrandbits(32))
-        if set(words(blot)).isdisjoint(word for word in words(marked.words) if len(word) > 2 or word.isdigit()):
+        if set(words(blot)).isdisjoint(
+            word for word in words(marked.words) if len(word) > 2 or word.isdigit()
+        ):
             return [Example(asked.question, text[:start] + blot + text[end:], None)]
     return []

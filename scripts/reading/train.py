@@ -104,7 +104,12 @@ def main() -> None:
     for stage, run in ((FIRST, first_stage), (SECOND, second_stage)):
         path = arguments.folder / f"{stage.name}.safetensors"
         if not path.exists():
-            run(learner, arguments.open_data, arguments.folder, random.Random(f"{arguments.seed} {stage.name}"))
+            run(
+                learner,
+                arguments.open_data,
+                arguments.folder,
+                random.Random(f"{arguments.seed} {stage.name}"),
+            )
             learner.save(path)
         learner.load(path)
 

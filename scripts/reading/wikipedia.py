@@ -11,7 +11,16 @@ import regex
 
 from reticent.core.documents import Span
 from reticent.text.views import words
-from scripts.reading.examples import Contrast, Marked, error_rate, hull, overlap, scanned, sentence_around, window
+from scripts.reading.examples import (
+    Contrast,
+    Marked,
+    error_rate,
+    hull,
+    overlap,
+    scanned,
+    sentence_around,
+    window,
+)
 
 SHARES = {
     "squad2-dev": 14,
@@ -140,7 +149,9 @@ def _miss(paragraph: Paragraph, asked: Asked, shown: Span, chance: random.Random
     return [max(others, key=likeness)] if others else []
 
 
-def _answerable(paragraphs: list[Paragraph], chance: random.Random) -> Iterator[tuple[Paragraph, Asked, Span]]:
+def _answerable(
+    paragraphs: list[Paragraph], chance: random.Random
+) -> Iterator[tuple[Paragraph, Asked, Span]]:
     found = [(one, asked, asked.answer) for one in paragraphs for asked in one.questions if asked.answer]
     while True:
         yield from chance.sample(found, len(found))

@@ -3,11 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reticent.core.answers import MAX_QUOTED
 from reticent.generation.appraisal import same_answer
 from reticent.generation.kinds import kind_of
 from reticent.generation.narrowing import CORE, POINTED, narrow, printed
-from reticent.generation.quotes import quote_around
 from reticent.text.sentences import tokens
+from reticent.text.spans import enclosing
 
 
 def test_a_sure_answer_is_short_and_loses_loose_punctuation():
@@ -22,7 +23,7 @@ def test_an_answer_lies_in_a_quote_of_400_characters_at_most(pointed):
     text = " ".join(words)
     places = np.array(tokens(text))
     answer = printed(text, places, narrow(text, places, np.array(shares) / sum(shares), POINTED))
-    quote = quote_around(text, answer)
+    quote = enclosing(text, answer, MAX_QUOTED)
     assert 0 <= quote.start <= answer.start < answer.end <= quote.end <= len(text)
     assert quote.end - quote.start <= 400
 

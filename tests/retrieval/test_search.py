@@ -10,9 +10,9 @@ from reticent.core.evidence import Filters
 from reticent.models import cache
 from reticent.retrieval import fusion
 from reticent.retrieval.fusion import by_ranks
+from reticent.retrieval.pool import Ranked
 from reticent.retrieval.query import Query
-from reticent.retrieval.ranking import Ranked
-from reticent.retrieval.rounds import rerank
+from reticent.retrieval.rerank import rerank
 
 DEMO = Path(__file__).parents[2] / "reticent/corpora/demo"
 LIGHTHOUSE = "Who designed the lighthouse on Gannet Point?"
@@ -67,9 +67,9 @@ def test_each_expansion_explains_its_hits_and_can_be_switched_off(small, part, q
 
 def test_a_plentiful_word_is_not_looked_up_for_near_spellings(small, monkeypatch):
     with Archive(small) as opened:
-        assert ("thaler", 1) in Query.of("taler", opened.index).near("taler")
+        assert ("thaler", 1) in Query("taler", opened.index, opened.settings, Filters()).near("taler")
         monkeypatch.setattr(opened.index, "word_frequency", lambda word: 10_000)
-        assert Query.of("taler", opened.index).near("taler") == [("taler", 10_000)]
+        assert Query("taler", opened.index, opened.settings, Filters()).near("taler") == [("taler", 10_000)]
 
 
 @pytest.mark.parametrize("year", ["1850", "1870"])

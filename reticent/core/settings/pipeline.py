@@ -47,14 +47,14 @@ class Retrieval(Section):
 
 
 class Expansion(Section):
+    document: bool = True
     ocr_variants: bool = True
     spelling: bool = True
     cognates: bool = True
-    languages: bool = True
-    feedback: bool = False
     names: bool = True
     dates: bool = True
-    document: bool = True
+    languages: bool = True
+    feedback: bool = False
     neighbours: bool = True
     rewordings: int = Field(0, ge=0, le=20)
     ner_model: str | None = None

@@ -7,7 +7,7 @@ from reticent.core.documents import Document, Passage, Span
 from reticent.corpora.questions import Gold
 from reticent.text.alignment import Alignment, align
 from reticent.text.quality import quality
-from reticent.text.sentences import sentences, tokens
+from reticent.text.spans import enclosing, widened
 
 Lookup = Callable[[str], Document | None]
 
@@ -66,28 +66,11 @@ def carried(alignment: Alignment, span: Span) -> list[Span]:
 
 
 def window(text: str, span: Span, size: int) -> Span:
-    """Grow a span by whole sentences, on alternate sides, or by words where its own sentence is too long."""
+    """A span's own sentences, and as much around them as fits."""
     first = max(span.start - size - 1, 0)
     near = text[first : span.end + size + 1]
-    start, end = span.start - first, span.end - first
-    for split in (sentences, tokens):
-        units = split(near)
-        own = [unit for unit in units if unit.start < end and unit.end > start]
-        if not own or max(own[-1].end, end) - min(own[0].start, start) > size:
-            continue
-        start, end = min(own[0].start, start), max(own[-1].end, end)
-        before = [unit.start for unit in units if unit.end <= start]
-        after = [unit.end for unit in reversed(units) if unit.start >= end]
-        reached = None
-        while reached != (start, end):
-            reached = (start, end)
-            if before and end - before[-1] <= size:
-                start = before.pop()
-            if after and after[-1] - start <= size:
-                end = after.pop()
-        return Span(first + start, first + end)
-    margin = max(size - (end - start), 0) // 2
-    return Span(max(span.start - margin, 0), min(span.end + margin, len(text)))
+    start, end = widened(near, enclosing(near, Span(span.start - first, span.end - first), size), size)
+    return Span(first + start, first + end)
 
 
 def _holds(passage: Passage, gold: Gold) -> bool:

@@ -12,7 +12,7 @@ from reticent.generation.readers.prompts import Prompt
 from reticent.generation.readers.proposals import parse
 from reticent.generation.verbatim import align, tokens
 from reticent.models.language_model import load_language_model
-from reticent.text.sentences import sentences
+from reticent.text.spans import enclosing
 from reticent.text.terms import grams
 from reticent.text.views import fold
 
@@ -59,20 +59,8 @@ def _occurrences(answer: str, evidence: Sequence[Passage]) -> Iterator[Candidate
         text, rest = passage.text, tokens(passage.text)
         while spans := align(wanted, rest, respell=False):
             span = Span(spans[0].start, spans[-1].end)
-            start, end = _surroundings(text, span)
+            start, end = enclosing(text, span, MAX_QUOTED)
             yield Candidate(
                 text[span.start : span.end], (Quote(text[start:end], place, start),), span.start - start
             )
             rest = [token for token in rest if token.span.start >= span.end]
-
-
-def _surroundings(text: str, answer: Span) -> Span:
-    """The answer's sentences, less the farthest words if they are too long to quote."""
-    touched = [answer, *(s for s in sentences(text) if s.start < answer.end and answer.start < s.end)]
-    start, end = min(span.start for span in touched), max(span.end for span in touched)
-    if end - start <= MAX_QUOTED:
-        return Span(start, end)
-    reach = (MAX_QUOTED - (answer.end - answer.start)) // 2
-    first, last = max(start, answer.start - reach), min(end, answer.end + reach)
-    kept = [answer, *(t.span for t in tokens(text) if first <= t.span.start and t.span.end <= last)]
-    return Span(min(span.start for span in kept), max(span.end for span in kept))

@@ -1,9 +1,11 @@
 """Names and borrowed words as other languages spell them: Kongress, congress, congrès."""
 
+from functools import cached_property
+
 from rapidfuzz.distance import Levenshtein
 
-from reticent.index.index import Index
 from reticent.retrieval.query import Forms, Query
+from reticent.retrieval.retriever import Retriever
 from reticent.text.skeleton import skeleton
 
 _SHORTEST = 5
@@ -11,10 +13,11 @@ _MOST = 6
 _LEAST_LIKENESS = 0.75
 
 
-def cognates(query: Query, index: Index) -> Forms:
-    return {
-        word: _cognates(word, query) for word in query.telling if len(word) >= _SHORTEST and word.isalpha()
-    }
+class Cognates(Retriever):
+    @cached_property
+    def forms(self) -> Forms:
+        long = (word for word in self.query.telling if len(word) >= _SHORTEST and word.isalpha())
+        return {word: _cognates(word, self.query) for word in long}
 
 
 def _cognates(word: str, query: Query) -> dict[str, float]:

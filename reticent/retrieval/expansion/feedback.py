@@ -1,26 +1,38 @@
 """Words borrowed from the first hits in each language, so that a question gains terms in the others."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from reticent.core.documents import Passage
-from reticent.index.index import Index
-from reticent.retrieval.query import Query, rarity
+from reticent.retrieval.query import plain_grams, rarity
+from reticent.retrieval.retriever import Retriever, Searches
 from reticent.text.views import words
 
-_HITS, _WORDS, _SHORTEST = 5, 5, 4
+_READ, _HITS, _WORDS, _SHORTEST = 40, 5, 5, 4
 
 
-def feedback(query: Query, first_hits: Sequence[Passage], index: Index) -> list[str]:
-    """For each language, the rarest words that several of its first hits share."""
-    borrowed = []
-    for language in dict.fromkeys(passage.language for passage in first_hits):
-        hits = [passage for passage in first_hits if passage.language == language][:_HITS]
+class Feedback(Retriever):
+    _borrowed: Sequence[str] = ()
+
+    def terms(self) -> Iterable[str]:
+        return self._borrowed
+
+    def search_again(self, first: Callable[[], list[Passage]]) -> Searches:
+        read = first()[:_READ]
+        self._borrowed = [
+            word
+            for language in dict.fromkeys(passage.language for passage in read)
+            for word in self._rarest_shared([hit for hit in read if hit.language == language][:_HITS])
+        ]
+        if self._borrowed:
+            yield self.query.lexical(plain_grams([*self.query.words, *self._borrowed]), self.query.depth)
+
+    def _rarest_shared(self, hits: list[Passage]) -> list[str]:
+        index = self.query.index
         shared = Counter(word for hit in hits for word in set(words(hit.text)) if len(word) >= _SHORTEST)
         worth = {
             word: count * rarity(index.word_frequency(word), index.size)
             for word, count in shared.items()
-            if count > 1 and word not in query.weights
+            if count > 1 and word not in self.query.weights
         }
-        borrowed += sorted(worth, key=lambda word: (-worth[word], word))[:_WORDS]
-    return borrowed
+        return sorted(worth, key=lambda word: (-worth[word], word))[:_WORDS]

@@ -1,15 +1,40 @@
 """The names, places and numbers of a question, which a paraphrase or a translation leaves as they are."""
 
-from reticent.core.settings import Settings
+from collections.abc import Iterable
+
 from reticent.models.tagger import entities
-from reticent.retrieval.query import Query
+from reticent.retrieval.expansion.document import in_documents
+from reticent.retrieval.pool import Features, Pool
+from reticent.retrieval.query import Query, plain_grams
+from reticent.retrieval.retriever import Retriever, Searches
 from reticent.text import mentions
 from reticent.text.views import words
 
+_SLACK = 20.0
+"""Added to the weight of a question's names, so that one common name is not taken for a full match."""
 
-def names(query: Query, settings: Settings) -> list[str]:
-    marked = set(mentions.names(query.question))
-    if model := settings.expansion.ner_model:
-        tagged = entities(query.question, model, settings.models.runtime)
-        marked = {word for word in marked if word[0].isdigit()} | set(words(" ".join(tagged)))
-    return [word for word in query.weights if word in marked]
+
+class Names(Retriever):
+    def __init__(self, query: Query) -> None:
+        super().__init__(query)
+        marked = set(mentions.names(query.question))
+        if model := query.settings.expansion.ner_model:
+            tagged = entities(query.question, model, query.settings.models.runtime)
+            marked = {word for word in marked if word[0].isdigit()} | set(words(" ".join(tagged)))
+        self.names = [word for word in query.weights if word in marked]
+        self._grams = plain_grams(self.names)
+
+    def terms(self) -> Iterable[str]:
+        return self.names
+
+    def search(self) -> Searches:
+        if self.names:
+            yield self.query.lexical(self._grams, 2 * self.query.few)
+            if self.query.settings.expansion.document:
+                yield self.query.start(in_documents, self.query, self._grams)
+
+    def features(self, pool: Pool) -> Features:
+        if not self._grams:
+            return {}
+        scores = self.query.index.lexical_scores(self._grams, pool.ids)
+        return pool.with_around("name_grams", scores / (self.query.attainable(self._grams) + _SLACK))

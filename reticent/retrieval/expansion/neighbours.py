@@ -1,41 +1,30 @@
 """Widens a passage into the text around it: an answer often stands a sentence from the words that match."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
-from reticent.core.documents import Passage
+from reticent.core.documents import Passage, Span
+from reticent.retrieval.pool import Ranked
+from reticent.retrieval.retriever import Retriever
 from reticent.text.quality import quality
-from reticent.text.sentences import clauses, sentences, tokens
+from reticent.text.spans import widened
 
 
-def widened(passage: Passage, document: str, limit: int) -> Passage:
-    """Up to `limit` characters, about as far on each side, ending at the best bounds that OCR left."""
-    room = limit - len(passage.text)
-    if room <= 0:
-        return passage
-    before = max(room // 2, room - (len(document) - passage.end))
-    start = _start(document, passage.start, before)
-    end = _end(document, passage.end, room - (passage.start - start))
-    text = document[start:end]
-    return replace(passage, start=start, end=end, text=text, quality=quality(text))
+class Neighbours(Retriever):
+    def shown(self, ranked: Iterable[Ranked]) -> Iterator[Ranked]:
+        """Less any passage that an earlier one has grown to hold."""
+        text_of, limit = cache(self.query.index.text), self.query.settings.passages.characters
+        kept: list[Passage] = []
+        for row in ranked:
+            passage = row.passage
+            if not any(_holds(earlier, passage) for earlier in kept):
+                document = text_of(passage.document, passage.version)
+                start, end = widened(document, Span(passage.start, passage.end), limit)
+                text = document[start:end]
+                kept.append(replace(passage, start=start, end=end, text=text, quality=quality(text)))
+                yield row._replace(passage=kept[-1])
 
 
-def _start(document: str, start: int, room: int) -> int:
-    first = max(start - room, 0)
-    if first == 0:
-        return start - len(document[:start].lstrip())
-    for split, least in ((sentences, room // 3), (clauses, room // 3), (tokens, 0)):
-        # The first piece may have lost its head.
-        pieces = split(document[first : start + 2])[1:]
-        if pieces and first + pieces[0].start <= start - least:
-            return first + pieces[0].start
-    return start
-
-
-def _end(document: str, end: int, room: int) -> int:
-    if end + room >= len(document):
-        return end + len(document[end:].rstrip())
-    for split, least in ((sentences, room // 3), (clauses, room // 3), (tokens, 0)):
-        pieces = split(document[end : end + room + 1])[:-1]
-        if pieces and pieces[-1].end >= least:
-            return end + pieces[-1].end
-    return end
+def _holds(outer: Passage, inner: Passage) -> bool:
+    return outer.document == inner.document and outer.start <= inner.start and inner.end <= outer.end

@@ -1,9 +1,11 @@
 """The archive's own misreadings of a question's words."""
 
 import itertools
+from functools import cached_property
 
 from reticent.index.index import Index
 from reticent.retrieval.query import Forms, Query
+from reticent.retrieval.retriever import Retriever
 from reticent.text.lookalikes import misreading_cost
 
 _MOST = 12
@@ -11,13 +13,21 @@ _SHORTEST, _LONG = 4, 7
 _LEAST_WEIGHT = 0.3
 
 
-def ocr_variants(query: Query, index: Index) -> Forms:
-    forms = {word: _misread(word, query) | _split(word, index) for word in query.telling}
-    for pair in itertools.pairwise(query.words):
-        if len(joined := "".join(pair)) >= _LONG and index.word_frequency(joined):
-            for word in set(pair) & forms.keys():
-                forms[word][f" {joined} "] = 1.0
-    return forms
+class OcrVariants(Retriever):
+    def __init__(self, query: Query) -> None:
+        super().__init__(query)
+        for word in filter(has_variants, query.telling):
+            query.look_up(word)  # These run while the question is embedded.
+
+    @cached_property
+    def forms(self) -> Forms:
+        query = self.query
+        forms = {word: _misread(word, query) | _split(word, query.index) for word in query.telling}
+        for pair in itertools.pairwise(query.words):
+            if len(joined := "".join(pair)) >= _LONG and query.index.word_frequency(joined):
+                for word in set(pair) & forms.keys():
+                    forms[word][f" {joined} "] = 1.0
+        return forms
 
 
 def has_variants(word: str) -> bool:

@@ -1,9 +1,11 @@
 """Historical spellings, inflections and the parts of compounds."""
 
 import re
+from functools import cached_property
 
 from reticent.index.index import Index
-from reticent.retrieval.query import Forms, Query
+from reticent.retrieval.query import Forms
+from reticent.retrieval.retriever import Retriever
 
 # Modern spelling, and what older print has in its place. Accents and old letters are already folded away.
 _OLDER = [
@@ -34,12 +36,11 @@ _STEM, _PART = 5, 4
 _INFLECTED, _IN_COMPOUND, _PART_OF = 0.85, 0.7, 0.5
 
 
-def spelling(query: Query, index: Index) -> Forms:
-    return {
-        word: _parts(word, index) | _stems(word) | _older(word, index)
-        for word in query.telling
-        if word.isalpha()
-    }
+class Spelling(Retriever):
+    @cached_property
+    def forms(self) -> Forms:
+        index, words = self.query.index, filter(str.isalpha, self.query.telling)
+        return {word: _parts(word, index) | _stems(word) | _older(word, index) for word in words}
 
 
 def _older(word: str, index: Index) -> dict[str, float]:

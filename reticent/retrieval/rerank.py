@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from reticent.core.documents import Passage
-from reticent.retrieval.ranking import Ranked, below
+from reticent.retrieval.pool import Ranked, below
 
 _HOPEFUL = 4.0
 """A relevance that few passages reach. A leader is decisive if the next in line would not beat it even so."""
@@ -39,7 +39,7 @@ def rerank(
         if not waiting:
             return Reranked(scored, "exhausted", round)
         if scored[0].score >= combined(waiting[0], _HOPEFUL):
-            return Reranked(scored + below(scored, waiting), "decisive", round)
+            return Reranked(below(scored, waiting), "decisive", round)
         if leaders and scored[: size // 2 + 1] == leaders[: size // 2 + 1]:
-            return Reranked(scored + below(scored, waiting), "no_improvement", round)
-    return Reranked(scored + below(scored, waiting), "last_round", rounds)
+            return Reranked(below(scored, waiting), "no_improvement", round)
+    return Reranked(below(scored, waiting), "last_round", rounds)

@@ -1,0 +1,1 @@
+"""Searches for the question as it stands."""

@@ -1,0 +1,56 @@
+"""Grows a span into the text around it, to the best bounds that OCR left."""
+
+from reticent.core.documents import Span
+from reticent.text.sentences import clauses, sentences, tokens
+
+
+def enclosing(text: str, span: Span, limit: int) -> Span:
+    """The span's sentences. If they are longer than `limit`, as many clauses, or else words, as fit."""
+    whole = _covering(sentences(text), span)
+    if whole.end - whole.start <= limit:
+        return whole
+    for split in (clauses, tokens):
+        units = [unit for unit in split(text) if whole.start <= unit.start and unit.end <= whole.end]
+        grown = _covering(units, span)
+        if grown.end - grown.start <= limit:
+            for unit in sorted(units, key=lambda unit: max(span.start - unit.start, unit.end - span.end)):
+                wider = Span(min(grown.start, unit.start), max(grown.end, unit.end))
+                grown = wider if wider.end - wider.start <= limit else grown
+            return grown
+    return span
+
+
+def widened(text: str, span: Span, limit: int) -> Span:
+    """Up to `limit` characters, about as far on each side."""
+    room = limit - (span.end - span.start)
+    if room <= 0:
+        return span
+    start = _start(text, span.start, max(room // 2, room - (len(text) - span.end)))
+    return Span(start, _end(text, span.end, room - (span.start - start)))
+
+
+def _covering(units: list[Span], span: Span) -> Span:
+    touched = [span, *(unit for unit in units if unit.start < span.end and span.start < unit.end)]
+    return Span(min(unit.start for unit in touched), max(unit.end for unit in touched))
+
+
+def _start(text: str, start: int, room: int) -> int:
+    first = max(start - room, 0)
+    if first == 0:
+        return start - len(text[:start].lstrip())
+    for split, least in ((sentences, room // 3), (clauses, room // 3), (tokens, 0)):
+        # The first piece may have lost its head.
+        pieces = split(text[first : start + 2])[1:]
+        if pieces and first + pieces[0].start <= start - least:
+            return first + pieces[0].start
+    return start
+
+
+def _end(text: str, end: int, room: int) -> int:
+    if end + room >= len(text):
+        return end + len(text[end:].rstrip())
+    for split, least in ((sentences, room // 3), (clauses, room // 3), (tokens, 0)):
+        pieces = split(text[end : end + room + 1])[:-1]
+        if pieces and pieces[-1].end >= least:
+            return end + pieces[-1].end
+    return end
