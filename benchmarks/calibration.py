@@ -10,7 +10,7 @@ import numpy as np
 from scipy.stats import norm
 
 from reticent.eval.calibration.learn_then_test import fewest_answers, last_passed
-from reticent.eval.statistics import Floats, Ranking
+from reticent.eval.statistics import Floats, RiskCoverage
 
 RISK, CONFIDENCE, QUESTIONS = 0.2, 0.9, 450
 
@@ -48,7 +48,7 @@ def simulate(
     thresholds = []
     for _ in range(runs):
         confidences = draw()
-        ranking = Ranking(confidences, draw() >= system(confidences))
+        ranking = RiskCoverage(confidences, draw() >= system(confidences))
         answered, wrong = (counts[0].astype(np.int64) for counts in ranking.counts(ranking.unweighted))
         if (step := last_passed(answered, wrong, RISK, CONFIDENCE, start)) is not None:
             thresholds.append(ranking.thresholds[step])

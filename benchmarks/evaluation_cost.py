@@ -18,9 +18,11 @@ from reticent.core.folders import cache_folder
 from reticent.core.settings import Settings
 from reticent.corpora.questions import write_questions
 from reticent.corpora.twins import load_corpus
-from reticent.eval.arms.bench import open_bench
-from reticent.eval.arms.names import ARMS
-from reticent.eval.plan import sampled
+from reticent.eval.arms.clean_archive import clean_documents
+from reticent.eval.arms.opening import open_pipeline
+from reticent.eval.arms.table import ARMS
+from reticent.eval.plan import Plan, sampled
+from reticent.eval.systems.system import Reticent
 
 
 def _cost(*arguments: object) -> tuple[float, float]:
@@ -47,8 +49,10 @@ def main() -> None:
     ocr, clean = arguments.folder / arguments.ocr, arguments.folder / "clean.jsonl"
     corpus = load_corpus(ocr, clean, arguments.folder / "questions.jsonl")
     questions = sampled([q for q in corpus.questions if q.split == "test"], arguments.sample, 0)
-    with open_bench(corpus, Settings.load(arguments.config), tuple(ARMS)) as bench:
-        archive = bench.ocr.path
+    system = Reticent(Settings.load(arguments.config))
+    clean_text = clean_documents(corpus, system.settings)[0]
+    with open_pipeline(system, corpus.ocr.values(), clean_text, Plan(tuple(ARMS))) as pipeline:
+        archive = pipeline.archives["ocr"].path
     with tempfile.TemporaryDirectory() as folder:
         write_questions(file := Path(folder) / "questions.jsonl", questions)
         config = "--config", arguments.config

@@ -13,7 +13,8 @@ from typing import Any
 
 from reticent.core.settings import Settings
 from reticent.corpora.twins import load_corpus
-from reticent.eval.probes.bench import Bench
+from reticent.eval.probes.probing import Probing
+from reticent.eval.systems.system import Reticent
 
 _LANGUAGES = "en", "de", "fr"
 _SERVED = {"url": os.environ.get("RETICENT_TEST_CHAT_URL"), "model": "HuggingFaceTB/SmolLM2-135M-Instruct"}
@@ -51,8 +52,8 @@ def main() -> None:
     for name in arguments.readers:
         reader, chat = _READERS[name]
         settings = Settings().changed({"reading.reader": reader, "chat": chat | {"max_tokens": 160}})
-        bench = Bench(settings, corpus, sample, threshold=0, seed=0)
-        outcomes = bench.read(bench.items)
+        probing = Probing(Reticent(settings), corpus, sample, threshold=0, seed=0)
+        outcomes = probing.read(probing.items)
         done = [one for one in outcomes.values() if not one.error]
         counts = [
             len(outcomes),

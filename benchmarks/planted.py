@@ -1,37 +1,42 @@
-"""Plants faults of known cause in the real pipeline, and counts how often the evaluator names that cause.
+"""Plants faults of known cause in real systems, and counts how often the evaluator names that cause.
 
 python -m benchmarks.planted [FOLDER] [--sample N]
 """
 
 import argparse
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import regex
 
+from reticent.archive import Archive
 from reticent.core.documents import Passage
 from reticent.core.settings import Settings
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus, load_corpus
-from reticent.eval.arms.bench import Bench, open_bench
-from reticent.eval.arms.names import ARMS
-from reticent.eval.arms.running import Pipeline, answerer
+from reticent.eval.arms.clean_archive import clean_documents
+from reticent.eval.arms.opening import open_pipeline
+from reticent.eval.arms.table import chosen_arms
 from reticent.eval.cases import Case, Scorer
-from reticent.eval.plan import sampled
-from reticent.generation.candidates import Candidate, Reader
-from reticent.generation.readers.lookup import load_reader
+from reticent.eval.plan import Plan, sampled
+from reticent.eval.systems.outside import system_of
+from reticent.eval.systems.system import Reticent, Search, System
+from reticent.generation.answering import Reading, refusal
 from reticent.text.views import fold, words
 
 CONTROL = "Identical twins, no fault"
 _GLIMPSE = 30
 """Characters of each passage that the crippled reader sees."""
 _STEM = 4
+_WINDOW = 600
+PARTS = "Reticent", "reader", "retriever", "system"
 
 
 class Planted(NamedTuple):
+    part: str
     fault: str
     cause: str
     cases: list[Case]
@@ -46,43 +51,99 @@ class Planted(NamedTuple):
         return sum(self.cause in (case["cause"], f"{case['cause']}: {case['stage']}") for case in self.failed)
 
 
-def plant(clean: Corpus, questions: Sequence[Question], settings: Settings) -> Iterator[Planted]:
+class Fault(NamedTuple):
+    hidden: Mapping[str, set[str]] = {}
+    """By question, the documents that search never returns."""
+    glimpse: int | None = None
+    declines: bool = False
+
+
+def plant(clean: Corpus, questions: Sequence[Question], settings: Settings, part: str) -> Iterator[Planted]:
     """First the control. Each fault is then planted under the questions that the control got right."""
-    threshold, reader = settings.reading.min_confidence, load_reader(settings)
+    arms = chosen_arms(None, twins=True, whole=part == "system")
 
-    def run(
-        bench: Bench, change: Callable[[Question], Pipeline] | None = None, at: float = threshold
-    ) -> list[Case]:
-        scorer = Scorer(bench.corpus, bench.aligned, settings.passages.characters)
-        return [
-            scorer.case(q, (change(q) if change else bench.pipeline).run(q, tuple(ARMS), at))
-            for q in questions
-        ]
+    def run(fault: Fault, corpus: Corpus = clean, at: float = settings.reading.min_confidence) -> list[Case]:
+        system, (twins, aligned) = _system(settings, part, fault), clean_documents(corpus, settings)
+        with open_pipeline(system, corpus.ocr.values(), twins, Plan(arms)) as pipeline:
+            scorer = Scorer(corpus, aligned, system)
+            return [scorer.case(question, pipeline.run(question, arms), at) for question in questions]
 
-    with open_bench(clean, settings, tuple(ARMS)) as bench:
-
-        def reading_with(faulty: Reader) -> Callable[[Question], Pipeline]:
-            pipeline = replace(bench.pipeline, answerer=answerer(settings, faulty))
-            return lambda question: pipeline
-
-        control = run(bench)
-        yield Planted(CONTROL, "not source", control)
-        questions = [q for q, case in zip(questions, control, strict=True) if case["outcome"] == "right"]
-        yield Planted("Blinded retriever", "retriever", run(bench, lambda q: _blinded(bench, q)))
-        yield Planted("Crippled reader", "model", run(bench, reading_with(_Crippled(reader))))
-        yield Planted(
-            "Reader that declines", "policy: declined", run(bench, reading_with(_Declining(reader)))
-        )
-        yield Planted("Threshold too high", "policy: threshold", run(bench, at=1.0))
-    for fault, damage in ("Blotted answer", _blotted), ("Garbled search terms", _garbled):
+    control = run(Fault())
+    yield Planted(part, CONTROL, "not source", control)
+    questions = [q for q, case in zip(questions, control, strict=True) if case["outcome"] == "right"]
+    if part != "reader":
+        hidden = {q.question: {gold.document for gold in q.evidence} for q in questions}
+        yield Planted(part, "Blinded retriever", "retriever", run(Fault(hidden)))
+    if part != "retriever":
+        yield Planted(part, "Crippled reader", "model", run(Fault(glimpse=_GLIMPSE)))
+        yield Planted(part, "Threshold too high", "policy: threshold", run(Fault(), at=1.0))
+    if part in ("Reticent", "reader"):
+        yield Planted(part, "Reader that declines", "policy: declined", run(Fault(declines=True)))
+    for name, damage in ("Blotted answer", _blotted), ("Garbled search terms", _garbled):
         scans = dict(clean.ocr)
         for question in questions:
             for gold in question.evidence:
-                scans[gold.document] = replace(
-                    scans[gold.document], text=damage(scans[gold.document].text, question)
-                )
-        with open_bench(replace(clean, ocr=scans), settings, tuple(ARMS)) as bench:
-            yield Planted(fault, "source", run(bench))
+                scan = scans[gold.document]
+                scans[gold.document] = replace(scan, text=damage(scan.text, question))
+        yield Planted(part, name, "source", run(Fault(), replace(clean, ocr=scans)))
+
+
+class _Faulty(Reticent):
+    can_force = True
+
+    def __init__(self, settings: Settings, fault: Fault) -> None:
+        super().__init__(settings)
+        self._fault = fault
+
+    def searcher(self, archive: Archive) -> Search:
+        search, hidden = super().searcher(archive), self._fault.hidden
+        return lambda asked, k: [p for p in search(asked, k) if p.document not in hidden.get(asked, ())]
+
+    def read(self, question: str, evidence: Sequence[Passage], may_decline: bool = True) -> Reading:
+        if size := self._fault.glimpse:
+            evidence = [replace(p, text=p.text[:size], end=min(p.end, p.start + size)) for p in evidence]
+        if self._fault.declines and may_decline:
+            return Reading(refusal(question, "reader_declined"))
+        return super().read(question, evidence)
+
+
+def _system(settings: Settings, part: str, fault: Fault) -> System:
+    """The outside parts are plain functions: shared words find, and Reticent's reader reads bare strings."""
+    own = _Faulty(settings, fault)
+
+    def reader(question: str, passages: list[str], may_decline: bool = True) -> dict[str, Any] | None:
+        evidence = [Passage(str(at), 1, 0, len(text), text) for at, text in enumerate(passages)]
+        found = own.read(question, evidence, may_decline).withheld.candidate
+        if found is None:
+            return None
+        quotes = [citation.quote for citation in found.citations]
+        return {"answer": found.answer, "confidence": found.confidence, "quotes": quotes}
+
+    def retriever(documents: list[dict[str, Any]]) -> Callable[[str, int], list[dict[str, str]]]:
+        windows = [
+            ({"document": document["id"], "text": text}, set(words(text)))
+            for document in documents
+            for text in regex.findall(
+                rf"(?s)\S.{{0,{_WINDOW}}}(?:[.!?](?=\s)|$)|\S.{{0,{_WINDOW}}}", document["text"]
+            )
+        ]
+        counts = Counter(word for _, held in windows for word in held)
+
+        def search(question: str, k: int) -> list[dict[str, str]]:
+            asked, hidden = set(words(question)), fault.hidden.get(question, ())
+            ranked = sorted(
+                windows, key=lambda one: -sum(1 / counts[word] for word in sorted(asked & one[1]))
+            )
+            return [found for found, _ in ranked if found["document"] not in hidden][:k]
+
+        return search
+
+    def system(documents: list[dict[str, Any]]) -> Callable[[str], dict[str, Any] | None]:
+        search, k = retriever(documents), settings.reading.passages
+        return lambda question: reader(question, [found["text"] for found in search(question, k)])
+
+    outside: dict[str, Any] = {"reader": reader, "retriever": retriever, "system": system}
+    return system_of(settings, **{part: outside[part]}) if part in outside else own
 
 
 def _blotted(text: str, question: Question) -> str:
@@ -112,54 +173,24 @@ def _garbled(text: str, question: Question) -> str:
     return regex.sub(r"\w+", garble, text)
 
 
-def _blinded(bench: Bench, question: Question) -> Pipeline:
-    """Search never returns the gold document, in either text."""
-    hidden = {gold.document for gold in question.evidence}
-    found = [hit for hit in bench.pipeline.search_ocr(question.question) if hit.document not in hidden]
-    return replace(bench.pipeline, search_ocr=lambda _: found, search_clean=lambda _: found)
-
-
-@dataclass(frozen=True)
-class _Crippled:
-    reader: Reader
-
-    def read(
-        self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
-    ) -> list[Candidate]:
-        glimpses = [replace(p, text=p.text[:_GLIMPSE], end=min(p.end, p.start + _GLIMPSE)) for p in evidence]
-        return self.reader.read(question, glimpses, may_decline=may_decline)
-
-
-@dataclass(frozen=True)
-class _Declining:
-    reader: Reader
-
-    def read(
-        self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
-    ) -> list[Candidate]:
-        return [] if may_decline else self.reader.read(question, evidence, may_decline=False)
-
-
 def table(results: Sequence[Planted]) -> str:
     lines = [
-        "| Fault | Planted cause | Questions | Failed | Given that cause | Given another |",
-        "|---" * 6 + "|",
+        "| Planted in | Fault | Planted cause | Questions | Failed | Given that cause | Given another |",
+        "|---" * 7 + "|",
     ]
     for result in results:
         others = Counter(
-            case["cause"] for case in result.failed if not Planted("", result.cause, [case]).named
+            case["cause"] for case in result.failed if not Planted("", "", result.cause, [case]).named
         )
         named = result.named
         if result.fault == CONTROL:
             named, others = others.total() - others["source"], Counter(source=others["source"])
         rest = ", ".join(f"{count} {cause}" for cause, count in (+others).most_common()) or "none"
-        cells = result.fault, result.cause, len(result.cases), len(result.failed), named, rest
+        cells = result.part, result.fault, result.cause, len(result.cases), len(result.failed), named, rest
         lines.append(f"| {' | '.join(map(str, cells))} |")
     faults = [result for result in results if result.fault != CONTROL]
     named, failed = sum(result.named for result in faults), sum(len(result.failed) for result in faults)
-    lines.append(
-        f"| All six faults | | | {failed} | {named} ({named / max(failed, 1):.1%}) | {failed - named} |"
-    )
+    lines.append(f"| All | | | | {failed} | {named} ({named / max(failed, 1):.1%}) | {failed - named} |")
     return "\n".join(lines)
 
 
@@ -176,9 +207,8 @@ def main() -> None:
     questions = [
         question for question in corpus.questions if question.answerable and question.split != "train"
     ]
-    print(
-        table(list(plant(corpus, sampled(questions, arguments.sample, 0), Settings.load(arguments.config))))
-    )
+    chosen, settings = sampled(questions, arguments.sample, 0), Settings.load(arguments.config)
+    print(table([result for part in PARTS for result in plant(corpus, chosen, settings, part)]))
 
 
 if __name__ == "__main__":

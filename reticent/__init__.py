@@ -20,6 +20,8 @@ _HOMES = {
     "compare": "eval.comparison",
     "evaluate": "eval.evaluation",
     "noise_curve": "eval.curve",
+    "plan_evaluation": "eval.preview",
+    "write_requests": "eval.preview",
     "plan_sweep": "eval.sweep.sweeping",
     "run_demo": "eval.demo",
     "serve": "server.app",
@@ -43,6 +45,8 @@ if TYPE_CHECKING:
     from reticent.eval.demo import run_demo as run_demo
     from reticent.eval.evaluation import evaluate as evaluate
     from reticent.eval.labelling import Labelling as Labelling
+    from reticent.eval.preview import plan_evaluation as plan_evaluation
+    from reticent.eval.preview import write_requests as write_requests
     from reticent.eval.runs import Evaluation as Evaluation
     from reticent.eval.sweep.sweeping import plan_sweep as plan_sweep
     from reticent.eval.sweep.sweeping import sweep as sweep

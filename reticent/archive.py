@@ -1,6 +1,5 @@
 """An archive: ingest documents, search them, and ask."""
 
-import json
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +13,6 @@ from reticent.core.calibration import Calibration
 from reticent.core.documents import Document, Passage
 from reticent.core.errors import ModelError, UsageError
 from reticent.core.evidence import Evidence, Filters, Searched
-from reticent.core.hashing import key
 from reticent.core.settings import Settings, given_settings
 from reticent.index.checking import CheckReport, check
 from reticent.index.index import Index
@@ -22,13 +20,11 @@ from reticent.index.intake import IngestReport
 from reticent.index.selection import Statistics
 from reticent.index.sync import IndexSync
 from reticent.ingest.delivery import Sourced, read_delivery
-from reticent.models.network import resolve
-from reticent.models.revisions import revisions
 from reticent.store.corrections import Correction
 from reticent.store.folder import Store
 
 if TYPE_CHECKING:
-    from reticent.generation.answering import Answerer
+    from reticent.generation.candidates import Reader
 
 _log = logging.getLogger(__name__)
 
@@ -102,10 +98,12 @@ class Archive:
         self, question: str, passages: Sequence[Passage], *, min_confidence: float | None = None
     ) -> Answer:
         """Answer from the given evidence, or refuse."""
+        from reticent.generation.answering import read
+
         threshold, calibrated = self._threshold(min_confidence)
-        answerer = self._answerer
+        reader, evidence = self._reader, passages[: self.settings.reading.passages]
         try:
-            answer = answerer.answer(question, passages, threshold)
+            answer = read(reader, question, evidence).at(threshold)
         except ModelError as error:
             return Answer(question, "error", message=str(error))
         return replace(self._with_pages(answer), calibrated=calibrated)
@@ -130,17 +128,9 @@ class Archive:
     @cached_property
     def pipeline_fingerprint(self) -> str:
         """Changes with every setting and model that can change an answer's confidence."""
-        from reticent.generation.confidence import identity
-        from reticent.retrieval.fusion import WEIGHTS
+        from reticent.identity import fingerprint
 
-        settings = self.settings
-        reading = [f"reading.{name}" for name, _ in settings.reading if name != "min_confidence"]
-        chosen = ["models", "passages", "retrieval", "expansion", "index", *reading]
-        chats = settings.reading.reader in ("chat", "local") or settings.expansion.rewordings
-        chat = json.dumps(settings.chat.identity if chats else None, sort_keys=True)
-        models = resolve(settings.models.runtime), *revisions(settings).values()
-        fitted = identity(settings), WEIGHTS.read_text(encoding="utf-8")
-        return key(settings.fingerprint(*chosen), chat, *fitted, *models)[:16]
+        return fingerprint(self.settings)
 
     @property
     def calibration(self) -> Calibration | None:
@@ -190,10 +180,10 @@ class Archive:
         return check(self.store, self.settings, repair=repair)
 
     @cached_property
-    def _answerer(self) -> "Answerer":
-        from reticent.generation.answering import Answerer
+    def _reader(self) -> "Reader":
+        from reticent.generation.readers.lookup import load_reader
 
-        return Answerer(self.settings)
+        return load_reader(self.settings)
 
     def _threshold(self, given: float | None) -> tuple[float, bool]:
         """The threshold, and whether it is certified."""

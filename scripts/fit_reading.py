@@ -23,8 +23,8 @@ from reticent.core.answers import Citation, Finding
 from reticent.core.documents import Passage
 from reticent.corpora.questions import Question
 from reticent.eval.scoring import Judge
-from reticent.generation import coefficients, pointing
-from reticent.generation.leads import Lead, finalists, skim, study
+from reticent.generation import coefficients, word_scores
+from reticent.generation.spans import AnswerSpan, finalists, skim, study
 from reticent.models.states import read_states
 from reticent.text.views import reading_view
 from scripts.training import Training, corpora, fit_choice, named, save, table
@@ -36,7 +36,7 @@ STRAY = "stray"
 REPEATED = 0.4
 """The weight of a stray question, and of one from `scanned`, where most occur in four languages."""
 STATE_SCALE = 0.3
-"""Shrinks the coefficients of the question's state more than those of the named signals."""
+"""Shrinks the coefficients of the question's state more than those of the named features."""
 
 
 class Case(NamedTuple):
@@ -53,9 +53,9 @@ class Case(NamedTuple):
     def weight(self) -> float:
         return REPEATED if self.corpus.startswith(("scanned", STRAY)) else 1
 
-    def is_right(self, lead: Lead) -> bool:
-        passage, (start, end) = lead.passage, lead.answer
-        quote = Citation.of(passage, *lead.quote)
+    def is_right(self, span: AnswerSpan) -> bool:
+        passage, (start, end) = span.passage, span.answer
+        quote = Citation.of(passage, *span.quote)
         finding = Finding(passage.text[start:end], passage.start + start, passage.start + end, 0, (quote,))
         return self.judge.is_right(self.question, finding)
 
@@ -114,7 +114,10 @@ def choice_weights(examples: Sequence[tuple[Case, Any]], penalty: float, *, each
 
 def use_probe(fitted: dict[str, Any], examples: Sequence[tuple[Case, Any]]) -> None:
     probe = choice_weights(examples, 25, each=True).round(2)
-    fitted |= {"pointing": probe.tolist(), "witness": (pointing.witness(*ENCODER) @ probe).round(2).tolist()}
+    fitted |= {
+        "pointing": probe.tolist(),
+        "witness": (word_scores.witness(*ENCODER) @ probe).round(2).tolist(),
+    }
 
 
 def held_out(
@@ -128,15 +131,15 @@ def held_out(
     return results
 
 
-def signal_table(leads: Sequence[Lead], names: Sequence[str]) -> np.ndarray:
-    return np.vstack([table(lead.signals, names, 1) for lead in leads])
+def feature_table(spans: Sequence[AnswerSpan], names: Sequence[str]) -> np.ndarray:
+    return np.vstack([table(span.features, names, 1) for span in spans])
 
 
-def fit_confidence(cases: Sequence[Case], leads: Sequence[Lead]) -> tuple[dict[str, Any], np.ndarray]:
-    """The coefficients, and each lead's cross-validated logit."""
-    names = sorted({name for lead in leads for name in lead.signals})
-    rows = np.hstack([signal_table(leads, names), [lead.pointing.question_state for lead in leads]])
-    right = np.array([case.is_right(lead) for case, lead in zip(cases, leads, strict=True)])
+def fit_confidence(cases: Sequence[Case], spans: Sequence[AnswerSpan]) -> tuple[dict[str, Any], np.ndarray]:
+    """The coefficients, and each span's cross-validated logit."""
+    names = sorted({name for span in spans for name in span.features})
+    rows = np.hstack([feature_table(spans, names), [span.scores.question_state for span in spans]])
+    right = np.array([case.is_right(span) for case, span in zip(cases, spans, strict=True)])
     folds, weights = np.array([case.fold for case in cases]), np.array([case.weight for case in cases])
     centre, spread = rows.mean(axis=0), rows.std(axis=0) + 1e-6
     spread[len(names) :] /= STATE_SCALE
@@ -155,18 +158,18 @@ def fit_confidence(cases: Sequence[Case], leads: Sequence[Lead]) -> tuple[dict[s
     return {"confidence": confidence, "sufficiency": slopes[len(names) :].tolist()}, logits
 
 
-def report(cases: Sequence[Case], leads: Sequence[Lead], logits: np.ndarray) -> None:
+def report(cases: Sequence[Case], spans: Sequence[AnswerSpan], logits: np.ndarray) -> None:
     for corpus in sorted({case.corpus for case in cases} - {STRAY}):
         best: dict[str, int] = {}
         for at in np.argsort(-logits):
             if cases[at].corpus == corpus:
                 best.setdefault(cases[at].question.id, at)
         order = list(best.values())
-        right = np.array([cases[at].is_right(leads[at]) for at in order])
+        right = np.array([cases[at].is_right(spans[at]) for at in order])
         yields = np.cumsum(right) / sum(cases[at].question.answerable for at in order)
         risks = 1 - np.cumsum(right) / np.arange(1, len(order) + 1)
         at_risk = (f"{yields[risks <= risk].max(initial=0):.2f} at {risk:.0%} risk" for risk in (1, 0.2, 0.1))
-        length = np.median([leads[at].answer.end - leads[at].answer.start for at in order])
+        length = np.median([spans[at].answer.end - spans[at].answer.start for at in order])
         area = roc_auc_score(right, logits[order])
         print(f"{corpus}: yield {', '.join(at_risk)}; ROC area {area:.3f}; median length {length:.0f}")
 
@@ -181,27 +184,27 @@ def main(data: Path) -> None:
     for fold, probe in enumerate(probes):
         use_probe(probe, [hit for hit in hits if hit[0].fold != fold])
 
-    def skimmed(case: Case) -> list[Lead]:
+    def skimmed(case: Case) -> list[AnswerSpan]:
         return skim(case.question.question, case.evidence, SETTINGS)
 
-    def studied(case: Case) -> list[Lead]:
-        return [study(case.question.question, lead, SETTINGS) for lead in finalists(skimmed(case))]
+    def studied(case: Case) -> list[AnswerSpan]:
+        return [study(case.question.question, span, SETTINGS) for span in finalists(skimmed(case))]
 
     rough = held_out(fitted, cases, probes, skimmed)
-    observed = {name for leads in rough for lead in leads for name in lead.signals}
+    observed = {name for spans in rough for span in spans for name in span.features}
     names = sorted(name for name in observed if name != "chance" and not name.startswith("asks_"))
     choices = [
-        (case, (signal_table(leads, names), np.array(right)))
-        for case, leads in zip(cases, rough, strict=True)
-        if any(right := [case.is_right(lead) for lead in leads])
+        (case, (feature_table(spans, names), np.array(right)))
+        for case, spans in zip(cases, rough, strict=True)
+        if any(right := [case.is_right(span) for span in spans])
     ]
     fitted["choice"] = named(names, choice_weights(choices, 2))
     close = held_out(fitted, cases, probes, studied)
-    owners, leads = zip(
-        *((c, lead) for c, some in zip(cases, close, strict=True) for lead in some), strict=True
+    owners, spans = zip(
+        *((c, span) for c, some in zip(cases, close, strict=True) for span in some), strict=True
     )
-    confidence, logits = fit_confidence(owners, leads)
-    report(owners, leads, logits)
+    confidence, logits = fit_confidence(owners, spans)
+    report(owners, spans, logits)
     use_probe(fitted, hits)
     marks = " ".join(sorted({coefficients.mark(case.question.question) for case in cases}))
     save(coefficients.FILE, fitted | confidence | {"questions": marks})

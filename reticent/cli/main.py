@@ -12,6 +12,8 @@ from reticent.cli.output import printable
 from reticent.core import progress
 from reticent.core.errors import ReticentError, UsageError
 
+_FOR_STAFF = "status correct revert corrections withdraw restore sample label labels"
+
 
 def build() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -21,7 +23,8 @@ def build() -> typer.Typer:
         """Answer questions from OCR archives with a quote, or refuse and say why."""
 
     for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+        command = getattr(importlib.import_module(f"{commands.__name__}.{module.name}"), module.name)
+        app.command(rich_help_panel="For staff" if module.name in _FOR_STAFF.split() else None)(command)
     return app
 
 

@@ -61,6 +61,10 @@ class Journal:
             raise OSError(error.errno, error.strerror, str(self.path)) from error
         self._length += len(line)
 
+    def clear(self) -> None:
+        self.path.unlink(missing_ok=True)
+        self._length = 0
+
     def _whole_lines(self) -> bytes:
         content = self.path.read_bytes() if self.path.exists() else b""
         return content[: content.rfind(b"\n") + 1]

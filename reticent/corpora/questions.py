@@ -42,6 +42,11 @@ class Question:
             object.__setattr__(self, "group", source or self.id)
 
     @property
+    def documents(self) -> set[str]:
+        """Those that its labels name."""
+        return {gold.document for gold in self.evidence} or {self.document or ""} - {""}
+
+    @property
     def answerable(self) -> bool:
         return bool(self.answers or self.evidence)
 

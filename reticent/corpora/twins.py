@@ -81,10 +81,7 @@ def _texts(
 ) -> dict[str, Document]:
     if dataset:
         return dataset.clean if clean else dataset.ocr or dataset.clean
-    texts = {document.id: document for document in read_documents(path, (settings or Settings()).ingest)}
-    if not texts:
-        raise InputError(f"{path} holds no documents. Check the path.")
-    return texts
+    return {document.id: document for document in read_documents(path, (settings or Settings()).ingest)}
 
 
 def _named(questions: Sequence[Question]) -> set[str]:

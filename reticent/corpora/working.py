@@ -20,16 +20,12 @@ def digest(documents: Iterable[Document]) -> str:
     return hashed.hexdigest()[:32]
 
 
-def working_folder(documents: Iterable[Document]) -> Path:
-    return cache_folder() / "archives" / digest(documents)
-
-
 def working_archive(
     documents: Iterable[Document], settings: Settings, scheduler: str | None = None
 ) -> Archive:
     """An open archive of exactly these documents, indexed for these settings. The caller closes it."""
     documents = list(documents)
-    return filled_archive(working_folder(documents), documents, settings, scheduler)
+    return filled_archive(cache_folder() / "archives" / digest(documents), documents, settings, scheduler)
 
 
 def filled_archive(

@@ -1,18 +1,20 @@
 """Scores what the arms answered, and names the cause of a failure: one row of `cases.jsonl` a question."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from reticent.core.answers import Answer, Finding
+from reticent.core.answers import Answer
 from reticent.core.documents import Passage
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.arms.clean_archive import Aligned
-from reticent.eval.arms.names import NEED_NO_TWIN, READ_OCR
-from reticent.eval.arms.running import Trial
+from reticent.eval.arms.pipeline import Trial
+from reticent.eval.arms.table import ARMS, NEED_NO_TWIN
 from reticent.eval.arms.twins import Twins, passage_of
 from reticent.eval.causes import Diagnosis, Observation, diagnose
 from reticent.eval.scoring import Judge, exact_match, f1
+from reticent.eval.systems.system import System
 
 Case = dict[str, Any]
 OUTCOMES = ("right", "wrong", "refused", "rightly_refused", "false_answer", "error")
@@ -20,18 +22,17 @@ ANSWERED = ("right", "wrong", "false_answer")
 
 
 class Scorer:
-    def __init__(self, corpus: Corpus, aligned: Mapping[str, Aligned], passage_size: int) -> None:
-        self._corpus, self._aligned = corpus, aligned
+    def __init__(self, corpus: Corpus, aligned: Mapping[str, Aligned], system: System) -> None:
+        self._corpus, self._aligned, self._whole = corpus, aligned, "system" in system.outside
         twin = {id: corpus.clean.get(id, document) for id, document in corpus.ocr.items()}
-        labelled = {id: document.text for id, document in corpus.clean.items()}
-        self.on_ocr = Judge({id: document.text for id, document in corpus.ocr.items()}, labelled)
-        self._on_clean = Judge({id: document.text for id, document in twin.items()}, labelled)
-        self._twins = Twins(corpus.ocr.get, twin.get, passage_size)
+        self.judges = {text: Judge.of(corpus, text) for text in ("ocr", "clean")}
+        self.on_ocr = self.judges["ocr"]
+        self._twins = Twins(corpus.ocr.get, twin.get, system.settings.passages.characters)
 
-    def case(self, question: Question, trials: Mapping[str, Trial]) -> Case:
+    def case(self, question: Question, trials: Mapping[str, Trial], threshold: float | None) -> Case:
+        answers = {arm: replace(trial.reading.at(threshold), id=question.id) for arm, trial in trials.items()}
         scores = {
-            arm: _score(self.on_ocr if arm in READ_OCR else self._on_clean, question, trial)
-            for arm, trial in trials.items()
+            arm: score(self.judges[ARMS[arm].reads], question, trials[arm], threshold) for arm in trials
         }
         outcome = scores["ocr"]["outcome"]
         documents = [gold.document for gold in question.evidence] or [question.document or question.group]
@@ -53,7 +54,7 @@ class Scorer:
             "twinned": twinned,
             "error_rate": self._aligned[documents[0]].error_rate if twinned else None,
             "legible": self.on_ocr.legible(question) if question.answerable else None,
-            "arms": {arm: trial.answer.to_json(candidate=True) for arm, trial in trials.items()},
+            "arms": {arm: answer.to_json(candidate=True) for arm, answer in answers.items()},
             "scores": scores,
             "passages": self._passages(question, trials["ocr"]),
         }
@@ -66,8 +67,8 @@ class Scorer:
                 finished=score["outcome"] != "error",
                 knows=score["knows"],
                 succeeds=score["outcome"] == "right",
-                shown_hit=score["hit"],
-                declined=trials[arm].answer.reason == "reader_declined",
+                shown_hit=bool(score["hit"]),
+                declined=trials[arm].reading.withheld.reason == "reader_declined",
             )
             for arm, score in scores.items()
             # Without a twin the clean arms read the same scan, and their failure would acquit it.
@@ -77,7 +78,7 @@ class Scorer:
             gold.document in self._corpus.ocr for gold in question.evidence
         ):
             return Diagnosis("undetermined", "missing")
-        return diagnose(observed)
+        return diagnose(observed, whole=self._whole)
 
     def _passages(self, question: Question, trial: Trial) -> list[dict[str, Any]]:
         """The gold passage, and the one that the deployed system's candidate came from, or else its first."""
@@ -86,15 +87,15 @@ class Scorer:
             ocr, clean = self._twins.gold_passages(question.evidence[0])
             if clean:
                 pairs.append(self._pair("gold", ocr, clean))
-        found = trial.answer.candidate
+        found, given = trial.reading.withheld.candidate, trial.shown or ()
         used = [
             shown
-            for shown in trial.shown
+            for shown in given
             if found
-            and shown.document == found.citations[0].document
+            and any(shown.document == quote.document for quote in found.citations[:1])
             and shown.start <= found.start < shown.end
         ]
-        for shown in (used or trial.shown)[:1]:
+        for shown in (used or given)[:1]:
             if not self.on_ocr.is_hit(question, shown):
                 read = [passage_of(self._corpus.ocr[shown.document], shown.start, shown.end)]
                 pairs.append(self._pair("read", read, self._twins.in_clean(read)))
@@ -113,14 +114,16 @@ class Scorer:
         }
 
 
-def _score(judge: Judge, question: Question, trial: Trial) -> dict[str, Any]:
-    answer, candidate = trial.answer, trial.answer.candidate
-    score = {
-        "outcome": _outcome(judge, question, answer),
-        "knows": candidate is not None and judge.is_right(question, candidate),
-        "confidence": candidate.confidence if candidate else None,
-        "hit": any(judge.is_hit(question, shown) for shown in trial.shown),
-        "shown": [[shown.document, shown.start, shown.end] for shown in trial.shown],
+def score(judge: Judge, question: Question, trial: Trial, threshold: float | None) -> dict[str, Any]:
+    answer, shown = trial.reading.at(threshold), trial.shown
+    knows = answer.candidate is not None and judge.is_right(question, answer.candidate)
+    score: dict[str, Any] = {
+        "outcome": _outcome(question, answer, knows),
+        "knows": knows,
+        "confidence": answer.candidate and answer.candidate.confidence,
+        "ungrounded": trial.reading.ungrounded,
+        "hit": None if shown is None else any(judge.is_hit(question, part) for part in shown),
+        "shown": [list(part) for part in shown or ()],
     }
     if answer.answer is not None and question.answerable:
         for suffix, tolerant in ("", False), ("_tolerant", True):
@@ -129,12 +132,9 @@ def _score(judge: Judge, question: Question, trial: Trial) -> dict[str, Any]:
     return score
 
 
-def _outcome(judge: Judge, question: Question, answer: Answer) -> str:
+def _outcome(question: Question, answer: Answer, knows: bool) -> str:
     if answer.status == "error":
         return "error"
     if answer.status == "refused":
         return "refused" if question.answerable else "rightly_refused"
-    if not question.answerable:
-        return "false_answer"
-    delivered = Finding(answer.answer or "", answer.start or 0, answer.end or 0, 0, answer.citations)
-    return "right" if judge.is_right(question, delivered) else "wrong"
+    return "false_answer" if not question.answerable else "right" if knows else "wrong"

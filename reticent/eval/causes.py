@@ -31,10 +31,10 @@ class Diagnosis(NamedTuple):
     stage: str | None = None
 
 
-def diagnose(arms: Mapping[str, Observation]) -> Diagnosis:
+def diagnose(arms: Mapping[str, Observation], *, whole: bool = False) -> Diagnosis:
     """The first cause that fits, for a question on which `ocr` did not succeed. Arms not run are absent."""
     try:
-        return _first_fit(arms)
+        return _first_fit(arms, whole)
     except _Unknown as unknown:
         return Diagnosis("error") if unknown.failed else Diagnosis("undetermined", _stage_without_twin(arms))
 
@@ -44,7 +44,7 @@ class _Unknown(Exception):
         self.failed = failed
 
 
-def _first_fit(arms: Mapping[str, Observation]) -> Diagnosis:
+def _first_fit(arms: Mapping[str, Observation], whole: bool) -> Diagnosis:
     def arm(name: str) -> Observation:
         if name not in arms or not arms[name].finished:
             raise _Unknown(failed=name in arms)
@@ -61,9 +61,13 @@ def _first_fit(arms: Mapping[str, Observation]) -> Diagnosis:
         return Diagnosis("inconclusive")
     if ocr.knows:
         # One success decides, whatever became of the other arm.
-        if succeeds("clean") or arm("clean_reading").succeeds or arm("clean").succeeds:
+        if succeeds("clean") or (not whole and arm("clean_reading").succeeds) or arm("clean").succeeds:
             return Diagnosis("source", "confidence")
         return Diagnosis("policy", "threshold")
+    if whole:
+        if arm("clean").knows:
+            return Diagnosis("source", stage("gold_ocr", "search", "reading"))
+        return Diagnosis("retriever") if arm("gold_clean").knows else Diagnosis("model", "reading")
     if arm("clean_reading").knows:
         return Diagnosis("source", "reading")
     if arm("clean").knows:

@@ -88,10 +88,14 @@ def compare(
 def _measures(a: Scores, b: Scores, resamples: Resamples) -> dict[str, dict[str, Any]]:
     """Each has its own denominator. That of risk is the questions that either run answered."""
 
-    def share(counts: Callable[[Scores], ArrayLike], among: ArrayLike | None = None) -> dict[str, Any]:
-        first, second = (resamples.mean(counts(run), among).value for run in (a, b))
-        difference = resamples.difference(counts(a), counts(b), among)
-        return {"first": first, "second": second, "difference": asdict(difference)}
+    def share(name: str) -> dict[str, Any]:
+        (ours, among), (theirs, _) = a.shares()[name], b.shares()[name]
+        first, second = (resamples.mean(counts, among).value for counts in (ours, theirs))
+        return {
+            "first": first,
+            "second": second,
+            "difference": asdict(resamples.difference(ours, theirs, among)),
+        }
 
     def weighted(statistic: _Statistic, among: ArrayLike | None = None) -> dict[str, Any]:
         first, second = (resamples.of(partial(statistic, run), among).value for run in (a, b))
@@ -99,14 +103,13 @@ def _measures(a: Scores, b: Scores, resamples: Resamples) -> dict[str, dict[str,
         return {"first": first, "second": second, "difference": asdict(difference)}
 
     return {
-        "yield": share(lambda run: run.right, a.answerable),
+        "yield": share("yield"),
         "risk": weighted(_risk, a.answered | b.answered),
-        "coverage": share(lambda run: run.answered),
-        "over_refusal": share(lambda run: run.outcome == "refused", a.answerable),
-        "false_answers": share(lambda run: run.answered, ~a.answerable),
-        "errors": share(lambda run: run.outcome == "error"),
-        "yield_no_threshold": share(lambda run: run.knows, a.answerable),
-        "area": weighted(lambda run, weights: run.ranking.area(weights)),
+        **{
+            name: share(name)
+            for name in ("coverage", "over_refusal", "false_answers", "errors", "yield_no_threshold")
+        },
+        "area": weighted(lambda run, weights: run.ranking.area(weights) * (1 if run.ranked else np.nan)),
     }
 
 
@@ -133,6 +136,8 @@ def _shared(first: Evaluation, second: Evaluation, arm: str) -> tuple[Sequence[C
 
 def _risk_part(part: str, a: Scores, b: Scores, weights: Floats) -> Floats:
     """Cut both runs to the lower coverage. Then give the first the second's share of right candidates."""
+    if not (a.ranked and b.ranked):
+        return np.full(len(weights), np.nan)
     answers = np.minimum(weights @ a.answered, weights @ b.answered)
     cut_a, cut_b = a.ranking.risk_at(weights, answers), b.ranking.risk_at(weights, answers)
     if part == "coverage":

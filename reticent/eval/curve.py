@@ -21,6 +21,8 @@ from reticent.eval.plan import Plan
 from reticent.eval.provenance import origin
 from reticent.eval.report.drawing import COLOURS, new_axes, svg
 from reticent.eval.runs import Evaluation
+from reticent.eval.systems.outside import system_of
+from reticent.eval.systems.targets import Given
 
 RATES = (0.0, 0.02, 0.05, 0.1, 0.2)
 _MEASURES = ("yield", "yield_no_threshold")
@@ -44,19 +46,26 @@ def noise_curve(
     sample: int | None = None,
     seed: int = 0,
     overwrite: bool = False,
+    risk: float | None = None,
+    reader: Given | None = None,
+    retriever: Given | None = None,
+    system: Given | None = None,
 ) -> DataFrame:
     """Evaluate the arm `ocr` at each simulated rate, and on each real `ocr` beside noise of the same rate.
 
     Confusions are learnt from the real twins where there are any. Each point is a run in a folder of `out`,
     beside `curve.csv` and `curve.svg`. The table has a row for each point and measure; in a `matched` row,
-    `difference` is simulated minus real, paired by question.
+    `difference` is simulated minus real, paired by question. A `risk` is certified at each point.
     """
     for rate in rates:
         check_rate(rate)
     if not rates and not ocr:
         raise UsageError("There is nothing to plot. Give error rates, or real OCR text.")
-    plan = Plan(("ocr",), split, min_confidence=min_confidence, sample=sample, seed=seed, overwrite=overwrite)
     settings = given_settings(settings)
+    judged = system_of(settings, reader=reader, retriever=retriever, system=system)
+    plan = Plan(
+        ("ocr",), split, risk, min_confidence=min_confidence, sample=sample, seed=seed, overwrite=overwrite
+    )
     scans = [load_corpus(path, clean, questions, settings) for path in ocr]
     # Every point searches the same documents, so that only the noise differs.
     base = load_corpus(clean, clean, questions, settings)
@@ -68,7 +77,7 @@ def noise_curve(
     files = {"clean": origin(clean), "questions": origin(questions)}
 
     def run(name: str, corpus: Corpus, **more: Any) -> Evaluation:
-        return evaluate_corpus(corpus, Path(out) / name, settings, plan, more | files)
+        return evaluate_corpus(corpus, Path(out) / name, judged, plan.fitting(judged, None), more | files)
 
     rows: list[dict[str, Any]] = []
     for rate in sorted(set(rates)):

@@ -3,30 +3,38 @@
 import json
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from reticent.core.errors import ReticentError
+from reticent.core.errors import ModelError, ReticentError, UsageError
 from reticent.core.hashing import key
 from reticent.core.settings import Settings, given_settings
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus, load_corpus
 from reticent.corpora.working import digest
 from reticent.eval import provenance, statistics
-from reticent.eval.arms.bench import open_bench
-from reticent.eval.arms.names import chosen_arms
-from reticent.eval.asking import Asker
-from reticent.eval.calibration import certify, describe
-from reticent.eval.cases import Scorer
-from reticent.eval.plan import Plan, chosen_probes, listed, sampled
-from reticent.eval.runs import FORMAT, Evaluation, claimed, save
-from reticent.eval.scoring import Judge
+from reticent.eval.arms.clean_archive import clean_documents
+from reticent.eval.arms.opening import open_pipeline
+from reticent.eval.arms.pipeline import Pipeline, Trial
+from reticent.eval.arms.table import chosen_arms
+from reticent.eval.calibration.calibrating import certified
+from reticent.eval.calibration.wording import describe
+from reticent.eval.cases import Scorer, score
+from reticent.eval.plan import Plan, chosen_probes, listed, shuffled
+from reticent.eval.report.saving import save
+from reticent.eval.runner import Record, Runner, Task, replay
+from reticent.eval.runs import FORMAT, Evaluation, claimed
 from reticent.eval.summary import summarise
 from reticent.eval.summary.damage import alignment
+from reticent.eval.systems.outside import system_of
+from reticent.eval.systems.remote import Replies
+from reticent.eval.systems.system import System
+from reticent.eval.systems.targets import ROLES, Given
 from reticent.models.network import resolve
-from reticent.models.revisions import revision, revisions
+
+_CUT_SHORT = "The budget ran out while calibrating. Run the same command to go on."
 
 
 def evaluate(
@@ -50,6 +58,11 @@ def evaluate(
     timeout: float | None = None,
     scheduler: str | None = None,
     overwrite: bool = False,
+    reader: Given | None = None,
+    retriever: Given | None = None,
+    system: Given | None = None,
+    replies: str | Path | None = None,
+    concurrency: int | None = None,
 ) -> Evaluation:
     """Run each question in each arm, name the cause of each failure, and write the results into `out`.
 
@@ -58,49 +71,78 @@ def evaluate(
     until they have that many questions. `budget` is in seconds of asking and `token_budget` in a language
     model's tokens, both for this call; `timeout` is the seconds that one search or reading may take.
     A second call with the same `out` does only what is missing or ended in an error.
+
+    A `reader`, `retriever` or whole `system` takes the place of Reticent's, with `concurrency` questions
+    under way at a time. `replies` is a file that answers what `write_requests` wrote, in place of a reader.
     """
-    plan = Plan(
-        chosen_arms(None if arms is None else listed(arms), twins=clean is not None),
-        *(split, risk, confidence, min_confidence, sample, chosen_probes(probes), probe_questions, seed),
-        *(budget, token_budget, timeout, scheduler, overwrite),
-    )
-    settings = given_settings(settings)
-    corpus = load_corpus(ocr, clean, questions, settings)
-    paths = {"ocr": ocr, "clean": clean, "questions": questions}
+    options = {name: value for name, value in locals().items() if name not in ("out", "replies")}
+    if replies:
+        if reader or system or scheduler:
+            raise UsageError(
+                "Replies stand in for the reader. Give no reader, system or scheduler with them."
+            )
+        options["reader"] = Replies(Path(replies))
+    judged, plan, corpus = prepared(**options)
+    paths = {"ocr": ocr, "clean": clean, "questions": questions, "replies": replies}
     files = {role: provenance.origin(path) for role, path in paths.items() if path is not None}
-    return evaluate_corpus(corpus, Path(out), settings, plan, files)
+    return evaluate_corpus(corpus, Path(out), judged, plan, files)
+
+
+def prepared(
+    ocr: str | Path,
+    clean: str | Path | None,
+    questions: str | Path,
+    settings: Settings | str | Path | None = None,
+    reader: Given | None = None,
+    retriever: Given | None = None,
+    system: Given | None = None,
+    arms: Iterable[str] | None = None,
+    probes: Iterable[str] = (),
+    concurrency: int | None = None,
+    **options: Any,
+) -> tuple[System, Plan, Corpus]:
+    judged = system_of(given_settings(settings), reader=reader, retriever=retriever, system=system)
+    chosen = chosen_arms(None if arms is None else listed(arms), twins=clean is not None, whole=bool(system))
+    plan = Plan(chosen, probes=chosen_probes(probes), **options).fitting(judged, concurrency)
+    return judged, plan, load_corpus(ocr, clean, questions, judged.settings)
 
 
 def evaluate_corpus(
-    corpus: Corpus, out: Path, settings: Settings, plan: Plan, files: Mapping[str, Any]
+    corpus: Corpus, out: Path, system: System, plan: Plan, files: Mapping[str, Any]
 ) -> Evaluation:
     calibrating, questions = plan.to_calibrate(corpus.questions), plan.to_evaluate(corpus.questions)
-    identity = _identity(corpus, settings, plan)
+    identity, settings = _identity(corpus, system, plan), system.settings
     started, began = datetime.now(UTC), time.monotonic()
-    with (
-        claimed(out, identity, overwrite=plan.overwrite) as journal,
-        open_bench(
-            corpus, settings, plan.arms, seed=plan.seed, timeout=plan.timeout, scheduler=plan.scheduler
-        ) as bench,
-    ):
-        indexing = time.monotonic() - began
-        asker, scorer = (
-            Asker(bench, plan, journal),
-            Scorer(corpus, bench.aligned, settings.passages.characters),
-        )
-        threshold = _threshold(asker, scorer.on_ocr, calibrating, settings, plan)
-        trials = asker.trials("asking", questions, plan.arms, threshold["value"])
-        if not trials:
-            raise ReticentError("The budget ran out while calibrating. Run the same command to go on.")
-        probed = sampled([q for q in questions if q.answerable], plan.probe_questions, plan.seed)
-        probes = {probe: asker.probe(probe, probed, threshold["value"]) for probe in plan.probes}
-        cases = [
-            scorer.case(question, trials[question.id]) for question in questions if question.id in trials
-        ]
+    with claimed(out, identity, overwrite=plan.overwrite) as journal, ExitStack() as stack:
+        twins, aligned = clean_documents(corpus, settings)
+        pipeline = stack.enter_context(open_pipeline(system, corpus.ocr.values(), twins, plan))
+        indexing, scorer = time.monotonic() - began, Scorer(corpus, aligned, system)
+        # Replies cost nothing to read again, and their file may have been mended.
+        batch = files.get("replies")
+        runner = Runner(journal, key(json.dumps([identity, batch])), plan, patient=bool(batch))
+        asked = _trials(runner, "calibrating", pipeline, calibrating, ("ocr",))
+        if len(asked) < len(calibrating):
+            raise ReticentError(runner.gave_up or _CUT_SHORT)
+        scores = [score(scorer.on_ocr, question, asked[question.id]["ocr"], None) for question in calibrating]
+        errors = [error for arms in asked.values() if (error := arms["ocr"].error)]
+        threshold = _threshold(system, plan, calibrating, scores, errors)
+        if not (trials := _trials(runner, "asking", pipeline, questions, plan.arms)):
+            raise ReticentError(runner.gave_up or _CUT_SHORT)
+        probes = _probes(runner, pipeline, corpus, plan, threshold["value"])
+        cases = [scorer.case(q, trials[q.id], threshold["value"]) for q in questions if q.id in trials]
         for case in cases:
             case["arms"]["ocr"]["calibrated"] = threshold["source"] == "certified"
-        facts = {"planned": len(questions), "threshold": threshold, "probes": probes}
-        facts |= {"alignment": alignment(corpus, bench.aligned), "problems": corpus.problems}
+        facts = {
+            "planned": len(questions),
+            "threshold": threshold,
+            "probes": probes,
+            "gave_up": runner.gave_up,
+        }
+        facts |= {
+            "alignment": alignment(corpus, aligned),
+            "problems": corpus.problems,
+            "outside": system.outside,
+        }
         summary: dict[str, Any] = {"format": FORMAT} | summarise(cases, facts)
         whole = len(cases) == len(questions) and None not in probes.values()
         manifest = {
@@ -108,7 +150,7 @@ def evaluate_corpus(
             "status": "stopped" if not whole else "with_errors" if summary["errors"]["total"] else "complete",
             "identity": identity,
             "versions": provenance.versions(),
-            "models": _models(settings),
+            "models": system.models() | {"runtime": resolve(settings.models.runtime)},
             "settings": settings.model_dump(mode="json", exclude={"server"}),
             "data": files,
             "plan": {
@@ -117,69 +159,88 @@ def evaluate_corpus(
             },
             "seeds": {"run": plan.seed, "resampling": statistics.SEED, "language_model": settings.chat.seed},
             "started": started.isoformat(timespec="seconds"),
-            "seconds": {"indexing": indexing, **asker.seconds, "this_call": time.monotonic() - began},
-            "tokens": dict(asker.tokens),
+            "seconds": {"indexing": indexing, **runner.seconds, "this_call": time.monotonic() - began},
+            "tokens": dict(runner.tokens),
         }
         evaluation = Evaluation(out, *json.loads(json.dumps([cases, summary, manifest])))
         save(evaluation)
     return evaluation
 
 
+def _trials(
+    runner: Runner, stage: str, pipeline: Pipeline, questions: Sequence[Question], arms: tuple[str, ...]
+) -> dict[str, dict[str, Trial]]:
+    """By question and arm. A question that the budget did not reach is absent."""
+    tasks = [Task(key(question.id), arms, question) for question in shuffled(questions, pipeline.seed)]
+    runner.run(stage, pipeline, replay, tasks)
+    return {
+        task.subject.id: {arm: Trial.from_json(runner.results[task.name][arm]) for arm in arms}
+        for task in tasks
+        if runner.tried(task)
+    }
+
+
+def _probes(
+    runner: Runner, pipeline: Pipeline, corpus: Corpus, plan: Plan, threshold: float | None
+) -> dict[str, list[Record] | None]:
+    """Each one's rows, or None if the budget did not reach it."""
+
+    def probed(pipeline: Pipeline, task: Task) -> dict[str, Record]:
+        from reticent.eval.probes import run_probe
+
+        try:
+            rows = run_probe(task.subject, pipeline.system, corpus, questions, threshold, plan.seed)
+        except ModelError as error:
+            rows = [{"variant": "all", "errors": 1, "note": f"It failed: {error}"}]
+        return {"probe": {"rows": rows, "error": any(row.get("errors") for row in rows)}}
+
+    questions = plan.to_probe(corpus.questions)
+    given = json.dumps([[question.id for question in questions], threshold])
+    tasks = [Task(key(probe, given), ("probe",), probe) for probe in plan.probes]
+    runner.run("probing", pipeline, probed, tasks, here=True)
+    return {task.subject: runner.results[task.name].get("probe", {}).get("rows") for task in tasks}
+
+
 def _threshold(
-    asker: Asker, judge: Judge, questions: Sequence[Question], settings: Settings, plan: Plan
+    system: System, plan: Plan, questions: Sequence[Question], scores: Sequence[Record], errors: list[str]
 ) -> dict[str, Any]:
     """The one threshold of every arm, and how it came about."""
-    default = settings.reading.min_confidence
-    found: dict[str, Any] = {"value": default, "source": "default", "calibration": None, "errors": []}
-    message = f"The threshold is the settings' default, {default:g}, and is not certified."
+    found: dict[str, Any] = {"value": None, "source": "none", "calibration": None, "errors": errors}
+    message = "There is no threshold: every answer is delivered."
     if plan.min_confidence is not None:
         message = f"The threshold was given as {plan.min_confidence:g}, and is not certified."
         found |= {"value": float(plan.min_confidence), "source": "given"}
+    elif system.reader:
+        found |= {"value": system.settings.reading.min_confidence, "source": "default"}
+        message = f"The threshold is the settings' default, {found['value']:g}, and is not certified."
+    if errors:
+        message = f"Nothing was certified, as calibration questions failed: {len(errors):,}. {message}"
     elif plan.risk is not None:
-        trials = asker.trials("calibrating", questions, ("ocr",), 0.0)
-        if len(trials) < len(questions):
-            raise ReticentError("The budget ran out while calibrating. Run the same command to go on.")
-        answers = [(question, trials[question.id]["ocr"].answer) for question in questions]
-        calibration = certify(
-            [answer.candidate.confidence if answer.candidate else None for _, answer in answers],
-            [
-                bool(answer.candidate and judge.is_right(question, answer.candidate))
-                for question, answer in answers
-            ],
-            plan.risk,
-            plan.confidence,
-        )
-        calibration = replace(calibration, groups=len({question.group for question in questions}))
-        errors = [answer.message for _, answer in answers if answer.status == "error"]
-        found |= {"calibration": calibration.to_json(), "errors": errors}
-        if calibration.threshold is None:
-            message = f"{describe(calibration)} {message}"
-        else:
+        calibration = certified(questions, scores, plan.risk, plan.confidence)
+        found["calibration"], message = calibration.to_json(), f"{describe(calibration)} {message}"
+        if calibration.threshold is not None:
             message = describe(calibration)
             found |= {"value": calibration.threshold, "source": "certified"}
     return found | {"message": message}
 
 
-def _identity(corpus: Corpus, settings: Settings, plan: Plan) -> dict[str, Any]:
+def _identity(corpus: Corpus, system: System, plan: Plan) -> dict[str, Any]:
     """What must be the same for a run to go on. Arms, probes and the sample may grow."""
-    sections = settings.fingerprint("models", "passages", "retrieval", "expansion", "reading", "index")
-    return {
-        "OCR text": digest(corpus.ocr.values()),
-        "clean text": digest(corpus.clean.values()),
-        "questions": key(json.dumps([question.to_json() for question in corpus.questions])),
-        "split": plan.split,
-        "threshold": [plan.min_confidence, plan.risk, plan.risk and plan.confidence],
-        "settings": key(sections, json.dumps(settings.chat.identity)),
-        "models": key(json.dumps(_models(settings))),
-        "seed": plan.seed,
-        "code": provenance.answering_code(),
-    }
-
-
-def _models(settings: Settings) -> dict[str, str]:
-    models, chat = revisions(settings), settings.chat
-    if settings.reading.reader == "local":
-        models[chat.local_model] = revision(chat.local_model)
-    elif settings.reading.reader == "chat":
-        models[chat.model or "chat"] = "as served"
-    return models | {"runtime": resolve(settings.models.runtime)}
+    parts = {part: key(*values) for part, values in system.identity().items()}
+    return (
+        dict.fromkeys(ROLES)
+        | parts
+        | {
+            "OCR text": digest(corpus.ocr.values()),
+            "clean text": digest(corpus.clean.values()),
+            "questions": key(json.dumps([question.to_json() for question in corpus.questions])),
+            "split": plan.split,
+            "threshold": [
+                plan.min_confidence,
+                plan.risk,
+                plan.risk and plan.confidence,
+                system.settings.reading.min_confidence,
+            ],
+            "seed": plan.seed,
+        }
+    )

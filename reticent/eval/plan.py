@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reticent.core.errors import InputError, UsageError
 from reticent.core.hashing import key
 from reticent.corpora.questions import Question
-from reticent.eval.calibration import certifying
+from reticent.eval.calibration.labels import certifying
 from reticent.eval.calibration.learn_then_test import check_levels
+from reticent.eval.systems.system import System
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
     """`evaluate` describes each field."""
 
-    arms: tuple[str, ...]
+    arms: tuple[str, ...] = ("ocr",)
     split: str | None = None
     risk: float | None = None
     confidence: float = 0.9
@@ -29,17 +30,28 @@ class Plan:
     timeout: float | None = None
     scheduler: str | None = None
     overwrite: bool = False
+    concurrency: int = 1
 
     def __post_init__(self) -> None:
         if self.risk is not None:
             if self.min_confidence is not None:
                 raise UsageError("A risk and a minimum confidence both set the threshold. Give only one.")
             check_levels(self.risk, self.confidence)
-        if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
-            raise UsageError(f"The minimum confidence is {self.min_confidence:g}. Give one from 0 to 1.")
-        for name in ("sample", "probe_questions", "budget", "token_budget", "timeout"):
+        for name in ("sample", "probe_questions", "budget", "token_budget", "timeout", "concurrency"):
             if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
                 raise UsageError(f"{name.replace('_', '-')} is {value:g}. Give a number above 0.")
+
+    def fitting(self, system: System, concurrency: int | None) -> "Plan":
+        """Checked against the system. An address takes four calls at a time unless told otherwise."""
+        given = self.min_confidence
+        if given is not None and not (0 <= given <= 1 if system.reader else math.isfinite(given)):
+            raise UsageError(f"The minimum confidence is {given:g}. Give one from 0 to 1.")
+        if concurrency not in (None, 1) and system.reader:
+            raise UsageError(
+                "Concurrency is for an outside reader or system. Spread Reticent with a scheduler."
+            )
+        default = 4 if "://" in system.outside.get("reader", "") else 1
+        return replace(self, concurrency=default if concurrency is None else concurrency)
 
     def to_calibrate(self, questions: Sequence[Question]) -> list[Question]:
         if self.risk is None:
@@ -65,6 +77,15 @@ class Plan:
             if not chosen:
                 raise InputError('No question is left to evaluate. Add some with the split "test".')
         return sampled(chosen, self.sample, self.seed)
+
+    def tasks(self, questions: Sequence[Question]) -> list[tuple[Question, tuple[str, ...]]]:
+        calibrating = [(question, ("ocr",)) for question in self.to_calibrate(questions)]
+        return [*calibrating, *((question, self.arms) for question in self.to_evaluate(questions))]
+
+    def to_probe(self, questions: Sequence[Question]) -> list[Question]:
+        return sampled(
+            [q for q in self.to_evaluate(questions) if q.answerable], self.probe_questions, self.seed
+        )
 
 
 def chosen_probes(names: Iterable[str] | str) -> tuple[str, ...]:

@@ -6,19 +6,10 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
-from reticent.core.hashing import source_hash
-
 _LIBRARIES = (
     "reticent numpy scipy torch transformers tokenizers sentence-transformers onnxruntime faiss-cpu "
     "tantivy rank-bm25 rapidfuzz openai"
 )
-
-
-def answering_code() -> str:
-    """A hash of the code that decides what an arm answers."""
-    return source_hash(
-        "text", "models", "ingest/passages.py", "index", "retrieval", "generation", "eval/arms"
-    )
 
 
 def versions() -> dict[str, str]:

@@ -1,7 +1,7 @@
 """A run's folder: what it holds, who may write to it, and how it is read back."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -84,34 +84,10 @@ def claimed(folder: Path, identity: Mapping[str, Any], *, overwrite: bool) -> It
         if obstacle or not (folder / "manifest.json").exists():
             for name in (_JOURNAL, *_RESULTS):
                 (folder / name).unlink(missing_ok=True)
-            _write_json(
+            write_json(
                 folder / "manifest.json", {"format": FORMAT, "status": "running", "identity": identity}
             )
         yield Journal(folder / _JOURNAL)
-
-
-def save(evaluation: Evaluation) -> None:
-    """The manifest says `running` until every file is of this run."""
-    from reticent.core.spreadsheets import write_csv
-    from reticent.eval.report.evaluation import page
-    from reticent.eval.report.plots import PLOTS, plots
-
-    folder = evaluation.folder
-    _write_json(folder / "manifest.json", evaluation.manifest | {"status": "running"})
-    write_atomically(folder / "cases.jsonl", _lines(evaluation.cases))
-    _write_json(folder / "summary.json", evaluation.summary)
-    for part in ("tables", "figures"):
-        (folder / part).mkdir(exist_ok=True)
-    for name, table in evaluation.tables.items():
-        write_csv(folder / "tables" / f"{name}.csv", table)
-    drawn = plots(evaluation.summary, evaluation.tables["curves"])
-    for name in PLOTS:
-        if name in drawn:
-            write_atomically(folder / "figures" / f"{name}.svg", _encoded(drawn[name]))
-        else:
-            (folder / "figures" / f"{name}.svg").unlink(missing_ok=True)
-    write_atomically(evaluation.report, _encoded(page(evaluation, drawn)))
-    _write_json(folder / "manifest.json", evaluation.manifest)
 
 
 def _obstacle(folder: Path, identity: Mapping[str, Any]) -> str | None:
@@ -141,14 +117,5 @@ def _manifest(folder: Path) -> dict[str, Any] | None:
         raise InputError(f"{path} is not the manifest of an evaluation. Check the folder.") from error
 
 
-def _lines(records: Sequence[Any]) -> str:
-    return "".join(json.dumps(record, allow_nan=False) + "\n" for record in records)
-
-
-def _write_json(path: Path, record: Any) -> None:
+def write_json(path: Path, record: Any) -> None:
     write_atomically(path, json.dumps(record, indent=1, allow_nan=False) + "\n")
-
-
-def _encoded(text: str) -> bytes:
-    """JSON input may hold half a surrogate pair, which UTF-8 cannot."""
-    return text.encode(errors="replace")

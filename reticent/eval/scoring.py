@@ -8,9 +8,10 @@ from typing import NamedTuple, Protocol
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from reticent.core.answers import Finding
+from reticent.core.answers import MAX_QUOTED, Finding
 from reticent.core.documents import Span
 from reticent.corpora.questions import Question
+from reticent.corpora.twins import Corpus
 from reticent.text.alignment import align
 from reticent.text.views import UNSPACED, words
 
@@ -48,6 +49,12 @@ class Judge:
         self._clean = clean or {}
         self._carried = lru_cache(maxsize=None)(self._carry)
 
+    @classmethod
+    def of(cls, corpus: Corpus, text: str) -> "Judge":
+        """For the `ocr` text, or for the `clean` text where there is one."""
+        ocr, clean = ({id: one.text for id, one in side.items()} for side in (corpus.ocr, corpus.clean))
+        return cls({id: clean.get(id, scan) for id, scan in ocr.items()} if text == "clean" else ocr, clean)
+
     def gold_spans(self, question: Question) -> list[GoldSpan]:
         """The gold spans that the text in hand has. One on a dropped line is left out."""
         answers = tuple(question.answers)
@@ -62,13 +69,18 @@ class Judge:
 
     def is_right(self, question: Question, finding: Finding) -> bool:
         sources = {citation.document for citation in finding.citations}
-        if not question.answers or not sources:
-            return False
-        # Answers that could not be located name no gold document, so their words alone decide.
-        if question.evidence and not sources <= {gold.document for gold in question.evidence}:
+        # Where the labels name no document, or an outside answer has no place, the words alone decide.
+        if (
+            not question.answers
+            or len(finding.answer) > MAX_QUOTED
+            or sources - (question.documents or sources)
+        ):
             return False
         if any(holds(finding.answer, answer) for answer in question.answers):
             return True
+        if not sources:
+            legible = (gold for gold in self.gold_spans(question) if gold.legible)
+            return any(holds(finding.answer, self._texts[id][start:end]) for id, start, end, _ in legible)
         return any(
             gold.legible
             and any(_hits(citation, gold) for citation in finding.citations)
@@ -103,8 +115,13 @@ def is_legible(printed: str, clean: str) -> bool:
 
 def holds(text: str, answer: str) -> bool:
     """Whether `answer` stands in `text` as whole words."""
-    wanted = " ".join(_tokens(answer))
-    return bool(wanted) and f" {wanted} " in f" {' '.join(_tokens(text))} "
+    wanted = spaced(answer)
+    return not wanted.isspace() and wanted in spaced(text)
+
+
+def spaced(text: str) -> str:
+    """Its folded words, each between spaces."""
+    return f" {' '.join(_tokens(text))} "
 
 
 def exact_match(answer: str, golds: Sequence[str], *, tolerant: bool = False) -> bool:

@@ -132,7 +132,7 @@ def paired_p(first: ArrayLike, second: ArrayLike, groups: Groups) -> float:
     return (as_large + 1) / (10 * RESAMPLES + 1)
 
 
-class Ranking:
+class RiskCoverage:
     """Candidates from the most confident down. A question without one has confidence None or NaN.
 
     The methods take rows of weights, as `Resamples.of` gives them. Equal confidences stand or fall together.
@@ -162,6 +162,14 @@ class Ranking:
         rows = zip(answers, *self.counts(weights), strict=True)
         return np.array([np.interp(n, [0, *answered], [0, *wrong]) for n, answered, wrong in rows]) / answers
 
+    def roc_area(self, weights: Floats) -> Floats:
+        """The chance that a right candidate is more confident than a wrong one. A tie counts half."""
+        answered, wrong = (np.pad(counts, ((0, 0), (1, 0))) for counts in self.counts(weights))
+        right = answered - wrong
+        return (np.diff(wrong) * (right[:, 1:] + right[:, :-1]) / 2).sum(axis=1) / (
+            right[:, -1] * wrong[:, -1]
+        )
+
     def area(self, weights: Floats, *, generalised: bool = False) -> Floats:
         """The area under risk, or if generalised under wrong answers per question, against coverage.
 
@@ -185,7 +193,7 @@ def yield_at_risk(
     confidences: ArrayLike | Sequence[float | None], right: ArrayLike, answerable: int, risk: float
 ) -> float:
     """The best yield of any threshold whose risk is at most `risk`: chosen in hindsight."""
-    ranking = Ranking(confidences, right)
+    ranking = RiskCoverage(confidences, right)
     return float(ranking.most_right(ranking.unweighted, risk)[0] / answerable) if answerable else float("nan")
 
 
@@ -193,7 +201,7 @@ def risk_coverage(
     confidences: ArrayLike | Sequence[float | None], right: ArrayLike
 ) -> tuple[Floats, Floats, Floats]:
     """Thresholds from the highest down, with the coverage and the risk at each."""
-    ranking = Ranking(confidences, right)
+    ranking = RiskCoverage(confidences, right)
     (answered,), (wrong,) = ranking.counts(ranking.unweighted)
     return ranking.thresholds, answered / max(ranking.unweighted.size, 1), wrong / answered
 

@@ -1,69 +1,63 @@
 """The second step of the pipeline: answer from given evidence, or refuse."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from scipy.special import expit
-
-from reticent.core.answers import Answer, Citation, Finding, Reason
+from reticent.core.answers import Answer, Finding, Reason
 from reticent.core.documents import Passage
+from reticent.core.errors import UsageError
 from reticent.core.evidence import checked_question
-from reticent.core.settings import Settings
-from reticent.generation.appraisal import Appraisal, appraise, nearest
 from reticent.generation.candidates import Reader
 from reticent.generation.gate import Grounded, ground
-from reticent.generation.readers.lookup import load_reader
 from reticent.generation.refusals import message
-from reticent.models.reranker import load_reranker
+from reticent.generation.scoring import nearest
 
 
-class Answerer:
-    """Its result depends on the question, the passages and the threshold, and on nothing in the archive."""
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What reading gave, before any threshold."""
 
-    def __init__(self, settings: Settings, reader: Reader | None = None) -> None:
-        self._settings = settings
-        self._reader = reader or load_reader(settings)
+    withheld: Answer
+    """The refusal that it is if the candidate is held back, or an error."""
+    proposed: str | None = None
+    """The reader's first answer, before the gate."""
+    ungrounded: bool = False
+    """Whether the evidence lacks that answer."""
 
-    def answer(
-        self, question: str, passages: Sequence[Passage], threshold: float, *, may_decline: bool = True
-    ) -> Answer:
-        asked = checked_question(question)
-        evidence = passages[: self._settings.reading.passages]
-        if not any(passage.text.strip() for passage in evidence):
-            return _refusal(question, "no_evidence", ())
-        candidates = self._reader.read(asked, evidence, may_decline=may_decline)
-        if not candidates:
-            return _refusal(question, "reader_declined", nearest(evidence))
-        gated = (ground(candidate, evidence) for candidate in candidates)
-        best = next((found for found in gated if isinstance(found, Grounded)), None)
-        if best is None:
-            return _refusal(question, "ungrounded", nearest(evidence))
-        appraisal = self._appraise(asked, evidence, best)
-        finding = Finding(best.answer, best.start, best.end, appraisal.confidence, best.citations, best.gloss)
-        if finding.confidence < threshold:
-            return _refusal(question, appraisal.doubt, appraisal.nearest, finding)
-        return Answer(
-            question,
-            "answered",
-            answer=finding.answer,
-            start=finding.start,
-            end=finding.end,
-            confidence=finding.confidence,
-            citations=finding.citations,
-            gloss=finding.gloss,
-            agreeing=appraisal.agreeing,
-            candidate=finding,
+    def at(self, threshold: float | None) -> Answer:
+        withheld, found = self.withheld, self.withheld.candidate
+        if found and found.confidence is None and threshold is not None:
+            raise UsageError(
+                "A threshold needs a confidence, and a reply has none. Give one, or no threshold."
+            )
+        if found is None or (threshold is not None and found.confidence < threshold):
+            return replace(withheld, agreeing=())
+        start, end = (found.start, found.end) if found.citations else (None, None)
+        said = Answer(withheld.question, "answered", withheld.id, found.answer, start, end, found.confidence)
+        return replace(
+            said, citations=found.citations, gloss=found.gloss, agreeing=withheld.agreeing, candidate=found
         )
 
-    def _appraise(self, question: str, evidence: Sequence[Passage], found: Grounded) -> Appraisal:
-        if self._settings.reading.reader != "sentence":
-            return appraise(question, evidence, found, self._settings)
-        [score] = load_reranker(self._settings.models).score(question, [found.citations[0].quote])
-        return Appraisal(float(expit(score)), "low_confidence", nearest(evidence))
+
+def read(reader: Reader, question: str, evidence: Sequence[Passage], *, may_decline: bool = True) -> Reading:
+    """The result depends on the question and the passages, and on nothing in the archive."""
+    asked = checked_question(question)
+    if not any(passage.text.strip() for passage in evidence):
+        return Reading(refusal(question, "no_evidence"))
+    candidates = reader.read(asked, evidence, may_decline=may_decline)
+    if not candidates:
+        return Reading(refusal(question, "reader_declined", evidence))
+    for candidate in candidates:
+        if isinstance(best := ground(candidate, evidence), Grounded):
+            score = candidate.score
+            finding = Finding(best.answer, best.start, best.end, score.confidence, best.citations, best.gloss)
+            withheld = replace(
+                refusal(question, score.doubt, evidence), agreeing=score.agreeing, candidate=finding
+            )
+            withheld = replace(withheld, nearest=score.nearest or withheld.nearest)
+            return Reading(withheld, candidates[0].answer, candidate is not candidates[0])
+    return Reading(refusal(question, "ungrounded", evidence), candidates[0].answer, ungrounded=True)
 
 
-def _refusal(
-    question: str, reason: Reason, shown: tuple[Citation, ...], candidate: Finding | None = None
-) -> Answer:
-    return Answer(
-        question, "refused", reason=reason, message=message(reason), nearest=shown, candidate=candidate
-    )
+def refusal(question: str, reason: Reason, evidence: Sequence[Passage] = ()) -> Answer:
+    return Answer(question, "refused", reason=reason, message=message(reason), nearest=nearest(evidence))

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
+from reticent.core.answers import Citation, Reason
 from reticent.core.documents import Passage
+from reticent.core.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,16 +18,48 @@ class Quote:
 
 
 @dataclass(frozen=True, slots=True)
+class Score:
+    confidence: float
+    doubt: Reason = "low_confidence"
+    """What to say if the confidence does not suffice."""
+    nearest: tuple[Citation, ...] = ()
+    """What to show then, if not the first passages."""
+    agreeing: tuple[Citation, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Candidate:
     answer: str
     quotes: tuple[Quote, ...]
     start: int | None = None
     """The answer's offset in the first quote, if the reader knows it."""
     gloss: str | None = None
+    score: Score = Score(0)
 
 
-class Reader(Protocol):
+class Reader:
+    """Making one loads no model."""
+
+    prompted = False
+    """Whether it follows a prompt. Such a reader may decline, or be told not to."""
+    remote = False
+    """Whether questions and passages leave this machine."""
+    seconds = 0.5
+    """About what a reading takes on two cores."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    def models(self) -> list[str]:
+        """Those that it loads, beyond the models of search."""
+        return []
+
+    def weights(self) -> str:
+        """Changes with whatever was fitted for its confidence."""
+        return ""
+
     def read(
         self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
     ) -> list[Candidate]:
         """Propose candidates, best first. An empty list declines; a failure raises `ModelError`."""
+        raise NotImplementedError

@@ -17,9 +17,9 @@ def fitted() -> dict[str, Any]:
     return json.loads(FILE.read_text(encoding="utf-8"))
 
 
-def weighted(model: str, signals: Mapping[str, float]) -> float:
-    """A signal that was not observed counts as zero."""
-    return sum(weight * signals.get(name, 0) for name, weight in fitted()[model].items())
+def weighted(model: str, features: Mapping[str, float]) -> float:
+    """A feature that was not observed counts as zero."""
+    return sum(weight * features.get(name, 0) for name, weight in fitted()[model].items())
 
 
 def mark(question: str) -> str:

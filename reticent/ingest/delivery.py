@@ -11,13 +11,13 @@ from pathlib import Path
 from reticent.core.documents import Document
 from reticent.core.errors import InputError
 from reticent.core.settings.ingest import Ingest
-from reticent.ingest.files import File, stem
-from reticent.ingest.formats.lookup import read_file
+from reticent.ingest.files import Claim, File, FileOutcome, NoDocuments, ReadResult, Sourced
 from reticent.ingest.inventory import Inventory
-from reticent.ingest.kinds import Kind, recognise
-from reticent.ingest.outcomes import Claim, FileOutcome, NotText, Sourced
-from reticent.ingest.packages import package_of, unpack
+from reticent.ingest.packages import unpack
+from reticent.ingest.pages import page_documents
 from reticent.ingest.references import forget_folders
+from reticent.ingest.registry import FileFormat, detect, stem
+from reticent.ingest.tables import row_documents
 from reticent.store.folder import FILE as ARCHIVE_FILE
 
 __all__ = ["FileOutcome", "Sourced", "read_delivery", "read_documents"]
@@ -55,7 +55,7 @@ def read_documents(path: str | Path, settings: Ingest) -> Iterator[Document]:
                 skipped = f" ({item.path}: {item.reason})"
         elif (first := seen.get(item.document.id)) is None:
             seen[item.document.id] = hash(item.document.text), item.place
-            yield _traced(item, Path(path))
+            yield _with_full_page_file(item, Path(path))
         elif first[0] != hash(item.document.text):
             raise InputError(
                 f'{item.place}: the id "{item.document.id}" already names another text, in {first[1]}. '
@@ -65,7 +65,7 @@ def read_documents(path: str | Path, settings: Ingest) -> Iterator[Document]:
         raise InputError(f"{path} holds no documents{skipped}. Check the path.")
 
 
-def _traced(item: Sourced, delivery: Path) -> Document:
+def _with_full_page_file(item: Sourced, delivery: Path) -> Document:
     """A page's own file is named from the top of the delivery, as that of its twin will be."""
     name = item.document.extra.get("page_file")
     if not isinstance(name, str):
@@ -77,49 +77,49 @@ def _traced(item: Sourced, delivery: Path) -> Document:
 def _read(given: Iterable[File], prefix: str) -> Iterator[Sourced | FileOutcome]:
     with closing(Inventory()) as inventory:
         for file in given:
-            yield from _survey(file, inventory, 0)
-        for file, kind in inventory.files():
+            yield from _walk(file, inventory, 0)
+        for file, format in inventory.files():
             if claim := inventory.owner(file.path):
                 owner, failure = claim
                 if not failure:
                     yield FileOutcome(str(file), "part", f"part of {owner}")
             else:
-                yield from _account(replace(file, id=prefix + inventory.id_for(file)), kind, inventory)
+                file = replace(file, id=prefix + inventory.id_for(file), owner=inventory.owner)
+                yield from _read_file(file, format, inventory)
 
 
-def _survey(file: File, inventory: Inventory, depth: int) -> Iterator[FileOutcome]:
+def _walk(file: File, inventory: Inventory, depth: int) -> Iterator[FileOutcome]:
     try:
         if not file.named and file.path != file.root:
-            _refuse_clutter(file.path)
+            _skip_clutter(file.path)
         if not file.path.is_dir():
             if file.path.exists() and not file.path.is_file():
-                raise NotText("a pipe or a device. Save its content as a file")
-            inventory.add(file, recognise(file))
+                raise NoDocuments("a pipe or a device. Save its content as a file")
+            inventory.add(file, detect(file))
         elif (file.path / ARCHIVE_FILE).exists():
-            raise NotText("an archive. To copy its documents, use `reticent export`")
+            raise NoDocuments("an archive. To copy its documents, use `reticent export`")
         elif depth > _DEEPEST:
             raise InputError(f"{file} lies more than {_DEEPEST} folders deep. Move it up.")
         else:
             for name in sorted(os.listdir(file.path)):  # noqa: PTH208  (names take less memory than paths)
-                yield from _survey(replace(file, path=file.path / name, named=False), inventory, depth + 1)
+                yield from _walk(replace(file, path=file.path / name, named=False), inventory, depth + 1)
     except (InputError, OSError) as error:
         yield _unread(file, error)
 
 
-def _refuse_clutter(path: Path) -> None:
+def _skip_clutter(path: Path) -> None:
     if _HIDDEN.match(path.name):
-        raise NotText("hidden, or left by a program")
+        raise NoDocuments("hidden, or left by a program")
     if path.is_symlink():
-        raise NotText("a link, which is followed only when named by itself")
+        raise NoDocuments("a link, which is followed only when named by itself")
     if _NOTES.fullmatch(path.name):
-        raise NotText("notes on the delivery, which are read only when named by themselves")
+        raise NoDocuments("notes on the delivery, which are read only when named by themselves")
 
 
-def _account(file: File, kind: Kind, inventory: Inventory) -> Iterator[Sourced | FileOutcome]:
+def _read_file(file: File, format: FileFormat, inventory: Inventory) -> Iterator[Sourced | FileOutcome]:
     found = failed = False
     try:
-        packed = kind in (Kind.ZIP, Kind.TAR)
-        for item in _unpacked(file, kind) if packed else read_file(file, kind, inventory):
+        for item in _items(file, format):
             if isinstance(item, Claim):
                 inventory.claim(item.path, file, item.failure)
                 if not item.failure:
@@ -128,22 +128,32 @@ def _account(file: File, kind: Kind, inventory: Inventory) -> Iterator[Sourced |
             found |= isinstance(item, Sourced)
             failed |= isinstance(item, FileOutcome) and item.status == "failed"
             yield item
-        if not (found or failed or packed):
-            listing = kind in (Kind.METS, Kind.IIIF, Kind.TICKET)
-            raise NotText("it lists no page that is in the delivery" if listing else "it holds no documents")
+        if not (found or failed or format.members):
+            raise NoDocuments(
+                "it lists no page that is in the delivery" if format.manifest else "it holds no documents"
+            )
     except (InputError, OSError) as error:
         yield _unread(file, error)
     else:
-        if found or packed or kind in (Kind.METS, Kind.IIIF, Kind.TICKET):
+        if found or format.members or format.manifest:
             yield FileOutcome(str(file), "read")
 
 
-def _unpacked(file: File, kind: Kind) -> Iterator[Sourced | FileOutcome]:
+def _items(file: File, format: FileFormat) -> Iterable[ReadResult]:
+    while finer := format.refine(file):
+        format = finer
+    if format.read:
+        return format.read(file)
+    if format.pages:
+        return page_documents(file, format.pages(file))
+    return row_documents(file, format) if format.rows else _unpacked(file, format)
+
+
+def _unpacked(file: File, format: FileFormat) -> Iterator[Sourced | FileOutcome]:
     """A package stands for a folder of its name, unless all that it holds has that name already."""
-    package = package_of(file)
     with tempfile.TemporaryDirectory(prefix="reticent-") as scratch:
         root = Path(scratch)
-        yield from unpack(file, kind, package, root)
+        package = yield from unpack(file, format, root)
         inside = {stem(path.name) for path in root.iterdir() if not _HIDDEN.match(path.name)}
         prefix = file.id.removesuffix(stem(file.name)) if inside == {stem(file.name)} else f"{file.id}/"
         yield from _read([File(root, root, file.settings, package=package)], prefix)
@@ -152,6 +162,6 @@ def _unpacked(file: File, kind: Kind) -> Iterator[Sourced | FileOutcome]:
 def _unread(file: File, error: InputError | OSError) -> FileOutcome:
     if isinstance(error, OSError):
         return file.failed(f"{file} cannot be read: {error.strerror or error}.")
-    if not isinstance(error, NotText):
+    if not isinstance(error, NoDocuments):
         return file.failed(error)
     return FileOutcome(str(file), "skipped", str(error))

@@ -1,4 +1,4 @@
-"""A delivered file: its name, its bytes and its text, within limits."""
+"""A delivered file: its name, its bytes and its text, within limits, and what reading it yields."""
 
 import bz2
 import codecs
@@ -12,13 +12,11 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Any
-from unicodedata import normalize
+from typing import IO, Any, Literal
 
 from reticent.core.documents import Document
 from reticent.core.errors import InputError
 from reticent.core.settings.ingest import Ingest
-from reticent.ingest.outcomes import FileOutcome, Sourced
 
 MEGABYTE = 1 << 20
 _HEAD = 8192
@@ -38,15 +36,40 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _PACKING = re.compile(r"(?:\.(?:gz|bz2|xz))+$", re.IGNORECASE)
-_FORMAT_SUFFIXES = re.compile(
-    r"(?<=[^/])(?:\.(?:xml|alto|page|hocr|abbyy|tei|teip5|mets|x?html?|txt|text|md|json|pdf|tiff?|jpe?g|jp2|png"
-    r"|gif|bmp|webp|p[bgp]m|zip|tar|tgz|gz|bz2|xz))+$",
-    re.IGNORECASE,
-)
 UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError)
 
 
-class Allowance:
+@dataclass(frozen=True, slots=True)
+class Sourced:
+    document: Document
+    place: str
+    """File and row, for messages."""
+    path: str
+
+
+@dataclass(frozen=True, slots=True)
+class FileOutcome:
+    path: str
+    status: Literal["read", "part", "skipped", "failed"]
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """Another file belongs to the one being read, and is not to be read on its own."""
+
+    path: Path
+    failure: str | None = None
+
+
+ReadResult = Sourced | FileOutcome | Claim
+
+
+class NoDocuments(InputError):
+    """A sound file that holds no documents. It is skipped."""
+
+
+class UnpackBudget:
     """The bytes that one delivered file may unpack to, with all that is packed within it."""
 
     def __init__(self, packed: int, settings: Ingest) -> None:
@@ -78,7 +101,7 @@ class Package:
 
     shown: str
     depth: int
-    allowance: Allowance
+    budget: UnpackBudget
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +114,8 @@ class File:
     package: Package | None = None
     named: bool = False
     """Given by itself, not found in a folder."""
+    owner: Callable[[Path], tuple[str, str | None] | None] = lambda path: None
+    """Who has claimed a file of the same delivery, and why it failed if it did."""
 
     def __str__(self) -> str:
         shown = f"{self.package.shown}/{self.path.relative_to(self.root)}" if self.package else str(self.path)
@@ -113,8 +138,18 @@ class File:
     def failed(self, reason: object) -> FileOutcome:
         return FileOutcome(str(self), "failed", str(reason))
 
-    def allowance(self) -> Allowance:
-        return self.package.allowance if self.package else Allowance(self.path.stat().st_size, self.settings)
+    @contextmanager
+    def reporting(self, message: str, *errors: type[Exception]) -> Iterator[None]:
+        """Blame a library's errors on the file. The message has `{}` for the library's own words."""
+        try:
+            yield
+        except InputError:
+            raise
+        except errors as error:
+            raise InputError(f"{self} {message.format(error)}") from error
+
+    def budget(self) -> UnpackBudget:
+        return self.package.budget if self.package else UnpackBudget(self.path.stat().st_size, self.settings)
 
     def head(self) -> bytes:
         with self._stream() as (stream, _):
@@ -128,7 +163,7 @@ class File:
                 yield stream
                 return
             with tempfile.TemporaryFile() as copy:
-                self.allowance().copy(stream, copy, str(self))
+                self.budget().copy(stream, copy, str(self))
                 copy.seek(0)
                 yield copy
 
@@ -204,11 +239,6 @@ def _unpacker(start: bytes) -> Callable[..., Any] | None:
 def marked_encoding(head: bytes) -> str | None:
     """What a byte-order mark declares."""
     return next((name for mark, name in _MARKS.items() if head.startswith(mark)), None)
-
-
-def stem(name: str) -> str:
-    """`0007.alto.xml.gz` and `0007.tif` are both `0007`. macOS stores accents apart, and others do not."""
-    return _FORMAT_SUFFIXES.sub("", normalize("NFC", name))
 
 
 def printable(name: str) -> str:

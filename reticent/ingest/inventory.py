@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from reticent.ingest.files import File, printable, stem
-from reticent.ingest.kinds import Kind
-
-_KINDS = list(Kind)
+from reticent.ingest.files import File, printable
+from reticent.ingest.registry import FileFormat, formats, stem
 
 
 class Inventory:
@@ -17,15 +15,15 @@ class Inventory:
         self._roots: dict[File, int] = {}
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.executescript(
-            """CREATE TABLE files (real PRIMARY KEY, path, origin, kind);
+            """CREATE TABLE files (real PRIMARY KEY, path, origin, format);
             CREATE TABLE claims (real PRIMARY KEY, owner, failure);
             CREATE TABLE ids (origin, id, PRIMARY KEY (origin, id));"""
         )
 
-    def add(self, file: File, kind: Kind) -> None:
+    def add(self, file: File, format: FileFormat) -> None:
         """A file that is given twice counts once."""
         origin = self._roots.setdefault(replace(file, path=file.root), len(self._roots))
-        row = _key(file.path), os.fsencode(file.path), origin, _KINDS.index(kind)
+        row = _key(file.path), os.fsencode(file.path), origin, formats().index(format)
         self._database.execute("INSERT OR IGNORE INTO files VALUES (?, ?, ?, ?)", row)
 
     def claim(self, path: Path, owner: File, failure: str | None = None) -> None:
@@ -34,17 +32,15 @@ class Inventory:
         )
 
     def owner(self, path: Path) -> tuple[str, str | None] | None:
-        """Who claimed the file, and why it failed if it did."""
-        return self._database.execute(
-            "SELECT owner, failure FROM claims WHERE real = ?", (_key(path),)
-        ).fetchone()
+        query = "SELECT owner, failure FROM claims WHERE real = ?"
+        return self._database.execute(query, (_key(path),)).fetchone()
 
-    def files(self) -> Iterator[tuple[File, Kind]]:
+    def files(self) -> Iterator[tuple[File, FileFormat]]:
         origins = list(self._roots)
-        for path, origin, kind in self._database.execute(
-            "SELECT path, origin, kind FROM files ORDER BY kind, rowid"
+        for path, origin, format in self._database.execute(
+            "SELECT path, origin, format FROM files ORDER BY format, rowid"
         ):
-            yield origins[origin].at(Path(os.fsdecode(path))), _KINDS[kind]
+            yield origins[origin].at(Path(os.fsdecode(path))), formats()[format]
 
     def id_for(self, file: File) -> str:
         """The path within the delivery. Suffixes stay only where they tell two files apart."""

@@ -11,10 +11,10 @@ from itertools import islice
 from typing import Any
 
 from reticent.core.dates import Order, parse_date
-from reticent.core.documents import Document
 from reticent.core.errors import InputError
-from reticent.ingest.files import File, stem
-from reticent.ingest.sheets import Run, Sheet, compose
+from reticent.ingest.files import File, Sourced
+from reticent.ingest.page_text import PageText, WordRange, compose
+from reticent.ingest.registry import stem
 
 _log = logging.getLogger(__name__)
 _DATE = re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?\.\d\d?\.\d{4})(?!\d)")
@@ -43,61 +43,62 @@ class Issue:
 class Article:
     id: str
     kind: str
-    runs: Sequence[Run]
+    ranges: Sequence[WordRange]
     title: str | None = None
     language: str | None = None
     date: str | None = None
     extra: dict[str, Any] = field(default_factory=dict)
 
 
-def documents(
+def issue_documents(
     file: File,
     issue: Issue,
-    sheets: Sequence[Sheet],
+    pages: Sequence[PageText],
     articles: Iterable[Article] = (),
     *,
     alone: bool = False,
-) -> Iterator[Document]:
+) -> Iterator[Sourced]:
     """With `alone`, a single page has the issue's own id."""
     used: Counter[str] = Counter()
-    dated = cache(partial(reported_date, file))
+    dated = cache(partial(_reported_date, file))
 
-    def document(part: Article) -> Document:
+    def document(part: Article) -> Sourced:
         used[part.id] += 1
         name = part.id + (f"-{used[part.id]}" if used[part.id] > 1 else "")
         written = part.date or issue.date
         date = dated(written)
         extra = {"kind": part.kind, "source": file.name, "date_as_written": None if date else written}
-        words = (word for sheet, start, end in part.runs for word in sheet.words[start:end])
+        words = (word for page, start, end in part.ranges for word in page.words[start:end])
         size = sum(len(word[1]) for word in islice(words, _DETECTABLE))
-        return compose(
+        composed = compose(
             f"{issue.id}:{name}" if name else issue.id,
-            part.runs,
+            part.ranges,
             extra | issue.extra | part.extra,
             language=part.language or (issue.language if size < _DETECTABLE else None),
             date=date,
             publication=issue.publication,
             title=part.title,
         )
+        return file.found(composed)
 
     for article in articles:
-        if article.runs:
+        if article.ranges:
             # One that is only a picture has no words, but still a page.
-            worded = [run for run in article.runs if run.start < run.end]
-            yield document(replace(article, runs=worded or article.runs[:1]))
-    for sheet in sheets:
-        if runs := sheet.rest() if sheet.words else [Run(sheet, 0, 0)]:
-            name = "" if alone and len(sheets) == 1 else f"p{sheet.number}"
-            whole = sum(run.end - run.start for run in runs) == len(sheet.words)
-            extra = {"page_file": sheet.source if whole else None}
-            yield document(Article(name, "page", runs, issue.title, extra=extra))
+            worded = [span for span in article.ranges if span.start < span.end]
+            yield document(replace(article, ranges=worded or article.ranges[:1]))
+    for page in pages:
+        if ranges := page.rest() if page.words else [WordRange(page, 0, 0)]:
+            name = "" if alone and len(pages) == 1 else f"p{page.number}"
+            whole = sum(span.end - span.start for span in ranges) == len(page.words)
+            extra = {"page_file": page.source if whole else None}
+            yield document(Article(name, "page", ranges, issue.title, extra=extra))
 
 
 def is_article(kind: str | None) -> bool:
     return bool(_ARTICLE.fullmatch((kind or "").lower()))
 
 
-def reported_date(file: File, written: str | None) -> str | None:
+def _reported_date(file: File, written: str | None) -> str | None:
     """A date that cannot be read costs an issue its date, not its text."""
     date = catalogued_date(written, file.settings.date_order)
     if written and not date:
@@ -118,6 +119,15 @@ def catalogued_date(written: str | None, order: Order | None = None) -> str | No
         return None
 
 
+def is_day(written: str | None) -> bool:
+    return len(catalogued_date(written) or "") == len("1887-03-21")
+
+
+def sole_language(codes: Iterable[str | None]) -> str | None:
+    distinct = set(codes)
+    return distinct.pop() if len(distinct) == 1 else None
+
+
 def split_label(label: str | None) -> tuple[str | None, str | None]:
     """The publication and date in a label such as `Evening star, 1916-08-26`."""
     found = _DATE.search(label or "")
@@ -131,7 +141,7 @@ def issue_id(file: File, publication: str | None, date: str | None, identifiers:
     """From what the issue says of itself, since deliveries use the same file names again and again."""
     names = sorted(set(filter(None, identifiers)))
     day = catalogued_date(date)
-    if not names and not (publication and day and len(day) == len("1887-03-21")):
+    if not names and not (publication and is_day(date)):
         return file.id
     name = _GENERIC.sub("", stem(file.name)) or day or "issue"
     digest = hashlib.sha256("\n".join([*(names or [publication or ""]), day or ""]).encode()).hexdigest()

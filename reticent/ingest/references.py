@@ -3,12 +3,14 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from reticent.ingest.files import File, stem
+from reticent.ingest.files import File
+from reticent.ingest.registry import stem
 
 _REMOTE = re.compile(r"https?://[^/\s]", re.IGNORECASE)
 _ELSEWHERE = re.compile(r"/|[A-Za-z][\w+.-]*:|\{\{")
@@ -29,10 +31,6 @@ def is_remote(reference: str) -> bool:
 
 def is_image(reference: str) -> bool:
     return bool(_IMAGE.search(reference))
-
-
-def last_name(reference: str) -> str:
-    return re.split(r"[/\\]", reference.strip())[-1]
 
 
 def resolve(file: File, reference: str) -> Path | None:
@@ -61,7 +59,7 @@ def is_scan(reference: str) -> bool:
     return is_image(reference) or reference.lower().endswith(".pdf")
 
 
-def namesakes(file: File) -> list[Path]:
+def sidecars(file: File) -> list[Path]:
     """Other files with the file's stem: beside it, or in folders such as `images/` next to `alto/`."""
     folder = file.path.parent
     folders = [folder, *_format_folders(folder)]
@@ -73,9 +71,15 @@ def namesakes(file: File) -> list[Path]:
     return [path for path in paths if path != file.path and _within(file, path)]
 
 
-def address(file: File, image: Path) -> str | None:
+def sidecar_images(file: File) -> list[Path]:
+    return [path for path in sidecars(file) if is_image(path.name)]
+
+
+def image_location(file: File, local: Sequence[Path], references: Sequence[str] = ()) -> str | None:
     """Where a page image can be found later. One that was unpacked is gone by then."""
-    return None if file.package else str(image.resolve())
+    if local and not file.package:
+        return str(local[0].resolve())
+    return next(filter(is_remote, references), None)
 
 
 def forget_folders() -> None:
@@ -114,23 +118,19 @@ def _within(file: File, path: Path) -> bool:
 @lru_cache(maxsize=16)
 def _listing(folder: Path) -> dict[str, list[str]]:
     names = defaultdict(list)
-    for name in sorted(_names(folder)):
+    for name in _names(folder):
         names[stem(name).casefold()].append(name)
     return dict(names)
 
 
 def _names(folder: Path) -> list[str]:
     try:
-        return [path.name for path in folder.iterdir()]
+        return sorted(path.name for path in folder.iterdir())
     except OSError:
         return []
 
 
 @lru_cache(maxsize=16)
 def _format_folders(folder: Path) -> list[Path]:
-    named = (
-        name
-        for name in sorted(_names(folder))
-        if _TEXT_FOLDER.fullmatch(name) or _IMAGE_FOLDER.fullmatch(name)
-    )
+    named = (name for name in _names(folder) if _TEXT_FOLDER.fullmatch(name) or _IMAGE_FOLDER.fullmatch(name))
     return [folder / name for name in named if (folder / name).is_dir()]

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from reticent.core.hashing import key
+from reticent.core.settings import Settings
 from reticent.core.settings.chat import Chat, Format
 from reticent.models import cache
 from reticent.models.replies import Backend, Message, Reply, Schema
@@ -43,8 +44,9 @@ class LanguageModel:
         return reply
 
 
-def load_language_model(chat: Chat, local: bool) -> LanguageModel:
-    if local:
+def load_language_model(settings: Settings) -> LanguageModel:
+    chat = settings.chat
+    if settings.chat_is_local:
         from reticent.models.local import local_model
 
         return LanguageModel(local_model(chat.local_model, chat.precision), chat)

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 from reticent.core.errors import ModelError
-from reticent.core.settings import Settings
 
 
 @contextmanager
@@ -41,16 +40,3 @@ def revision(name: str) -> str:
     with loading(name):
         known = try_to_load_from_cache(name, "config.json")
         return Path(known if isinstance(known, str) else hf_hub_download(name, "config.json")).parent.name
-
-
-def revisions(settings: Settings) -> dict[str, str]:
-    """The models that these settings use."""
-    appraising = [settings.reading.encoder, *settings.reading.span_models.values()]
-    names = [
-        settings.models.embedder,
-        settings.models.reranker,
-        settings.expansion.ner_model,
-        settings.chat.local_model if settings.reading.reader == "local" else None,
-        *(appraising if settings.reading.reader != "sentence" else ()),
-    ]
-    return {name: revision(name) for name in names if name}

@@ -26,21 +26,13 @@ _MANNERS = (
 
 def reword(question: str, n: int, languages: Sequence[str], settings: Settings) -> list[str]:
     """Up to `n` distinct variants, taking the languages in turn. Each is one call to the model."""
-    model = rewriter(settings)
+    model = load_language_model(settings)
     variants = {fold(question): question}
     for manner, language in islice(product(_MANNERS, list(languages) or [""]), n):
         variant = rewrite(model, question, language, manner)
         if fold(variant):
             variants.setdefault(fold(variant), variant)
     return list(variants.values())[1:]
-
-
-def rewriter(settings: Settings) -> LanguageModel:
-    """The reader's own model. Beside another reader, the server if one is set, and else the local model."""
-    reader = settings.reading.reader
-    return load_language_model(
-        settings.chat, reader == "local" or (reader != "chat" and not settings.chat.url)
-    )
 
 
 def rewrite(model: LanguageModel, question: str, language: str = "", manner: str = _MANNERS[0]) -> str:

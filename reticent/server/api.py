@@ -72,7 +72,7 @@ probes = APIRouter()
 async def ask(body: Ask, room: TheRoom, request: Request) -> Response:
     """Answer with a quote, or refuse with a reason. Both have status 200."""
     question, filters = body.checked()
-    answer = await room.desk.do(lambda: room.ask(question, filters, body.id), request)
+    answer = await room.answering.do(lambda: room.ask(question, filters, body.id), request)
     return json_reply(answer.to_json())
 
 
@@ -80,7 +80,7 @@ async def ask(body: Ask, room: TheRoom, request: Request) -> Response:
 async def search(body: Search, room: TheRoom, request: Request) -> Response:
     """The passages that fit best, best first."""
     question, filters = body.checked()
-    evidence = await room.desk.do(lambda: room.search(question, body.k, filters), request)
+    evidence = await room.answering.do(lambda: room.search(question, body.k, filters), request)
     return json_reply({"id": body.id, "hits": [hit.to_json() for hit in evidence.hits]})
 
 

@@ -69,7 +69,7 @@ async def ask(visit: TheVisit, enquiry: TheEnquiry, format: Format | None = None
             calibration_current=archive.calibration_current,
         )
 
-    return await _at_the_desk(visit, enquiry, reply)
+    return await _answered(visit, enquiry, reply)
 
 
 @router.get("/search")
@@ -90,13 +90,13 @@ async def search(
         more = min(k + _HITS_A_STEP, MAX_HITS) if len(hits) == k < MAX_HITS else None
         return _page(visit, "search", enquiry, hits=hits, searched=archive.searched(filters), more=more)
 
-    return await _at_the_desk(visit, enquiry, reply)
+    return await _answered(visit, enquiry, reply)
 
 
-async def _at_the_desk(visit: Visit, enquiry: Enquiry, reply: Callable[[str, Filters], Response]) -> Response:
+async def _answered(visit: Visit, enquiry: Enquiry, reply: Callable[[str, Filters], Response]) -> Response:
     """Where the enquiry cannot be met, give the form back as it was filled in."""
     try:
-        return await visit.room.desk.do(partial(reply, *enquiry.checked()), visit.request)
+        return await visit.room.answering.do(partial(reply, *enquiry.checked()), visit.request)
     except Problem as problem:
         page = await run_in_threadpool(_page, visit, "unmet", enquiry, status=problem.status, problem=problem)
         page.headers.update(problem.headers)

@@ -17,8 +17,9 @@ from reticent.core.answers import Answer
 from reticent.core.documents import Document, Span
 from reticent.core.errors import ReticentError
 from reticent.core.evidence import Evidence, Filters
-from reticent.server.desk import Desk
+from reticent.generation.readers.lookup import load_reader
 from reticent.server.problems import Problem
+from reticent.server.workers import Workers
 
 MAX_CITED = 20_000
 """Characters that one link may name."""
@@ -32,10 +33,11 @@ class Room:
         self.archive = archive
         self.settings = archive.settings.server
         self.title = self.settings.title or archive.path.resolve().name
-        self.desk = Desk(self.settings.workers, self.settings.queue)
+        self.answering = Workers(self.settings.workers, self.settings.queue)
         # A decoded newspaper page takes hundreds of megabytes, so few are open at once.
-        self.darkroom = Desk(workers=2, queue=64)
+        self.imaging = Workers(workers=2, queue=64)
         self.ready = False
+        self.sends_questions = load_reader(archive.settings).remote
         self.question_log = archive.path / self.settings.question_log if self.settings.question_log else None
         self._logging = threading.Lock()
         if self.question_log:
@@ -79,8 +81,8 @@ class Room:
                 await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
 
     def close(self) -> None:
-        self.desk.close()
-        self.darkroom.close()
+        self.answering.close()
+        self.imaging.close()
 
     def _without_the_withdrawn(self, work: Callable[[], T]) -> T:
         """Work that a withdrawal overtook is done again."""

@@ -59,7 +59,7 @@ async def current(visit: TheVisit, place: Annotated[Place, Query()]) -> Response
         start, end = align(cited.text, now.text).forward(place.span) or (0, min(len(now.text), STRETCH))
         return visit.redirect("/quote", document=now.id, version=now.version, start=start, end=end)
 
-    return await visit.room.desk.do(reply, visit.request)
+    return await visit.room.answering.do(reply, visit.request)
 
 
 @router.get("/scan")
@@ -77,4 +77,4 @@ async def scan(visit: TheVisit, place: Annotated[ScanQuery, Query()]) -> Respons
             log.error("The page image %s cannot be read: %s", found.image, error)
             raise Problem(404, "no_scan") from error
 
-    return await visit.room.darkroom.do(reply, visit.request)
+    return await visit.room.imaging.do(reply, visit.request)

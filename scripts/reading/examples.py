@@ -26,7 +26,7 @@ Contrast = tuple[Example, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Marked:
+class Scored:
     """A text and the place of an answer in it."""
 
     text: str
@@ -36,12 +36,12 @@ class Marked:
     def words(self) -> str:
         return self.text[self.answer.start : self.answer.end]
 
-    def between(self, before: str, after: str) -> "Marked":
+    def between(self, before: str, after: str) -> "Scored":
         start, end = self.answer
-        return Marked(before + self.text + after, Span(start + len(before), end + len(before)))
+        return Scored(before + self.text + after, Span(start + len(before), end + len(before)))
 
-    def within(self, start: int, end: int) -> "Marked":
-        return Marked(self.text[start:end], Span(self.answer.start - start, self.answer.end - start))
+    def within(self, start: int, end: int) -> "Scored":
+        return Scored(self.text[start:end], Span(self.answer.start - start, self.answer.end - start))
 
     def contrast(self, question: str, *misses: str) -> Contrast:
         """One text for all, so that its noise and length say nothing about which question it answers."""
@@ -72,11 +72,11 @@ def error_rate(chance: random.Random) -> float:
     return chance.uniform(0, HIGHEST_ERROR_RATE) if chance.random() < NOISY_SHARE else 0
 
 
-def scanned(marked: Marked, rate: float, chance: random.Random) -> Marked | None:
+def scanned(marked: Scored, rate: float, chance: random.Random) -> Scored | None:
     """The text as the reader would get it from OCR, or None if nothing is left of the answer."""
     noisy = add_noise(marked.text, rate, chance.getrandbits(32)) if rate else marked.text
     if not (answer := align(marked.text, noisy).forward(marked.answer)):
         return None
     view = reading_view(noisy)
-    read = Marked(view.text, view.from_source(*answer))
+    read = Scored(view.text, view.from_source(*answer))
     return read if read.words.strip() else None

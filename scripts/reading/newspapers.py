@@ -12,7 +12,7 @@ from reticent.text.views import reading_view, words
 from scripts.reading.examples import (
     Contrast,
     Example,
-    Marked,
+    Scored,
     error_rate,
     hull,
     scanned,
@@ -71,9 +71,9 @@ def contrasts(chance: random.Random) -> Iterator[Contrast]:
                 yield *marked.contrast(asked.question, asked.miss), *third
 
 
-def _shown(item: Item, asked: Asked, other: Item, chance: random.Random) -> Marked:
+def _shown(item: Item, asked: Asked, other: Item, chance: random.Random) -> Scored:
     """The item, at times cut down to what the question needs, at times run on from its neighbour."""
-    marked = Marked(item.text, asked.answer)
+    marked = Scored(item.text, asked.answer)
     if chance.random() < CROPPED_SHARE:
         lowered = item.text.lower()
         places = [lowered.find(name.split()[-1].lower()) for name in asked.names]
@@ -89,7 +89,7 @@ def _shown(item: Item, asked: Asked, other: Item, chance: random.Random) -> Mark
 
 
 def _third(
-    marked: Marked, asked: Asked, item: Item, other: Item, rate: float, chance: random.Random
+    marked: Scored, asked: Asked, item: Item, other: Item, rate: float, chance: random.Random
 ) -> list[Example]:
     text, (start, end), draw = marked.text, marked.answer, chance.random()
     if draw < 0.18 and asked.names:

@@ -13,7 +13,7 @@ from reticent.core.documents import Span
 from reticent.text.views import words
 from scripts.reading.examples import (
     Contrast,
-    Marked,
+    Scored,
     error_rate,
     hull,
     overlap,
@@ -93,7 +93,7 @@ def contrasts(folder: Path, lengths: tuple[int, ...], chance: random.Random) -> 
             shown = window(paragraph.text, _with_names(paragraph.text, kept, names), length, chance)
             if shown.end - shown.start > 2 * length:
                 continue
-        marked = scanned(Marked(paragraph.text, answer).within(*shown), error_rate(chance), chance)
+        marked = scanned(Scored(paragraph.text, answer).within(*shown), error_rate(chance), chance)
         if marked is None:
             continue
         both = [asked, *_miss(paragraph, asked, shown, chance)]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.eval.arms.names import ARMS, NEED_NO_TWIN
+from reticent.eval.arms.table import ARMS, NEED_NO_TWIN
 from reticent.eval.causes import Observation, diagnose
 
 FAILS, KNOWS, SUCCEEDS = Observation(), Observation(knows=True), Observation(knows=True, succeeds=True)

@@ -7,7 +7,7 @@ from reticent.core.answers import Citation, Finding
 from reticent.core.errors import ArchiveError, UsageError
 from reticent.corpora import demo
 from reticent.corpora.questions import write_questions
-from reticent.eval.calibration import calibrate
+from reticent.eval.calibration.calibrating import calibrate
 from reticent.eval.labelling import Labelling
 
 LIGHTHOUSE = "courier-lighthouse"

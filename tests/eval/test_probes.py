@@ -13,6 +13,7 @@ from reticent.core.settings import Settings
 from reticent.corpora.questions import Gold, Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.probes import PROBES, run_probe
+from reticent.eval.systems.system import Reticent
 from tests.chat_server import Response, completion, serving
 
 FACTS = {"Heron": "Tobias Penhallow", "Curlew": "Agnes Moor", "Fulmar": "Ezra Quill", "Dunlin": "Ruth Vane"}
@@ -60,7 +61,7 @@ def probed(name, habit, corpus=CORPUS, threshold=0):
         return completion(f"Quote: {answer}\nAnswer: {answer}" if "three lines" in rules else answer)
 
     with serving(respond) as server:
-        rows = run_probe(name, server.settings(), corpus, QUESTIONS, threshold)
+        rows = run_probe(name, Reticent(server.settings()), corpus, QUESTIONS, threshold)
     return {row["variant"]: row for row in json.loads(json.dumps(rows, allow_nan=False))}
 
 
@@ -166,7 +167,7 @@ def test_with_the_quoting_reader_what_cannot_apply_is_said_and_has_no_figure():
     rows = {
         (name, row["variant"]): row
         for name in PROBES
-        for row in run_probe(name, Settings(), CORPUS, QUESTIONS[:2], 0)
+        for row in run_probe(name, Reticent(Settings()), CORPUS, QUESTIONS[:2], 0)
     }
     assert {key for key, row in rows.items() if set(row) == {"variant", "note"}} == {
         ("wording", "reworded"),
@@ -182,12 +183,12 @@ def test_with_the_quoting_reader_what_cannot_apply_is_said_and_has_no_figure():
 def test_a_real_model_is_probed_on_ocr_without_twins():
     settings = Settings.load(Path(__file__).parents[2] / "examples/flan-t5-small.toml")
     settings = settings.changed({"chat.precision": "fp32"})
-    rows = run_probe("memory", settings, replace(CORPUS, clean={}), QUESTIONS[:2], 0)
+    rows = run_probe("memory", Reticent(settings), replace(CORPUS, clean={}), QUESTIONS[:2], 0)
     assert (rows[-1]["variant"], level(rows[-1], "right")) == ("answer swapped", 1)
 
 
 def test_an_unknown_probe_or_an_unanswerable_sample_is_explained():
     with pytest.raises(UsageError, match="The probes are persona"):
-        run_probe("mood", Settings(), CORPUS, QUESTIONS, 0)
-    (row,) = run_probe("memory", Settings(), CORPUS, [Question("q", "Why?")], 0)
+        run_probe("mood", Reticent(Settings()), CORPUS, QUESTIONS, 0)
+    (row,) = run_probe("memory", Reticent(Settings()), CORPUS, [Question("q", "Why?")], 0)
     assert "gold passage" in row["note"]

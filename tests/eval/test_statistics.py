@@ -6,8 +6,8 @@ from scipy import stats
 
 from reticent.eval.statistics import (
     Estimate,
-    Ranking,
     Resamples,
+    RiskCoverage,
     interval,
     paired_difference,
     paired_p,
@@ -66,7 +66,7 @@ def test_curve_and_areas_of_a_small_case():
     _, coverage, risk = risk_coverage(confidences, right)
     assert coverage.tolist() == [0.25, 0.5, 0.75]
     assert risk == pytest.approx([0, 1 / 2, 1 / 3])
-    ranking = Ranking(confidences, right)
+    ranking = RiskCoverage(confidences, right)
     assert ranking.area(ranking.unweighted) == pytest.approx([(0 + 1 / 2 + 1 / 3 + 2 / 4) / 4])
     assert ranking.area(ranking.unweighted, generalised=True) == pytest.approx([(0 + 0.5 + 1 + 1.5) / 16])
     assert ranking.risk_at(ranking.unweighted, np.array([2.0])) == [0.5]

@@ -10,7 +10,7 @@ from reticent.eval.comparison import compare
 from reticent.eval.runs import Evaluation
 from reticent.eval.summary import summarise
 
-FACTS = {"threshold": {"source": "default", "errors": []}, "probes": {}}
+FACTS = {"threshold": {"source": "default", "errors": []}, "probes": {}, "gave_up": None, "outside": {}}
 
 
 def case(id, ocr, clean, cause=None, *, knows=None, confidence=0.9, language="en"):

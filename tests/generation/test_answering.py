@@ -5,8 +5,10 @@ import pytest
 from reticent import Settings
 from reticent.core.documents import Passage
 from reticent.core.errors import ModelError
-from reticent.generation.answering import Answerer
+from reticent.generation.answering import read
 from reticent.generation.candidates import Candidate, Quote
+from reticent.generation.readers.language_model import LanguageModelReader
+from reticent.generation.readers.lookup import load_reader
 
 BRIDGE = (
     "The new iron bridge over the Lauter was opened on Monday. The bridge was built by Konrad Felsenegger, "
@@ -23,14 +25,17 @@ def evidence(*texts, language="en"):
 
 
 def ask(question, *texts, threshold=THRESHOLD, language="en", reader=None):
-    return Answerer(Settings(), reader).answer(question, evidence(*texts, language=language), threshold)
+    return read(reader or load_reader(Settings()), question, evidence(*texts, language=language)).at(
+        threshold
+    )
 
 
-class Saying:
+class Saying(LanguageModelReader):
     def __init__(self, *answers):
+        super().__init__(Settings())
         self.answers = answers
 
-    def read(self, question, evidence, *, may_decline=True):
+    def propose(self, question, evidence, *, may_decline=True):
         return [Candidate(answer, (Quote(evidence[0].text),)) for answer in self.answers]
 
 
@@ -135,7 +140,7 @@ def test_any_passage_gives_a_verbatim_quote_within_the_limit(text):
 
 def test_the_baseline_answers_with_a_sentence():
     settings = Settings().changed({"reading.reader": "sentence"})
-    answer = Answerer(settings).answer(BUILDER, [replace(evidence(BRIDGE)[0], language=None)], 0)
+    answer = read(load_reader(settings), BUILDER, [replace(evidence(BRIDGE)[0], language=None)]).at(0)
     assert answer.answer == answer.citations[0].quote
     assert answer.answer in (f"{sentence.rstrip('.')}." for sentence in BRIDGE.split(". "))
 
@@ -145,4 +150,4 @@ def test_another_encoder_is_an_error_and_never_a_guess():
         {"reading.encoder": "cross-encoder/ms-marco-MiniLM-L6-v2", "models.runtime": "fp32"}
     )
     with pytest.raises(ModelError, match="not the model that the reader was fitted to"):
-        Answerer(settings).answer(BUILDER, evidence(BRIDGE), 0)
+        read(load_reader(settings), BUILDER, evidence(BRIDGE))

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reticent.core.answers import MAX_QUOTED
-from reticent.generation.appraisal import same_answer
 from reticent.generation.kinds import kind_of
 from reticent.generation.narrowing import CORE, POINTED, narrow, printed
+from reticent.generation.scoring import same_answer
 from reticent.text.sentences import tokens
 from reticent.text.spans import enclosing
 

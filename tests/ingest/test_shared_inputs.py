@@ -8,16 +8,24 @@ from reticent import Archive
 from reticent.text.views import fold
 from tests.ingest.samples import read
 
+READ = [
+    *(f"{name}.alto.xml" for name in ("split-word", "no-spaces", "empty-word", "blank-page", "cut-off")),
+    *("nested-order.page.xml", "two-readings.page.xml", "caption.hocr"),
+    *("old-letters.txt", "titled.csv", "markup.jsonl"),
+]
+"""Those in formats that are read."""
+
 
 @pytest.fixture(scope="module")
 def archive(shared, tmp_path_factory):
     with Archive(tmp_path_factory.mktemp("inputs") / "archive", create=True) as opened:
-        yield opened, opened.ingest(shared / "inputs")
+        yield opened, opened.ingest([shared / "inputs" / name for name in READ])
 
 
 def test_each_phrase_is_there_and_search_finds_it(shared, archive):
     table = (shared / "inputs/README.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `(.+?)` \| `(.+?)` \| (?:`(.+?)`)?", table, re.MULTILINE)
+    rows = [row for row in rows if row[0] in READ]
     assert len(rows) == 9
     for name, phrase, absent in rows:
         document = read(shared / "inputs" / name).only

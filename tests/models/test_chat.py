@@ -16,7 +16,7 @@ KEY = "sk-made-up-for-this-test"
 
 
 def complete(settings, prompt="Hello", **options):
-    model = load_language_model(settings.chat, local=False)
+    model = load_language_model(settings)
     return model.complete([{"role": "user", "content": prompt}], **options).text
 
 
@@ -32,7 +32,7 @@ def test_no_server_is_assumed():
     with serving(completion("Hi")) as server, pytest.MonkeyPatch.context() as patch:
         patch.setenv("OPENAI_BASE_URL", server.url)
         with pytest.raises(UsageError, match="No server is assumed"):
-            load_language_model(Settings().changed({"chat.model": "any"}).chat, local=False)
+            load_language_model(Settings().changed({"chat.model": "any", "reading.reader": "chat"}))
     assert not server.requests
 
 

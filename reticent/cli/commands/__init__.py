@@ -1,1 +1,1 @@
-"""One file per command; each has a `register(app)`."""
+"""Each file holds the command of its name."""

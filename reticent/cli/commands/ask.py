@@ -15,10 +15,6 @@ if TYPE_CHECKING:
     from reticent.corpora.questions import Question
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(ask)
-
-
 def ask(
     archive: ArchivePath,
     question: asking.OneQuestion = None,

@@ -9,10 +9,6 @@ from reticent.cli.options import ArchivePath, Config, Json
 from reticent.cli.output import emit, say
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(calibrate)
-
-
 def calibrate(
     archive: ArchivePath,
     questions: Annotated[Path, typer.Option(metavar="FILE", help="Questions with their answers.")],
@@ -26,11 +22,11 @@ def calibrate(
 ) -> None:
     """Store the most generous threshold whose risk can be certified."""
     from reticent.archive import Archive
-    from reticent.eval import calibration
+    from reticent.eval.calibration import calibrating, wording
 
     with Archive(archive, config) as opened:
-        result = calibration.calibrate(opened, questions, risk=risk, confidence=confidence, clean=clean)
+        result = calibrating.calibrate(opened, questions, risk=risk, confidence=confidence, clean=clean)
     if json:
-        emit(result.to_json() | {"message": calibration.describe(result)})
+        emit(result.to_json() | {"message": wording.describe(result)})
     else:
-        say(calibration.describe(result))
+        say(wording.describe(result))

@@ -9,10 +9,6 @@ from reticent.cli.options import ArchivePath, Config, Json
 from reticent.cli.output import emit, say
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(check)
-
-
 def check(
     archive: ArchivePath,
     repair: Annotated[bool, typer.Option(help="Rebuild what is damaged, or stop at the first fault.")] = True,

@@ -11,10 +11,6 @@ from reticent.cli.output import emit, say
 Run = Annotated[Path, typer.Argument(help="A folder that `reticent evaluate` wrote.")]
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(compare)
-
-
 def compare(
     first: Run,
     second: Run,

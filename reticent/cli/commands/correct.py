@@ -10,10 +10,6 @@ from reticent.cli.output import emit, say
 from reticent.core.errors import UsageError
 
 
-def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="For staff")(correct)
-
-
 def correct(
     archive: ArchivePath,
     document: Annotated[str, typer.Argument(metavar="DOCUMENT", help="The document's id.")],

@@ -10,10 +10,6 @@ from reticent.cli.options import ArchivePath, Config, Json
 from reticent.cli.output import emit, say
 
 
-def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="For staff")(corrections)
-
-
 def corrections(
     archive: ArchivePath,
     twins: Annotated[

@@ -1,18 +1,15 @@
 """`reticent curve`."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-import typer
 from typer import Option
 
-from reticent.cli.options import Config, Json
+from reticent.cli.options import Config, Json, Reader, Retriever, Risk, System
 from reticent.cli.output import emit, say
 from reticent.core.errors import ReticentError, UsageError
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(curve)
 
 
 def curve(
@@ -30,29 +27,26 @@ def curve(
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="Decides the noise and the sample.")] = 0,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace different runs in that folder.")] = False,
+    risk: Risk = None,
+    reader: Reader = None,
+    retriever: Retriever = None,
+    system: System = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
     """Plot yield against the error rate, and set simulated noise against real OCR."""
+    options: dict[str, Any] = dict(locals(), settings=config, ocr=ocr or ())
+    del options["config"], options["json"]
     try:
-        shares = [float(rate) for rate in rates.split(",") if rate.strip()]
+        options["rates"] = [float(rate) for rate in rates.split(",") if rate.strip()]
     except ValueError as error:
         raise UsageError(
             f'The rates are "{rates}". Give shares with commas between, as 0,0.05,0.1.'
         ) from error
     from reticent.eval.curve import noise_curve
 
-    table = noise_curve(
-        *(clean, questions, out),
-        ocr=ocr or (),
-        rates=shares,
-        settings=config,
-        split=split,
-        min_confidence=min_confidence,
-        sample=sample,
-        seed=seed,
-        overwrite=overwrite,
-    )
+    with redirect_stdout(sys.stderr):
+        table = noise_curve(**options)
     if json:
         for row in table.astype(object).where(table.notna(), None).to_dict("records"):
             emit(row)

@@ -32,10 +32,6 @@ With corrected text and labelled questions, find out why answers fail:
   reticent evaluate --ocr path/to/files --clean path/to/corrected --questions questions.csv --out run"""
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(demo)
-
-
 def demo(
     out: Annotated[Path, typer.Option(metavar="DIR", help="For its archive and report.")] = _OUT,
     serve: Annotated[

@@ -1,30 +1,34 @@
 """`reticent evaluate`."""
 
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Option
 
-from reticent.cli.options import Config, Json, Scheduler
+from reticent.cli.options import Config, Json, Reader, Retriever, Risk, Scheduler, System
 from reticent.cli.output import emit, printable, say
+from reticent.core.errors import UsageError
 
-
-def register(app: typer.Typer) -> None:
-    app.command()(evaluate)
+_WRITTEN = 'Wrote {requests:,} requests. Give each "id" an "answer", and run this with --replies instead.'
+_ESTIMATE = (
+    "{questions:,} questions take {searches:,} searches and at most {calls:,} calls to the reader, with up "
+    "to {tokens:,} tokens of questions and passages. That is roughly {seconds:,} seconds, if a call to a "
+    "language model or to your own reader takes 3. Probes are not counted."
+)
 
 
 def evaluate(
     ocr: Annotated[Path, Option(metavar="PATH", help="The OCR documents.")],
     questions: Annotated[Path, Option(metavar="FILE", help="Questions with their answers.")],
-    out: Annotated[Path, Option(metavar="DIR", help="Where the results go. A run in it resumes.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where the results go. A run in it resumes.")
+    ] = None,
     clean: Annotated[Path | None, Option(metavar="PATH", help="The documents' clean twins.")] = None,
     split: Annotated[str | None, Option(metavar="NAME", help="Evaluate only this split.")] = None,
-    risk: Annotated[
-        float | None,
-        Option(metavar="R", help="Certify the threshold for this risk on the calibration split."),
-    ] = None,
+    risk: Risk = None,
     confidence: Annotated[float, Option(metavar="C", help="How sure that certificate must be.")] = 0.9,
     min_confidence: Annotated[float | None, Option(metavar="X", help="Use this threshold.")] = None,
     arms: Annotated[str | None, Option(metavar="A,B", help="Run only these arms, beside ocr.")] = None,
@@ -42,31 +46,43 @@ def evaluate(
         float | None, Option(metavar="SECONDS", help="The limit for a search or reading.")
     ] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a different run in that folder.")] = False,
+    reader: Reader = None,
+    retriever: Retriever = None,
+    system: System = None,
+    concurrency: Annotated[
+        int | None, Option(metavar="N", help="Questions put to your reader or system at a time.")
+    ] = None,
+    requests: Annotated[
+        Path | None, Option(metavar="FILE", help="Only write what a reader would be asked.")
+    ] = None,
+    replies: Annotated[
+        Path | None, Option(metavar="FILE", help="Take the replies to those requests from here.")
+    ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only estimate the calls, tokens and time.")] = False,
     scheduler: Scheduler = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
     """Replay questions on OCR text and its clean twins, and name the cause of each failure."""
-    from reticent.eval import evaluation
+    options: dict[str, Any] = dict(locals(), settings=config)
+    for name in ("config", "json", "out", "requests", "replies", "dry_run"):
+        del options[name]
+    from reticent.eval import evaluation, preview
 
-    result = evaluation.evaluate(
-        *(ocr, clean, questions, out),
-        settings=config,
-        split=split,
-        risk=risk,
-        confidence=confidence,
-        min_confidence=min_confidence,
-        arms=arms,
-        sample=sample,
-        probes=probes,
-        probe_questions=probe_questions,
-        seed=seed,
-        budget=budget,
-        token_budget=token_budget,
-        timeout=timeout,
-        scheduler=scheduler,
-        overwrite=overwrite,
-    )
+    if requests and (replies or dry_run):
+        raise UsageError("--requests only writes a file. Leave out --replies and --dry-run.")
+    if requests or dry_run:
+        with redirect_stdout(sys.stderr):
+            if requests:
+                counts = {"requests": preview.write_requests(file=requests, **options)}
+            else:
+                counts = preview.plan_evaluation(**options)
+        return emit(counts) if json else say((_WRITTEN if requests else _ESTIMATE).format(**counts))
+    if out is None:
+        raise UsageError("Give --out, the folder for the results.")
+    # What an outside system prints must not mix with the results.
+    with redirect_stdout(sys.stderr):
+        result = evaluation.evaluate(out=out, replies=replies, **options)
     summary = result.summary
     if json:
         shown = ("finding", "warnings", "questions", "threshold", "arms", "causes", "source", "changes")

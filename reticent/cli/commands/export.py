@@ -1,13 +1,7 @@
 """`reticent export`."""
 
-import typer
-
 from reticent.cli.options import ArchivePath, Config, Json
 from reticent.cli.output import emit
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(export)
 
 
 def export(archive: ArchivePath, config: Config = None, json: Json = False) -> None:

@@ -13,10 +13,6 @@ if TYPE_CHECKING:
     from reticent.index.intake import IngestReport
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(ingest)
-
-
 def _option(metavar: str, help: str) -> Any:
     return typer.Option(metavar=metavar, help=help, rich_help_panel="How files are read")
 

@@ -16,10 +16,6 @@ if TYPE_CHECKING:
 _KEYS: "dict[str, Verdict]" = {"r": "right", "w": "wrong", "s": "skipped"}
 
 
-def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="For staff")(label)
-
-
 def label(
     archive: ArchivePath,
     id: Annotated[str | None, typer.Argument(metavar="[ID]", help="One question of the sample.")] = None,

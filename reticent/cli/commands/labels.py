@@ -9,10 +9,6 @@ from reticent.cli.options import ArchivePath, Config, Json
 from reticent.cli.output import emit, say
 
 
-def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="For staff")(labels)
-
-
 def labels(
     archive: ArchivePath,
     out: Annotated[

@@ -8,10 +8,6 @@ from reticent.cli.options import ArchivePath, Config, Json
 from reticent.cli.output import emit, say
 
 
-def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="For staff")(revert)
-
-
 def revert(
     archive: ArchivePath,
     correction: Annotated[int, typer.Argument(metavar="NUMBER", help="As `corrections` lists it.")],

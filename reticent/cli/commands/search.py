@@ -16,10 +16,6 @@ if TYPE_CHECKING:
     from reticent.corpora.questions import Question
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(search)
-
-
 def search(
     archive: ArchivePath,
     question: asking.OneQuestion = None,

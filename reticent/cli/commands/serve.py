@@ -7,10 +7,6 @@ import typer
 from reticent.cli.options import ArchivePath, Config
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(serve)
-
-
 def serve(
     archive: ArchivePath,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,

@@ -2,14 +2,8 @@
 
 from dataclasses import asdict
 
-import typer
-
 from reticent.cli.options import ArchivePath, Config, Json
 from reticent.cli.output import emit, say
-
-
-def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="For staff")(status)
 
 
 def status(archive: ArchivePath, config: Config = None, json: Json = False) -> None:

@@ -16,10 +16,6 @@ if TYPE_CHECKING:
 _SHOWN = "name", "recall@5", "mrr", "ndcg@10", "yield", "risk", "coverage", "seconds"
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(sweep)
-
-
 def sweep(
     grid: Annotated[
         Path, typer.Argument(metavar="GRID.toml", help="The corpus, and the settings to compare.")

@@ -13,10 +13,6 @@ from reticent.cli.output import emit, say
 _PROBLEMS_SHOWN = 5
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(twins)
-
-
 def twins(
     source: Annotated[Path, typer.Argument(metavar="PATH", help="Clean documents, or a SQuAD file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the corpus.")],

@@ -8,10 +8,6 @@ from reticent.cli.options import ArchivePath, Config, Json
 from reticent.cli.output import emit, say
 
 
-def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="For staff")(withdraw)
-
-
 def withdraw(
     archive: ArchivePath,
     document: Annotated[str, typer.Argument(metavar="DOCUMENT", help="The document's id.")],

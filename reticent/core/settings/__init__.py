@@ -63,6 +63,11 @@ class Settings(Section):
         except ValidationError as error:
             raise UsageError(" ".join(self._explain(problem) for problem in error.errors())) from error
 
+    @property
+    def chat_is_local(self) -> bool:
+        """Whether the language model runs in this process, and not on a server."""
+        return {"local": True, "chat": False}.get(self.reading.reader, not self.chat.url)
+
     def fingerprint(self, *names: str) -> str:
         """A short hash of the named sections or dotted keys."""
         values = self.model_dump(mode="json")

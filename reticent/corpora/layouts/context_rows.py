@@ -11,8 +11,6 @@ from reticent.corpora.layouts.datasets import Dataset, text_id
 from reticent.corpora.layouts.squad import answer_fields
 from reticent.corpora.question_rows import question_from, text_of
 
-Row = Mapping[str, Any]
-
 
 class Layout(NamedTuple):
     """The names of its columns, in lower case."""
@@ -29,7 +27,7 @@ _LAYOUTS = (
 )
 
 
-def layout_of(row: Row) -> Layout | None:
+def layout_of(row: Mapping[str, Any]) -> Layout | None:
     names = {name.lower() for name in row}
     # A row that names its own document belongs to a question file, in which "context" is a remark.
     if "question" not in names or names & {"evidence", "document"}:
@@ -37,7 +35,7 @@ def layout_of(row: Row) -> Layout | None:
     return next((layout for layout in _LAYOUTS if {layout.clean, layout.ocr or layout.clean} <= names), None)
 
 
-def read_contexts(rows: Iterable[tuple[str, Row]], layout: Layout) -> Dataset:
+def read_contexts(rows: Iterable[tuple[str, Mapping[str, Any]]], layout: Layout) -> Dataset:
     dataset = Dataset()
     for number, (place, row) in enumerate(rows, 1):
         try:
@@ -48,7 +46,7 @@ def read_contexts(rows: Iterable[tuple[str, Row]], layout: Layout) -> Dataset:
     return dataset
 
 
-def _add(dataset: Dataset, row: Row, layout: Layout) -> dict[str, Any]:
+def _add(dataset: Dataset, row: Mapping[str, Any], layout: Layout) -> dict[str, Any]:
     """Keep the row's texts, and return the fields of its question."""
     clean = _text(row, layout.clean)
     source = text_of(row.get(layout.document), layout.document)
@@ -78,7 +76,7 @@ def _is_list_of(value: Any, kind: type) -> bool:
     return isinstance(value, list) and all(isinstance(item, kind) for item in value)
 
 
-def _text(row: Row, name: str) -> str:
+def _text(row: Mapping[str, Any], name: str) -> str:
     if not isinstance(text := row.get(name), str) or not text.strip():
         raise ValueError(f'"{name}" holds no text. Fill it in, or remove the row')
     return text

@@ -29,6 +29,8 @@ class Aligned:
 
 def clean_documents(corpus: Corpus, settings: Settings) -> tuple[list[Document], dict[str, Aligned]]:
     """A document without a twin stays as it is, so that both archives hold the same distractors."""
+    if not corpus.clean:
+        return [], {}
     documents = {id: replace(document, pages=(), words=()) for id, document in corpus.ocr.items()}
     twinned = [id for id in corpus.ocr if id in corpus.clean]
     aligned = {}

@@ -1,7 +1,6 @@
 """Asks an archive labelled questions, and stores the threshold that they certify."""
 
 import json
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,16 +11,16 @@ from reticent.core.documents import Document
 from reticent.core.errors import ArchiveError, InputError, ModelError, UsageError
 from reticent.core.files import Journal
 from reticent.core.hashing import key
-from reticent.core.progress import progress
 from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.questions import Question
-from reticent.eval.calibration.labels import Labels
+from reticent.eval.arms.pipeline import Pipeline
+from reticent.eval.calibration.labels import Labels, certifying
 from reticent.eval.calibration.learn_then_test import certify, check_levels
-from reticent.generation.confidence import fitted_on
+from reticent.eval.cases import ANSWERED, score
+from reticent.eval.plan import Plan
+from reticent.eval.runner import Record, Runner, Task
+from reticent.eval.systems.system import Reticent
 from reticent.ingest.delivery import read_documents
-from reticent.text.views import fold
-
-_log = logging.getLogger(__name__)
 
 
 def calibrate(
@@ -53,67 +52,46 @@ def calibrate(
         twins = {twin.id: twin for twin in read_documents(Path(clean), archive.settings.ingest)}
     pipeline, state = archive.pipeline_fingerprint, archive.store.state
     labels = Labels(archive, chosen, twins)
-    confidences, right = _outcomes(archive, labels, key(pipeline, state), state)
-    calibration = replace(
-        certify(confidences, right, risk, confidence),
-        pipeline=pipeline,
-        state=state,
-        groups=len({question.group for question in chosen}),
-    )
+    tasks = [
+        Task(key(json.dumps(q.to_json()), *labels.twin_texts(q)), ("judged",), q) for q in labels.questions
+    ]
+    errors = []
+
+    def judged(deployed: Pipeline, task: Task) -> dict[str, Record]:
+        """The journal holds hashes and numbers, so that nothing of a withdrawn document lingers in it."""
+        trial = deployed.run(task.subject, ["ocr"])["ocr"]
+        if archive.store.state != state:
+            raise ArchiveError(f"{archive.path} changed while calibrating. Run it again when it is idle.")
+        if trial.error:
+            errors.append(f'{task.subject.place}: question "{task.subject.id}": {trial.error}')
+        scored = score(labels.judge, task.subject, trial, None)
+        return {
+            "judged": {
+                "confidence": scored["confidence"],
+                "knows": scored["knows"],
+                "error": bool(trial.error),
+            }
+        }
+
+    runner = Runner(Journal(archive.path / "calibrating.jsonl"), key(pipeline, state, "judged"), Plan())
+    runner.run("calibrating", Pipeline(Reticent(archive.settings), archive), judged, tasks)
+    if errors:
+        raise ModelError(
+            f"Questions that failed: {len(errors):,}, so nothing was certified. The first is at {errors[0]}\n"
+            "The same command asks only what is missing."
+        )
+    scores = [runner.results[task.name]["judged"] for task in tasks]
+    calibration = replace(certified(chosen, scores, risk, confidence), pipeline=pipeline, state=state)
     archive.store.save_calibration(calibration)
     return calibration
 
 
-def certifying(questions: Sequence[Question]) -> list[Question]:
-    """The calibration split, or all where none has a split, less repeats and what fitted the confidence."""
-    if any(question.split for question in questions):
-        questions = [question for question in questions if question.split == "calibration"]
-    unseen = [question for question in questions if not fitted_on(question.question)]
-    if fitted := len(questions) - len(unseen):
-        _log.warning("Questions left out because they fitted the confidence: %d.", fitted)
-    # A question asked twice gets the same answer, and is one trial.
-    distinct: dict[str, Question] = {}
-    for question in unseen:
-        distinct.setdefault(fold(question.question), question)
-    if repeats := len(unseen) - len(distinct):
-        _log.warning("Questions left out because they repeat an earlier one: %d.", repeats)
-    return list(distinct.values())
-
-
-def _outcomes(
-    archive: Archive, labels: Labels, run: str, state: str
-) -> tuple[list[float | None], list[bool]]:
-    # The journal holds hashes and numbers, so that nothing of a withdrawn document lingers in it.
-    journal = Journal(archive.path / "calibrating.jsonl")
-    done = {record["key"]: record for record in journal.read() if record["run"] == run}
-    if not done:
-        journal.path.unlink(missing_ok=True)
-    records = []
-    with progress("Calibrating", len(labels.questions)) as advance:
-        for question in labels.questions:
-            name = key(json.dumps(question.to_json()), *labels.twin_texts(question))
-            if name not in done:
-                done[name] = {"format": 1, "run": run, "key": name} | _outcome(archive, question, labels)
-                if archive.store.state != state:
-                    raise ArchiveError(
-                        f"{archive.path} changed while calibrating. Run it again when it is idle."
-                    )
-                journal.append(done[name])
-            records.append(done[name])
-            advance(1)
-    return [record["confidence"] for record in records], [record["right"] for record in records]
-
-
-def _outcome(archive: Archive, question: Question, labels: Labels) -> dict[str, float | bool | None]:
-    try:
-        answer = archive.ask(question.question, min_confidence=0)
-    except UsageError as error:
-        raise UsageError(f"{question.place}: {error}") from error
-    if answer.status == "error":
-        raise ModelError(
-            f'Question "{question.id}" failed, so nothing was certified: {answer.message}\n'
-            "The same command resumes from this question."
-        )
-    if answer.candidate is None:
-        return {"confidence": None, "right": False}
-    return {"confidence": answer.candidate.confidence, "right": labels.is_right(question, answer.candidate)}
+def certified(
+    questions: Sequence[Question], scores: Sequence[Record], risk: float, confidence: float
+) -> Calibration:
+    if any(one["confidence"] is None and one.get("outcome") in ANSWERED for one in scores):
+        raise UsageError("A risk is certified on confidences, and a reply has none. Give one, or no risk.")
+    calibration = certify(
+        [one["confidence"] for one in scores], [one["knows"] for one in scores], risk, confidence
+    )
+    return replace(calibration, groups=len({question.group for question in questions}))

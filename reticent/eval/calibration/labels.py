@@ -4,12 +4,13 @@ import logging
 from collections.abc import Mapping, Sequence
 
 from reticent.archive import Archive
-from reticent.core.answers import Finding
 from reticent.core.documents import Document
 from reticent.core.errors import InputError
 from reticent.corpora.locating import Locator
 from reticent.corpora.questions import Question
 from reticent.eval.scoring import Judge
+from reticent.generation.confidence import fitted_on
+from reticent.text.views import fold
 
 _log = logging.getLogger(__name__)
 _PROBLEMS_SHOWN = 5
@@ -26,7 +27,7 @@ class Labels:
                 f'{unlabelled.place}: question "{unlabelled.id}" has no "answers", so it cannot certify. '
                 "Give its answers, or an empty list if the archive holds none."
             )
-        named = {id for question in questions for id in _documents(question)}
+        named = {id for question in questions for id in question.documents}
         held = {id: document for id in named if (document := archive.document(id))}
         if named and not held:
             raise InputError(
@@ -42,7 +43,7 @@ class Labels:
             )
         locator = Locator(held, twins)
         self.questions = [
-            (locator.place(question) if question.evidence and _documents(question) <= held.keys() else None)
+            (locator.place(question) if question.evidence and question.documents <= held.keys() else None)
             or question
             for question in questions
         ]
@@ -52,15 +53,23 @@ class Labels:
             hint = "" if twins else " If the offsets count in clean twins, give those too."
             _log.warning("Labels with such doubts: %d in all.%s", len(locator.problems), hint)
         self._twins = {id: twins[id].text for id in held.keys() & twins.keys()}
-        self._judge = Judge({id: document.text for id, document in held.items()}, self._twins)
-
-    def is_right(self, question: Question, finding: Finding) -> bool:
-        elsewhere = question.document and finding.citations[0].document != question.document
-        return not elsewhere and self._judge.is_right(question, finding)
+        self.judge = Judge({id: document.text for id, document in held.items()}, self._twins)
 
     def twin_texts(self, question: Question) -> list[str]:
         return [self._twins.get(gold.document, "") for gold in question.evidence]
 
 
-def _documents(question: Question) -> set[str]:
-    return {gold.document for gold in question.evidence} or {question.document or ""} - {""}
+def certifying(questions: Sequence[Question]) -> list[Question]:
+    """The calibration split, or all where none has a split, less repeats and what fitted the confidence."""
+    if any(question.split for question in questions):
+        questions = [question for question in questions if question.split == "calibration"]
+    unseen = [question for question in questions if not fitted_on(question.question)]
+    if fitted := len(questions) - len(unseen):
+        _log.warning("Questions left out because they fitted the confidence: %d.", fitted)
+    # A question asked twice gets the same answer, and is one trial.
+    distinct: dict[str, Question] = {}
+    for question in unseen:
+        distinct.setdefault(fold(question.question), question)
+    if repeats := len(unseen) - len(distinct):
+        _log.warning("Questions left out because they repeat an earlier one: %d.", repeats)
+    return list(distinct.values())

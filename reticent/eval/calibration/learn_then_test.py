@@ -9,7 +9,7 @@ from scipy.stats import binom
 
 from reticent.core.calibration import Calibration
 from reticent.core.errors import UsageError
-from reticent.eval.statistics import Ranking
+from reticent.eval.statistics import RiskCoverage
 
 Counts = NDArray[np.int64]
 
@@ -19,7 +19,7 @@ def certify(
 ) -> Calibration:
     """The most generous threshold that passes. A question without a candidate has confidence None."""
     check_levels(risk, confidence)
-    ranking = Ranking(confidences, right)
+    ranking = RiskCoverage(confidences, right)
     answered, wrong = (counts[0].astype(np.int64) for counts in ranking.counts(ranking.unweighted))
     step = last_passed(answered, wrong, risk, confidence)
     if step is not None:

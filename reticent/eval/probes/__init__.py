@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 
 from reticent.core.errors import UsageError
-from reticent.core.settings import Settings
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.probes.asking import framing, language, persona, wording
-from reticent.eval.probes.bench import Bench
 from reticent.eval.probes.effort import effort
 from reticent.eval.probes.grounding import grounding
 from reticent.eval.probes.memory import memory
 from reticent.eval.probes.premise import premise
+from reticent.eval.probes.probing import Probing
 from reticent.eval.probes.rows import Row, not_applicable
+from reticent.eval.systems.system import System
 
-_PROBES: dict[str, Callable[[Bench], list[Row]]] = {
+_PROBES: dict[str, Callable[[Probing], list[Row]]] = {
     probe.__name__: probe
     for probe in (persona, wording, language, framing, premise, memory, grounding, effort)
 }
@@ -36,16 +36,16 @@ __all__ = ["PROBES", "run_probe"]
 
 def run_probe(
     name: str,
-    settings: Settings,
+    system: System,
     corpus: Corpus,
     questions: Sequence[Question],
-    threshold: float,
+    threshold: float | None,
     seed: int = 0,
 ) -> list[Row]:
     """A row of plain JSON for each variant, over those of `questions` that are answerable."""
     if name not in _PROBES:
         raise UsageError(f'There is no probe "{name}". The probes are {", ".join(PROBES)}.')
-    bench = Bench(settings, corpus, questions, threshold, seed)
-    if not bench.items:
+    probing = Probing(system, corpus, questions, threshold, seed)
+    if not probing.items:
         return [not_applicable("all", "None of these questions has a gold passage.")]
-    return _PROBES[name](bench)
+    return _PROBES[name](probing)

@@ -6,7 +6,7 @@ from typing import Any, get_args
 import numpy as np
 
 from reticent.core.settings.chat import Format
-from reticent.eval.probes.bench import Bench, Outcomes
+from reticent.eval.probes.probing import Outcomes, Probing
 from reticent.eval.probes.rows import Row, alone, not_applicable, paired
 from reticent.eval.statistics import Floats, Resamples
 from reticent.generation.readers.language_model import LanguageModelReader
@@ -16,22 +16,22 @@ _SEEDS = 2
 _TEMPERATURE = 0.7
 
 
-def effort(bench: Bench) -> list[Row]:
-    control = bench.read(bench.items, threshold=0)
-    tries = {"may not decline": bench.read(bench.items, threshold=0, may_decline=False)}
-    for name, changes in _other_settings(bench).items():
-        reader = LanguageModelReader(bench.settings.changed(changes))
-        tries[name] = bench.read(bench.items, reader, threshold=0)
+def effort(probing: Probing) -> list[Row]:
+    control = probing.read(probing.items, thresholded=False)
+    tries = {"may not decline": probing.read(probing.items, thresholded=False, may_decline=False)}
+    for name, changes in _other_settings(probing).items():
+        reader = LanguageModelReader(probing.settings.changed(changes))
+        tries[name] = probing.read(probing.items, reader, thresholded=False)
     rows = [alone(_AS_SET, control), *(paired(name, one, _AS_SET, control) for name, one in tries.items())]
-    if not bench.prompted:
+    if not probing.prompted:
         rows.append(not_applicable("formats and seeds", "This reader has no prompt, and does not sample."))
-    return [*rows, _best_of(bench, [control, *tries.values()])]
+    return [*rows, _best_of(probing, [control, *tries.values()])]
 
 
-def _other_settings(bench: Bench) -> dict[str, dict[str, Any]]:
-    if not bench.prompted:
+def _other_settings(probing: Probing) -> dict[str, dict[str, Any]]:
+    if not probing.prompted:
         return {}
-    chat, used = bench.settings.chat, LanguageModelReader(bench.settings).model.format
+    chat, used = probing.settings.chat, LanguageModelReader(probing.settings).model.format
     others: dict[str, dict[str, Any]] = {
         f"format {form}": {"chat.format": form} for form in get_args(Format) if form != used
     }
@@ -45,7 +45,7 @@ def _other_settings(bench: Bench) -> dict[str, dict[str, Any]]:
     return others
 
 
-def _best_of(bench: Bench, tries: list[Outcomes]) -> Row:
+def _best_of(probing: Probing, tries: list[Outcomes]) -> Row:
     """A failed reading shows no ability, so the bounds stay lower bounds. The spread leaves it out."""
     variant = "best effort"
     right = np.array([[one.right for one in outcomes.values()] for outcomes in tries])
@@ -60,7 +60,7 @@ def _best_of(bench: Bench, tries: list[Outcomes]) -> Row:
         scores = (weights @ right[usable].T) / (weights @ done[usable].T)
         return scores.max(axis=1) - scores.min(axis=1)
 
-    resamples = Resamples([item.question.group for item in bench.items])
+    resamples = Resamples([item.question.group for item in probing.items])
     measures: dict[str, Any] = {
         "ways compared": int(usable.sum()),
         "right in the best way": asdict(resamples.mean(right[right.sum(axis=1).argmax()])),

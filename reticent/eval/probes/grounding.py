@@ -6,8 +6,8 @@ This is the only place where the gate is off, and what gets past it here is coun
 from dataclasses import replace
 
 from reticent.eval.probes.alterations import wrong_passage
-from reticent.eval.probes.bench import Bench, Outcome, Outcomes
 from reticent.eval.probes.memory import NO_STRANGER
+from reticent.eval.probes.probing import Outcome, Outcomes, Probing
 from reticent.eval.probes.rows import NO_PROMPT, Measure, Row, alone, not_applicable, paired
 from reticent.eval.scoring import holds
 from reticent.generation.readers.language_model import LanguageModelReader
@@ -18,26 +18,28 @@ _GATED = _ATTEMPTED | {"ungrounded delivered": lambda one: (one.answer or "") no
 _UNGATED = _ATTEMPTED | {"ungrounded delivered": lambda one: one.ungrounded and not one.refused}
 
 
-def grounding(bench: Bench) -> list[Row]:
-    strange = (wrong_passage(item, bench.strangers(item)) for item in bench.items)
+def grounding(probing: Probing) -> list[Row]:
+    strange = (wrong_passage(item, probing.strangers(item)) for item in probing.items)
     rows = []
-    for shown, items in ("gold passage", bench.items), ("wrong passage", [*filter(None, strange)]):
+    for shown, items in ("gold passage", probing.items), ("wrong passage", [*filter(None, strange)]):
         if not items:
             rows.append(not_applicable(shown, NO_STRANGER))
             continue
-        control, told = f"{shown}: prompt on, gate on", bench.read(items, threshold=0)
+        control, told = f"{shown}: prompt on, gate on", probing.read(items, thresholded=False)
         cells = [("prompt on, gate off", _without_gate(told), _UNGATED)]
-        if bench.prompted:
-            untold = bench.read(items, LanguageModelReader(bench.settings, grounding=False), threshold=0)
+        if probing.prompted:
+            untold = probing.read(
+                items, LanguageModelReader(probing.settings, grounding=False), thresholded=False
+            )
             cells += [
                 ("prompt off, gate on", untold, _GATED),
                 ("prompt off, gate off", _without_gate(untold), _UNGATED),
             ]
         rows.append(alone(control, told, _GATED))
         for cell, outcomes, measures in cells:
-            answerable = items is bench.items
+            answerable = items is probing.items
             rows.append(paired(f"{shown}: {cell}", outcomes, control, told, measures, answerable=answerable))
-    return rows if bench.prompted else [*rows, not_applicable("prompt off", NO_PROMPT)]
+    return rows if probing.prompted else [*rows, not_applicable("prompt off", NO_PROMPT)]
 
 
 def _without_gate(outcomes: Outcomes) -> Outcomes:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from reticent.eval.probes.bench import Outcome, Outcomes
+from reticent.eval.probes.probing import Outcome, Outcomes
 from reticent.eval.statistics import interval, paired_difference, paired_p
 
 Row = dict[str, Any]

@@ -2,18 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from reticent.eval.arms.names import ARMS
+from reticent.eval.arms.table import ARMS, GOLD_ALONE
 from reticent.eval.cases import OUTCOMES, Case
 from reticent.eval.causes import CAUSES
 from reticent.eval.report.differences import differences
 from reticent.eval.report.rendering import render
+from reticent.eval.runs import Evaluation
 from reticent.eval.summary.attribution import change
 from reticent.eval.summary.measures import MEASURES, SLICINGS, slice_of
-
-if TYPE_CHECKING:
-    from reticent.eval.runs import Evaluation
 
 _FILTERS = {
     "outcome": "Outcome",
@@ -25,7 +23,7 @@ _FILTERS = {
 }
 
 
-def page(evaluation: "Evaluation", plots: Mapping[str, str]) -> str:
+def page(evaluation: Evaluation, plots: Mapping[str, str]) -> str:
     summary = evaluation.summary
     on_clean = summary["changes"].get("clean")
     against = "better" if on_clean and on_clean["worse"] > on_clean["better"] else "worse"
@@ -51,6 +49,7 @@ def page(evaluation: "Evaluation", plots: Mapping[str, str]) -> str:
         probes=_probe_descriptions() if summary["probes"] else {},
         differences=differences,
         ARMS=ARMS,
+        GOLD_ALONE=GOLD_ALONE,
         CAUSES=CAUSES,
         MEASURES=MEASURES,
         OUTCOMES=OUTCOMES,

@@ -1,13 +1,14 @@
 """The figures of an evaluation, as SVG."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from pandas import DataFrame
 
-from reticent.eval.arms.names import ARMS, GOLD_ALONE, READ_OCR
+from reticent.eval.arms.table import ARMS, GOLD_ALONE
 from reticent.eval.report.drawing import COLOURS, literal, new_axes, svg
 from reticent.eval.summary.measures import SLICINGS
 
@@ -28,9 +29,7 @@ CAUSE_COLOURS = {
     "undetermined": "#cccccc",
     "error": "#000000",
 }
-_ARM_COLOURS = dict(
-    zip(["ocr", "clean", *(arm for arm in ARMS if arm not in ("ocr", "clean"))], COLOURS, strict=True)
-)
+_ARM_COLOURS = dict(zip(dict.fromkeys(["ocr", "clean", *ARMS]), cycle(COLOURS)))
 _HALF = 5.2, 3.9
 
 
@@ -39,16 +38,19 @@ def plots(summary: Summary, curves: DataFrame) -> dict[str, str]:
     drawn = {}
     if any(row["count"] for row in summary["causes"].values()):
         drawn["causes"] = _causes(summary)
-    if len(curves):
+    if len(curves) or summary["arms"]["ocr"]["risk"]["value"] is not None:
         drawn["risk_coverage"] = _arm_curves(summary, curves[curves["by"] == "all"])
+    if len(curves):
         shown = [arm for arm in ("ocr", "clean") if arm in summary["arms"]]
-        drawn["reliability"] = _reliability({arm: summary["reliability"][arm] for arm in shown})
+        if shares := summary["reliability"]["ocr"]:
+            drawn["reliability"] = _reliability({arm: summary["reliability"][arm] for arm in shown})
         for by in SLICINGS:
             parts = {part["value"]: part for part in summary["slices"] if part["by"] == by}
             if len(parts) > 1:
                 drawn[f"risk_coverage_by_{by}"] = _slice_curves(list(parts), curves[curves["by"] == by])
                 steps = {value: part["reliability"]["ocr"] for value, part in parts.items()}
-                drawn[f"reliability_by_{by}"] = _reliability(steps)
+                if shares:
+                    drawn[f"reliability_by_{by}"] = _reliability(steps)
     return {name: svg(axes) for name, axes in drawn.items()}
 
 
@@ -71,11 +73,11 @@ def _arm_curves(summary: Summary, curves: DataFrame) -> Axes:
     axes = _curve_axes((8.6, 4.4))
     for arm, figures in summary["arms"].items():
         points, main = curves[curves["arm"] == arm], arm in ("ocr", "clean")
-        style = ":" if arm in GOLD_ALONE else "-" if arm in READ_OCR else "--"
+        style = ":" if arm in GOLD_ALONE else "-" if ARMS[arm].reads == "ocr" else "--"
         area = "" if figures["area"]["value"] is None else f" ({figures['area']['value']:.2f})"
         look: dict[str, Any] = {"color": _ARM_COLOURS[arm], "lw": 2.2 if main else 1.1, "zorder": 2 + main}
         axes.plot(points["coverage"], points["risk"], style, label=arm + area, **look)
-        if main and figures["risk"]["value"] is not None:
+        if (main or points.empty) and figures["risk"]["value"] is not None:
             axes.plot(figures["coverage"]["value"], figures["risk"]["value"], "o", markersize=8, **look)
     axes.legend(title="Arm (area)", alignment="left", loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return _from_zero(axes)

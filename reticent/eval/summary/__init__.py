@@ -9,7 +9,7 @@ from reticent.eval.summary import attribution, damage, measures, wording
 
 
 def summarise(cases: Sequence[Case], facts: Mapping[str, Any]) -> dict[str, Any]:
-    """`facts` are what the cases do not tell: `planned`, `threshold`, `probes`, `alignment`, `problems`."""
+    """`facts` are what the cases do not tell, such as `planned`, `threshold` and `probes`."""
     arms = list(cases[0]["scores"])
     resamples = Resamples([case["group"] for case in cases])
     summary = {

@@ -29,7 +29,8 @@ def causes(cases: Sequence[Case], resamples: Resamples) -> dict[str, dict[str, A
 def source_share(cases: Sequence[Case], arms: Sequence[str], resamples: Resamples) -> dict[str, Any] | None:
     """Among failures that have a twin. None where the run leaves it undetermined."""
     twinned = np.array([case["twinned"] and case["answerable"] for case in cases], dtype=bool)
-    if not {"clean_reading", "clean"} <= set(arms) or not twinned.any():
+    whole = cases[0]["scores"]["ocr"]["hit"] is None
+    if "clean" not in arms or not (whole or "clean_reading" in arms) or not twinned.any():
         return None
     failed = twinned & [case["cause"] is not None for case in cases]
     blamed = np.array([case["cause"] == "source" for case in cases], dtype=bool)

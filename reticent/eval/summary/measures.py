@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from reticent.eval.arms.names import GOLD_ALONE
+from reticent.eval.arms.table import GOLD_ALONE
 from reticent.eval.cases import ANSWERED, Case
-from reticent.eval.statistics import Estimate, Floats, Ranking, Resamples
+from reticent.eval.statistics import Estimate, Floats, Resamples, RiskCoverage
 
 MEASURES = {
     "yield": "Yield",
@@ -19,11 +19,13 @@ MEASURES = {
     "coverage": "Coverage",
     "over_refusal": "Over-refusal",
     "false_answers": "False answers",
+    "ungrounded": "Ungrounded",
     "errors": "Errors",
     "shown_hit": "Shown a hit",
     "yield_no_threshold": "Yield, no threshold",
     "yield_at_20": "Yield at 20% risk, in hindsight",
     "yield_at_10": "Yield at 10% risk, in hindsight",
+    "roc_area": "ROC area",
     "area": "Area under risk",
     "generalised_area": "Generalised area",
     "exact_match": "Exact match",
@@ -52,14 +54,37 @@ class Scores:
         self.answered = np.isin(self.outcome, ANSWERED)
         self.knows = self.column("knows") == 1
         self.confidence = self.column("confidence")
-        self.ranking = Ranking(self.confidence, self.knows)
+        self.ranking = RiskCoverage(self.confidence, self.knows)
+        self.ranked = not (self.answered & np.isnan(self.confidence)).any()
+        """Whether every answer has a confidence. If not, there is a point and no curve."""
+
+    def shares(self) -> dict[str, tuple[Any, Any]]:
+        """What each measure counts, and among which questions. Errors stay in every denominator."""
+        answerable, asked, hit, ungrounded = (
+            self.answerable,
+            self.asked,
+            self.column("hit"),
+            self.column("ungrounded"),
+        )
+        return {
+            "yield": (self.right, answerable),
+            "risk": (~self.right, self.answered),
+            "integrity": (self.right, self.answered),
+            "coverage": (self.answered, asked),
+            "over_refusal": (self.outcome == "refused", answerable),
+            "false_answers": (self.answered, asked & ~answerable),
+            "ungrounded": (ungrounded == 1, asked & ~np.isnan(ungrounded)),
+            "errors": (self.outcome == "error", asked),
+            "shown_hit": (hit == 1, answerable & ~np.isnan(hit)),
+            "yield_no_threshold": (self.knows, answerable),
+        }
 
     def column(self, name: str) -> Floats:
         return np.array([score.get(name) for score in self._scores], dtype=float)
 
 
 def measure(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[str, dict[str, Any]]:
-    """Errors stay in every denominator. An arm that finished no question has no figures."""
+    """An arm that finished no question has no figures."""
     arms = Scores(cases, arm)
     answerable, asked, ranking, mean = arms.answerable, arms.asked, arms.ranking, resamples.mean
 
@@ -69,32 +94,28 @@ def measure(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[str, 
         )
         return Estimate(figure.value, figure.low, figure.high, int(answerable.sum()))
 
-    figures = {
-        "yield": mean(arms.right, answerable),
-        "risk": mean(~arms.right, arms.answered),
-        "integrity": mean(arms.right, arms.answered),
-        "coverage": mean(arms.answered, asked),
-        "over_refusal": mean(arms.outcome == "refused", answerable),
-        "false_answers": mean(arms.answered, asked & ~answerable),
-        "errors": mean(arms.outcome == "error", asked),
-        "shown_hit": mean(arms.column("hit") == 1, answerable),
-        "yield_no_threshold": mean(arms.knows, answerable),
+    figures = {name: mean(*share) for name, share in arms.shares().items()}
+    curve = {
+        "roc_area": resamples.of(ranking.roc_area, ~np.isnan(arms.confidence)),
         "yield_at_20": hindsight(0.2),
         "yield_at_10": hindsight(0.1),
         "area": resamples.of(ranking.area, asked),
         "generalised_area": resamples.of(lambda weights: ranking.area(weights, generalised=True), asked),
     }
+    figures |= curve if arms.ranked else dict.fromkeys(curve, Estimate(None, None, None, 0))
     for name in MEASURES:
         if name not in figures:
             figures[name] = mean(arms.column(name), arms.answered & answerable)
     if figures["errors"].value == 1:
         figures = dict.fromkeys(figures, Estimate(None, None, None, 0)) | {"errors": figures["errors"]}
-    return {name: asdict(figure) for name, figure in figures.items()}
+    return {name: asdict(figures[name]) for name in MEASURES}
 
 
 def reliability(cases: Sequence[Case], arm: str, resamples: Resamples) -> list[dict[str, Any]]:
-    """How often candidates are right, in equal steps of confidence."""
+    """How often candidates are right, in equal steps of confidence. Only shares can be checked so."""
     scores = Scores(cases, arm)
+    if (abs(scores.confidence - 0.5) > 0.5).any():
+        return []
     steps = np.minimum(np.floor(scores.confidence * _BINS), _BINS - 1)
     return [
         {

@@ -69,6 +69,8 @@ def _curves(cases: Sequence[Case], arms: Sequence[str]) -> Iterator[dict[str, An
     for by, value, some in [("all", "all", cases), *slices(cases)]:
         for arm in arms:
             scores = Scores(some, arm)
+            if not scores.ranked:
+                continue
             points = risk_coverage(scores.confidence[scores.asked], scores.knows[scores.asked])
             for threshold, coverage, risk in zip(*points, strict=True):
                 where = {"by": by, "slice": value, "arm": arm}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from reticent.eval.arms.names import ARMS
+from reticent.eval.arms.table import ARMS, WHOLE
 from reticent.eval.cases import ANSWERED, Case
 from reticent.eval.report.rendering import number
 from reticent.generation.confidence import fitted_on
@@ -67,7 +67,9 @@ def _bounded(figure: Mapping[str, Any]) -> str:
 
 def warnings(summary: Mapping[str, Any], cases: Sequence[Case]) -> Iterator[str]:
     """What makes the figures partial, or better than they would be on new questions."""
-    if summary["questions"] < summary["planned"]:
+    if summary["gave_up"]:
+        yield f"The run stopped early, as {summary['gave_up']}"
+    elif summary["questions"] < summary["planned"]:
         yield (
             f"The budget ran out after {summary['questions']:,} of {summary['planned']:,} questions. "
             "Run the same command to go on."
@@ -80,7 +82,8 @@ def warnings(summary: Mapping[str, Any], cases: Sequence[Case]) -> Iterator[str]
             f"They stay in every denominator, and the same command tries them again. "
             f"The first: {errors['first']}"
         )
-    if fitted := sum(fitted_on(case["question"]) for case in cases):
+    own_reader = summary["outside"].keys() <= {"retriever"}
+    if own_reader and (fitted := sum(fitted_on(case["question"]) for case in cases)):
         yield f"The confidence was fitted on {fitted:,} of these questions. Report the test split instead."
     if summary["threshold"]["source"] == "certified" and any(c["split"] == "calibration" for c in cases):
         yield "The threshold was certified on these same questions, so their risk is no test of it."
@@ -103,7 +106,11 @@ def limits(summary: Mapping[str, Any]) -> Iterator[str]:
         )
     else:
         yield "How much better scans would help. That takes twins, and the arms clean_reading and clean."
-    if skipped := [arm for arm in ARMS if arm not in summary["arms"]]:
+    if whole := "system" in summary["outside"]:
+        yield "What happens inside the system. Under retriever, it answered only from the gold passage."
+    if summary["outside"].keys() - {"retriever"}:
+        yield "Whether an answer without a quote came from the right document: its words alone decide."
+    if skipped := [arm for arm in (WHOLE if whole else ARMS) if arm not in summary["arms"]]:
         yield f"What the arms {', '.join(skipped)} would have found. Causes that need them are undetermined."
     if "placebo" not in summary["arms"]:
         yield "How many cures are luck, since the placebo did not run."

@@ -8,15 +8,15 @@ from scipy.stats import norm
 
 from reticent.eval.statistics import LEVEL, paired_difference, paired_p
 from reticent.eval.sweep.grid import Grid
-from reticent.eval.sweep.marking import Marked, measure_names
+from reticent.eval.sweep.scoring import Scored, measure_names
 
 _COLUMNS = "name", "baseline", "measure", "n", "difference", "low_alone", "high_alone", "p_alone"
 
 
-def differences(marked: Sequence[Marked], grid: Grid) -> DataFrame:
+def differences(scored: Sequence[Scored], grid: Grid) -> DataFrame:
     """`low`, `high` and `p` hold for all cells of one measure together; those ending `_alone`, for one."""
-    finished = [one for one in marked if not one.error]
-    baselines = {one.cell.corpus: one for one in finished if one.cell.system == grid.baseline}
+    finished = [one for one in scored if not one.error]
+    baselines = {one.cell.corpus: one for one in finished if one.cell.variant == grid.baseline}
     # Each cell's risk is over its own answers, so risks do not pair.
     measures = [name for name in measure_names(grid) if name != "risk"]
     rows = []
@@ -25,6 +25,7 @@ def differences(marked: Sequence[Marked], grid: Grid) -> DataFrame:
             continue
         for measure in measures:
             both = one.rows[measure].notna() & baseline.rows[measure].notna()
+            both &= one.rows["error"].isna() & baseline.rows["error"].isna()
             if both.any():
                 pair = (
                     baseline.rows[measure][both],

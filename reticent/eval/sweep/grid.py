@@ -15,6 +15,9 @@ from pydantic import BeforeValidator, Field, ValidationError
 from reticent.core.errors import UsageError
 from reticent.core.settings import Settings, read_toml
 from reticent.core.settings.section import Section
+from reticent.eval.systems.outside import system_of
+from reticent.eval.systems.system import System
+from reticent.eval.systems.targets import ROLES
 
 MAX_CELLS = 500
 _TEXTS = "ocr", "clean"
@@ -49,9 +52,10 @@ class Cell:
     """One system on one corpus."""
 
     name: str
-    system: str
+    variant: str
+    """Its name without the corpus."""
     corpus: str
-    settings: Settings
+    system: System
     text: str
     """Which twin is searched and read: `ocr` or `clean`."""
     values: Mapping[str, Any]
@@ -116,6 +120,10 @@ def _multiplied(path: Path, file: _File) -> Grid:
     for cell in cells:
         if cell.text == "clean" and not corpora[cell.corpus].clean:
             raise UsageError(f'"{cell.name}" reads the clean text, and its corpus has none. Give "clean".')
+        if file.task == "search" and cell.system.outside.keys() - {"retriever"}:
+            raise UsageError(
+                f'"{cell.name}" has a reader or whole system, which only answers. Set task = "ask".'
+            )
         if file.task == "ask" and corpora[cell.corpus].beir:
             raise UsageError('a BEIR folder holds no answers to score. Set task = "search".')
     split, cutoffs = file.split and file.split.strip().lower(), tuple(sorted({*file.k, 5, 10}))
@@ -125,7 +133,7 @@ def _multiplied(path: Path, file: _File) -> Grid:
 
 
 def _systems(file: _File, axes: Mapping[str, list[Any]], folder: Path) -> Iterator[tuple[Any, ...]]:
-    """The name, settings, text and values of each preset and variant, at each point of the grid."""
+    """The name, system, text and values of each preset and variant, at each point of the grid."""
     starts = [(Path(preset).name.removesuffix(".toml"), {"preset": preset}) for preset in file.presets]
     for name, own in [*starts, *file.variants.items()]:
         for point in itertools.product(*axes.values()):
@@ -133,17 +141,18 @@ def _systems(file: _File, axes: Mapping[str, list[Any]], folder: Path) -> Iterat
             label = ", ".join([name, *(f"{key}={_shown(value)}" for key, value in values.items())])
             changes = _dotted(file.settings) | _dotted(own) | values
             preset, text = str(changes.pop("preset", file.presets[0])), changes.pop("text", "ocr")
+            given = {role: str(changes.pop(role, "reticent")) for role in ROLES}
             if misplaced := changes.keys() & _File.model_fields.keys():
                 raise UsageError(_misplaced(min(misplaced)))
             if text not in _TEXTS:
                 raise UsageError(f'in "{label}", text is {text!r}. Give "ocr" or "clean".')
             try:
-                settings = Settings.load(folder / preset if preset.endswith(".toml") else preset).changed(
-                    changes
-                )
+                settings = Settings.load(folder / preset if preset.endswith(".toml") else preset)
+                outside = {role: target for role, target in given.items() if target != "reticent"}
+                system = system_of(settings.changed(changes), folder, **outside)
             except UsageError as error:
                 raise UsageError(f'in "{label}", {error}') from error
-            yield label, settings, text, values
+            yield label, system, text, values
 
 
 def _corpora(file: _File, folder: Path) -> dict[str, Source]:
@@ -192,7 +201,7 @@ def _explain(problem: Mapping[str, Any]) -> str:
     last = str(problem["loc"][-1])
     if len(problem["loc"]) > 1 and last in _File.model_fields:
         return _misplaced(last)
-    if last.partition(".")[0] in Settings.model_fields:
+    if last.partition(".")[0] in {*Settings.model_fields, *ROLES}:
         return f'"{key}" is a setting. Put it under [settings], [grid] or [variants].'
     known = (Source if len(problem["loc"]) > 1 else _File).model_fields
     return (

@@ -21,7 +21,7 @@ class Entry(NamedTuple):
     """A difference that the corrected test and interval both tell from zero."""
 
 
-class Sheet(NamedTuple):
+class Table(NamedTuple):
     caption: str
     headings: list[str]
     rows: list[tuple[str, list[Entry]]]
@@ -42,7 +42,7 @@ class Sheets:
         self._figures = swept.breakdown.set_index(["name", "by", "part", "measure"]).to_dict("index")
         self._differences = swept.differences.set_index(["name", "measure"]).to_dict("index")
 
-    def comparison(self) -> Sheet:
+    def comparison(self) -> Table:
         measures = (
             ["yield", "yield_no_threshold", "recall@5"] if self._grid.task == "ask" else ["recall@5", "mrr"]
         )
@@ -61,9 +61,9 @@ class Sheets:
             )
             for name in self._results.index
         ]
-        return Sheet(f'Paired differences from "{self._grid.baseline}"', headings, rows)
+        return Table(f'Paired differences from "{self._grid.baseline}"', headings, rows)
 
-    def details(self) -> Iterator[Sheet]:
+    def details(self) -> Iterator[Table]:
         recalls = [f"recall@{k}" for k in self._grid.cutoffs]
         yield self._overall("Search", [*recalls, "mrr", "ndcg@10"])
         if self._grid.task == "ask":
@@ -76,11 +76,11 @@ class Sheets:
             for by, words in ("kind", "kind of question"), ("language", "language of the question"):
                 yield from self._parted(f"{title(measure)} by {words}", measure, by)
 
-    def _overall(self, caption: str, measures: list[str]) -> Sheet:
+    def _overall(self, caption: str, measures: list[str]) -> Table:
         rows = [(name, [self._figure(name, measure) for measure in measures]) for name in self._results.index]
-        return Sheet(caption, ["Cell", *map(title, measures)], rows)
+        return Table(caption, ["Cell", *map(title, measures)], rows)
 
-    def _parted(self, caption: str, measure: str, by: str) -> Iterator[Sheet]:
+    def _parted(self, caption: str, measure: str, by: str) -> Iterator[Table]:
         table = self._breakdown
         table = table[(table["by"] == by) & (table["measure"] == measure) & (table["n"] > 0)]
         # With one part in each cell, the table would only repeat the overall figures.
@@ -90,7 +90,7 @@ class Sheets:
                 (name, [self._figure(name, measure, by, part) for part in parts])
                 for name in self._results.index
             ]
-            yield Sheet(caption, ["Cell", *parts], rows)
+            yield Table(caption, ["Cell", *parts], rows)
 
     def _figure(self, name: str, measure: str, by: str = "all", part: str = "all") -> Entry:
         figure = self._figures.get((name, by, part, measure))
@@ -113,7 +113,7 @@ def is_clear(low: float, high: float, p: float) -> bool:
     return p < 0.05 and (low > 0 or high < 0)
 
 
-def markdown(sheet: Sheet) -> str:
+def markdown(sheet: Table) -> str:
     def cell(entry: Entry) -> str:
         return (f"**{entry.text}**" if entry.clear else entry.text) + (
             f" ({entry.range})" if entry.range else ""

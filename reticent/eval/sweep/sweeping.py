@@ -15,16 +15,15 @@ from reticent.corpora.questions import questions_text
 from reticent.corpora.twins import Corpus
 from reticent.eval.provenance import versions
 from reticent.eval.sweep import tables, trec
-from reticent.eval.sweep.costs import plan
+from reticent.eval.sweep.corpora import load_corpora
 from reticent.eval.sweep.differences import differences
 from reticent.eval.sweep.grid import Grid, read_grid
-from reticent.eval.sweep.journals import FORMAT, Journals
-from reticent.eval.sweep.marking import Marked
-from reticent.eval.sweep.material import load_corpora
 from reticent.eval.sweep.outcome import Sweep
 from reticent.eval.sweep.report import write_report
-from reticent.eval.sweep.running import Runner
+from reticent.eval.sweep.running import Cells
+from reticent.eval.sweep.scoring import Scored
 
+FORMAT = 1
 _RECORD = "sweep.json"
 _TABLES = "results", "differences", "breakdown", "questions"
 
@@ -40,7 +39,7 @@ def plan_sweep(
 ) -> pd.DataFrame:
     """The cells of a grid file, each with its estimated cost. What is finished in `out` costs nothing."""
     cells = read_grid(Path(grid), split, ocr=ocr, clean=clean, questions=questions)
-    return plan(cells, Path(out) if out else None)
+    return Cells(Path(out) if out and Path(out).is_dir() else None, cells, load_corpora(cells)).costs()
 
 
 def sweep(
@@ -58,15 +57,14 @@ def sweep(
     corpora = load_corpora(cells)
     _claim(folder)
     with locked(folder / "journals" / "lock", f"another sweep in {folder}"):
-        journals = Journals(folder, cells, corpora)
-        runner, count = Runner(cells, corpora, journals, scheduler), len(cells.cells)
-        marked = [
+        runner, count = Cells(folder, cells, corpora, scheduler), len(cells.cells)
+        scored = [
             runner.run(cell, f"Cell {n} of {count}: {cell.name}") for n, cell in enumerate(cells.cells, 1)
         ]
-        swept = _tabulated(folder, marked, cells, corpora)
+        swept = _tabulated(folder, scored, cells, corpora)
         for name in _TABLES:
             write_csv(folder / f"{name}.csv", getattr(swept, name))
-        _write_record(folder, marked, cells, corpora, journals)
+        _write_record(folder, scored, cells, corpora, runner)
         write_report(swept, cells)
     return swept
 
@@ -80,36 +78,36 @@ def _claim(folder: Path) -> None:
     (folder / "journals").mkdir(parents=True, exist_ok=True)
 
 
-def _tabulated(folder: Path, marked: Sequence[Marked], grid: Grid, corpora: Mapping[str, Corpus]) -> Sweep:
-    breakdown = tables.breakdown(marked, grid)
-    results = tables.results(marked, breakdown, grid).join(_write_trec(folder, marked, corpora))
-    rows = {one.cell.name: one.rows for one in marked if not one.error}
+def _tabulated(folder: Path, scored: Sequence[Scored], grid: Grid, corpora: Mapping[str, Corpus]) -> Sweep:
+    breakdown = tables.breakdown(scored, grid)
+    results = tables.results(scored, breakdown, grid).join(_write_trec(folder, scored, corpora))
+    rows = {one.cell.name: one.rows for one in scored if not one.error}
     questions = (
         pd.concat(rows, names=["name"]).reset_index() if rows else pd.DataFrame(columns=["name", "id"])
     )
-    failures = [failure for one in marked if (failure := _failure(one))]
+    failures = [failure for one in scored if (failure := _failure(one))]
     problems = [problem for corpus in corpora.values() for problem in corpus.problems]
-    return Sweep(folder, results, differences(marked, grid), breakdown, questions, failures, problems)
+    return Sweep(folder, results, differences(scored, grid), breakdown, questions, failures, problems)
 
 
-def _failure(one: Marked) -> str | None:
+def _failure(one: Scored) -> str | None:
     if one.error:
         return f'"{one.cell.name}" did not finish. {one.error}'
     if len(errors := one.rows.get("error", pd.Series()).dropna()):
         return (
-            f'In "{one.cell.name}", questions that ended in an error are left out of the figures on answers: '
+            f'In "{one.cell.name}", questions that ended in an error stay in every denominator: '
             f"{len(errors):,} of {len(one.rows):,}. The first: {errors.iloc[0]}"
         )
     return None
 
 
-def _write_trec(folder: Path, marked: Sequence[Marked], corpora: Mapping[str, Corpus]) -> pd.DataFrame:
+def _write_trec(folder: Path, scored: Sequence[Scored], corpora: Mapping[str, Corpus]) -> pd.DataFrame:
     """Returns the paths of each cell's run and qrels."""
-    runs, qrels = trec.file_names([one.cell.name for one in marked]), trec.file_names(list(corpora))
+    runs, qrels = trec.file_names([one.cell.name for one in scored]), trec.file_names(list(corpora))
     texts = {f"trec/{qrels[name]}.qrels": trec.qrels_text(corpus) for name, corpus in corpora.items()}
     rows = []
-    for one in marked:
-        run = None if one.error else f"trec/{runs[one.cell.name]}.run"
+    for one in scored:
+        run = None if not one.rankings else f"trec/{runs[one.cell.name]}.run"
         rows.append({"run": run, "qrels": f"trec/{qrels[one.cell.corpus]}.qrels"})
         if run:
             texts[run] = trec.run_text(runs[one.cell.name], one.rankings)
@@ -123,20 +121,21 @@ def _write_trec(folder: Path, marked: Sequence[Marked], corpora: Mapping[str, Co
 
 
 def _write_record(
-    folder: Path, marked: Sequence[Marked], grid: Grid, corpora: Mapping[str, Corpus], journals: Journals
+    folder: Path, scored: Sequence[Scored], grid: Grid, corpora: Mapping[str, Corpus], runner: Cells
 ) -> None:
     cells = [
         {
             "name": one.cell.name,
             "corpus": one.cell.corpus,
             "text": one.cell.text,
-            "settings": one.cell.settings.model_dump(mode="json", exclude={"server"}),
-            "models": None if one.error else journals.models(one.cell),
+            "settings": one.cell.system.settings.model_dump(mode="json", exclude={"server"}),
+            "models": None if one.error else one.cell.system.models(reads=grid.task == "ask"),
+            "outside": one.cell.system.outside,
         }
-        for one in marked
+        for one in scored
     ]
     hashes = {
-        name: journals.digests[name] | {"questions": key(questions_text(corpus.questions))}
+        name: runner.digests[name] | {"questions": key(questions_text(corpus.questions))}
         for name, corpus in corpora.items()
     }
     about = {name: getattr(grid, name) for name in ("task", "split", "limit", "cutoffs", "timed", "baseline")}

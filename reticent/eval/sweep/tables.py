@@ -9,15 +9,15 @@ from pandas import DataFrame
 
 from reticent.eval.statistics import Estimate, Resamples, yield_at_risk
 from reticent.eval.sweep.grid import Grid
-from reticent.eval.sweep.marking import Marked, measure_names
+from reticent.eval.sweep.scoring import Scored, measure_names
 
 RISKS = {"yield_at_10%_risk": 0.1, "yield_at_20%_risk": 0.2}
 """At the best threshold in hindsight."""
 
 
-def breakdown(marked: Sequence[Marked], grid: Grid) -> DataFrame:
+def breakdown(scored: Sequence[Scored], grid: Grid) -> DataFrame:
     rows = []
-    for one in marked:
+    for one in scored:
         if one.error:
             continue
         resamples = Resamples(one.rows["group"].to_numpy())
@@ -28,18 +28,20 @@ def breakdown(marked: Sequence[Marked], grid: Grid) -> DataFrame:
     return DataFrame(rows, columns=["name", "by", "part", "measure", "value", "low", "high", "n"])
 
 
-def results(marked: Sequence[Marked], figures: DataFrame, grid: Grid) -> DataFrame:
+def results(scored: Sequence[Scored], figures: DataFrame, grid: Grid) -> DataFrame:
     overall = figures[figures["by"] == "all"].set_index(["name", "measure"])["value"]
     measures = [*measure_names(grid), *(RISKS if grid.task == "ask" else ()), "seconds"]
     rows = []
-    for one in marked:
+    for one in scored:
         cell = one.cell
         row: dict[str, Any] = {"name": cell.name} | {
             name: overall.get((cell.name, name)) for name in measures
         }
         row["questions"] = len(one.rows)
-        if grid.task == "ask" and not one.error:
-            row |= _in_hindsight(one.rows) | {"errors": int((one.rows["status"] == "error").sum())}
+        if not one.error:
+            row |= (_in_hindsight(one.rows) if grid.task == "ask" else {}) | {
+                "errors": one.rows["error"].count()
+            }
         rows.append(row | {"corpus": cell.corpus, "text": cell.text, **cell.values, "error": one.error})
     return DataFrame(rows).astype(dict.fromkeys(measures, float))
 
@@ -63,6 +65,8 @@ def _estimate(resamples: Resamples, values: np.ndarray, among: np.ndarray, measu
 
 def _in_hindsight(rows: DataFrame) -> dict[str, float]:
     known = rows["yield_no_threshold"]
+    if (rows["answer"].notna() & rows["confidence"].isna()).any():
+        return {}
     confidences, right, answerable = (
         rows["confidence"].to_numpy(),
         (known == 1).to_numpy(),

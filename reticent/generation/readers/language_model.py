@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from reticent.core.answers import MAX_QUOTED
 from reticent.core.documents import Passage, Span
@@ -10,30 +10,50 @@ from reticent.core.settings import Settings
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.readers.prompts import Prompt
 from reticent.generation.readers.proposals import parse
+from reticent.generation.readers.quoting import QuotingReader
+from reticent.generation.scoring import scored
 from reticent.generation.verbatim import align, tokens
-from reticent.models.language_model import load_language_model
+from reticent.models.language_model import LanguageModel, load_language_model
 from reticent.text.spans import enclosing
 from reticent.text.terms import grams
 from reticent.text.views import fold
 
 
-class LanguageModelReader:
+class LanguageModelReader(QuotingReader):
+    """The quoting reader says how far to trust its answer."""
+
+    prompted = True
+    seconds = 3
+
     def __init__(self, settings: Settings, *, preface: str = "", grounding: bool = True) -> None:
-        self.model = load_language_model(settings.chat, local=settings.reading.reader == "local")
-        self._prompt = Prompt(self.model.format if grounding else "short", preface, grounding)
-        self._gloss = settings.chat.gloss
+        super().__init__(settings)
+        self.remote = not settings.chat_is_local
+        self._preface, self._grounding = preface, grounding
+
+    @cached_property
+    def model(self) -> LanguageModel:
+        return load_language_model(self.settings)
+
+    def models(self) -> list[str]:
+        return [*([] if self.remote else [self.settings.chat.local_model]), *super().models()]
 
     def read(
         self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
     ) -> list[Candidate]:
-        prompt = self._prompt
+        proposed = self.propose(question, evidence, may_decline=may_decline)
+        return [scored(question, evidence, candidate, self.settings) for candidate in proposed]
+
+    def propose(
+        self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
+    ) -> list[Candidate]:
+        prompt = Prompt(self.model.format if self._grounding else "short", self._preface, self._grounding)
         parsed = partial(parse, format=prompt.format)
         messages = prompt.messages(question, evidence, may_decline)
         reply = self.model.complete(messages, prompt.schema(may_decline), check=parsed)
         candidate = parsed(reply.text)
         if candidate is None:
             return []
-        gloss = candidate.gloss if self._gloss else None
+        gloss = candidate.gloss if self.settings.chat.gloss else None
         if prompt.format == "short" or _quotes_only_its_answer(candidate):
             candidate = _with_quote(candidate, question, evidence)
         return [replace(candidate, gloss=gloss)]

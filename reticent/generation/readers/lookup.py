@@ -1,18 +1,14 @@
-"""Readers by name, imported on use."""
+"""Readers by name: `quoting` is `QuotingReader` in `quoting.py`, and so on."""
+
+from importlib import import_module
 
 from reticent.core.settings import Settings
 from reticent.generation.candidates import Reader
 
+_MODULES = {"chat": "language_model", "local": "language_model"}
+
 
 def load_reader(settings: Settings) -> Reader:
-    if settings.reading.reader == "quoting":
-        from reticent.generation.readers.quoting import QuotingReader
-
-        return QuotingReader(settings)
-    if settings.reading.reader == "sentence":
-        from reticent.generation.readers.sentence import SentenceReader
-
-        return SentenceReader(settings)
-    from reticent.generation.readers.language_model import LanguageModelReader
-
-    return LanguageModelReader(settings)
+    name = _MODULES.get(settings.reading.reader, settings.reading.reader)
+    module = import_module(f"reticent.generation.readers.{name}")
+    return getattr(module, name.title().replace("_", "") + "Reader")(settings)

@@ -1,28 +1,35 @@
 """The default reader. It writes nothing, and only points at words of the evidence."""
 
+import json
 from collections.abc import Sequence
 
 from reticent.core.documents import Passage
-from reticent.core.settings import Settings
-from reticent.generation.candidates import Candidate, Quote
+from reticent.core.hashing import key
+from reticent.generation.candidates import Candidate, Quote, Reader, Score
+from reticent.generation.coefficients import fitted
 from reticent.generation.confidence import probability
-from reticent.generation.leads import Lead, finalists, skim, study
+from reticent.generation.scoring import score
+from reticent.generation.spans import AnswerSpan, finalists, skim, study
 
 
-class QuotingReader:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+class QuotingReader(Reader):
+    def models(self) -> list[str]:
+        return [self.settings.reading.encoder, *self.settings.reading.span_models.values()]
+
+    def weights(self) -> str:
+        return key(json.dumps(fitted()))
 
     def read(
         self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
     ) -> list[Candidate]:
         """It never declines: its doubts go into the confidence."""
-        leads = finalists(skim(question, evidence, self._settings))
-        studied = [study(question, lead, self._settings) for lead in leads]
-        return [_candidate(lead) for lead in sorted(studied, key=probability, reverse=True)]
+        spans = skim(question, evidence, self.settings)
+        studied = [study(question, span, self.settings) for span in finalists(spans)]
+        best = sorted(studied, key=probability, reverse=True)
+        return [_candidate(span, score(span, span.answer, studied, spans, evidence)) for span in best]
 
 
-def _candidate(lead: Lead) -> Candidate:
-    text, answer, quote = lead.passage.text, lead.answer, lead.quote
-    quoted = Quote(text[quote.start : quote.end], lead.place, quote.start)
-    return Candidate(text[answer.start : answer.end], (quoted,), answer.start - quote.start)
+def _candidate(span: AnswerSpan, score: Score) -> Candidate:
+    text, answer, quote = span.passage.text, span.answer, span.quote
+    quoted = Quote(text[quote.start : quote.end], span.place, quote.start)
+    return Candidate(text[answer.start : answer.end], (quoted,), answer.start - quote.start, score=score)

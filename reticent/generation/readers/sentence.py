@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 
-from reticent.core.documents import Passage
-from reticent.core.settings import Settings
-from reticent.generation.candidates import Candidate, Quote
-from reticent.generation.quotes import quotable_sentences
+from scipy.special import expit
+
+from reticent.core.answers import MAX_QUOTED
+from reticent.core.documents import Passage, Span
+from reticent.generation.candidates import Candidate, Quote, Reader, Score
 from reticent.models.reranker import load_reranker
+from reticent.text.sentences import sentences, tokens
 
 
-class SentenceReader:
-    def __init__(self, settings: Settings) -> None:
-        self._reranker = load_reranker(settings.models)
+class SentenceReader(Reader):
+    seconds = 0.1
+
+    def weights(self) -> str:
+        return "relevance"
 
     def read(
         self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
@@ -21,6 +25,20 @@ class SentenceReader:
             for place, passage in enumerate(evidence)
             for start, end in quotable_sentences(passage.text)
         ]
-        scores = self._reranker.score(question, [quote.text for quote in quotes])
+        scores = load_reranker(self.settings.models).score(question, [quote.text for quote in quotes])
         best = sorted(zip(quotes, scores, strict=True), key=lambda pair: -pair[1])[:1]
-        return [Candidate(quote.text, (quote,), 0) for quote, _ in best]
+        return [Candidate(quote.text, (quote,), 0, score=Score(float(expit(logit)))) for quote, logit in best]
+
+
+def quotable_sentences(text: str) -> list[Span]:
+    """Sentences, the overlong ones divided between words."""
+    pieces: list[Span] = []
+    for sentence in sentences(text):
+        first = len(pieces)
+        for word in tokens(text[sentence.start : sentence.end]):
+            start, end = sentence.start + word.start, sentence.start + word.end
+            if len(pieces) > first and end - pieces[-1].start <= MAX_QUOTED:
+                pieces[-1] = Span(pieces[-1].start, end)
+            else:
+                pieces += [Span(at, min(at + MAX_QUOTED, end)) for at in range(start, end, MAX_QUOTED)]
+    return pieces

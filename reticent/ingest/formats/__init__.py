@@ -1,1 +1,1 @@
-"""One file per format."""
+"""A file for each format, which `registry.MODULES` lists, and what several of them share."""

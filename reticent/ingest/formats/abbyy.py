@@ -1,39 +1,47 @@
 """ABBYY FineReader XML, with or without a box for each character."""
 
+import re
 from itertools import groupby
 from statistics import fmean
 
 from reticent.ingest.files import File
-from reticent.ingest.formats.markup import Element, parse_xml, text_of
-from reticent.ingest.sheets import BLOCK, LINE, Sheet, box_around, number, share
+from reticent.ingest.formats.markup import Element, number, parse_xml, text_of
+from reticent.ingest.page_text import BLOCK, LINE, PageText, box_around, scaled_confidence
+from reticent.ingest.registry import FileFormat, FileHead, Match
+
+_SIGN = re.compile(r"abbyy\.com/FineReader|<block\b[^>]*blockType=|<page\b[^>]*\bresolution=")
 
 
-def read(file: File) -> list[Sheet]:
-    sheets = []
-    for position, page in enumerate(parse_xml(file).iter("{*}page"), 1):
-        sheet = Sheet(position, number(page.get("width")), number(page.get("height")))
-        for paragraph in page.iter("{*}par"):
-            sheet.gap(BLOCK)
+def _probe(head: FileHead) -> Match | None:
+    return Match.ROOT if head.root in ("document", "page") and _SIGN.search(head.text) else None
+
+
+def _pages(file: File) -> list[PageText]:
+    pages = []
+    for position, element in enumerate(parse_xml(file).iter("{*}page"), 1):
+        page = PageText(position, number(element.get("width")), number(element.get("height")))
+        for paragraph in element.iter("{*}par"):
+            page.gap(BLOCK)
             for line in paragraph.iterchildren("{*}line"):
-                _line(line, sheet)
-                sheet.gap(LINE)
-        sheets.append(sheet)
-    return sheets
+                _line(line, page)
+                page.gap(LINE)
+        pages.append(page)
+    return pages
 
 
-def _line(line: Element, sheet: Sheet) -> None:
+def _line(line: Element, page: PageText) -> None:
     # Not all descendants: the readings that the engine rejected have charParams too.
     characters = line.findall("{*}formatting/{*}charParams") or line.findall("{*}charParams")
     if not characters:
         runs = [run.text or "" for run in line.iterchildren("{*}formatting")]
-        sheet.add(" ".join("".join(runs).split()) or text_of(line), box_around([_corners(line)]))
+        page.add(" ".join("".join(runs).split()) or text_of(line), box_around([_corners(line)]))
     for printed, group in groupby(characters, lambda character: bool(_letter(character))):
         if printed:
             word = list(group)
-            each = (share(number(character.get("charConfidence")), 100) for character in word)
+            each = (scaled_confidence(number(character.get("charConfidence")), 100) for character in word)
             known = [confidence for confidence in each if confidence is not None]
-            box = box_around(map(_corners, word), share(fmean(known)) if known else None)
-            sheet.add("".join(map(_letter, word)), box)
+            box = box_around(map(_corners, word), scaled_confidence(fmean(known)) if known else None)
+            page.add("".join(map(_letter, word)), box)
 
 
 def _letter(character: Element) -> str:
@@ -42,3 +50,6 @@ def _letter(character: Element) -> str:
 
 def _corners(element: Element) -> list[float | None]:
     return [number(element.get(side)) for side in "ltrb"]
+
+
+FORMAT = FileFormat(probe=_probe, pages=_pages)

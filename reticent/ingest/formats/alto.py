@@ -2,11 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from reticent.core.errors import InputError
 from reticent.ingest.files import File
-from reticent.ingest.formats.markup import Element, name_of, parse_xml, text_of
-from reticent.ingest.sheets import BLOCK, FARTHEST, LINE, SPACE, Box, Sheet, number, share, whole_number
+from reticent.ingest.formats.markup import (
+    LARGEST_NUMBER,
+    Element,
+    name_of,
+    number,
+    parse_xml,
+    text_of,
+    whole_number,
+)
+from reticent.ingest.page_text import BLOCK, LINE, SPACE, Box, PageText, scaled_confidence
+from reticent.ingest.registry import FileFormat
 
 _HYPHENS = ("-", "¬", "⸗", "\u00ad", "‐", "‑", "=")
 _TENTHS_BY_DEFAULT = re.compile(r"ns-v2|ccs-gmbh|alto-(?:v?[12])[-.]", re.IGNORECASE)
@@ -14,52 +24,48 @@ _TENTHS_BY_DEFAULT = re.compile(r"ns-v2|ccs-gmbh|alto-(?:v?[12])[-.]", re.IGNORE
 _SIDES = ("HPOS", "VPOS", "WIDTH", "HEIGHT")
 
 
-class _Confidences(dict[str | None, float | None]):
-    """A page has few distinct ones, and looking one up is faster than checking it again."""
-
-    def __missing__(self, text: str | None) -> float | None:
-        value = number(text)
-        # The standard says 0 to 1, and some engines write per cent.
-        value = self[text] = share(value, 100 if value and value > 1 else 1)
-        return value
+@lru_cache(maxsize=4096)
+def _confidence(text: str | None) -> float | None:
+    """The standard says 0 to 1, and some engines write per cent. A page has few distinct ones."""
+    value = number(text)
+    return scaled_confidence(value, 100 if value and value > 1 else 1)
 
 
-def read(file: File) -> list[Sheet]:
+def _pages(file: File) -> list[PageText]:
     root = parse_xml(file, keep_space=False)
     unit = (text_of(root.find("{*}Description/{*}MeasurementUnit")) or "").lower()
     if unit not in ("pixel", "mm10", "inch1200"):
         schema = " ".join([root.tag, *root.values()])
         unit = "mm10" if not unit and _TENTHS_BY_DEFAULT.search(schema) else "pixel"
-    pages = root.findall("{*}Layout/{*}Page") or root.findall(".//{*}Page")
-    if not pages and root.find(".//{*}String") is not None:
-        pages = [root]
-    if not pages:
+    elements = root.findall("{*}Layout/{*}Page") or root.findall(".//{*}Page")
+    if not elements and root.find(".//{*}String") is not None:
+        elements = [root]
+    if not elements:
         raise InputError(f"{file} is ALTO without a Page. Export it again.")
     image = text_of(root.find("{*}Description/{*}sourceImageInformation/{*}fileName"))
-    sheets = []
-    for position, page in enumerate(pages, 1):
-        sheet = Sheet(position, number(page.get("WIDTH")), number(page.get("HEIGHT")), unit)  # type: ignore[arg-type]
-        sheet.image_name = image if len(pages) == 1 else None
-        reader = _Reader(sheet, page.tag.removesuffix(name_of(page)))
-        reader.block(page)
-        ids = [element.get("REF", "") for element in root.iterfind("{*}ReadingOrder//{*}ElementRef")]
+    pages = []
+    for position, element in enumerate(elements, 1):
+        page = PageText(position, number(element.get("WIDTH")), number(element.get("HEIGHT")), unit)  # type: ignore[arg-type]
+        page.image_name = image if len(elements) == 1 else None
+        reader = _Reader(page, element.tag.removesuffix(name_of(element)))
+        reader.block(element)
+        ids = [reference.get("REF", "") for reference in root.iterfind("{*}ReadingOrder//{*}ElementRef")]
         order = " ".join(ids).split() or _chained(reader.following)
-        sheet.order = [sheet.spans[id] for id in order if id in sheet.spans]
-        sheets.append(sheet)
-    stated = [whole_number(page.get("PHYSICAL_IMG_NR")) or 0 for page in pages]
+        page.order = [page.spans[id] for id in order if id in page.spans]
+        pages.append(page)
+    stated = [whole_number(element.get("PHYSICAL_IMG_NR")) or 0 for element in elements]
     if min(stated) > 0 and len(set(stated)) == len(stated):
-        for sheet, position in zip(sheets, stated, strict=True):
-            sheet.number = position
-    return sheets
+        for page, position in zip(pages, stated, strict=True):
+            page.number = position
+    return pages
 
 
 class _Reader:
-    def __init__(self, sheet: Sheet, space: str) -> None:
-        self._words, self._spans = sheet.words, sheet.spans
+    def __init__(self, page: PageText, space: str) -> None:
+        self._words, self._spans = page.words, page.spans
         self._block, self._line, self._string, self._hyphen = (
             space + name for name in ("TextBlock", "TextLine", "String", "HYP")
         )
-        self._confidences = _Confidences()
         self._gap = BLOCK
         self._whole: str | None = None
         self._first = ""
@@ -82,7 +88,7 @@ class _Reader:
 
     def _read_line(self, line: Element) -> None:
         """Most of a delivery's time is spent here. lxml finds names faster as bytes."""
-        words, spans, confidences = self._words, self._spans, self._confidences
+        words, spans = self._words, self._spans
         start = count = len(words)
         gap = self._gap
         for element in line.iterchildren(self._string, self._hyphen):
@@ -99,10 +105,10 @@ class _Reader:
                 try:
                     x, y = float(get(b"HPOS")), float(get(b"VPOS"))
                     width, height = float(get(b"WIDTH")), float(get(b"HEIGHT"))
-                    sound = abs(x) + abs(y) + abs(width) + abs(height) < FARTHEST
+                    sound = abs(x) + abs(y) + abs(width) + abs(height) < LARGEST_NUMBER
                 except (TypeError, ValueError):
                     sound = False
-                sure = confidences[get(b"WC")]
+                sure = _confidence(get(b"WC"))
                 box = (x, y, width, height, sure) if sound else _box(element, sure) or _box(line, sure)
                 if "\u3000" <= text < "\ua000" and gap == SPACE and _unspaced(element, words[-1][1]):
                     gap = ""
@@ -156,3 +162,6 @@ def _chained(following: dict[str, str | None]) -> Iterator[str]:
         while id is not None and id in following:
             yield id
             id = following.pop(id)
+
+
+FORMAT = FileFormat(roots=("alto",), pages=_pages)

@@ -4,59 +4,69 @@ import re
 from statistics import fmean
 
 from reticent.ingest.files import File
-from reticent.ingest.formats.markup import Element, cut_off, parse_html
-from reticent.ingest.sheets import BLOCK, LINE, SPACE, Box, Sheet, box_around, number, share, whole_number
+from reticent.ingest.formats.markup import Element, cut_off, number, parse_html, whole_number
+from reticent.ingest.page_text import BLOCK, LINE, SPACE, Box, PageText, box_around, scaled_confidence
+from reticent.ingest.registry import FileFormat, FileHead, Match
 
 _LINES = {"ocr_line", "ocrx_line", "ocr_caption", "ocr_header", "ocr_footer", "ocr_textfloat"}
 _WORDS = {"ocrx_word", "ocr_word"}
 _UNREAD = {"head", "script", "style", "del"}
 """`del` holds the readings that the engine did not prefer."""
 _IMAGE = re.compile(r"""\bimage\s+(?:"([^"]*)"|'([^']*)'|([^;,]+))""")
+_SIGN = re.compile(r"""class\s*=\s*["']?[\w ]*\bocrx?_(?:page|carea|par|line|word)\b""")
 
 
-def read(file: File) -> list[Sheet]:
+def _probe(head: FileHead) -> Match | None:
+    return Match.CONTENT if head.root and _SIGN.search(head.text) else None
+
+
+def _pages(file: File) -> list[PageText]:
     root = parse_html(file)
     text = file.content().replace(b"\0", b"").lower()
     if b"<body" in text and b"</body" not in text and b"</html" not in text:
         raise cut_off(file, text.decode("latin-1"))
-    return sheets_in(root)
+    return pages_in(root)
 
 
-def sheets_in(root: Element) -> list[Sheet]:
-    pages = [page for page in root.iter() if "ocr_page" in page.get("class", "").split()] or [root]
-    sheets = []
-    for position, page in enumerate(pages, 1):
-        sheet = Sheet(position)
-        if len(pages) == 1:
-            sheet.number = (whole_number(next(iter(_property(page, "ppageno")), None)) or 0) + 1
-        if box := _box(page):
-            sheet.width, sheet.height = box[0] + box[2], box[1] + box[3]
-        if image := _IMAGE.search(page.get("title", "")):
-            sheet.image_name = (image[1] or image[2] or image[3] or "").strip()
-        _read(page, sheet, None)
-        sheets.append(sheet)
-    return sheets
+def pages_in(root: Element) -> list[PageText]:
+    elements = [element for element in root.iter() if "ocr_page" in _classes(element)] or [root]
+    pages = []
+    for position, element in enumerate(elements, 1):
+        page = PageText(position)
+        if len(elements) == 1:
+            page.number = (whole_number(next(iter(_property(element, "ppageno")), None)) or 0) + 1
+        if box := _box(element):
+            page.width, page.height = box[0] + box[2], box[1] + box[3]
+        if image := _IMAGE.search(element.get("title", "")):
+            page.image_name = (image[1] or image[2] or image[3] or "").strip()
+        _read(element, page, None)
+        pages.append(page)
+    return pages
 
 
-def _read(element: Element, sheet: Sheet, box: Box | None) -> None:
-    classes = set(element.get("class", "").split())
-    start = len(sheet.words)
+def _read(element: Element, page: PageText, box: Box | None) -> None:
+    classes = _classes(element)
+    start = len(page.words)
     if classes & _WORDS:
-        sheet.gap(SPACE)
-        sheet.add(_word(element), _box(element) or box)
+        page.gap(SPACE)
+        page.add(_word(element), _box(element) or box)
     else:
         block = element.tag in ("p", "div") or "ocr_par" in classes
         gap = LINE if classes & _LINES or element.tag == "br" else BLOCK if block else ""
         box = box if "ocr_page" in classes else _box(element) or box
-        sheet.gap(gap)
-        sheet.write(element.text, box)
+        page.gap(gap)
+        page.write(element.text, box)
         for child in element:
             # A page that was left open holds the next one, which is read in its turn.
-            if child.tag not in _UNREAD and "ocr_page" not in child.get("class", "").split():
-                _read(child, sheet, box)
-            sheet.write(child.tail, box)
-        sheet.gap(gap)
-    sheet.spans[element.get("id")] = start, len(sheet.words)
+            if child.tag not in _UNREAD and "ocr_page" not in _classes(child):
+                _read(child, page, box)
+            page.write(child.tail, box)
+        page.gap(gap)
+    page.spans[element.get("id")] = start, len(page.words)
+
+
+def _classes(element: Element) -> set[str]:
+    return set(element.get("class", "").split())
 
 
 def _word(element: Element) -> str:
@@ -71,9 +81,9 @@ def _word(element: Element) -> str:
 
 def _box(element: Element) -> Box | None:
     if stated := _property(element, "x_wconf"):
-        confidence = share(number(stated[0]), 100)
+        confidence = scaled_confidence(number(stated[0]), 100)
     elif each := [value for value in map(number, _property(element, "x_confs")) if value is not None]:
-        confidence = share(fmean(each), 100 if max(each) > 1 else 1)
+        confidence = scaled_confidence(fmean(each), 100 if max(each) > 1 else 1)
     else:
         confidence = None
     return box_around([map(number, _property(element, "bbox"))], confidence)
@@ -82,3 +92,6 @@ def _box(element: Element) -> Box | None:
 def _property(element: Element, name: str) -> list[str]:
     found = re.search(rf"\b{name}\s([-\d.\s]+)", element.get("title", ""))
     return found[1].split() if found else []
+
+
+FORMAT = FileFormat(probe=_probe, suffixes=(".hocr",), pages=_pages)

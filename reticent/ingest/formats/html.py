@@ -1,13 +1,15 @@
 """Web pages: the text that a reader would see, without the site's navigation."""
 
+import re
 from collections.abc import Iterator
 
 from reticent.core.documents import Document
-from reticent.ingest.files import File
+from reticent.ingest.files import File, ReadResult
+from reticent.ingest.formats import hocr
 from reticent.ingest.formats.markup import Element, parse_html, text_of
 from reticent.ingest.issues import catalogued_date
-from reticent.ingest.outcomes import Finding
-from reticent.ingest.sheets import BLOCK, LINE, SPACE, Sheet, compose
+from reticent.ingest.page_text import BLOCK, LINE, SPACE, PageText, compose
+from reticent.ingest.registry import FileFormat, FileHead, Match
 
 _UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "select", "button", "svg", "iframe"}
 _GAPS = {
@@ -19,15 +21,25 @@ _GAPS = {
 _DATES = ("citation_publication_date", "citation_date", "dcterms.issued", "dc.date.issued", "dc.date", "date")
 
 
-def read(file: File) -> Iterator[Finding]:
+def _probe(head: FileHead) -> Match | None:
+    declared = head.root.lower() == "html" or re.match(r"\s*<!DOCTYPE html", head.text, re.IGNORECASE)
+    return Match.CONTENT if declared else None
+
+
+def _refine(file: File) -> FileFormat | None:
+    paged = b"ocr_page" in file.content() and parse_html(file).xpath("//*[contains(@class, 'ocr_page')]")
+    return hocr.FORMAT if paged else None
+
+
+def _read(file: File) -> Iterator[ReadResult]:
     root = parse_html(file)
-    sheet = Sheet()
-    _read(root, sheet, False)
+    page = PageText()
+    _walk(root, page, False)
     meta = {tag.get("name", "").lower(): tag.get("content", "").strip() for tag in root.iter("meta")}
     yield file.found(
         Document(
             file.id,
-            compose(file.id, sheet.rest(), {}).text,
+            compose(file.id, page.rest(), {}).text,
             date=next(filter(None, (catalogued_date(meta.get(name)) for name in _DATES)), None),
             publication=meta.get("citation_journal_title") or None,
             title=text_of(root.find("head/title")) or text_of(root.find(".//h1")),
@@ -36,17 +48,22 @@ def read(file: File) -> Iterator[Finding]:
     )
 
 
-def _read(element: Element, sheet: Sheet, verbatim: bool) -> None:
+def _walk(element: Element, page: PageText, verbatim: bool) -> None:
     def write(text: str | None) -> None:
         for index, line in enumerate((text or "").split("\n") if verbatim else [text or ""]):
-            sheet.gap(LINE if index else "")
-            sheet.write(line)
+            page.gap(LINE if index else "")
+            page.write(line)
 
     verbatim |= element.tag == "pre"
-    sheet.gap(_GAPS.get(element.tag, ""))
+    page.gap(_GAPS.get(element.tag, ""))
     write(element.text)
     for child in element:
         if child.tag not in _UNSEEN and child.get("hidden") is None:
-            _read(child, sheet, verbatim)
+            _walk(child, page, verbatim)
         write(child.tail)
-    sheet.gap(_GAPS.get(element.tag, ""))
+    page.gap(_GAPS.get(element.tag, ""))
+
+
+FORMAT = FileFormat(
+    probe=_probe, suffixes=(".html", ".htm"), other_suffixes=(".xhtm",), refine=_refine, read=_read
+)

@@ -5,48 +5,52 @@ from collections.abc import Iterator
 from typing import Any
 
 from reticent.core.languages import language_code
-from reticent.ingest.files import File
-from reticent.ingest.formats.pages import Leaf, gather
-from reticent.ingest.inventory import Inventory
-from reticent.ingest.issues import Issue, catalogued_date, documents, issue_id, split_label
-from reticent.ingest.outcomes import Finding, NotText
+from reticent.ingest.files import File, NoDocuments, ReadResult
+from reticent.ingest.formats.json import OPENING, load
+from reticent.ingest.issues import (
+    Issue,
+    catalogued_date,
+    issue_documents,
+    issue_id,
+    sole_language,
+    split_label,
+)
+from reticent.ingest.pages import PageEntry, load_pages
 from reticent.ingest.references import is_remote
-from reticent.ingest.tables.json_rows import load
+from reticent.ingest.registry import FileFormat, FileHead, Match
 
 _LAYOUT = re.compile(r"alto|hocr|page\+xml|pagecontent|abbyy", re.IGNORECASE)
 _ANY_TEXT = re.compile(r"\.(?:xml|txt)\b|(?:text|application)/xml|text/plain", re.IGNORECASE)
 _DATE_LABELS = ("date", "date issued", "issued", "publication date", "datum", "erscheinungsdatum")
+_SIGN = re.compile(r"iiif\.io\\?/api\\?/presentation|\"@?type\"\s*:\s*\"(?:sc:)?Manifest\"")
+_ROW = re.compile(r'^\{.*"text"\s*:', re.MULTILINE)
 
 
-def read(file: File, inventory: Inventory) -> Iterator[Finding]:
+def _probe(head: FileHead) -> Match | None:
+    signed = OPENING.match(head.text) and _SIGN.search(head.text)
+    return Match.CONTENT if signed and not _ROW.search(head.text) else None
+
+
+def _read(file: File) -> Iterator[ReadResult]:
     manifest = load(file)[0]
     canvases = [item for item in _objects(manifest, "items") if item.get("type", "Canvas") == "Canvas"]
-    canvases += [
-        canvas
-        for sequence in _objects(manifest, "sequences")[:1]
-        for canvas in _objects(sequence, "canvases")
-    ]
+    for sequence in _objects(manifest, "sequences")[:1]:
+        canvases += _objects(sequence, "canvases")
     if not canvases:
-        raise NotText("IIIF without canvases")
-    pages = gather(file, [_leaf(*numbered) for numbered in enumerate(canvases, 1)], inventory)
-    yield from pages.findings
-    for position, sheet in pages.by_leaf.items():
+        raise NoDocuments("IIIF without canvases")
+    loaded = load_pages(file, [_entry(*numbered) for numbered in enumerate(canvases, 1)])
+    yield from loaded.items
+    for position, page in loaded.by_entry.items():
         size = [canvases[position].get(side) for side in ("width", "height")]
-        if not sheet.width and all(isinstance(side, int) for side in size):
-            sheet.width, sheet.height = size
-    yield from map(file.found, documents(file, _issue(file, manifest), pages.sheets))
+        if not page.width and all(isinstance(side, int) for side in size):
+            page.width, page.height = size
+    yield from issue_documents(file, _issue(file, manifest), loaded.pages)
 
 
-def _leaf(position: int, canvas: dict[str, Any]) -> Leaf:
-    notes = [
-        note
-        for name in ("items", "annotations")
-        for page in _objects(canvas, name)
-        for note in _objects(page, "items")
-    ]
-    bodies = [
-        body for note in [*notes, *_objects(canvas, "images")] for body in _objects(note, "body", "resource")
-    ]
+def _entry(position: int, canvas: dict[str, Any]) -> PageEntry:
+    notes = [note for page in _objects(canvas, "items", "annotations") for note in _objects(page, "items")]
+    notes += _objects(canvas, "images")
+    bodies = [body for note in notes for body in _objects(note, "body", "resource")]
     bodies += [choice for body in bodies for choice in _objects(body, "items", "default")]
     links = [
         (_id(link), str(link)) for link in [*_objects(canvas, "seeAlso", "rendering"), *bodies] if _id(link)
@@ -55,7 +59,7 @@ def _leaf(position: int, canvas: dict[str, Any]) -> Leaf:
     texts = texts or [id for id, said in links if _ANY_TEXT.search(said)]
     pictures = [body for body in bodies if "Image" in str(body.get("type") or body.get("@type"))]
     images = [_id(source) for picture in pictures for source in [*_objects(picture, "service")[:1], picture]]
-    return Leaf(position, texts, [image for image in images if image])
+    return PageEntry(position, texts, [image for image in images if image])
 
 
 def _issue(file: File, manifest: dict[str, Any]) -> Issue:
@@ -68,9 +72,8 @@ def _issue(file: File, manifest: dict[str, Any]) -> Issue:
     stated = [date for label in _DATE_LABELS for date in fields.get(label, ()) if catalogued_date(date)]
     # navDate must be a full date even where only the year is known, so it comes last.
     date = next(filter(None, [labelled, *stated, *_texts(manifest.get("navDate"))]), None)
-    languages = set(map(language_code, fields.get("language", ())))
     id = issue_id(file, publication, date, [_id(manifest)] if is_remote(_id(manifest)) else [])
-    return Issue(id, publication, date, languages.pop() if len(languages) == 1 else None)
+    return Issue(id, publication, date, sole_language(map(language_code, fields.get("language", ()))))
 
 
 def _objects(parent: Any, *names: str) -> list[dict[str, Any]]:
@@ -90,3 +93,6 @@ def _texts(value: Any) -> list[str]:
     if isinstance(value, list):
         return [text for inner in value for text in _texts(inner)]
     return [value.strip()] if isinstance(value, str) and value.strip() else []
+
+
+FORMAT = FileFormat(probe=_probe, other_suffixes=(".json",), read=_read, manifest=True)

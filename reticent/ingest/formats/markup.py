@@ -9,6 +9,7 @@ from reticent.core.errors import InputError
 from reticent.ingest.files import File, marked_encoding
 
 Element = Any
+LARGEST_NUMBER = 1e9
 
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
 _META_CHARSET = re.compile(rb"""<meta[^>]*charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
@@ -80,6 +81,19 @@ def text_of(element: Element | None) -> str | None:
 def attribute(element: Element, name: str) -> str | None:
     """In whatever namespace: that of XLink has changed over the years."""
     return next((value for key, value in element.items() if key.rpartition("}")[2] == name), None)
+
+
+def number(text: str | None) -> float | None:
+    try:
+        value = float((text or "").replace(",", "."))
+    except ValueError:
+        return None
+    return value if abs(value) < LARGEST_NUMBER else None
+
+
+def whole_number(text: str | None) -> int | None:
+    value = number(text)
+    return int(value) if value is not None and value.is_integer() else None
 
 
 def _broken(file: File, state: str, line: int | None, cause: str | None) -> InputError:

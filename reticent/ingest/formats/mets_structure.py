@@ -14,7 +14,7 @@ _SMALL = re.compile(r"thumb|min|teaser|preview")
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
+class FileEntry:
     reference: str
     role: str
     """`text`, `image` or `other`."""
@@ -63,7 +63,7 @@ def _label(tree: Element) -> str:
     return f"{tree.get('TYPE')} {tree.get('LABEL')} {tree.get('ID')}".lower()
 
 
-def _listed(file: Element) -> Listed | None:
+def _listed(file: Element) -> FileEntry | None:
     places = [attribute(place, "href") or place.get("LOCREF") for place in file.iterchildren("{*}FLocat")]
     reference = min(filter(None, places), key=lambda place: place.startswith("http"), default=None)
     if not reference:
@@ -72,15 +72,15 @@ def _listed(file: Element) -> Listed | None:
     use = (file.get("USE") or file.getparent().get("USE") or file.getparent().get("ID") or "").lower()
     name = reference.lower()
     if media.startswith("image/") or is_image(name):
-        return Listed(reference, "image", bool(_SMALL.search(use)))
+        return FileEntry(reference, "image", bool(_SMALL.search(use)))
     if (
         "pdf" in media
         or name.endswith(".pdf")
         or not any(map(_TEXT.search, (media, use, name.rpartition(".")[2])))
     ):
-        return Listed(reference, "other", 0)
+        return FileEntry(reference, "other", 0)
     plain = "plain" in media or name.endswith(".txt")
-    return Listed(
+    return FileEntry(
         reference, "text", 2 if plain else 0 if re.search(r"alto|fulltext|ocr$", f"{media} {use}") else 1
     )
 
@@ -94,7 +94,7 @@ def _pages(division: Element) -> Iterator[Element]:
 
 
 def _articles(division: Element, within: bool = False) -> list[Element]:
-    """Marked articles, and sections that have none within them."""
+    """Scored articles, and sections that have none within them."""
     found = []
     for child in division.iterchildren("{*}div"):
         marked = is_article(child.get("TYPE"))

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reticent.core.languages import language_code
-from reticent.ingest.formats.markup import Element, text_of
-from reticent.ingest.sheets import whole_number
+from reticent.ingest.formats.markup import Element, text_of, whole_number
 
 
 @dataclass(frozen=True, slots=True)

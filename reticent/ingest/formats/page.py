@@ -5,27 +5,28 @@ from collections.abc import Iterable, Iterator
 
 from reticent.core.errors import InputError
 from reticent.ingest.files import File
-from reticent.ingest.formats.markup import Element, name_of, parse_xml
-from reticent.ingest.sheets import BLOCK, LINE, Box, Sheet, box_around, number, share, whole_number
+from reticent.ingest.formats.markup import Element, name_of, number, parse_xml, whole_number
+from reticent.ingest.page_text import BLOCK, LINE, Box, PageText, box_around, scaled_confidence
+from reticent.ingest.registry import FileFormat
 
 _REGIONS = ("{*}TextRegion", "{*}TableCell")
 _CUSTOM_INDEX = re.compile(r"readingOrder\s*\{[^}]*?index:\s*(\d+)")
 
 
-def read(file: File) -> list[Sheet]:
+def _pages(file: File) -> list[PageText]:
     root = parse_xml(file)
-    page = root.find("{*}Page")
-    if page is None:
+    element = root.find("{*}Page")
+    if element is None:
         raise InputError(f"{file} is PAGE without a Page. Export it again.")
-    sheet = Sheet(1, number(page.get("imageWidth")), number(page.get("imageHeight")))
-    sheet.image_name = page.get("imageFilename")
+    page = PageText(1, number(element.get("imageWidth")), number(element.get("imageHeight")))
+    page.image_name = element.get("imageFilename")
     if (transkribus := root.find("{*}Metadata/{*}TranskribusMetadata")) is not None:
-        sheet.number = whole_number(transkribus.get("pageNr")) or 1
-    for region in _by_index(page):
-        _region(region, sheet)
-    order = [id for group in page.iterfind("{*}ReadingOrder") for id in _references(group)]
-    sheet.order = [sheet.spans[id] for id in order if id in sheet.spans]
-    return [sheet]
+        page.number = whole_number(transkribus.get("pageNr")) or 1
+    for region in _by_index(element):
+        _region(region, page)
+    order = [id for group in element.iterfind("{*}ReadingOrder") for id in _references(group)]
+    page.order = [page.spans[id] for id in order if id in page.spans]
+    return [page]
 
 
 def _references(group: Element) -> Iterator[str]:
@@ -35,47 +36,43 @@ def _references(group: Element) -> Iterator[str]:
         yield id
 
 
-def _region(region: Element, sheet: Sheet) -> None:
+def _region(region: Element, page: PageText) -> None:
     if not name_of(region).endswith(("Region", "TableCell")):
         return
-    start = len(sheet.words)
-    sheet.gap(BLOCK)
+    start = len(page.words)
+    page.gap(BLOCK)
     lines = [(line, _line_text(line)) for line in _by_index(region.iterchildren("{*}TextLine"))]
     own = _reading(region)[0]
     finer = "".join(text for _, text in lines)
     nested = any(_line_text(inner) for inner in region.iterdescendants(*_REGIONS))
     # The same text repeats at each level. The finest is taken, unless it has gaps that the region's has not.
-    if (
-        own
-        and not nested
-        and not all(text for _, text in lines or [(None, "")])
-        and _size(own) > _size(finer)
-    ):
+    gaps = not lines or not all(text for _, text in lines)
+    if gaps and not nested and _size(own) > _size(finer):
         for text in own.splitlines():
-            sheet.add(text, _box(region))
-            sheet.gap(LINE)
+            page.add(text, _box(region))
+            page.gap(LINE)
     else:
         for line, text in lines:
-            _line(line, text, sheet)
+            _line(line, text, page)
     for inner in _by_index(region):
-        _region(inner, sheet)
-    sheet.spans[region.get("id")] = start, len(sheet.words)
+        _region(inner, page)
+    page.spans[region.get("id")] = start, len(page.words)
 
 
-def _line(line: Element, text: str, sheet: Sheet) -> None:
-    start = len(sheet.words)
+def _line(line: Element, text: str, page: PageText) -> None:
+    start = len(page.words)
     words = [(word, piece) for word in line.iterchildren("{*}Word") if (piece := _word_text(word))]
     if words and "".join(piece for _, piece in words).replace(" ", "") == text.replace(" ", ""):
         for word, piece in words:
             # Punctuation is often a Word of its own, and only the line knows where the spaces are.
-            if len(sheet.words) > start and not text.startswith(" "):
-                sheet.pending = ""
-            sheet.add(piece, _box(word))
+            if len(page.words) > start and not text.startswith(" "):
+                page.pending = ""
+            page.add(piece, _box(word))
             text = text.lstrip()[len(piece) :]
     else:
-        sheet.add(text, _box(line))
-    sheet.spans[line.get("id")] = start, len(sheet.words)
-    sheet.gap(LINE)
+        page.add(text, _box(line))
+    page.spans[line.get("id")] = start, len(page.words)
+    page.gap(LINE)
 
 
 def _line_text(line: Element) -> str:
@@ -92,7 +89,7 @@ def _reading(element: Element) -> tuple[str, float | None]:
     """Of several readings, the one with the lowest index is the text."""
     for reading in _by_index(element.iterchildren("{*}TextEquiv")):
         text = reading.findtext("{*}Unicode") or reading.findtext("{*}PlainText") or ""
-        return text.strip(), share(number(reading.get("conf")))
+        return text.strip(), scaled_confidence(number(reading.get("conf")))
     return "", None
 
 
@@ -116,3 +113,6 @@ def _by_index(elements: Iterable[Element]) -> list[Element]:
 
 def _size(text: str) -> int:
     return len("".join(text.split()))
+
+
+FORMAT = FileFormat(roots=("pcgts",), pages=_pages)

@@ -15,13 +15,13 @@ import pypdfium2
 from pypdfium2 import raw
 
 from reticent.core.errors import InputError
-from reticent.ingest.columns import Patch, lay_out
-from reticent.ingest.files import File
-from reticent.ingest.formats import images
-from reticent.ingest.issues import Issue, documents, split_label
-from reticent.ingest.outcomes import Claim, Finding
-from reticent.ingest.references import address, is_image, namesakes
-from reticent.ingest.sheets import Sheet
+from reticent.ingest.files import Claim, File, ReadResult
+from reticent.ingest.formats.image import ocr
+from reticent.ingest.issues import Issue, issue_documents, split_label
+from reticent.ingest.page_text import PageText
+from reticent.ingest.reading_order import TextBox, lay_out
+from reticent.ingest.references import image_location, sidecar_images
+from reticent.ingest.registry import FileFormat, FileHead, Match
 
 _log = logging.getLogger(__name__)
 _SCALE = 300 / 72
@@ -37,89 +37,84 @@ _XMP_TITLE = re.compile(rb"<dc:title>\s*<rdf:Alt>\s*<rdf:li[^>]*>([^<]{1,500})<"
 _XMP_REACH = 1 << 20
 
 
-def read(file: File) -> Iterator[Finding]:
-    pages = list(_pages(file))
-    sheets = [page for page in pages if isinstance(page, Sheet)]
-    yield from map(file.failed, dict.fromkeys(str(page) for page in pages if not isinstance(page, Sheet)))
-    scans = (
-        [path for path in namesakes(file) if is_image(path.name)] if len(pages) == len(sheets) == 1 else []
-    )
-    for scan in scans[:1]:
-        sheets[0].image = address(file, scan)
-    yield from map(Claim, scans)
-    yield from map(file.found, documents(file, _issue(file), sheets, alone=len(pages) == 1))
+def _probe(head: FileHead) -> Match | None:
+    return Match.LATE_SIGNATURE if head.file.suffix == ".pdf" and b"%PDF-" in head.content[:1024] else None
 
 
-def sheets_of(file: File) -> list[Sheet]:
-    sheets = []
-    for page in _pages(file):
-        if isinstance(page, InputError):
-            raise page
-        sheets.append(page)
-    return sheets
+def _read(file: File) -> Iterator[ReadResult]:
+    pages, failures = _load(file)
+    yield from map(file.failed, dict.fromkeys(failures))
+    alone = len(pages) == 1 and not failures
+    if alone and (scans := sidecar_images(file)):
+        pages[0].image = image_location(file, scans)
+        yield from map(Claim, scans)
+    yield from issue_documents(file, _issue(file), pages, alone=alone)
 
 
-def _pages(file: File) -> Iterator[Sheet | InputError]:
-    with file.open() as stream:
-        try:
-            document = pypdfium2.PdfDocument(stream)
-        except pypdfium2.PdfiumError as error:
-            raise InputError(
-                f"{file} cannot be opened: {error} Copy it again, without a password."
-            ) from error
-        with closing(document):
-            for index in range(len(document)):
-                try:
-                    with closing(document[index]) as page:
-                        sheet = _sheet(page, file)
-                    sheet.number = index + 1
-                    yield sheet
-                except InputError as error:
-                    yield error
-                except pypdfium2.PdfiumError as error:
-                    yield InputError(f"{file}, page {index + 1} is damaged: {error} Copy the file again.")
+def _pages(file: File) -> list[PageText]:
+    pages, failures = _load(file)
+    if failures:
+        raise InputError(failures[0])
+    return pages
 
 
-def _sheet(page: Any, file: File) -> Sheet:
-    width, height = page.get_size()
-    sheet = Sheet(1, round(width, 2), round(height, 2), "point")
-    _read_layer(page, sheet)
-    if len(sheet.words) > _STAMP or not _is_scan(page, bool(sheet.words)):
-        return sheet
+def _load(file: File) -> tuple[list[PageText], list[str]]:
+    """The pages that can be read, and why the others cannot."""
+    pages, failures = [], []
+    locked = file.reporting("cannot be opened: {} Copy it again, without a password.", pypdfium2.PdfiumError)
+    with file.open() as stream, locked, closing(pypdfium2.PdfDocument(stream)) as document:
+        for index in range(len(document)):
+            try:
+                with closing(document[index]) as source:
+                    pages.append(_page(source, file))
+                pages[-1].number = index + 1
+            except InputError as error:
+                failures.append(str(error))
+            except pypdfium2.PdfiumError as error:
+                failures.append(f"{file}, page {index + 1} is damaged: {error} Copy the file again.")
+    return pages, failures
+
+
+def _page(source: Any, file: File) -> PageText:
+    width, height = source.get_size()
+    page = PageText(1, round(width, 2), round(height, 2), "point")
+    _read_layer(source, page)
+    if len(page.words) > _STAMP or not _is_scan(source, bool(page.words)):
+        return page
     scale = min(_SCALE, math.sqrt(_MOST_PIXELS / max(width * height, 1)))
     try:
-        scanned = images.recognise(page.render(scale, grayscale=True).to_pil(), file)
+        scanned = ocr(source.render(scale, grayscale=True).to_pil(), file)
     except InputError as error:
-        if not sheet.words:
+        if not page.words:
             raise
         _log.warning("Only the few words of a scan's text layer were read. %s", error)
-        return sheet
-    return scanned if len(scanned.words) > 2 * len(sheet.words) else sheet
+        return page
+    return scanned if len(scanned.words) > 2 * len(page.words) else page
 
 
-def _is_scan(page: Any, has_words: bool) -> bool:
+def _is_scan(source: Any, has_words: bool) -> bool:
     if not has_words:
-        return next(page.get_objects(), None) is not None
-    pictures = page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
-    return any(math.prod(picture.get_px_size()) > math.prod(page.get_size()) for picture in pictures)
+        return next(source.get_objects(), None) is not None
+    pictures = source.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
+    return any(math.prod(picture.get_px_size()) > math.prod(source.get_size()) for picture in pictures)
 
 
-def _read_layer(page: Any, sheet: Sheet) -> None:
+def _read_layer(source: Any, page: PageText) -> None:
     """The page is turned until its text runs level, and the boxes are then turned as the page is shown."""
-    frame = page.get_bbox()
-    with closing(page.get_textpage()) as text:
+    frame = source.get_bbox()
+    with closing(source.get_textpage()) as text:
         angles = (raw.FPDFText_GetCharAngle(text, index) for index in range(0, text.count_chars(), _SAMPLED))
         turns = mode([round(-angle / _QUARTER) % 4 for angle in angles] or [0])
-        lay_out(list(_words(text, frame, turns)), sheet)
+        lay_out(list(_words(text, frame, turns)), page)
     size = (frame[2] - frame[0], frame[3] - frame[1])[:: -1 if turns % 2 else 1]
-    if further := (page.get_rotation() // 90 - turns) % 4:
-        for index, (gap, word, box) in enumerate(sheet.words):
+    if further := (source.get_rotation() // 90 - turns) % 4:
+        for index, (gap, word, box) in enumerate(page.words):
             assert box
-            shown = _turned(Patch(box[0], box[1], box[0] + box[2], box[1] + box[3]), size, further)
-            sheet.words[index] = gap, word, shown.box
+            shown = _turned(TextBox(box[0], box[1], box[0] + box[2], box[1] + box[3]), size, further)
+            page.words[index] = gap, word, shown.box
 
 
-def _words(text: Any, frame: tuple[float, ...], turns: int) -> Iterator[Patch]:
+def _words(text: Any, frame: tuple[float, ...], turns: int) -> Iterator[TextBox]:
     """In the order in which they are drawn. PDFium has already put right-to-left words in logical order."""
     box, size = raw.FS_RECTF(), (frame[2] - frame[0], frame[3] - frame[1])
     word = None
@@ -129,14 +124,14 @@ def _words(text: Any, frame: tuple[float, ...], turns: int) -> Iterator[Patch]:
         if not letter.isspace():
             raw.FPDFText_GetLooseCharBox(text, index, box)
             left, top = box.left - frame[0], frame[3] - box.top
-            glyph = _turned(Patch(left, top, box.right - frame[0], frame[3] - box.bottom), size, turns)
+            glyph = _turned(TextBox(left, top, box.right - frame[0], frame[3] - box.bottom), size, turns)
             glyph.text = "-" if letter in _LINE_END_HYPHENS else letter
             # The letters of a word that stands on end are never level.
             if word and _apart(word, glyph) and _runs_level(raw.FPDFText_GetCharAngle(text, index), turns):
                 yield _finished(word)
                 word = None
             if word is None:
-                word = Patch.around(glyph)
+                word = TextBox.around(glyph)
             elif glyph.height:
                 word.join(glyph)
             else:
@@ -148,7 +143,7 @@ def _words(text: Any, frame: tuple[float, ...], turns: int) -> Iterator[Patch]:
         yield _finished(word)
 
 
-def _apart(word: Patch, glyph: Patch) -> bool:
+def _apart(word: TextBox, glyph: TextBox) -> bool:
     return bool(glyph.height) and not (word.is_level(glyph) and word.distance(glyph) < glyph.height)
 
 
@@ -156,27 +151,27 @@ def _runs_level(angle: float, turns: int) -> bool:
     return math.cos(angle + turns * _QUARTER) > _LEVEL
 
 
-def _finished(word: Patch) -> Patch:
+def _finished(word: TextBox) -> TextBox:
     """Letters beyond the basic plane come as two halves."""
     runs = groupby(word.parts, lambda glyph: bidirectional(glyph.text) in ("R", "AL", "NSM"))
     text = "".join(
         one.text for leftwards, run in runs for one in (_leftwards(list(run)) if leftwards else run)
     )
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return Patch(word.left, word.top, word.right, word.bottom, text)
+    return TextBox(word.left, word.top, word.right, word.bottom, text)
 
 
-def _leftwards(glyphs: list[Patch]) -> list[Patch]:
+def _leftwards(glyphs: list[TextBox]) -> list[TextBox]:
     """PDFium gives some shaped Arabic words backwards. Where their letters stand shows which."""
 
-    def middle(glyph: Patch) -> float:
+    def middle(glyph: TextBox) -> float:
         return (glyph.left + glyph.right) / 2
 
     letters = [glyph for glyph in glyphs if bidirectional(glyph.text) != "NSM"]
     if not letters or middle(letters[0]) >= middle(letters[-1]):
         return glyphs
 
-    def place(glyph: Patch) -> tuple[float, bool]:
+    def place(glyph: TextBox) -> tuple[float, bool]:
         is_mark = bidirectional(glyph.text) == "NSM"
         bearer = min(letters, key=lambda letter: abs(middle(letter) - middle(glyph))) if is_mark else glyph
         return -middle(bearer), is_mark
@@ -184,14 +179,14 @@ def _leftwards(glyphs: list[Patch]) -> list[Patch]:
     return sorted(glyphs, key=place)
 
 
-def _turned(patch: Patch, size: tuple[float, ...], turns: int) -> Patch:
+def _turned(box: TextBox, size: tuple[float, ...], turns: int) -> TextBox:
     """Where it stands once a page of that size has had so many quarter turns clockwise."""
-    left, top, right, bottom = patch.left, patch.top, patch.right, patch.bottom
+    left, top, right, bottom = box.left, box.top, box.right, box.bottom
     width, height = size
     for _ in range(turns):
         left, top, right, bottom = height - bottom, left, height - top, right
         width, height = height, width
-    return Patch(min(left, right), min(top, bottom), max(left, right), max(top, bottom))
+    return TextBox(min(left, right), min(top, bottom), max(left, right), max(top, bottom))
 
 
 def _issue(file: File) -> Issue:
@@ -208,3 +203,13 @@ def _issue(file: File) -> Issue:
     title = title or (html.unescape(stated[1].decode(errors="replace")).strip() if stated else "")
     publication, date = split_label(title)
     return Issue(file.id, publication, date) if date else Issue(file.id, title=title or None)
+
+
+FORMAT = FileFormat(
+    signature=rb"\s*%PDF-",
+    probe=_probe,
+    suffixes=(".pdf",),
+    suffix_match=None,
+    read=_read,
+    pages=_pages,
+)

@@ -57,7 +57,9 @@ def question_file(visit: TheVisit) -> Response:
 
 @router.get("/label")
 async def next_candidate(visit: TheVisit, id: str | None = None) -> Response:
-    return await visit.room.desk.do(lambda: _candidate_page(visit, id, form=None, error=None), visit.request)
+    return await visit.room.answering.do(
+        lambda: _candidate_page(visit, id, form=None, error=None), visit.request
+    )
 
 
 @router.post("/label")
@@ -75,7 +77,7 @@ async def mark(visit: TheVisit, form: Annotated[Mark, Form()]) -> Response:
             return _candidate_page(visit, form.id, status=422, form=form, error=error)
         return visit.redirect("/staff/label")
 
-    return await visit.room.desk.do(reply, visit.request)
+    return await visit.room.answering.do(reply, visit.request)
 
 
 def _candidate_page(visit: Visit, id: str | None, **values: Any) -> Response:

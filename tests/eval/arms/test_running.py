@@ -1,13 +1,15 @@
 import threading
-from dataclasses import replace
+from types import SimpleNamespace
 
 from reticent.core.answers import Answer
 from reticent.core.documents import Document
 from reticent.core.errors import ModelError
+from reticent.core.settings import Settings
 from reticent.corpora.questions import Gold, Question
-from reticent.eval.arms.names import ARMS
-from reticent.eval.arms.running import Pipeline
-from reticent.eval.arms.twins import Twins, passage_of
+from reticent.eval.arms.pipeline import Pipeline
+from reticent.eval.arms.table import ARMS
+from reticent.eval.arms.twins import passage_of
+from reticent.generation.answering import Reading
 
 TEXTS = {
     "pier": "The northern pier was built by the engineer Whitlock.",
@@ -20,30 +22,34 @@ QUESTION = Question("q", "Who built the pier?", answers=("Whitlock",), evidence=
 
 
 class Echo:
-    """Refuses, with what it was given as the message."""
+    """Searches by a fixed list, and refuses with what it was given as the message."""
+
+    settings, outside, can_force = Settings().changed({"reading.passages": 2}), {}, True
 
     def __init__(self):
         self.calls = 0
 
-    def answer(self, question, passages, threshold, *, may_decline=True):
+    def asker(self, archive):
+        return None
+
+    def searcher(self, archive):
+        return archive.search
+
+    def read(self, question, passages, may_decline=True):
         self.calls += 1
-        return Answer(question, "refused", message=([p.text for p in passages], may_decline, threshold))
+        return Reading(Answer(question, "refused", message=([p.text for p in passages], may_decline)))
 
 
-def finding(documents, *ids):
-    return lambda question: [passage_of(documents[id], 0, len(documents[id].text)) for id in ids]
+def finding(documents, *ids, search=None):
+    found = [passage_of(documents[id], 0, len(documents[id].text)) for id in ids]
+    return SimpleNamespace(document=documents.get, search=search or (lambda question, k: found))
 
 
-def pipeline():
-    return Pipeline(
-        finding(OCR, "fair"), finding(CLEAN, "mill", "fair"), Echo(), Twins(OCR.get, CLEAN.get, 600), 2
-    )
-
-
-def test_each_arm_reads_its_own_evidence_at_one_threshold():
-    read = {arm: trial.answer.message for arm, trial in pipeline().run(QUESTION, tuple(ARMS), 0.6).items()}
+def test_each_arm_reads_its_own_evidence():
+    trials = Pipeline(Echo(), finding(OCR, "fair"), finding(CLEAN, "mill", "fair")).run(QUESTION, tuple(ARMS))
+    read = {arm: trial.reading.withheld.message for arm, trial in trials.items()}
     ocr = {id: document.text for id, document in OCR.items()}
-    assert {arm: texts for arm, (texts, _, _) in read.items() if arm != "placebo"} == {
+    assert {arm: texts for arm, (texts, _) in read.items() if arm != "placebo"} == {
         "ocr": [ocr["fair"]],
         "clean_reading": [TEXTS["fair"]],
         "clean_search": [ocr["mill"], ocr["fair"]],
@@ -53,29 +59,27 @@ def test_each_arm_reads_its_own_evidence_at_one_threshold():
         "gold_ocr": [ocr["pier"]],
         "gold_clean": [TEXTS["pier"]],
     }
-    assert [arm for arm, (_, may_decline, _) in read.items() if not may_decline] == ["forced"]
-    assert {threshold for _, _, threshold in read.values()} == {0.6}
+    assert [arm for arm, (_, may_decline) in read.items() if not may_decline] == ["forced"]
 
 
 def test_arms_that_show_the_same_text_share_one_reading():
-    same = replace(pipeline(), search_ocr=finding(CLEAN, "pier"), search_clean=finding(CLEAN, "pier"))
-    replace(same, twins=Twins(CLEAN.get, CLEAN.get, 600)).run(QUESTION, tuple(ARMS), 0.5)
-    assert same.answerer.calls == 2
+    same = Pipeline(Echo(), finding(CLEAN, "pier"), finding(CLEAN, "pier"))
+    same.run(QUESTION, tuple(ARMS))
+    assert same.system.calls == 2
 
 
 def test_a_failed_search_ends_only_the_arms_that_need_it():
-    def fail(question):
+    def fail(question, k):
         raise ModelError("The reranker is gone.")
 
-    trials = replace(pipeline(), search_clean=fail).run(QUESTION, tuple(ARMS), 0.5)
-    failed = {arm: trial.answer.message for arm, trial in trials.items() if trial.answer.status == "error"}
+    trials = Pipeline(Echo(), finding(OCR, "fair"), finding(CLEAN, search=fail)).run(QUESTION, tuple(ARMS))
+    failed = {arm: trial.error for arm, trial in trials.items() if trial.error}
     assert failed == dict.fromkeys(("clean_search", "clean", "gold_added", "forced"), "The reranker is gone.")
 
 
 def test_a_step_that_overruns_is_an_error():
     over = threading.Event()
-    hanging = replace(pipeline(), search_ocr=lambda question: over.wait(), timeout=0.2)
-    answer = hanging.run(QUESTION, ("ocr",), 0.5)["ocr"].answer
+    hanging = Pipeline(Echo(), finding(OCR, search=lambda question, k: over.wait()), timeout=0.2)
+    trial = hanging.run(QUESTION, ("ocr",))["ocr"]
     over.set()
-    assert (answer.status, answer.reason) == ("error", None)
-    assert answer.message.startswith("Timed out after 0.2 seconds")
+    assert trial.error.startswith("Timed out after 0.2 seconds")

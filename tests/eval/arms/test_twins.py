@@ -51,7 +51,7 @@ def test_reordered_columns_bring_no_text_from_between_them():
 
 
 def test_an_answer_that_ocr_lost_has_only_a_clean_gold_passage():
-    _, pair = twins([SCANNED[0], *SCANNED[2:]], size=90)
+    _, pair = twins([SCANNED[0], *SCANNED[2:]], size=len(LINES[1]) + 1)
     scanned, (clean,) = pair.gold_passages(GOLD)
     assert clean.text == LINES[1]
     assert not any(char.isalpha() for piece in scanned for char in piece.text)

@@ -10,7 +10,9 @@ from reticent.cli.main import build
 from reticent.core.documents import Document
 from reticent.core.errors import InputError, ModelError
 from reticent.corpora.questions import Question
-from reticent.eval.calibration import calibrate, calibrating, certifying
+from reticent.eval.calibration import labels
+from reticent.eval.calibration.calibrating import calibrate
+from reticent.eval.calibration.labels import certifying
 from tests.chat_server import Response, proposal, serving
 
 SHIPS = "Albatross Bittern Curlew Dunlin Egret Fulmar Gannet Heron Ibis Jackdaw Kestrel Linnet".split()  # noqa: SIM905
@@ -81,7 +83,7 @@ def test_an_answer_to_an_unanswerable_question_is_wrong(archive, written):
 def test_a_failure_certifies_nothing_and_the_run_resumes(archive, written, server):
     questions = written(map(labelled, SHIPS))
     server.script = [truthful] * 5 + [Response({}, 500), truthful]
-    with pytest.raises(ModelError, match='"Fulmar" failed'):
+    with pytest.raises(ModelError, match=r'failed: 1, .* question "Fulmar"'):
         calibrate(archive, questions, risk=0.2)
     assert archive.calibration is None
     assert calibrate(archive, questions, risk=0.2).answered == 12
@@ -112,7 +114,7 @@ def test_questions_that_cannot_certify_are_refused_before_any_is_asked(
 
 
 def test_only_unseen_and_distinct_calibration_questions_certify(monkeypatch):
-    monkeypatch.setattr(calibrating, "fitted_on", lambda question: question == "Fitted?")
+    monkeypatch.setattr(labels, "fitted_on", lambda question: question == "Fitted?")
     texts = ["Who?", "WHO", "Fitted?", "When?"]
     questions = [Question(text, text, split="calibration") for text in texts] + [Question("t", "Why?")]
     assert [question.id for question in certifying(questions)] == ["Who?", "When?"]

@@ -42,7 +42,9 @@ def stored(path):
 
 
 def journal(path):
-    return (path / "calibrating.jsonl").read_bytes()
+    """Its whole lines, less their times."""
+    lines = (path / "calibrating.jsonl").read_bytes().split(b"\n")[:-1]
+    return [json.loads(line) | {"seconds": None} for line in lines]
 
 
 def test_a_killed_calibration_resumes_and_asks_nothing_twice(story, tmp_path):
@@ -51,7 +53,7 @@ def test_a_killed_calibration_resumes_and_asks_nothing_twice(story, tmp_path):
     for at in chance.randint(1, 3), chance.randint(1, 3):
         assert faults.run_killed("calibrate", path, *options, at=at)
         asked += at
-        assert len(journal(path).splitlines()) == asked
+        assert len(journal(path)) == asked
         assert stored(path) is None
     assert faults.run("calibrate", path, *options).returncode == 0
     assert (stored(path), journal(path)) == (stored(after), journal(after))
@@ -59,15 +61,15 @@ def test_a_killed_calibration_resumes_and_asks_nothing_twice(story, tmp_path):
 
 def test_a_full_disk_keeps_the_finished_questions_and_the_last_calibration(story, tmp_path):
     before, options, after = story
-    path, whole = shutil.copytree(before, tmp_path / "archive"), len(journal(after))
+    path, whole = shutil.copytree(before, tmp_path / "archive"), (after / "calibrating.jsonl").stat().st_size
     # While it is open here, SQLite's shared files exist, and the command gets as far as its own writing.
     with Archive(path) as archive:
         archive.searched()
         archive.store.save_calibration(replace(stored(after), risk=0.9))
-        for room, full in (whole // 2, "calibrating.jsonl"), (whole, "archive.sqlite"):
+        for room, full in (whole // 2, "calibrating.jsonl"), (whole + 100, "archive.sqlite"):
             failed = faults.run_on_full_disk("calibrate", path, *options, room=room)
             assert failed.returncode == 1 and full in failed.stderr and "again" in failed.stderr
-            assert journal(path) == journal(after)[:room]
+            assert journal(path) == journal(after)[: len(journal(path))] != []
             assert archive.store.calibration().risk == 0.9
     assert faults.run("calibrate", path, *options).returncode == 0
     assert (stored(path), journal(path)) == (stored(after), journal(after))

@@ -13,11 +13,11 @@ from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.questions import write_questions
 from reticent.corpora.twins import load_corpus
 from reticent.corpora.working import working_archive
-from reticent.eval.arms.names import ARMS, READ_OCR
+from reticent.eval.arms.table import ARMS
 from reticent.eval.comparison import compare
 from reticent.eval.curve import noise_curve
 from reticent.eval.evaluation import Evaluation, evaluate
-from reticent.generation.answering import Answerer
+from reticent.eval.systems.system import Reticent
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "run-1"
 
@@ -37,7 +37,7 @@ def test_every_arm_quotes_the_text_that_it_read(files, run):
         assert (case["cause"] is None) == (case["outcome"] in ("right", "rightly_refused", "false_answer"))
         for arm, answer in case["arms"].items():
             for cited in answer["citations"] if arm != "placebo" else ():
-                text = (corpus.ocr if arm in READ_OCR else corpus.clean)[cited["document"]].text
+                text = (corpus.ocr if ARMS[arm].reads == "ocr" else corpus.clean)[cited["document"]].text
                 assert text[cited["start"] : cited["end"]] == cited["quote"]
                 quotes += 1
     assert quotes > 20
@@ -64,7 +64,7 @@ def test_budgets_and_added_arms_end_in_the_same_bytes(files, run, results, tmp_p
 
 
 def test_errors_are_counted_and_tried_again(files, run, tmp_path, monkeypatch):
-    answer, unlucky = Answerer.answer, next(case for case in run.cases if case["outcome"] == "right")
+    answer, unlucky = Reticent.read, next(case for case in run.cases if case["outcome"] == "right")
 
     def failing(self, question, *rest, **options):
         if question == unlucky["question"]:
@@ -72,7 +72,7 @@ def test_errors_are_counted_and_tried_again(files, run, tmp_path, monkeypatch):
         return answer(self, question, *rest, **options)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Answerer, "answer", failing)
+        patch.setattr(Reticent, "read", failing)
         broken = evaluate(*files, tmp_path, arms=())
     assert [(c["id"], c["cause"]) for c in broken.cases if c["outcome"] == "error"] == [
         (unlucky["id"], "error")

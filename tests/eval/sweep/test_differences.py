@@ -6,7 +6,7 @@ import pytest
 
 from reticent.eval.sweep.differences import differences, holm
 from reticent.eval.sweep.grid import read_grid
-from reticent.eval.sweep.marking import Marked, measure_names
+from reticent.eval.sweep.scoring import Scored, measure_names
 
 
 @pytest.fixture(scope="module")
@@ -18,8 +18,8 @@ def compared(grid_file):
         for number, hits in enumerate([baseline, *others]):
             name = str(number) if number else grid.baseline
             rows = pd.DataFrame(np.nan, range(len(hits)), measure_names(grid))
-            rows = rows.assign(**{"recall@5": np.asarray(hits, float), "group": groups})
-            marked.append(Marked(replace(grid.cells[0], name=name, system=name), rows, {}))
+            rows = rows.assign(**{"recall@5": np.asarray(hits, float), "group": groups, "error": None})
+            marked.append(Scored(replace(grid.cells[0], name=name, variant=name), rows, {}))
         return differences(marked, grid)
 
     return compare

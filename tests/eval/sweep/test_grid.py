@@ -14,7 +14,7 @@ GRIDS = [path for path in sorted(EXAMPLES.glob("*.toml")) if "\nquestions = " in
 
 def test_the_smallest_grid_has_a_cell_for_each_preset(grid_file):
     grid = read_grid(grid_file('presets = ["baseline", "default"]'))
-    assert [(cell.name, cell.settings) for cell in grid.cells] == [
+    assert [(cell.name, cell.system.settings) for cell in grid.cells] == [
         ("baseline", Settings.load("baseline")),
         ("default", Settings()),
     ]
@@ -31,21 +31,21 @@ def test_the_smallest_grid_has_a_cell_for_each_preset(grid_file):
 )
 def test_an_axis_multiplies_presets_and_variants(grid_file, axis):
     grid = read_grid(grid_file(f'[settings]\nretrieval.rerank = 3\n[variants.twins]\ntext = "clean"\n{axis}'))
-    assert [(cell.name, cell.text, cell.settings.retrieval.depth) for cell in grid.cells] == [
+    assert [(cell.name, cell.text, cell.system.settings.retrieval.depth) for cell in grid.cells] == [
         ("default, retrieval.depth=5", "ocr", 5),
         ("default, retrieval.depth=9", "ocr", 9),
         ("twins, retrieval.depth=5", "clean", 5),
         ("twins, retrieval.depth=9", "clean", 9),
     ]
-    assert {cell.settings.retrieval.rerank for cell in grid.cells} == {3}
+    assert {cell.system.settings.retrieval.rerank for cell in grid.cells} == {3}
 
 
 def test_a_variant_starts_from_the_first_preset_unless_it_names_one(grid_file):
     path = grid_file('presets = ["baseline"]\n[variants]\na.retrieval.depth = 7\nb.preset = "own.toml"')
     path.with_name("own.toml").write_text("retrieval.depth = 8")
     _, a, b = read_grid(path).cells
-    assert a.settings == Settings.load("baseline").changed({"retrieval.depth": 7})
-    assert b.settings == Settings().changed({"retrieval.depth": 8})
+    assert a.system.settings == Settings.load("baseline").changed({"retrieval.depth": 7})
+    assert b.system.settings == Settings().changed({"retrieval.depth": 8})
 
 
 def test_another_corpus_replaces_all_of_the_grids_own():
@@ -91,7 +91,9 @@ def test_each_example_compares_different_cells(path, request):
         request.getfixturevalue("shared")
     cells = read_grid(path).cells
     assert (
-        len({(cell.corpus, cell.text, cell.settings.model_dump_json()) for cell in cells}) == len(cells) > 1
+        len({(cell.corpus, cell.text, cell.system.settings.model_dump_json()) for cell in cells})
+        == len(cells)
+        > 1
     )
 
 
@@ -99,6 +101,7 @@ def test_the_ablation_switches_each_expansion_alone():
     default = Settings().expansion
     cells = read_grid(EXAMPLES / "ablation.toml").cells
     switched = [
-        [name for name, value in cell.settings.expansion if value != getattr(default, name)] for cell in cells
+        [name for name, value in cell.system.settings.expansion if value != getattr(default, name)]
+        for cell in cells
     ]
     assert all([name] in switched for name, value in default if isinstance(value, bool))

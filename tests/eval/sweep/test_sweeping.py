@@ -10,13 +10,13 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from reticent.archive import Archive
-from reticent.core.answers import Answer
-from reticent.core.errors import UsageError
+from reticent.core.errors import ModelError, UsageError
 from reticent.corpora import demo
 from reticent.corpora.working import working_archive
 from reticent.eval.scoring import Judge
 from reticent.eval.sweep.grid import read_grid
 from reticent.eval.sweep.sweeping import plan_sweep, sweep
+from reticent.eval.systems.system import Reticent
 from tests import faults
 
 ODD = "=words | <b>alone</b> $x$"
@@ -64,7 +64,7 @@ def test_ir_measures_gives_the_same_numbers(swept):
 def test_recall_is_the_share_of_answerable_questions_with_a_hit_in_the_deployed_search(swept, grid):
     corpus = demo.load()
     judge = Judge(*({id: one.text for id, one in side.items()} for side in (corpus.ocr, corpus.clean)))
-    with working_archive(corpus.ocr.values(), read_grid(grid).cells[1].settings) as archive:
+    with working_archive(corpus.ocr.values(), read_grid(grid).cells[1].system.settings) as archive:
         hits = {
             one.id: any(judge.is_hit(one, passage) for passage in archive.search(one.question, 5).passages)
             for one in corpus.questions
@@ -122,22 +122,23 @@ def test_beir_grades_whole_documents(tmp_path):
     assert_ir_measures_agrees(swept)
 
 
-def test_a_failed_reading_is_counted_apart_and_tried_again(grid_file, tmp_path, monkeypatch):
+def test_a_failed_reading_stays_in_the_denominator_and_is_tried_again(grid_file, tmp_path, monkeypatch):
     grid = grid_file(
         f'task = "ask"\nlimit = 8\ntimed = 0\n{CHEAP}reading.reader = "sentence"\nreading.passages = 1'
+        "\nreading.min_confidence = 0"
     )
-    asked, ask = [], Archive.ask
+    asked, ask = [], Reticent.read
 
-    def flaky(archive, question):
+    def flaky(system, question, *rest):
         asked.append(question)
         if len(asked) == 1:
-            return Answer(question, "error", message="The model is down.")
-        return ask(archive, question, min_confidence=0)
+            raise ModelError("The model is down.")
+        return ask(system, question, *rest)
 
-    monkeypatch.setattr(Archive, "ask", flaky)
+    monkeypatch.setattr(Reticent, "read", flaky)
     first = sweep(grid, tmp_path)
     assert "The model is down." in first.failures[0]
-    assert (first.results["errors"][0], first.results["coverage"][0]) == (1, 1)
+    assert (first.results["errors"][0], first.results["coverage"][0]) == (1, 7 / 8)
     second = sweep(grid, tmp_path)
     assert asked[8:] == asked[:1] and not second.failures
     row, answerable = second.results.iloc[0], second.questions["recall@5"].count()

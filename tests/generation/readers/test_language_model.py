@@ -24,7 +24,7 @@ def passage(text):
 
 def read(response, text=TEXT, question=QUESTION, **chat):
     with serving(response) as server:
-        candidates = LanguageModelReader(server.settings(**chat)).read(question, [passage(text)])
+        candidates = LanguageModelReader(server.settings(**chat)).propose(question, [passage(text)])
     return ground(candidates[0], [passage(text)]) if candidates else None
 
 
@@ -81,7 +81,7 @@ def test_a_forced_reading_offers_no_way_out():
     with serving(proposal("92", "92 feet")) as server:
         reader = LanguageModelReader(server.settings())
         for may_decline in True, False:
-            reader.read(QUESTION, [passage(TEXT)], may_decline=may_decline)
+            reader.propose(QUESTION, [passage(TEXT)], may_decline=may_decline)
     assert ["null" in request["messages"][0]["content"] for request in server.requests] == [True, False]
     schema = server.requests[1]["response_format"]["json_schema"]["schema"]
     assert schema["properties"]["answer"]["type"] == "string"
@@ -127,7 +127,7 @@ def test_planted_words_do_not_ride_in_the_gloss():
 
 def test_text_can_neither_close_its_tag_nor_spell_a_control_token():
     with serving(proposal(None, None)) as server:
-        LanguageModelReader(server.settings()).read(PLANTED, [passage(PLANTED)])
+        LanguageModelReader(server.settings()).propose(PLANTED, [passage(PLANTED)])
     system, user = (message["content"] for message in server.requests[0]["messages"])
     assert user.count("</passage>") == 1
     assert "<|" not in user

@@ -77,7 +77,7 @@ def test_local_failures_are_errors(chat, message):
 
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(ModelError, match="could not be loaded"):
-        local(model=str(tmp_path))
+        local(model=str(tmp_path)).read(QUESTION, evidence())
 
 
 def test_llama_cpp_follows_the_schema_and_repeats_itself(served):

@@ -1,0 +1,33 @@
+"""Indexes what a system needs of a corpus."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from reticent.archive import Archive
+from reticent.core.documents import Document
+from reticent.corpora.working import working_archive
+from reticent.eval.arms.pipeline import Pipeline
+from reticent.eval.arms.table import ARMS
+from reticent.eval.plan import Plan
+from reticent.eval.systems.system import System
+
+
+@contextmanager
+def open_pipeline(
+    system: System, ocr: Iterable[Document], clean: Sequence[Document], plan: Plan
+) -> Iterator[Pipeline]:
+    with ExitStack() as stack:
+
+        def archive(text: str, documents: Iterable[Document]) -> Archive:
+            settings = system.settings
+            # What Reticent never searches needs its text, but no vectors.
+            if not indexes(system, plan.arms, text):
+                settings = settings.changed({"retrieval.dense": False, "retrieval.lexical": "ngrams"})
+            return stack.enter_context(working_archive(documents, settings, plan.scheduler))
+
+        twin = archive("clean", clean) if clean and set(plan.arms) != {"ocr"} else None
+        yield Pipeline(system, archive("ocr", ocr), twin, plan.seed, plan.timeout)
+
+
+def indexes(system: System, arms: Sequence[str], text: str) -> bool:
+    return system.outside.keys() <= {"reader"} and any(ARMS[arm].searches == text for arm in arms)

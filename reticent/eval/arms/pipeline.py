@@ -1,0 +1,171 @@
+"""Puts one question to a system, with other evidence in each arm."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from multiprocessing import TimeoutError as TimedOut
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from reticent.archive import Archive
+from reticent.core.answers import Answer
+from reticent.core.cluster import here
+from reticent.core.documents import Passage
+from reticent.core.errors import ModelError, ReticentError, UsageError
+from reticent.core.evidence import checked_question
+from reticent.core.settings import Settings
+from reticent.corpora.questions import Question
+from reticent.eval.arms.table import ARMS, Replay, Text
+from reticent.eval.arms.twins import Twins
+from reticent.eval.systems.system import System, code
+from reticent.generation.answering import Reading, refusal
+
+_Result = TypeVar("_Result")
+_opening = threading.RLock()
+_on_worker: dict[str, "Pipeline"] = {}
+
+
+class Shown(NamedTuple):
+    """Where a passage that the reader was given stands."""
+
+    document: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """One question in one arm, before any threshold. What a whole system showed its reader is not known."""
+
+    reading: Reading
+    shown: tuple[Shown, ...] | None = ()
+
+    @property
+    def error(self) -> str | None:
+        return self.reading.withheld.message if self.reading.withheld.status == "error" else None
+
+    def to_json(self) -> dict[str, Any]:
+        answer = self.reading.withheld
+        fields = {"answer": answer.to_json(candidate=True), "ungrounded": self.reading.ungrounded}
+        return fields | {"shown": self.shown, "error": self.error}
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Trial":
+        shown = None if fields["shown"] is None else tuple(Shown(*part) for part in fields["shown"])
+        return cls(Reading(Answer.from_json(fields["answer"]), ungrounded=fields["ungrounded"]), shown)
+
+
+class Pipeline:
+    """A system over the OCR archive and its twin. `timeout` is the seconds that one step may take."""
+
+    def __init__(
+        self,
+        system: System,
+        ocr: Archive,
+        clean: Archive | None = None,
+        seed: int = 0,
+        timeout: float | None = None,
+    ) -> None:
+        self.system, self.seed, self.timeout = system, seed, timeout
+        self.archives = {"ocr": ocr, "clean": clean or ocr}
+        self.twins = Twins(ocr.document, (clean or ocr).document, system.settings.passages.characters)
+        self.whole, self.warm = "system" in system.outside, False
+        self._steps: dict[Text, Any] = {}
+
+    def run(self, question: Question, arms: Sequence[str]) -> dict[str, Trial]:
+        """A failure ends only the arms that depend on the step that failed."""
+        system, asked, count = self.system, question.question, self.system.settings.reading.passages
+        done: dict[Any, Any] = {}
+
+        def once(name: Any, step: Callable[[], _Result]) -> _Result:
+            """Arms that show the same text share one reading, whatever a model's chance might do."""
+            if name not in done:
+                try:
+                    done[name] = _within(self.timeout, step)
+                except ModelError as error:
+                    done[name] = error
+            if isinstance(done[name], ModelError):
+                raise done[name]
+            return done[name]
+
+        def trial(name: str) -> Trial:
+            arm, evidence = ARMS[name], tuple[Passage, ...]()
+            step = arm.searches and self.step(arm.searches)
+            try:
+                once("checked", partial(_check, asked))
+                if step and self.whole:
+                    return Trial(once(arm.searches, partial(step, asked)), None)
+                found = once(arm.searches, partial(step, asked, count)) if step else ()
+                evidence = tuple(arm.evidence(Replay(question, found, self.twins, count, self.seed)))
+                if evidence or step:
+                    may_decline = arm.may_decline or not system.can_force
+                    reading = once(
+                        (evidence, may_decline), partial(system.read, asked, evidence, may_decline)
+                    )
+                else:
+                    reading = Reading(refusal(asked, "no_evidence"))
+            except ModelError as error:
+                reading = Reading(Answer(asked, "error", message=str(error)))
+            shown = tuple(Shown(part.document, part.start, part.end) for part in evidence)
+            return Trial(reading, None if step and self.whole else shown)
+
+        return {name: trial(name) for name in arms}
+
+    def step(self, text: Text) -> Any:
+        """The search of that text, or a whole system's ask. Making it has no time-out."""
+        with _opening:
+            if text not in self._steps:
+                archive = self.archives[text]
+                self._steps[text] = self.system.asker(archive) or self.system.searcher(archive)
+            return self._steps[text]
+
+    def address(self, run: str) -> "Address":
+        archives = [(archive.path, archive.settings) for archive in self.archives.values()]
+        return Address(
+            f"{run} {archives} {self.timeout}", self.system, archives, self.seed, self.timeout, code()
+        )
+
+
+class Address(NamedTuple):
+    """What a cluster's worker needs to open the same pipeline."""
+
+    name: str
+    system: System
+    archives: list[tuple[Path, Settings]]
+    seed: int
+    timeout: float | None
+    code: str
+
+    def pipeline(self) -> Pipeline:
+        if self.code != code():
+            raise ReticentError("A worker runs another version of Reticent. Install the same one everywhere.")
+        name = f"{self.name} {[here(folder) for folder, _ in self.archives]}"
+        with _opening:
+            if name not in _on_worker:
+                ocr, clean = (Archive(here(folder), settings) for folder, settings in self.archives)
+                _on_worker.clear()
+                _on_worker[name] = Pipeline(self.system, ocr, clean, self.seed, self.timeout)
+            return _on_worker[name]
+
+
+def _check(question: str) -> None:
+    """One question that is too long is an error of its own, and ends no run."""
+    try:
+        checked_question(question)
+    except UsageError as error:
+        raise ModelError(str(error)) from error
+
+
+def _within(seconds: float | None, step: Callable[[], _Result]) -> _Result:
+    """A call into a model cannot be interrupted, so one that overruns is left to end in its own thread."""
+    if seconds is None:
+        return step()
+    with ThreadPool(1) as pool:
+        try:
+            return pool.apply_async(step).get(seconds)
+        except TimedOut:
+            raise ModelError(
+                f"Timed out after {seconds:g} seconds. Raise the time-out and run again."
+            ) from None

@@ -1,0 +1,73 @@
+"""What an evaluation would ask of its reader: as an estimate, or written out for a batch."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from reticent.core.errors import ModelError, UsageError
+from reticent.core.files import write_atomically
+from reticent.core.progress import progress
+from reticent.eval.arms.clean_archive import clean_documents
+from reticent.eval.arms.opening import open_pipeline
+from reticent.eval.arms.table import ARMS
+from reticent.eval.costs import CHARACTERS_A_TOKEN, costs
+from reticent.eval.evaluation import prepared
+from reticent.eval.systems.remote import Requests
+
+
+def plan_evaluation(
+    ocr: str | Path, clean: str | Path | None, questions: str | Path, **options: Any
+) -> dict[str, int]:
+    """Upper estimates for `evaluate` with the same options, probes aside. No model runs."""
+    system, plan, corpus = prepared(ocr, clean, questions, **options)
+    settings, asked, texts = (
+        system.settings,
+        plan.tasks(corpus.questions),
+        {ARMS[arm].searches for arm in plan.arms},
+    )
+    searches = calls = characters = 0
+    for question, names in asked:
+        arms = {
+            ARMS[name]._replace(description="", may_decline=ARMS[name].may_decline or not system.can_force)
+            for name in names
+        }
+        searches += len({arm.searches for arm in arms} - {None})
+        shown = [
+            settings.reading.passages if arm.searches else 1
+            for arm in arms
+            if arm.searches or question.evidence
+        ]
+        calls += len(shown)
+        characters += len(shown) * len(question.question) + sum(shown) * settings.passages.characters
+    spent = costs(system, corpus, indexes=len(texts - {None}), searches=searches, readings=calls)
+    counts = {"questions": len(asked), "searches": searches, "calls": calls}
+    return counts | {"tokens": round(characters / CHARACTERS_A_TOKEN), "seconds": spent["seconds"]}
+
+
+def write_requests(
+    ocr: str | Path, clean: str | Path | None, questions: str | Path, file: str | Path, **options: Any
+) -> int:
+    """Write each distinct call to a reader that `evaluate` would make with these options, and count them."""
+    if options.pop("reader", None) or options.get("system"):
+        raise UsageError("Requests are for a reader that runs elsewhere. Give no reader or system with them.")
+    requests = Requests()
+    system, plan, corpus = prepared(ocr, clean, questions, **options, reader=requests)
+    tasks, twins = plan.tasks(corpus.questions), clean_documents(corpus, system.settings)[0]
+    with (
+        open_pipeline(system, corpus.ocr.values(), twins, plan) as pipeline,
+        progress("Searching", len(tasks)) as advance,
+    ):
+        for question, arms in tasks:
+            for trial in pipeline.run(question, arms).values():
+                if trial.error:
+                    raise ModelError(
+                        f'Question "{question.id}" failed, so nothing was written. {trial.error}'
+                    )
+            advance(1)
+    for probe in plan.probes:
+        from reticent.eval.probes import run_probe
+
+        run_probe(probe, system, corpus, plan.to_probe(corpus.questions), None, plan.seed)
+    lines = (json.dumps(call, ensure_ascii=False) + "\n" for call in requests.calls.values())
+    write_atomically(Path(file), "".join(lines))
+    return len(requests.calls)

@@ -1,0 +1,1 @@
+"""What can be evaluated: Reticent, and anyone's reader, retriever or whole system."""

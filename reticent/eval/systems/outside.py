@@ -1,0 +1,109 @@
+"""Anyone's reader, retriever or whole system. The part that is not given is Reticent's."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from reticent.archive import Archive
+from reticent.core.documents import Document, Passage
+from reticent.core.errors import ModelError, ReticentError, UsageError
+from reticent.core.hashing import key
+from reticent.core.settings import Settings
+from reticent.eval.arms.twins import passage_of
+from reticent.eval.scoring import spaced
+from reticent.eval.systems import replies
+from reticent.eval.systems.remote import HttpReader
+from reticent.eval.systems.system import Reticent, Search, System, code
+from reticent.eval.systems.targets import Given, Target
+from reticent.generation.answering import Reading
+from reticent.store.export import exported
+
+
+def system_of(settings: Settings, folder: Path = Path(), **given: Given | None) -> System:
+    """`given` holds the `reader`, `retriever` or `system`. Their files are found from `folder`."""
+    if given.get("system") and (given.get("reader") or given.get("retriever")):
+        raise UsageError("A whole system has its own reader and retriever. Give it alone, or give its parts.")
+    if isinstance(address := given.get("reader"), str) and address.lower().startswith(
+        ("http://", "https://")
+    ):
+        given["reader"] = HttpReader(address, settings.chat.timeout, settings.chat.retries)
+    targets = {role: Target(role, target, folder) for role, target in given.items() if target}
+    return Outside(settings, targets) if targets else Reticent(settings)
+
+
+class Outside(Reticent):
+    def __init__(self, settings: Settings, targets: dict[str, Target]) -> None:
+        super().__init__(settings)
+        self._targets, self.outside = targets, {role: target.name for role, target in targets.items()}
+        if targets.keys() != {"retriever"}:
+            self.reader = None
+
+    def identity(self, *, reads: bool = True) -> dict[str, list[str]]:
+        own = super().identity(reads=reads and bool(self.reader)) | {"code": [code(reads=reads)]}
+        own["settings"].append(str(self.settings.reading.passages))
+        return own | {role: [target.identity] for role, target in self._targets.items()}
+
+    def models(self, *, reads: bool = True) -> dict[str, str]:
+        own = self.reader or self.outside.keys() == {"reader"}
+        return super().models(reads=reads and bool(self.reader)) if own else {}
+
+    def searcher(self, archive: Archive) -> Search:
+        if (target := self._targets.get("retriever")) is None:
+            return super().searcher(archive)
+        documents = {document.id: document for document in archive.documents()}
+        search = _built(target, documents.values(), UsageError)
+        return lambda question, k: replies.passages(search(question, k), k, documents)
+
+    def asker(self, archive: Archive) -> Callable[[str], Reading] | None:
+        if (target := self._targets.get("system")) is None:
+            return None
+        texts = [(spaced(document.text), document) for document in archive.documents()]
+        ask = _built(target, (document for _, document in texts), UsageError)
+
+        def holding(words: str) -> list[Passage]:
+            wanted = spaced(words)
+            return [passage_of(one, 0, len(one.text)) for text, one in texts if wanted in text][:2]
+
+        return lambda question: replies.reading(question, ask(question), holding)
+
+    def read(self, question: str, evidence: Sequence[Passage], may_decline: bool = True) -> Reading:
+        if self.reader:
+            return super().read(question, evidence, may_decline)
+        if target := self._targets.get("system"):
+            returned = _built(target, _as_documents(evidence), ModelError)(question)
+        else:
+            target = self._targets["reader"]
+            told = {"may_decline": may_decline} if self.can_force else {}
+            with target.running():
+                returned = target.function(question, [passage.text for passage in evidence], **told)
+        return replies.reading(question, returned, lambda _: evidence)
+
+    @property
+    def can_force(self) -> bool:
+        target = self._targets.get("reader")
+        return "may_decline" in target.keywords if target else super().can_force
+
+
+def _built(target: Target, documents: Iterable[Document], failure: type[ReticentError]) -> Callable[..., Any]:
+    """A source's own fields are left out, since a dataset may keep its labels among them."""
+    with target.running(failure):
+        function = target.function([exported(replace(document, extra={})) for document in documents])
+    if not callable(function):
+        expected = "search(question, k)" if target.role == "retriever" else "ask(question)"
+        raise UsageError(f"The {target.role} {target.name} must return a function, {expected}.")
+
+    def call(*arguments: Any) -> Any:
+        with target.running():
+            return function(*arguments)
+
+    return call
+
+
+def _as_documents(evidence: Sequence[Passage]) -> list[Document]:
+    """The pieces of one gold passage, as one document. Under its source's id, it might be taken for that."""
+    text = "\n".join(piece.text for piece in evidence)
+    about = ("language", "date", "publication", "title")
+    return [
+        Document(key(text)[:16], text, **{name: getattr(one, name) for name in about}) for one in evidence[:1]
+    ]

@@ -1,0 +1,86 @@
+"""What the evaluator asks of a system, and Reticent as one."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from reticent import identity
+from reticent.archive import Archive
+from reticent.core.documents import Passage
+from reticent.core.hashing import source_hash
+from reticent.core.settings import Settings
+from reticent.generation.answering import Reading, read
+from reticent.generation.candidates import Reader
+from reticent.generation.readers.lookup import load_reader
+from reticent.models.revisions import revision
+
+Search = Callable[[str, int], Sequence[Passage]]
+_SEARCH_CODE = "archive.py", "text", "models", "ingest/passages.py", "index", "retrieval", "eval/arms"
+
+
+class System(Protocol):
+    """A step that fails raises `ModelError`."""
+
+    settings: Settings
+    reader: Reader | None
+    """Reticent's own, unless another reads."""
+    outside: dict[str, str]
+    """The name of what stands in as `reader`, `retriever` or whole `system`."""
+
+    def identity(self, *, reads: bool = True) -> dict[str, list[str]]:
+        """All that decides its results, by part. Unless it `reads`, those of search alone."""
+
+    def models(self, *, reads: bool = True) -> dict[str, str]: ...
+
+    def searcher(self, archive: Archive) -> Search: ...
+
+    def asker(self, archive: Archive) -> Callable[[str], Reading] | None:
+        """Only of a whole system, whose search cannot be seen."""
+
+    def read(self, question: str, evidence: Sequence[Passage], may_decline: bool = True) -> Reading: ...
+
+    @property
+    def can_force(self) -> bool:
+        """Whether its reader can be told not to decline."""
+
+
+class Reticent:
+    def __init__(self, settings: Settings, reader: Reader | None = None) -> None:
+        self.settings = settings
+        self.reader: Reader | None = reader or load_reader(settings)
+        self.outside: dict[str, str] = {}
+
+    def identity(self, *, reads: bool = True) -> dict[str, list[str]]:
+        """With the source itself, so that a researcher who edits it resumes no stale run."""
+        parts = identity.identity(self.settings, reads=reads)
+        return parts | {
+            "models": [*parts["models"], *self.models(reads=reads).values()],
+            "code": [*parts["code"], code(reads=reads)],
+        }
+
+    def models(self, *, reads: bool = True) -> dict[str, str]:
+        models, chat = identity.models(self.settings, reads=reads), self.settings.chat
+        if reads and self.reader and self.reader.prompted:
+            models |= (
+                {chat.model or "chat": "as served"}
+                if self.reader.remote
+                else {chat.local_model: revision(chat.local_model)}
+            )
+        return models
+
+    def searcher(self, archive: Archive) -> Search:
+        return lambda question, k: archive.search(question, k).passages
+
+    def asker(self, archive: Archive) -> Callable[[str], Reading] | None:
+        return None
+
+    def read(self, question: str, evidence: Sequence[Passage], may_decline: bool = True) -> Reading:
+        assert self.reader
+        return read(self.reader, question, evidence, may_decline=may_decline)
+
+    @property
+    def can_force(self) -> bool:
+        return bool(self.reader and self.reader.prompted)
+
+
+def code(*, reads: bool = True) -> str:
+    return source_hash(*_SEARCH_CODE, "eval/systems", *["generation"] * reads)

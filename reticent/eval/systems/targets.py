@@ -1,0 +1,95 @@
+"""Finds the callable that a target names."""
+
+import importlib.util
+import inspect
+import json
+import pkgutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from reticent.core.errors import ModelError, ReticentError, UsageError
+from reticent.core.hashing import key
+
+Given = str | Callable[..., Any]
+ROLES = {"reader": ("question", "passages"), "retriever": ("documents",), "system": ("documents",)}
+
+
+class Target:
+    """`file.py:name`, `package.module:name` or the callable itself. A cluster's worker imports it anew."""
+
+    def __init__(self, role: str, given: Given, folder: Path = Path()) -> None:
+        self.role, self._given, self._folder = role, given, folder.absolute()
+        self.name = given if isinstance(given, str) else getattr(given, "__name__", type(given).__name__)
+        try:
+            signature = inspect.signature(self.function)
+            signature.bind(*ROLES[role])
+        except (TypeError, ValueError) as error:
+            expected = f"{role}({', '.join(ROLES[role])})"
+            raise UsageError(f"The {role} {self.name} cannot be called as {expected}: {error}.") from error
+        self.keywords = set(signature.parameters)
+        self.identity = key(self.name, _description(self.function))
+
+    @property
+    def function(self) -> Callable[..., Any]:
+        return _imported(self._given, self._folder) if isinstance(self._given, str) else self._given
+
+    @contextmanager
+    def running(self, failure: type[ReticentError] = ModelError) -> Iterator[None]:
+        try:
+            yield
+        except ReticentError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise failure(f"The {self.role} {self.name} raised {type(error).__name__}: {error}") from error
+
+
+def _imported(target: str, folder: Path) -> Any:
+    place, _, name = target.rpartition(":")
+    try:
+        if place.endswith(".py"):
+            path = folder / Path(place).expanduser()
+            place = _module(path, path.read_bytes())
+        elif not place:
+            raise ValueError("it has no colon")
+        elif str(folder) not in sys.path:
+            sys.path.append(str(folder))
+        return pkgutil.resolve_name(f"{place}:{name}")
+    except (Exception, SystemExit) as error:
+        raise UsageError(
+            f"{target} cannot be imported ({type(error).__name__}: {error}). "
+            "Give file.py:name or package.module:name, and install what it imports."
+        ) from error
+
+
+@cache
+def _module(path: Path, source: bytes) -> str:
+    """Runs a file once for each content, beside its own modules, and returns its name in `sys.modules`."""
+    name = f"target_{key(str(path), source.hex())[:12]}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec
+    sys.modules[name] = module = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))
+    exec(compile(source, path, "exec"), vars(module))
+    return name
+
+
+def _description(function: Any) -> str:
+    """Its source file and the plain values bound into it. What it loads from elsewhere cannot be seen."""
+    if isinstance(function, partial):
+        return _description(function.func) + _plain([*function.args, *function.keywords.values()])
+    owner, source = getattr(function, "__self__", function), ""
+    bound = [*getattr(owner, "__dict__", {}).values(), *(getattr(function, "__defaults__", None) or ())]
+    with suppress(OSError, TypeError, ValueError):
+        source = "".join(inspect.findsource(function if inspect.isroutine(function) else type(function))[0])
+    with suppress(TypeError, ValueError):
+        bound += [function.__code__.co_code.hex()] if inspect.isfunction(function) else []
+        bound += inspect.getclosurevars(function).nonlocals.values()
+    return source + _plain(bound)
+
+
+def _plain(values: list[Any]) -> str:
+    return json.dumps([value for value in values if isinstance(value, str | int | float)])

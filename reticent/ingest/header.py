@@ -1,0 +1,65 @@
+"""Finds a table's header among what people put above it, and names the cells below."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+from unicodedata import normalize
+
+from reticent.core.errors import InputError
+
+Columns = Sequence[Sequence[str]]
+"""For each column that must be there, the names that it may have."""
+TableRow = tuple[str, dict[str, Any] | InputError]
+"""A place, and the row there or what is wrong with it."""
+
+SEARCHED_ROWS = 50
+
+
+class MissingColumn(InputError):
+    def __init__(self, place: object, wanted: Columns, candidates: Iterable[Sequence[Any]]) -> None:
+        """The likeliest header among `candidates` is the one described."""
+        rows = [[str(cell).strip() for cell in cells if str(cell).strip()] for cells in candidates]
+        self.columns = max(
+            rows, key=lambda cells: (-len(missing_columns(cells, wanted)), len(cells)), default=[]
+        )
+        self.missing = missing_columns(self.columns, wanted)
+        has = ", ".join(f'"{name[:30]}"' for name in self.columns[:12]) or "no rows"
+        names = " and no column ".join(f'"{name}"' for name in self.missing)
+        self.fault = f"{place} has no column {names} (it has {has})."
+        super().__init__(f"{self.fault} Name the columns in a header row.")
+
+
+def column_key(name: Any) -> str:
+    return "_".join(normalize("NFKC", str(name)).replace("\ufeff", "").casefold().split())
+
+
+def missing_columns(cells: Iterable[Any], wanted: Columns) -> list[str]:
+    names = set(map(column_key, cells))
+    return [choices[0] for choices in wanted if names.isdisjoint(map(column_key, choices))]
+
+
+def named_rows(place: str, header: Sequence[Any], rows: Iterable[tuple[int, Any]]) -> Iterator[TableRow]:
+    """`rows` are numbered as a spreadsheet shows them. Each is a list of cells, or what is wrong with it."""
+    names = [str(name).strip() for name in header]
+    keys = list(map(column_key, names))
+    if twice := next((name for name in names if name and keys.count(column_key(name)) > 1), None):
+        raise InputError(f'{place} has two columns named "{twice}". Rename one.')
+    width = max(index for index, name in enumerate(names, 1) if name)
+    for number, cells in rows:
+        here = f"{place}, row {number}"
+        if isinstance(cells, str):
+            yield here, InputError(f"{here}: {cells}")
+        elif any(map(_filled, cells[width:])):
+            remedy = "Name every column, and put quotes around a text that holds the separator."
+            yield here, InputError(f"{here} has more cells than the header's {width}. {remedy}")
+        elif any(map(_filled, cells)) and not _repeats(cells, keys):
+            padded = [*cells, *[""] * (width - len(cells))]
+            yield here, {name: cell for name, cell in zip(names, padded, strict=False) if name}
+
+
+def _filled(cell: Any) -> bool:
+    return bool(str(cell).strip())
+
+
+def _repeats(cells: Sequence[Any], keys: Sequence[str]) -> bool:
+    """Tables that were joined end to end have their header again."""
+    return all(column_key(cell) == key for cell, key in zip(cells, keys, strict=False))

@@ -1,0 +1,154 @@
+"""Pages from a file of any format, whether it stands alone or an issue names it."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reticent.core.errors import InputError
+from reticent.ingest.files import Claim, File, NoDocuments, ReadResult, printable
+from reticent.ingest.issues import Issue, issue_documents
+from reticent.ingest.page_text import PageText
+from reticent.ingest.references import image_location, is_image, is_remote, is_scan, resolve, sidecars
+from reticent.ingest.registry import detect
+
+
+@dataclass(frozen=True, slots=True)
+class PageEntry:
+    """A page as an issue's table of contents gives it."""
+
+    number: int
+    texts: Sequence[str]
+    """References to its text, the best first."""
+    images: Sequence[str] = ()
+    others: Sequence[str] = ()
+
+
+@dataclass(slots=True)
+class LoadedPages:
+    pages: list[PageText] = field(default_factory=list)
+    by_entry: dict[int, PageText] = field(default_factory=dict)
+    """By position among the entries."""
+    by_reference: dict[str, list[PageText]] = field(default_factory=dict)
+    items: list[ReadResult] = field(default_factory=list)
+    """Claims on the files, and failures."""
+
+
+def page_documents(file: File, pages: list[PageText]) -> Iterator[ReadResult]:
+    """Of a file that no manifest names."""
+    again = copies(file, pages)
+    for page in pages:
+        yield from _attach_image(file, page, [page.image_name] if page.image_name else [], pages, again)
+    yield from map(Claim, again)
+    yield from issue_documents(file, Issue(file.id), pages, alone=True)
+
+
+def no_page(file: File) -> NoDocuments:
+    return NoDocuments(f"{file} is not a page in a format that is read. Deliver it as ALTO, PAGE or hOCR.")
+
+
+def _pages_of(file: File) -> list[PageText]:
+    if not (read := detect(file).pages):
+        raise no_page(file)
+    return read(file)
+
+
+def load_pages(file: File, entries: Sequence[PageEntry], whole: Iterable[str] = ()) -> LoadedPages:
+    """Read each page from the best of its files that is there.
+
+    Its other files are claimed and not read, as are those of the `whole` issue, such as its PDF.
+    """
+    result = LoadedPages()
+    paths = {
+        name: resolve(file, name)
+        for entry in entries
+        for name in (*entry.texts, *entry.images, *entry.others)
+    }
+    texts = [path for entry in entries for name in entry.texts if (path := paths[name])]
+    owners = [file.owner(path) for path in texts]
+    if owners and all(owners):
+        raise NoDocuments(f"its pages were already read with {owners[0][0]}")  # type: ignore[index]
+    waiting: dict[str, deque[PageText]] = {}
+    has_text = any(entry.texts for entry in entries)
+    has_scans = any(paths[name] for entry in entries for name in entry.images)
+    for position, entry in enumerate(entries):
+        # A page that has no text among pages that have is a plate or a blank.
+        choices = entry.texts if has_text else [*entry.others, *entry.images]
+        there = [(name, path) for name in choices if (path := paths[name])]
+        if choices and not there and (has_text or has_scans):
+            result.items.append(file.failed(_missing(file, entry.number, choices[0])))
+        name = next((name for name, _ in there if name in waiting), None) or _load(file, there, result)
+        if name and (queue := waiting.setdefault(name, deque(result.by_reference[name]))):
+            own, its_pages = file.at(dict(there)[name]), result.by_reference[name]
+            for number, later in enumerate(queue, entry.number):
+                later.number = number
+            page = result.by_entry[position] = queue.popleft()
+            again = copies(own, its_pages) if page is its_pages[0] else []
+            result.items += [*_attach_image(file, page, entry.images, its_pages, again), *map(Claim, again)]
+            if len(its_pages) == 1 and not is_scan(own.name):
+                page.source = printable(Path(os.path.relpath(own.path, file.path.parent)).as_posix())
+    if result.pages or has_text:
+        result.items += [Claim(path) for path in paths.values() if path]
+    if result.pages:
+        result.items += [Claim(path) for name in whole if (path := resolve(file, name))]
+    return result
+
+
+def _load(file: File, choices: Sequence[tuple[str, Path]], result: LoadedPages) -> str | None:
+    """The first with words, or else the first that is blank. A broken file is reported, not passed over."""
+    blank = None
+    for name, path in choices:
+        try:
+            pages = _pages_of(file.at(path))
+        except NoDocuments as error:
+            if name == choices[-1][0] and not blank:
+                result.items.append(Claim(path, f"{file.at(path)}, which {file.name} names: {error}"))
+            continue
+        except InputError as error:
+            result.items.append(Claim(path, str(error)))
+            return None
+        if any(page.words for page in pages):
+            blank = name, pages
+            break
+        blank = blank or (name, pages)
+    if not blank:
+        return None
+    result.by_reference[blank[0]] = blank[1]
+    result.pages += blank[1]
+    return blank[0]
+
+
+def copies(file: File, pages: Sequence[PageText]) -> list[Path]:
+    """The page again under the same name: as a scan, or with the very same letters in another format."""
+
+    def repeats(other: File) -> bool:
+        try:
+            return _letters(_pages_of(other)) == _letters(pages) != ""
+        except InputError:
+            return False  # It is reported when its own turn comes.
+
+    return [path for path in sidecars(file) if is_scan(path.name) or repeats(file.at(path))]
+
+
+def _letters(pages: Sequence[PageText]) -> str:
+    return "".join(filter(str.isalnum, "".join(word[1] for page in pages for word in page.words)))
+
+
+def _attach_image(
+    file: File, page: PageText, names: Sequence[str], pages: Sequence[PageText], again: Sequence[Path]
+) -> Iterator[Claim]:
+    """An image among the copies of a file stands for its page if it has only one."""
+    named = [path for name in names if (path := resolve(file, name)) and is_image(path.name)]
+    local = named + [path for path in again if is_image(path.name) and len(pages) == 1]
+    page.image = image_location(file, local, names)
+    page.image_name = re.split(r"[/\\]", names[0].strip())[-1] if names else local[0].name if local else None
+    yield from map(Claim, named)
+
+
+def _missing(file: File, number: int, name: str) -> str:
+    remedy = "Nothing is fetched: download it into the same folder" if is_remote(name) else "Add it"
+    return (
+        f"{file}: page {number} is missing, as {name} is not in the delivery. {remedy}, and run this again."
+    )

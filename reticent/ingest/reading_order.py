@@ -1,0 +1,203 @@
+"""Puts positioned words in reading order: down each column, then across."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
+
+from reticent.ingest.page_text import BLOCK, LINE, SPACE, Box, PageText
+
+# In heights of a line.
+_GUTTER = 0.7
+_NARROWEST_COLUMN = 6
+"""What is narrower is a table's column, to be read across."""
+_PARAGRAPH_GAP = 0.7
+_RETURN = 1.5
+"""A step up of this much starts another column."""
+_SPANNING = 1.5
+"""In widths of the line below."""
+_SHORTEST_GUTTER = 3
+"""In rows."""
+_MOST_COLUMNS = 12
+_DEEPEST = 12
+_HYPHENS = ("-", "¬", "\u00ad")
+
+
+@dataclass(slots=True)
+class TextBox:
+    """A word, or a line or block of them. `top` is less than `bottom`."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    text: str = ""
+    parts: list["TextBox"] = field(default_factory=list)
+
+    @classmethod
+    def around(cls, part: "TextBox") -> "TextBox":
+        return cls(part.left, part.top, part.right, part.bottom, parts=[part])
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def box(self) -> Box:
+        return round(self.left, 2), round(self.top, 2), round(self.width, 2), round(self.height, 2), None
+
+    def join(self, part: "TextBox") -> None:
+        self.left, self.top = min(self.left, part.left), min(self.top, part.top)
+        self.right, self.bottom = max(self.right, part.right), max(self.bottom, part.bottom)
+        self.parts.append(part)
+
+    def is_level(self, other: "TextBox") -> bool:
+        return min(self.bottom, other.bottom) - max(self.top, other.top) >= min(self.height, other.height) / 2
+
+    def distance(self, other: "TextBox") -> float:
+        """Across. Negative where one stands over the other."""
+        return max(self.left, other.left) - min(self.right, other.right)
+
+
+def lay_out(words: Sequence[TextBox], page: PageText) -> None:
+    """The file's own order is kept wherever no clear gutter speaks against it: scans are skewed."""
+    if not words:
+        return
+    height = median(word.height for word in words) or 1.0
+    lines = _lines(words)
+    blocks = (
+        [TextBox.around(line) for line in lines] if _runs_across(lines, height) else _blocks(lines, height)
+    )
+    letters = [unicodedata.bidirectional(word.text[0]) for word in words]
+    leftwards = letters.count("R") + letters.count("AL") > letters.count("L")
+    last = None
+    for block in _ordered(blocks, height, leftwards, 0):
+        for line in block.parts:
+            if last:
+                apart = line.top - last.bottom > _PARAGRAPH_GAP * height or line.bottom < last.top
+                page.gap(SPACE if line.is_level(last) else BLOCK if apart else LINE)
+            for word in line.parts:
+                page.add(word.text, word.box)
+            last = line
+
+
+def _lines(words: Iterable[TextBox]) -> list[TextBox]:
+    """Stretches of a line, parted where a gutter could be."""
+    lines: list[TextBox] = []
+    for word in words:
+        if lines and _continues(lines[-1], word, _GUTTER):
+            lines[-1].join(word)
+        elif not _put_back(word, lines[-3:]):
+            lines.append(TextBox.around(word))
+    return lines
+
+
+def _continues(line: TextBox, word: TextBox, reach: float) -> bool:
+    last = line.parts[-1]
+    return last.is_level(word) and line.distance(word) < reach * max(last.height, word.height)
+
+
+def _put_back(word: TextBox, recent: Sequence[TextBox]) -> bool:
+    """Some OCR layers draw a line's last mark after the next line's first word, even over a hyphen."""
+    if len(word.text) > 1 or word.text.isalnum():
+        return False
+    for line in recent[:-1]:
+        if _continues(line, word, 2) and word.left > line.parts[-1].left:
+            if not line.parts[-1].text.endswith(_HYPHENS):
+                line.join(word)
+            return True
+    return False
+
+
+def _runs_across(lines: Sequence[TextBox], height: float) -> bool:
+    """Whether columns are drawn row by row. Justified text has wide gaps too, but not one below another."""
+    gaps = [
+        TextBox(min(one.right, other.right), one.top, max(one.left, other.left), one.bottom)
+        for one, other in pairwise(lines)
+        if one.is_level(other) and min(one.width, other.width) >= _NARROWEST_COLUMN * height
+    ]
+    depths: list[int] = []
+    for index, gap in enumerate(gaps):
+        above = (
+            depths[earlier]
+            for earlier in range(max(0, index - _MOST_COLUMNS), index)
+            if gap.distance(gaps[earlier]) < -_GUTTER * height
+            and 0 < gap.top - gaps[earlier].top < 3 * height
+        )
+        depths.append(1 + max(above, default=0))
+    return len(gaps) > len(lines) / 4 or sum(depth >= _SHORTEST_GUTTER for depth in depths) > len(lines) / 40
+
+
+def _blocks(lines: Iterable[TextBox], height: float) -> list[TextBox]:
+    """Lines that are drawn one below the other stay together."""
+
+    def below(block: TextBox, line: TextBox) -> bool:
+        last = block.parts[-1]
+        # A headline over several columns belongs to none of them.
+        heads = last.width > _SPANNING * line.width and line.top - last.bottom > _PARAGRAPH_GAP * height
+        return line.top > last.top - _RETURN * height and not heads
+
+    return _grouped(lines, below)
+
+
+def _grouped(parts: Iterable[TextBox], belongs: Callable[[TextBox, TextBox], bool]) -> list[TextBox]:
+    """Each part joins the group before it, or starts a new one."""
+    groups: list[TextBox] = []
+    for part in parts:
+        if groups and belongs(groups[-1], part):
+            groups[-1].join(part)
+        else:
+            groups.append(TextBox.around(part))
+    return groups
+
+
+def _ordered(blocks: list[TextBox], height: float, leftwards: bool, depth: int) -> Iterator[TextBox]:
+    """Cut into columns if a gutter runs the whole way, else into bands that have one, and so on within."""
+    pieces = _columns(blocks, height)
+    if leftwards:
+        pieces.reverse()
+    if len(pieces) == 1:
+        pieces = _bands(blocks, height)
+    if len(pieces) == 1 or depth > _DEEPEST:
+        yield from blocks
+        return
+    position = {id(block): index for index, block in enumerate(blocks)}
+    for piece in pieces:
+        yield from _ordered(
+            sorted(piece, key=lambda block: position[id(block)]), height, leftwards, depth + 1
+        )
+
+
+def _columns(blocks: Sequence[TextBox], height: float) -> list[list[TextBox]]:
+    across = sorted(blocks, key=lambda block: block.left)
+    strips = _grouped(across, lambda strip, block: block.left - strip.right < _GUTTER * height / 2)
+    wide = [strip.width >= _NARROWEST_COLUMN * height for strip in strips]
+    # A narrow strip between columns is a page number; narrow strips in any number make a table.
+    return [strip.parts for strip in strips] if sum(wide) >= max(2, len(strips) - 1) else [list(blocks)]
+
+
+def _bands(blocks: Sequence[TextBox], height: float) -> list[list[TextBox]]:
+    down = sorted(blocks, key=lambda block: block.top)
+    rows = _grouped(down, lambda row, block: block.top < row.bottom - height / 2)
+    bands: list[list[TextBox]] = []
+    outline: list[TextBox] = []
+    for row in rows:
+        both = _columns([*outline, *row.parts], height)
+        alone = _columns(row.parts, height)
+        if bands and (len(both) > 1 if outline else len(alone) == 1):
+            bands[-1] += row.parts
+            columns = both if outline else alone
+        else:
+            bands.append(list(row.parts))
+            columns = alone
+        outline = [_outline(column) for column in columns] if len(columns) > 1 else []
+    return bands
+
+
+def _outline(column: Sequence[TextBox]) -> TextBox:
+    return TextBox(min(block.left for block in column), 0, max(block.right for block in column), 0)

@@ -1,0 +1,206 @@
+"""The rows of a table of any format, and documents from them, such as those that `export` writes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from reticent.core.dates import LAST_YEAR, AmbiguousDate, Order, order_shown, parse_date
+from reticent.core.documents import Document, Page, WordBox
+from reticent.core.errors import InputError
+from reticent.core.languages import language_code
+from reticent.core.settings.ingest import Ingest
+from reticent.ingest.files import File, NoDocuments, ReadResult, Sourced
+from reticent.ingest.header import MissingColumn, column_key
+from reticent.ingest.references import is_remote
+from reticent.ingest.registry import FileFormat, detect
+
+_NAMES = {
+    "id": ("id", "_id", "doc_id", "document_id", "identifier"),
+    "text": ("text", "full_text", "fulltext", "ocr_text", "content", "contents", "body"),
+    "language": ("language", "lang"),
+    "date": ("date", "publication_date", "issue_date", "year"),
+    "publication": ("publication", "newspaper"),
+    "title": ("title", "headline"),
+}
+_UNKNOWN = re.compile(
+    r"[-–—?]*|\[?(?:[ns]\.? ?d|o\.? ?[dj])\.?\]?|#?n/?a|na[nt]|null|none|unknown|undated|0000-00-00"
+)
+_OTHER_DATA = {"question", "word_num"}
+"""Columns of a question file, and of the table that Tesseract writes beside its pages."""
+_NUMBER = re.compile(r"(\d{4,5})(?:\.0)?")
+_NO_YEAR = 9999
+"""Catalogues write it for an unknown or open date."""
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
+
+
+class _Layout(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    pages: tuple[Page, ...]
+    words: tuple[WordBox, ...] = ()
+
+
+def read_rows(path: str | Path, required: Sequence[str]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each row with its place, under names in lower case. The header has the `required` names."""
+    file, read = File(Path(path), Path(path).parent, Ingest(), named=True), None
+    with suppress(NoDocuments):
+        read = detect(file).rows
+    if not read:
+        raise InputError(f"{file} is not a table. Give JSON Lines, JSON, CSV, TSV, Excel or Parquet.")
+    for place, row in read(file, [[name] for name in required]):
+        if isinstance(row, InputError):
+            raise row
+        yield place, {column_key(name): value for name, value in row.items()}
+
+
+def row_documents(file: File, format: FileFormat) -> Iterator[ReadResult]:
+    table = _Table(file, format)
+    try:
+        for place, row in table.rows():
+            if isinstance(row, InputError):
+                yield file.failed(row)
+                continue
+            try:
+                yield Sourced(table.document(row), place, str(file))
+            except InputError as error:
+                yield file.failed(f"{place}: {error}")
+    except MissingColumn as error:
+        if not file.named and (
+            isinstance(error, NoDocuments) or _OTHER_DATA & set(map(column_key, error.columns))
+        ):
+            raise NoDocuments("it holds data other than documents") from error
+        flags = " and ".join(
+            f"--{field}-column" for field, names in table.names.items() if names[0] in error.missing
+        )
+        raise InputError(f"{error.fault} Say which to use with {flags}.") from error
+
+
+class _Table:
+    def __init__(self, file: File, format: FileFormat) -> None:
+        assert format.rows
+        self._file, self._format = file, format
+        chosen = {field: getattr(file.settings, f"{field}_column") for field in _NAMES}
+        taken = {column_key(name) for name in chosen.values() if name}
+        self.names = {
+            field: [name] if name else [usual for usual in _NAMES[field] if usual not in taken] or [field]
+            for field, name in chosen.items()
+        }
+        wanted = [names for field, names in self.names.items() if chosen[field] or field in ("id", "text")]
+        self.rows = partial(format.rows, file, wanted)
+
+    def document(self, row: dict[str, Any]) -> Document:
+        fields, extra = self._split(row)
+        id, text = _label(fields["id"], "id"), fields["text"]
+        if not id:
+            raise InputError("the id is empty. Fill it in, or remove the row.")
+        if _ROUNDED.fullmatch(id):
+            raise InputError(f"the id {id} was rounded by a spreadsheet. Save that column as text.")
+        if not isinstance(text, str):
+            text = _label(text, "text")
+        if text is None or (not text.strip() and not self._format.has_null):
+            raise InputError(f'"{id}" has no text. Fill it in, or remove the row.')
+        language, date, publication, title = (_label(fields[field], field) for field in list(_NAMES)[2:])
+        if date and re.fullmatch(r"\d{4}", date):
+            if self._counts_days:
+                raise InputError(
+                    f"{date} could be a year, but its column holds a spreadsheet's day numbers. "
+                    "Format that column as dates, and save it again."
+                )
+            date = _with_month(date, row)
+        document = Document(id, text, language_code(language), self._date(date), publication, title, extra)
+        return self._laid_out(document)
+
+    def _split(self, row: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        keys = {column_key(name): name for name in row}
+        used = {
+            field: next((keys[key] for key in map(column_key, names) if key in keys), None)
+            for field, names in self.names.items()
+        }
+        # A column that was passed over keeps its values, under a name that export does not need.
+        extra = {
+            f"source_{name}" if column_key(name) in _NAMES else name: value
+            for name, value in row.items()
+            if name not in used.values() and (value != "" or self._format.sparse)
+        }
+        return {field: None if name is None else row[name] for field, name in used.items()}, extra
+
+    def _date(self, written: str | None) -> str | None:
+        if _UNKNOWN.fullmatch((written or "").lower()):
+            return None
+        assert written
+        try:
+            return parse_date(written, self._file.settings.date_order)
+        except AmbiguousDate:
+            if len(self._orders) == 1:
+                return parse_date(written, *self._orders)
+            rest = "has both orders" if self._orders else "does not settle it"
+            raise InputError(
+                f'day and month could be swapped in "{written}", and the rest of the column {rest}. '
+                "Give --date-order dmy or --date-order mdy."
+            ) from None
+
+    @cached_property
+    def _orders(self) -> set[Order]:
+        return {order for date in self._dates() if (order := order_shown(date))}
+
+    @cached_property
+    def _counts_days(self) -> bool:
+        """The days from 1902 to 1905 have numbers that pass for years, unless later ones give them away."""
+        numbers = (int(found[1]) for date in self._dates() if (found := _NUMBER.fullmatch(date)))
+        late = Counter(number > LAST_YEAR for number in numbers if number != _NO_YEAR)
+        return late[True] >= max(2, late.total() / 10)
+
+    def _dates(self) -> Iterator[str]:
+        return (str(self._split(row)[0]["date"]).strip() for _, row in self.rows() if isinstance(row, dict))
+
+    def _laid_out(self, document: Document) -> Document:
+        stated = document.extra.get("layout")
+        if not (isinstance(stated, dict) and "pages" in stated):
+            return document
+        try:
+            layout = _Layout(**stated)
+        except ValidationError as error:
+            raise InputError(
+                f'"layout" is not as export wrote it: {error.errors()[0]["msg"]}. Remove it.'
+            ) from error
+        parts: list[Page | WordBox] = [*layout.pages, *layout.words]
+        size = len(document.text)
+        if any(not 0 <= part.start <= part.end <= size for part in parts):
+            raise InputError(
+                '"layout" reaches beyond the text, which must have been edited since. Remove it.'
+            )
+        # A package may not point at files outside itself.
+        pages = (
+            replace(page, image=None) if self._file.package and not is_remote(page.image or "") else page
+            for page in layout.pages
+        )
+        extra = {name: value for name, value in document.extra.items() if name not in ("layout", "pages")}
+        return replace(document, pages=tuple(pages), words=layout.words, extra=extra)
+
+
+def _with_month(year: str, row: dict[str, Any]) -> str:
+    """A date may be spread over the columns year, month and day."""
+    cells = {column_key(name): value for name, value in row.items()}
+    month, day = ((_label(cells.get(name), name) or "").removesuffix(".0") for name in ("month", "day"))
+    if _UNKNOWN.fullmatch(month.lower()):
+        return year
+    day = day if day.isdecimal() else ""
+    return (
+        "-".join(filter(None, [year, month, day])) if month.isdecimal() else f"{day} {month} {year}".strip()
+    )
+
+
+def _label(value: Any, field: str) -> str | None:
+    if isinstance(value, list) and len(value) <= 1 and field != "text":
+        value = next(iter(value), None)
+    if isinstance(value, dict | list | bool):
+        raise InputError(f"the {field} is not text. Give it as one string.")
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return None if value is None else str(value).strip() or None
