@@ -5,70 +5,51 @@ Each folder holds `ocr-light.jsonl`, `clean.jsonl` and `questions.jsonl`, like t
 
 import argparse
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from statistics import fmean, median
 
 from reticent import Answer, Archive, Settings
 from reticent.cli.asking import each
-from reticent.core.answers import Finding
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus, load_corpus
 from reticent.corpora.working import working_archive
-from reticent.eval.scoring import Judge, Placed, exact_match, f1
-from reticent.eval.statistics import interval, yield_at_risk
+from reticent.eval.arms.pipeline import Trial
+from reticent.eval.cases import score
+from reticent.eval.scoring import Judge, Placed
+from reticent.eval.statistics import Resamples, interval
+from reticent.eval.summary import measures
+from reticent.generation.answering import Reading
 
 Figures = dict[str, str]
 
 
-def judge_of(corpus: Corpus, *, clean: bool = False) -> Judge:
-    scans, twins = ({id: d.text for id, d in side.items()} for side in (corpus.ocr, corpus.clean))
-    return Judge(twins if clean else scans, twins)
-
-
-def held_out(corpus: Corpus) -> list[Question]:
-    return [question for question in corpus.questions if question.split == "test"]
-
-
 def recall(judge: Judge, questions: Sequence[Question], hits: Mapping[str, Sequence[Placed]]) -> str:
     asked = [question for question in questions if question.answerable]
-    return _share([any(judge.is_hit(q, hit) for hit in hits[q.id]) for q in asked], asked)
+    return share([any(judge.is_hit(q, hit) for hit in hits[q.id]) for q in asked], asked)
 
 
 def ask_all(corpus: Corpus, archive: Archive) -> dict[str, Answer]:
-    """With no threshold."""
-    answers = each(held_out(corpus), lambda question: archive.ask(question.question, min_confidence=0))
+    answers = each(list(corpus.questions), lambda question: archive.ask(question.question))
     return {question.id: answer for question, answer in answers}
 
 
 def answer_figures(corpus: Corpus, answers: Mapping[str, Answer]) -> Figures:
-    judge, questions = judge_of(corpus), held_out(corpus)
-    found = {q.id: finding for q in questions if (finding := _finding(answers[q.id]))}
-    right = {q.id: q.id in found and judge.is_right(q, found[q.id]) for q in questions}
-    answerable = [question for question in questions if question.answerable]
-    confidences = [found[q.id].confidence if q.id in found else None for q in questions]
-    figures = {"Yield, no threshold": _share([right[q.id] for q in answerable], answerable)}
-    for risk in (0.2, 0.1):
-        best = yield_at_risk(confidences, list(right.values()), len(answerable), risk)
-        figures[f"Yield at {risk:.0%} risk, in hindsight"] = f"{best:.2f}"
-    sure = [id for id in found if found[id].confidence >= Settings().reading.min_confidence]
-    yield_, risk = (
-        sum(right[id] for id in sure) / len(answerable),
-        1 - fmean([right[id] for id in sure] or [1]),
-    )
-    figures["Yield / risk at the default threshold"] = f"{yield_:.2f} / {risk:.2f}"
-    quotes = [citation for finding in found.values() for citation in finding.citations]
+    judge, questions = Judge.of(corpus, "ocr"), corpus.questions
+    scores = [
+        score(judge, q, Trial(Reading(answers[q.id])), Settings().reading.min_confidence) for q in questions
+    ]
+    cases = [
+        {"answerable": q.answerable, "scores": {"ocr": one}} for q, one in zip(questions, scores, strict=True)
+    ]
+    measured = measures.measure(cases, "ocr", Resamples([question.group for question in questions]))
+    figures = {"Questions": str(len(questions))}
+    for name in "yield_no_threshold", "yield_at_20", "yield_at_10", "roc_area", "yield", "risk", "f1":
+        value, low, high = (measured[name][part] for part in ("value", "low", "high"))
+        figures[measures.MEASURES[name]] = f"{value or 0:.2f}" + (f" ({low:.2f}–{high:.2f})" if high else "")
+    quotes = [cited for one in answers.values() if one.candidate for cited in one.candidate.citations]
     altered = sum(corpus.ocr[c.document].text[c.start : c.end] != c.quote for c in quotes)
-    errors = sum(answers[question.id].status == "error" for question in questions)
-    figures["Errors / quotes not verbatim"] = f"{errors} / {altered}"
-    for language in sorted({corpus.ocr[q.evidence[0].document].language or "" for q in answerable}):
-        asked = [q for q in answerable if corpus.ocr[q.evidence[0].document].language == language]
-        texts = [(found[q.id].answer if q.id in found else "", q.answers) for q in asked]
-        scores = (fmean(measure(*pair) for pair in texts) for measure in (exact_match, f1))
-        lengths = [len(one.answer) for one in found.values() if one.citations[0].language == language]
-        suffix = f", `{language}` documents" if len(asked) < len(answerable) else ""
-        figures[f"Exact match / F1{suffix}"] = " / ".join(f"{score:.2f}" for score in scores)
-        figures[f"Median characters{suffix}"] = f"{median(lengths):.0f}"
-    return figures
+    errors = sum(answer.status == "error" for answer in answers.values())
+    return figures | {"Errors / quotes not verbatim": f"{errors} / {altered}"}
 
 
 def print_table(columns: Mapping[str, Mapping[str, object]]) -> None:
@@ -84,21 +65,18 @@ def print_table(columns: Mapping[str, Mapping[str, object]]) -> None:
         )
 
 
-def _finding(answer: Answer) -> Finding | None:
-    if answer.status != "answered":
-        return None
-    return Finding(answer.answer, answer.start, answer.end, answer.confidence, answer.citations)
-
-
-def _share(values: Sequence[bool], questions: Sequence[Question]) -> str:
+def share(values: Sequence[bool], questions: Sequence[Question]) -> str:
     estimate = interval(values, [question.group for question in questions])
-    return f"{estimate.value:.3f} ({estimate.low:.2f}–{estimate.high:.2f})"
+    return f"{estimate.value:.2f} ({estimate.low or 0:.2f}–{estimate.high or 1:.2f})"
 
 
 def measure(folder: Path) -> Figures:
     corpus = load_corpus(folder / "ocr-light.jsonl", folder / "clean.jsonl", folder / "questions.jsonl")
+    corpus = replace(
+        corpus, questions=[question for question in corpus.questions if question.split == "test"]
+    )
     with working_archive(corpus.ocr.values(), Settings()) as archive:
-        return {"Questions": str(len(held_out(corpus)))} | answer_figures(corpus, ask_all(corpus, archive))
+        return answer_figures(corpus, ask_all(corpus, archive))
 
 
 if __name__ == "__main__":

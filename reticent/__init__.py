@@ -19,6 +19,7 @@ _HOMES = {
     "calibrate": "eval.calibration.calibrating",
     "compare": "eval.comparison",
     "evaluate": "eval.evaluation",
+    "fit": "eval.fitting.fit",
     "noise_curve": "eval.curve",
     "plan_evaluation": "eval.preview",
     "write_requests": "eval.preview",
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from reticent.eval.curve import noise_curve as noise_curve
     from reticent.eval.demo import run_demo as run_demo
     from reticent.eval.evaluation import evaluate as evaluate
+    from reticent.eval.fitting.fit import fit as fit
     from reticent.eval.labelling import Labelling as Labelling
     from reticent.eval.preview import plan_evaluation as plan_evaluation
     from reticent.eval.preview import write_requests as write_requests

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -192,8 +193,10 @@ class Archive:
                 raise UsageError(f"A minimum confidence of {given} is not possible. Give one from 0 to 1.")
             return given, False
         calibration = self.calibration
-        if calibration is None and self.store.calibration():
-            self._tell("The calibration is for other settings or models, and is not used. Calibrate again.")
+        if calibration is None and (stored := self.store.calibration()):
+            other = "an earlier release" if stored.lapsed else "other settings or models"
+            renewal = stored.renewal(shlex.quote(str(self.path)))
+            self._tell(f"The calibration is for {other}, and is not used. Calibrate again: {renewal}")
         if calibration is None or calibration.threshold is None:
             return self.settings.reading.min_confidence, False
         if calibration.state != self.store.state:

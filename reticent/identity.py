@@ -2,31 +2,29 @@
 
 import json
 
+from reticent.core.calibration import ANSWERING_VERSION
+from reticent.core.fitted import SEARCH_STEPS, profile_of
 from reticent.core.hashing import key
 from reticent.core.settings import Settings
 from reticent.generation.readers.lookup import load_reader
 from reticent.models import revisions
 from reticent.models.network import resolve
-from reticent.retrieval import fusion
-
-ANSWERING_VERSION = 1
-"""Raise it with any change of code that changes an answer or its confidence."""
 
 
 def identity(settings: Settings, *, reads: bool = True) -> dict[str, list[str]]:
     """By part. Unless it `reads`, that of search alone."""
     reader = load_reader(settings)
     reading = [f"reading.{name}" for name, _ in settings.reading if reads and name != "min_confidence"]
+    named = [f"models.{name}" for name, _ in settings.models if name != "profile"]
     chats = (reads and reader.prompted) or settings.expansion.rewordings
     return {
         "settings": [
-            settings.fingerprint("models", "passages", "retrieval", "expansion", "index", *reading),
+            settings.fingerprint(*named, "passages", "retrieval", "expansion", "index", *reading),
             json.dumps(settings.chat.identity if chats else None, sort_keys=True),
         ],
-        "weights": [reader.weights() if reads else "", fusion.WEIGHTS.read_text(encoding="utf-8")],
+        "weights": [reader.weights() if reads else "", profile_of(settings).identity(*SEARCH_STEPS)],
         "models": [resolve(settings.models.runtime), *models(settings, reads=reads).values()],
-        # Calibrations of version 1 were stored without it.
-        "code": [str(ANSWERING_VERSION)] * (ANSWERING_VERSION > 1),
+        "code": [str(ANSWERING_VERSION)],
     }
 
 

@@ -16,17 +16,21 @@ _STOPPED = {
 
 
 def show_answer(answer: Answer) -> None:
+    if answer.read_as:
+        _wrapped(f"Read as: {answer.read_as}")
     if answer.status == "error":
         _wrapped(f"Error: {answer.message}")
     elif answer.status == "answered":
         _wrapped(f"Answer: {answer.answer}")
+        if answer.inferred_date:
+            say(f"Inferred from the issue's date: {answer.inferred_date}")
         say(
             f"Confidence: {answer.confidence:.2f}"
             + ("" if answer.calibrated else " (threshold not calibrated)")
         )
         if answer.gloss:
             _wrapped(f"The model's own phrasing, unverified: {answer.gloss}")
-        _quotes("", answer.citations)
+        _quotes("", tuple(sorted(answer.citations, key=lambda citation: citation.start)))
         _quotes("Sources that agree:", answer.agreeing)
     else:
         _wrapped(f"Refused ({answer.reason}): {answer.message}")

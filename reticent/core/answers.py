@@ -89,6 +89,12 @@ class Answer:
     searched: Searched | None = None
     candidate: Finding | None = None
     """What passed the gate, delivered or not. For evaluators and staff, not for readers."""
+    missing_names: tuple[str, ...] = ()
+    """In a refusal: names in the question that the likeliest source does not have."""
+    inferred_date: str | None = None
+    """The day that an answer such as "on Saturday" must mean, given the issue's date."""
+    read_as: str | None = None
+    """The part of a long question that was answered, if not all of it."""
 
     def to_json(self, *, candidate: bool = False) -> dict[str, Any]:
         fields = {"id": self.id} | asdict(self)
@@ -104,6 +110,7 @@ class Answer:
         parts = dict(fields)
         for name in ("citations", "agreeing", "nearest"):
             parts[name] = cited(fields.get(name, ()))
+        parts["missing_names"] = tuple(fields.get("missing_names", ()))
         if searched := fields.get("searched"):
             parts["searched"] = Searched(**searched | {"languages": tuple(searched["languages"])})
         if candidate := fields.get("candidate"):

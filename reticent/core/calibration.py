@@ -7,6 +7,8 @@ from typing import Any
 from reticent.core.errors import ArchiveError
 
 _FORMAT = 1
+ANSWERING_VERSION = 2
+"""Raise it with any change of code that changes an answer or its confidence."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,17 @@ class Calibration:
     """Where nothing was certified: the lowest risk that these questions would have certified."""
     groups: int | None = None
     """The sources that the questions came from. The bound takes questions to be independent."""
+    answering: int = 1
+    """The version of the answering code. A later one lapses the calibration."""
+
+    @property
+    def lapsed(self) -> bool:
+        return self.answering < ANSWERING_VERSION
+
+    def renewal(self, archive: str) -> str:
+        """The command that makes one like it. Without `--questions` it takes the staff's marks."""
+        levels = f"--risk {self.risk:g} --confidence {self.confidence:g}"
+        return f"reticent calibrate {archive} {levels} --questions FILE"
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"format": _FORMAT}

@@ -1,8 +1,11 @@
 """Documents and their parts. Every offset counts code points in the stored text."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
+
+_SURROUNDINGS = 2000
+"""Characters. Nine in ten newspaper items end within this of their first passage."""
 
 
 class Span(NamedTuple):
@@ -71,3 +74,11 @@ class Passage:
     title: str | None = None
     quality: float | None = None
     """Estimated share of words that OCR left intact."""
+    before: str = field(default="", repr=False)
+    after: str = field(default="", repr=False)
+    """The text on either side, as far as the default reader reads on."""
+
+    def amid(self, document: str) -> "Passage":
+        """With its surroundings from its document's text."""
+        before = document[max(self.start - _SURROUNDINGS, 0) : self.start]
+        return replace(self, before=before, after=document[self.end : self.end + _SURROUNDINGS])

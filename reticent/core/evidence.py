@@ -1,5 +1,6 @@
 """What a search is given and what it finds."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,8 +15,11 @@ MAX_QUESTION = 1000
 
 def checked_question(question: str) -> str:
     """With single spaces."""
-    if len(question) > MAX_QUESTION:
-        raise UsageError(f"The question has {len(question):,} characters. Shorten it to {MAX_QUESTION:,}.")
+    # Models spell ligatures out, and one may stand for eighteen letters.
+    if (
+        length := max(len(question), len(unicodedata.normalize("NFKC", question[:MAX_QUESTION])))
+    ) > MAX_QUESTION:
+        raise UsageError(f"The question has {length:,} characters. Shorten it to {MAX_QUESTION:,}.")
     if not question.strip():
         raise UsageError("The question is empty. Give one.")
     if any("\ud800" <= character <= "\udfff" for character in question):

@@ -22,6 +22,7 @@ from reticent.eval.arms.table import chosen_arms
 from reticent.eval.calibration.calibrating import certified
 from reticent.eval.calibration.wording import describe
 from reticent.eval.cases import Scorer, score
+from reticent.eval.fitting.seen import fitted_on
 from reticent.eval.plan import Plan, chosen_probes, listed, shuffled
 from reticent.eval.report.saving import save
 from reticent.eval.runner import Record, Runner, Task, replay
@@ -110,7 +111,10 @@ def prepared(
 def evaluate_corpus(
     corpus: Corpus, out: Path, system: System, plan: Plan, files: Mapping[str, Any]
 ) -> Evaluation:
-    calibrating, questions = plan.to_calibrate(corpus.questions), plan.to_evaluate(corpus.questions)
+    calibrating, questions = (
+        plan.to_calibrate(corpus.questions, system.settings),
+        plan.to_evaluate(corpus.questions),
+    )
     identity, settings = _identity(corpus, system, plan), system.settings
     started, began = datetime.now(UTC), time.monotonic()
     with claimed(out, identity, overwrite=plan.overwrite) as journal, ExitStack() as stack:
@@ -142,6 +146,7 @@ def evaluate_corpus(
             "alignment": alignment(corpus, aligned),
             "problems": corpus.problems,
             "outside": system.outside,
+            "fitted_on": sum(fitted_on(case["question"], settings) for case in cases) if system.reader else 0,
         }
         summary: dict[str, Any] = {"format": FORMAT} | summarise(cases, facts)
         whole = len(cases) == len(questions) and None not in probes.values()

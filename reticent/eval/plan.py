@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from reticent.core.errors import InputError, UsageError
 from reticent.core.hashing import key
+from reticent.core.settings import Settings
 from reticent.corpora.questions import Question
 from reticent.eval.calibration.labels import certifying
 from reticent.eval.calibration.learn_then_test import check_levels
@@ -53,10 +54,10 @@ class Plan:
         default = 4 if "://" in system.outside.get("reader", "") else 1
         return replace(self, concurrency=default if concurrency is None else concurrency)
 
-    def to_calibrate(self, questions: Sequence[Question]) -> list[Question]:
+    def to_calibrate(self, questions: Sequence[Question], settings: Settings) -> list[Question]:
         if self.risk is None:
             return []
-        chosen = certifying([question for question in questions if question.split == "calibration"])
+        chosen = certifying([question for question in questions if question.split == "calibration"], settings)
         if not chosen:
             raise InputError(
                 'A risk is certified on questions whose split is "calibration", and there are none that can '
@@ -78,8 +79,10 @@ class Plan:
                 raise InputError('No question is left to evaluate. Add some with the split "test".')
         return sampled(chosen, self.sample, self.seed)
 
-    def tasks(self, questions: Sequence[Question]) -> list[tuple[Question, tuple[str, ...]]]:
-        calibrating = [(question, ("ocr",)) for question in self.to_calibrate(questions)]
+    def tasks(
+        self, questions: Sequence[Question], settings: Settings
+    ) -> list[tuple[Question, tuple[str, ...]]]:
+        calibrating = [(question, ("ocr",)) for question in self.to_calibrate(questions, settings)]
         return [*calibrating, *((question, self.arms) for question in self.to_evaluate(questions))]
 
     def to_probe(self, questions: Sequence[Question]) -> list[Question]:

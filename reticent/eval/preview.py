@@ -22,7 +22,7 @@ def plan_evaluation(
     system, plan, corpus = prepared(ocr, clean, questions, **options)
     settings, asked, texts = (
         system.settings,
-        plan.tasks(corpus.questions),
+        plan.tasks(corpus.questions, system.settings),
         {ARMS[arm].searches for arm in plan.arms},
     )
     searches = calls = characters = 0
@@ -52,7 +52,7 @@ def write_requests(
         raise UsageError("Requests are for a reader that runs elsewhere. Give no reader or system with them.")
     requests = Requests()
     system, plan, corpus = prepared(ocr, clean, questions, **options, reader=requests)
-    tasks, twins = plan.tasks(corpus.questions), clean_documents(corpus, system.settings)[0]
+    tasks, twins = plan.tasks(corpus.questions, system.settings), clean_documents(corpus, system.settings)[0]
     with (
         open_pipeline(system, corpus.ocr.values(), twins, plan) as pipeline,
         progress("Searching", len(tasks)) as advance,

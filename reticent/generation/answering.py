@@ -11,6 +11,8 @@ from reticent.generation.candidates import Reader
 from reticent.generation.gate import Grounded, ground
 from reticent.generation.refusals import message
 from reticent.generation.scoring import nearest
+from reticent.text.preamble import focused
+from reticent.text.relative_dates import inferred_date
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,27 +36,35 @@ class Reading:
             return replace(withheld, agreeing=())
         start, end = (found.start, found.end) if found.citations else (None, None)
         said = Answer(withheld.question, "answered", withheld.id, found.answer, start, end, found.confidence)
-        return replace(
-            said, citations=found.citations, gloss=found.gloss, agreeing=withheld.agreeing, candidate=found
-        )
+        for cited in found.citations[:1]:
+            said = replace(
+                said, inferred_date=inferred_date(found.answer, cited.quote, cited.date, cited.language)
+            )
+        said = replace(said, agreeing=withheld.agreeing, read_as=withheld.read_as)
+        return replace(said, citations=found.citations, gloss=found.gloss, candidate=found)
 
 
 def read(reader: Reader, question: str, evidence: Sequence[Passage], *, may_decline: bool = True) -> Reading:
     """The result depends on the question and the passages, and on nothing in the archive."""
-    asked = checked_question(question)
+    asked = focused(checked_question(question))
     if not any(passage.text.strip() for passage in evidence):
         return Reading(refusal(question, "no_evidence"))
     candidates = reader.read(asked, evidence, may_decline=may_decline)
     if not candidates:
         return Reading(refusal(question, "reader_declined", evidence))
     for candidate in candidates:
-        if isinstance(best := ground(candidate, evidence), Grounded):
+        if isinstance(best := ground(candidate, reader.sources(evidence), asked), Grounded):
             score = candidate.score
             finding = Finding(best.answer, best.start, best.end, score.confidence, best.citations, best.gloss)
             withheld = replace(
-                refusal(question, score.doubt, evidence), agreeing=score.agreeing, candidate=finding
+                refusal(question, score.doubt),
+                message=message(score.doubt, score.missing_names),
+                missing_names=score.missing_names,
+                nearest=score.nearest or nearest(evidence),
+                agreeing=score.agreeing,
+                candidate=finding,
+                read_as=asked if asked != checked_question(question) else None,
             )
-            withheld = replace(withheld, nearest=score.nearest or withheld.nearest)
             return Reading(withheld, candidates[0].answer, candidate is not candidates[0])
     return Reading(refusal(question, "ungrounded", evidence), candidates[0].answer, ungrounded=True)
 

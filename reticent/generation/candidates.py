@@ -25,6 +25,7 @@ class Score:
     nearest: tuple[Citation, ...] = ()
     """What to show then, if not the first passages."""
     agreeing: tuple[Citation, ...] = ()
+    missing_names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,8 @@ class Reader:
     """Whether it follows a prompt. Such a reader may decline, or be told not to."""
     remote = False
     """Whether questions and passages leave this machine."""
+    steps: tuple[str, ...] = ()
+    """Those of a profile that its confidence rests on."""
     seconds = 0.5
     """About what a reading takes on two cores."""
 
@@ -57,6 +60,10 @@ class Reader:
     def weights(self) -> str:
         """Changes with whatever was fitted for its confidence."""
         return ""
+
+    def sources(self, evidence: Sequence[Passage]) -> Sequence[Passage]:
+        """The texts that its quotes must stand in, and that they are numbered by."""
+        return evidence
 
     def read(
         self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True

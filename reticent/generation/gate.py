@@ -40,7 +40,7 @@ class _Located(NamedTuple):
     citation: Citation
 
 
-def ground(candidate: Candidate, evidence: Sequence[Passage]) -> Grounded | Ungrounded:
+def ground(candidate: Candidate, evidence: Sequence[Passage], question: str = "") -> Grounded | Ungrounded:
     """Locate the candidate's quotes in the evidence. The reader's word counts for nothing here."""
     quotes = candidate.quotes
     if not candidate.answer.strip() or not quotes or not all(quote.text.strip() for quote in quotes):
@@ -65,7 +65,9 @@ def ground(candidate: Candidate, evidence: Sequence[Passage]) -> Grounded | Ungr
                 place.citation.start + span.end,
                 citations,
                 place.passage,
-                checked_gloss(candidate.gloss, [c.quote for c in citations]) if candidate.gloss else None,
+                checked_gloss(candidate.gloss, [c.quote for c in citations], question)
+                if candidate.gloss
+                else None,
             )
     return Ungrounded("the answer is not a span of a quote")
 

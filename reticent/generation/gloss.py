@@ -44,8 +44,11 @@ _CLAUSE_END = regex.compile(r"[,;:.!?…] |[()–—]| - ")
 _DENIALS = NEGATIONS - {"mai", "point"}
 
 
-def checked_gloss(gloss: str | None, quotes: Sequence[str]) -> str | None:
-    """The gloss, unless it brings a name, number, address, denial or whole clause of its own."""
+def checked_gloss(gloss: str | None, quotes: Sequence[str], question: str = "") -> str | None:
+    """The gloss, unless it brings a name, number, address, denial or whole clause of its own.
+
+    It may repeat the question's names, though not its numbers, which might be taken for the answer.
+    """
     gloss = " ".join((gloss or "").split())
     if len(gloss) > MAX_QUOTED or _NOT_PROSE.search(gloss):
         return None
@@ -55,7 +58,9 @@ def checked_gloss(gloss: str | None, quotes: Sequence[str]) -> str | None:
         return None
     unquoted = [token for clause in clauses for token in clause if _meaning(token) not in quoted]
     denies = quoted.isdisjoint(_DENIALS) and any(token.folded in _DENIALS for token in unquoted)
-    return None if denies or any(map(_is_name_or_number, unquoted)) else gloss
+    asked = {word for word in words(question) if word.isalpha() and word not in _VALUES}
+    own = (token for token in unquoted if token.folded not in asked)
+    return None if denies or any(map(_is_name_or_number, own)) else gloss
 
 
 def _telling(text: str) -> list[Token]:

@@ -6,7 +6,7 @@ import regex
 
 from reticent.text.views import fold
 
-Kind = Literal["quantity", "time", "name", "place", "reason"]
+Kind = Literal["quantity", "time", "name", "place"]
 
 # English, German, French, Spanish, Italian, Dutch and Russian, folded. In any other language a question
 # has no kind, and the cross-encoder alone decides.
@@ -21,11 +21,11 @@ _INTERROGATIVES: dict[Kind, str] = {
     "name": "who|whom|whose|(the|what) name|wer|wem|wen|wessen|wie (hiess|heisst)\\w*|qui|le nom"
     "|s appel\\w*|quien(es)?|se llam\\w*|chi|кто|кого|кому|кем|как (звали|называ\\w*)",
     "place": "where|wo|woher|wohin|^(d )?ou|donde|dove|waar|где|куда|откуда",
-    "reason": "why|what reason|warum|weshalb|wieso|welchem grund\\w*|pourquoi|quelle raison|por que|perche"
-    "|waarom|почему|зачем",
 }
 _ASKING = regex.compile("|".join(rf"\b(?P<{kind}>{words})\b" for kind, words in _INTERROGATIVES.items()))
-_GENERAL = regex.compile(r"\b(what|which|welche\w?|was|quel(le)?s?|que|cual(es)?|quale|welke?|что|как\w*)\b")
+_GENERAL = regex.compile(
+    r"\b(why|warum|pourquoi|what|which|welche\w?|was|quel(le)?s?|que|cual(es)?|quale|welke?|что|как\w*)\b"
+)
 
 
 def kind_of(question: str) -> Kind | None:

@@ -1,5 +1,7 @@
 """What a refusal says. It reports what was observed, and never that the event did not happen."""
 
+from collections.abc import Sequence
+
 from reticent.core.answers import Reason
 
 _OBSERVED: dict[Reason, str] = {
@@ -13,5 +15,7 @@ _OBSERVED: dict[Reason, str] = {
 }
 
 
-def message(reason: Reason) -> str:
-    return f"{_OBSERVED[reason]} The archive's silence proves nothing about what happened."
+def message(reason: Reason, missing_names: Sequence[str] = ()) -> str:
+    names = " or ".join(f"“{name}”" for name in missing_names)
+    observed = f"The source that comes closest does not name {names}." if names else _OBSERVED[reason]
+    return f"{observed} The archive's silence proves nothing about what happened."

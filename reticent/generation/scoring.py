@@ -1,70 +1,96 @@
 """What the evidence says of a grounded candidate, whichever reader proposed it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+import numpy as np
 import regex
 from rapidfuzz import fuzz
+from scipy.special import expit
 
 from reticent.core.answers import Citation, Reason
 from reticent.core.documents import Passage, Span
+from reticent.core.fitted import fitted
 from reticent.core.settings import Settings
-from reticent.generation.candidates import Candidate, Score
-from reticent.generation.confidence import agreement, probability
-from reticent.generation.gate import Grounded, ground
-from reticent.generation.spans import AnswerSpan, finalists, skim, study
+from reticent.generation.asked import NAME, Matches
+from reticent.generation.candidates import Score
+from reticent.generation.features import soundness, words_held
+from reticent.generation.gate import Grounded
+from reticent.generation.spans import AnswerSpan, Spans
 from reticent.text.quality import is_garbled
 from reticent.text.views import fold
 
-# All set on `train` questions. The two factors bring any confidence below the default threshold.
-_GARBLED, _DISPUTED = 0.7, 0.7
+# All set on `train` questions. Each factor brings any confidence below the default threshold.
+_MISNAMED, _GARBLED, _DISPUTED = 0.7, 0.74, 0.74
+_SURELY_A_NAME = 0.75
 _CREDIBLE = 0.6
 """The confidence, on its own, from which another source counts as agreeing or disagreeing."""
 _AS_APT = 1.5
 """A source disagrees only if its relevance is this near: a less relevant one tells of something else."""
-_DAMAGED = 0.8
+_UNSOUND, _DAMAGED = 0.4, 0.7
+_HOPELESS = 0.2
 _NEAREST = 3
 _NUMBER = regex.compile(r"\d+")
 
 
-def scored(question: str, evidence: Sequence[Passage], candidate: Candidate, settings: Settings) -> Candidate:
-    """With a score, for a reader that has none of its own."""
-    if not isinstance(found := ground(candidate, evidence), Grounded):
-        return candidate
-    spans = skim(question, evidence, settings)
-    cited = next((span for span in spans if span.place == found.passage), None)
-    if cited is None:
-        return replace(candidate, score=Score(0, "unreadable_evidence"))
-    others = (span for span in finalists(spans) if span.passage.document != cited.passage.document)
-    studied = [study(question, span, settings) for span in (cited, *others)]
-    answer = Span(found.start - cited.passage.start, found.end - cited.passage.start)
-    return replace(candidate, score=score(studied[0], answer, studied, spans, evidence))
+class Scoring:
+    def __init__(self, question: str, evidence: Sequence[Passage], settings: Settings) -> None:
+        self._evidence, self._settings, self.spans = evidence, settings, Spans(question, evidence, settings)
+        self.finalists = sorted(self.spans.finalists(), key=self._probability, reverse=True)
 
+    def proposed(self, found: Grounded) -> AnswerSpan | None:
+        """Another reader's answer as a span, unless it has no word."""
+        article = next(
+            (m.article for m in self.spans.matches.values() if found.passage in m.article.hits), None
+        )
+        start = article.passage.start if article else 0
+        words = article and article.touching(Span(found.start - start, found.end - start))
+        return self.spans.study(self.spans.span(article, words, words)) if article and words else None
 
-def score(
-    span: AnswerSpan,
-    answer: Span,
-    studied: Sequence[AnswerSpan],
-    spans: Sequence[AnswerSpan],
-    evidence: Sequence[Passage],
-) -> Score:
-    """The checks for damage, conflict and a false premise lower the confidence, and never reject."""
-    confidence, passage = probability(span) * agreement(span, answer), span.passage
-    others = [other for other in studied if other.passage.document != passage.document]
-    credible = [other for other in others if probability(other, alone=True) >= _CREDIBLE]
-    agreeing = tuple(_quoted(other) for other in credible if same_answer(span.core_text, other.core_text))
-    rivals = [other for other in credible if _disputes(other, span)]
-    shown = nearest([passage, *evidence])
-    if _is_garbled(span):
-        return Score(confidence * _GARBLED, "unreadable_evidence", shown, agreeing)
-    if rivals and probability(span, alone=True) >= _CREDIBLE:
-        both = tuple(map(_quoted, [span, *rivals]))
-        return Score(confidence * _DISPUTED, "conflicting_evidence", both, agreeing)
-    doubt = _doubt(span, spans, confidence)
-    if doubt in ("no_evidence", "insufficient_evidence"):
+    def score(self, span: AnswerSpan, step: str = "confidence") -> Score:
+        """The checks for a missing name, damage and conflict lower the confidence, and never reject."""
+        confidence, document = self._probability(span, step), span.article.passage.document
+        others = [other for other in self.finalists if other.article.passage.document != document]
+        credible = [other for other in others if self._probability(other, alone=True) >= _CREDIBLE]
+        agreeing = tuple(_quoted(other) for other in credible if same_answer(_core(span), _core(other)))
+        rivals = [other for other in credible if _disputes(other, span)]
         # The likeliest answer may stand in another story. People want the one that they asked about.
-        shown = nearest([other.passage for other in sorted(spans, key=_on_topic, reverse=True)])
-    return Score(confidence, doubt, shown, agreeing)
+        topics = sorted(self.spans.matches.values(), key=self._on_topic, reverse=True)
+        by_topic = nearest([self._evidence[rank] for matches in topics for rank in matches.article.hits])
+        has_topic = self._on_topic(topics[0]) >= 0 or any(len(matches.mentions) for matches in topics[:1])
+        doubt: Reason = "insufficient_evidence" if has_topic else "no_evidence"
+        if span.matches.missing.max(initial=0) >= _SURELY_A_NAME:
+            # A name that the story lacks is named. One that only this answer's source lacks is not.
+            return Score(confidence * _MISNAMED, doubt, by_topic, missing_names=_missing(topics[0]))
+        if span.features.get("before_item"):
+            return Score(confidence * _MISNAMED, doubt, by_topic)
+        if confidence < _HOPELESS and (not has_topic or span.features["nothing_held"] == 1):
+            return Score(confidence, "no_evidence", by_topic)
+        shown = (_quoted(span), *by_topic)[:_NEAREST] if span.features["outside_hits"] else self._around(span)
+        if _is_garbled(span):
+            return Score(confidence * _GARBLED, "unreadable_evidence", shown, agreeing)
+        if rivals and self._probability(span, step, alone=True) >= _CREDIBLE:
+            both = tuple(map(_quoted, [span, *rivals]))
+            return Score(confidence * _DISPUTED, "conflicting_evidence", both, agreeing)
+        if span.features["soundness_around"] < _DAMAGED:
+            return Score(confidence, "unreadable_evidence", shown, agreeing)
+        if confidence < 0.5:
+            return Score(confidence, "insufficient_evidence", by_topic, agreeing)
+        return Score(confidence, "low_confidence", shown, agreeing)
+
+    def _probability(self, span: AnswerSpan, step: str = "confidence", *, alone: bool = False) -> float:
+        """If `alone`, as though there were no other source."""
+        features = {**span.features} | ({"rank": 0, "chance": 1, "relevance_behind": 0} if alone else {})
+        return float(expit(fitted(self._settings, step).weighted(step, features)))
+
+    def _on_topic(self, matches: Matches) -> float:
+        """Below zero for most questions that are put to an archive on other topics."""
+        return (
+            words_held(matches) + max(self.spans.relevance[rank] for rank in matches.article.hits) / 10 - 0.1
+        )
+
+    def _around(self, span: AnswerSpan) -> tuple[Citation, ...]:
+        own = [self._evidence[rank] for rank, hit in span.article.hits.items() if span.core.start in hit]
+        return nearest([*own[:1], *self._evidence])
 
 
 def nearest(evidence: Sequence[Passage]) -> tuple[Citation, ...]:
@@ -81,36 +107,33 @@ def same_answer(one: str, other: str) -> bool:
 
 def _disputes(other: AnswerSpan, span: AnswerSpan) -> bool:
     # Words in two languages differ without disagreeing, and a garbled reading disputes nothing.
-    numbers = _NUMBER.search(other.core_text) and _NUMBER.search(span.core_text)
+    numbers = _NUMBER.search(_core(other)) and _NUMBER.search(_core(span))
     return (
-        bool(numbers or other.passage.language == span.passage.language)
-        and other.scores.relevance >= span.scores.relevance - _AS_APT
+        bool(numbers or other.article.passage.language == span.article.passage.language)
+        and other.features["relevance"] >= span.features["relevance"] - _AS_APT
         and not _is_garbled(other)
-        and not same_answer(span.core_text, other.core_text)
+        and not same_answer(_core(span), _core(other))
     )
 
 
 def _is_garbled(span: AnswerSpan) -> bool:
-    """Whether a name or a number among the words pointed at most has a shape that print does not."""
-    shares = span.scores.shares * span.scores.touching(span.core)
-    return any(
-        share >= shares.max() / 2 and is_garbled(word) and any(c.isdigit() or c.isupper() for c in word)
-        for word, share in zip(span.scores.words, shares, strict=True)
-    )
+    """Whether a third of its words seem misread, or many are names or numbers of impossible shapes."""
+    words = [span.article.words[at] for at in span.core]
+    broken = [word for word in words if is_garbled(word) and any(c.isdigit() or c.isupper() for c in word)]
+    doubted = sum(soundness(span.article, range(at, at + 1)) < _UNSOUND for at in span.core)
+    return len(broken) > len(words) / 5 or doubted >= min(max(len(words) / 3, 2), len(words))
 
 
-def _doubt(span: AnswerSpan, spans: Sequence[AnswerSpan], confidence: float) -> Reason:
-    if max(map(_on_topic, spans)) < 0 and confidence < 0.35:
-        return "no_evidence"
-    if span.features["quality"] < _DAMAGED:
-        return "unreadable_evidence"
-    return "insufficient_evidence" if confidence < 0.5 else "low_confidence"
+def _missing(matches: Matches) -> tuple[str, ...]:
+    """As typed. Words of a name that are missing together stay together."""
+    rows = np.flatnonzero(matches.missing >= NAME)
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+    return tuple(dict.fromkeys(" ".join(matches.asked.typed[at] for at in run) for run in runs if len(run)))
 
 
-def _on_topic(span: AnswerSpan) -> float:
-    """Below zero for nine in ten `train` questions that are put to an archive on other topics."""
-    return span.features["words_held"] + span.scores.relevance / 10
+def _core(span: AnswerSpan) -> str:
+    return span.article.text(span.core)
 
 
 def _quoted(span: AnswerSpan) -> Citation:
-    return Citation.of(span.passage, *span.quote)
+    return Citation.of(span.article.passage, *span.quotes[0])

@@ -1,120 +1,260 @@
-"""Reads the evidence, and finds the likeliest answer in each passage that deserves a close look."""
+"""Reads the articles around the evidence, finds the spans that may answer, and looks again at the best."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
-from reticent.core.answers import MAX_QUOTED
 from reticent.core.documents import Passage, Span
+from reticent.core.fitted import fitted
 from reticent.core.settings import Settings
 from reticent.generation import narrowing
-from reticent.generation.coefficients import weighted
-from reticent.generation.features import Asked, span_features
-from reticent.generation.word_scores import WordScores, by_word, score_words
+from reticent.generation.articles import Article, Window, joined
+from reticent.generation.asked import Asked, Matches
+from reticent.generation.features import nearest_mention, span_features
+from reticent.generation.quoting import quotes
 from reticent.models.reranker import load_reranker
 from reticent.models.spans import extract
 from reticent.text.language import detect, may_be_in
-from reticent.text.quality import quality
-from reticent.text.spans import enclosing
-from reticent.text.views import readable, reading_view
+from reticent.text.views import readable
 
-_FINALISTS = 3
-_LEAST_CHANCE = 0.08
+_READ_ALONE = 3
+"""Passages that are also read by themselves: in a short text the reader is less distracted."""
+_READ_WHOLE = 2
+"""Articles. Of the others, only the windows that hold a passage are read."""
+_FINALISTS, _LEAST_CHANCE = 3, 0.06
+_ANOTHERS = 2
+"""Against a span that ends the item before the name's. The labelled questions have too few to fit it."""
+_FEW_WORDS, _SURE = 12, 0.62
+_LEAD_WORDS, _CLOSE_WORDS = 45, 30
 
 
-@dataclass(frozen=True, slots=True)
+class _View(NamedTuple):
+    """One reading of one window."""
+
+    window: Window
+    answerable: float
+    pairs: np.ndarray
+
+
+@dataclass(frozen=True)
 class AnswerSpan:
-    """The likeliest answer in one passage. Spans count in the passage's text."""
-
-    place: int
-    passage: Passage
-    scores: WordScores
-    answer: Span
-    core: Span
-    """The few words that are pointed at most."""
+    matches: Matches
+    words: range
+    core: range
     features: Mapping[str, float]
 
     @property
-    def quote(self) -> Span:
-        return enclosing(self.passage.text, self.answer, MAX_QUOTED)
+    def article(self) -> Article:
+        return self.matches.article
 
-    @property
-    def core_text(self) -> str:
-        return readable(self.passage.text[self.core.start : self.core.end])
+    @cached_property
+    def answer(self) -> Span:
+        return narrowing.printed(self.article, self.words)
 
+    @cached_property
+    def quotes(self) -> list[Span]:
+        mention = nearest_mention(self.matches, self.core)
+        name = None if mention is None else Span(*map(int, self.article.places[mention]))
+        return quotes(self.article.passage.text, self.answer, name)
 
-def skim(question: str, evidence: Sequence[Passage], settings: Settings) -> list[AnswerSpan]:
-    """A span for each passage that holds any text, with its chance of being the one to answer from."""
-    views = {place: view for place, p in enumerate(evidence) if (view := reading_view(p.text)).text.strip()}
-    asked = Asked.of(question)
-    spans = [
-        _span(asked, place, evidence[place], scores, narrowing.POINTED)
-        for place, scores in zip(views, score_words(question, list(views.values()), settings), strict=True)
-    ]
-    chances = softmax([weighted("choice", span.features) for span in spans]) if spans else []
-    return [_with(span, chance=chance) for span, chance in zip(spans, chances, strict=True)]
+    def having(self, **features: float) -> "AnswerSpan":
+        return replace(self, features={**self.features, **{name: float(x) for name, x in features.items()}})
 
 
-def finalists(spans: list[AnswerSpan]) -> list[AnswerSpan]:
-    best = sorted(spans, key=lambda span: -span.features["chance"])[:_FINALISTS]
-    return best[:1] + [span for span in best[1:] if span.features["chance"] >= _LEAST_CHANCE]
+class Spans:
+    """One question's reading of its evidence."""
 
+    def __init__(self, question: str, evidence: Sequence[Passage], settings: Settings) -> None:
+        self._question, self._settings = question, settings
+        asked = Asked(question, {passage.language for passage in evidence}, settings)
+        articles = (Article(place, passage, evidence) for place, passage in enumerate(joined(evidence)))
+        self.matches = {article.place: Matches(asked, article) for article in articles if article.words}
+        self.relevance = load_reranker(settings.models).score(question, [readable(p.text) for p in evidence])
+        """Of each passage."""
+        every = self.matches.values()
+        hits = sorted(
+            (rank, Window(one.article, words))
+            for one in every
+            for rank, words in one.article.hits.items()
+            if words
+        )
+        passages = [window for _, window in hits]
+        led = [
+            one._replace(lead=_lead(self.matches[one.article.place], one.words))
+            for one in passages[:_READ_ALONE]
+        ]
+        self._views = {
+            "article": self._viewed([window for matches in every for window in _windows(matches)], "reading"),
+            "passage": self._viewed(led, "reading"),
+            "pointed": self._viewed(passages, "relevance"),
+        }
 
-def study(question: str, span: AnswerSpan, settings: Settings) -> AnswerSpan:
-    """Narrows a span with its language's span model, if there is one, and scores its quote alone."""
-    if model := _span_model(question, span.passage, settings):
-        text = readable(span.passage.text)
-        extraction = extract(question, text, model, settings.models.runtime)
-        if extraction.ends:
-            both = np.sqrt((by_word(text, extraction.ends, extraction.shares) + 1e-5) * span.scores.shares)
-            scores = replace(span.scores, shares=both / both.sum())
-            span = _with(
-                _span(Asked.of(question), span.place, span.passage, scores, narrowing.EXTRACTED),
-                chance=span.features["chance"],
-                extracted=1,
-                span_score=extraction.score,
-                span_margin=np.clip(extraction.margin, -12, 12),
-                readers_agree=both.sum(),
+    def candidates(self) -> list[AnswerSpan]:
+        proposed = {
+            (view.window.article, words, core): None
+            for views in self._views.values()
+            for view in views
+            for words, core in narrowing.narrow(view.window, view.pairs)
+        }
+        return [self.span(*one) for one in proposed]
+
+    def skimmed(self) -> list[AnswerSpan]:
+        """Best first, each with its chance of being the one. Of spans that overlap, the best stands."""
+        spans, profile = self.candidates(), fitted(self._settings, "choice")
+        kept: list[tuple[float, AnswerSpan]] = []
+        for score, span in sorted(
+            (
+                (profile.weighted("choice", s.features) - _ANOTHERS * s.features.get("before_item", 0), s)
+                for s in spans
+            ),
+            key=lambda x: -x[0],
+        ):
+            if not any(
+                span.article is other.article and set(span.words) & set(other.words) for _, other in kept
+            ):
+                kept.append((score, span))
+        chances = softmax([score for score, _ in kept]) if kept else []
+        return [span.having(chance=chance) for (_, span), chance in zip(kept, chances, strict=True)]
+
+    def finalists(self) -> list[AnswerSpan]:
+        best = self.skimmed()[:_FINALISTS]
+        return list(
+            map(self.study, best[:1] + [s for s in best[1:] if s.features["chance"] >= _LEAST_CHANCE])
+        )
+
+    def span(self, article: Article, words: range, core: range) -> AnswerSpan:
+        """With what each way of reading says of those words."""
+        ranks = [rank for rank, hit in article.hits.items() if core.start in hit]
+        relevance = max(self.relevance[rank] for rank in article.hits)
+        features = {
+            "rank": np.log1p(min(article.hits)),
+            "hits": np.log(len(article.hits)),
+            "relevance": relevance,
+            "relevance_behind": max(self.relevance) - relevance,
+            "hit": 1 / (1 + min(ranks)) if ranks else 0,
+            "hit_behind": relevance - max(self.relevance[rank] for rank in ranks) if ranks else 0,
+            "outside_hits": not ranks,
+        }
+        for name, views in self._views.items():
+            features |= _support(
+                name, [view for view in views if view.window.article is article], words, core
             )
-    encoder = load_reranker(settings.models.model_copy(update={"reranker": settings.reading.encoder}))
-    [relevance] = encoder.score(question, [readable(span.passage.text[slice(*span.quote)])])
-    return _with(span, quote_relevance=relevance)
+        matches = self.matches[article.place]
+        return AnswerSpan(matches, words, core, span_features(matches, words, core)).having(**features)
+
+    def study(self, span: AnswerSpan) -> AnswerSpan:
+        """Second opinions: on its quotes alone, on its own sentences alone, and a span model's."""
+        article, settings = span.article, self._settings
+        last = min(span.words.stop + _CLOSE_WORDS // 2, len(article.words))
+        words = range(max(span.words.start - _CLOSE_WORDS, 0), last)
+        close = Window(article, words, _lead(span.matches, words))
+        opinions = {"close": self._viewed([close], "reading")}
+        if model := _span_model(self._question, article.passage, settings):
+            opinions["span_model"] = self._viewed([close], "spans", model)
+        span = self._tightened(
+            span, [*self._views["article"], *self._views["passage"], *chain(*opinions.values())]
+        )
+        for name, views in opinions.items():
+            span = span.having(**_support(name, views, span.words, span.core))
+        quoted = " ".join(readable(article.passage.text[slice(*quote)]) for quote in sorted(span.quotes))
+        return span.having(quote_relevance=load_reranker(settings.models).score(self._question, [quoted])[0])
+
+    def _tightened(self, span: AnswerSpan, views: Sequence[_View]) -> AnswerSpan:
+        """Cut down to a few words, if the readings together are sure of them."""
+        own, size = Window(span.article, span.words), len(span.words)
+        blocks = [
+            pairs[first : first + size, first : first + size]
+            for window, _, pairs in views
+            if window.article is span.article
+            and span.words[0] in window.words
+            and span.words[-1] in window.words
+            for first in [span.words.start - window.words.start]
+        ]
+        pairs = np.mean(blocks, axis=0) + 1e-12 * np.eye(size)
+        words, core = next(narrowing.narrow(own, pairs, narrowing.TIGHT))
+        if len(words) > _FEW_WORDS or narrowing.chance_of(own, pairs, words)[0] < _SURE:
+            return span
+        words = narrowing.completed(span.article, words, span.matches.where.max(axis=0, initial=0))
+        chance = {name: span.features[name] for name in span.features.keys() & {"chance"}}
+        return self.span(span.article, words, core).having(tightened=1, **chance)
+
+    def _viewed(
+        self,
+        windows: Sequence[Window],
+        kind: Literal["reading", "spans", "relevance"],
+        model: str | None = None,
+    ) -> list[_View]:
+        texts, settings = [window.text for window in windows], self._settings
+        read = extract(
+            self._question, texts, kind, model or settings.reading.encoder, settings.models.runtime
+        )
+        views = []
+        for window, (answerable, tokens) in zip(windows, read, strict=True):
+            chances = window.by_word(tokens)
+            pairs = np.diag(chances[0] + 1e-9) if kind == "relevance" else narrowing.joint(window, chances)
+            views.append(_View(window, answerable, pairs))
+        return views
+
+
+def _windows(matches: Matches) -> Iterator[Window]:
+    article = matches.article
+    for words in article.tiles():
+        if article.place < _READ_WHOLE or any(
+            hit[len(hit) // 2] in words for hit in article.hits.values() if hit
+        ):
+            yield Window(article, words, _lead(matches, words))
+
+
+def _lead(matches: Matches, words: range) -> range:
+    """The earlier stretch that has most of the question's words that these lack, names above all."""
+    asked, where = matches.asked, matches.where
+    lacking = asked.weights * (1 + 2 * asked.named) * (1 - where[:, words].max(axis=1))
+    size = min(_LEAD_WORDS, words.start)
+    if not size or not len(lacking):
+        return range(0)
+    runs = np.lib.stride_tricks.sliding_window_view(where[:, : words.start], size, axis=1)
+    gains = lacking @ runs.max(axis=2)
+    if gains.max() < 1.5:
+        return range(0)
+    # The last of the best, moved back a little so that its first match is not its first word.
+    start = len(gains) - 1 - gains[::-1].argmax()
+    return range(max(start - 8, 0), start + size)
+
+
+def _support(name: str, views: Sequence[_View], words: range, core: range) -> dict[str, float]:
+    """What the view that speaks most for those words says of them."""
+    said = []
+    for window, answerable, pairs in views:
+        if core.start in window.words:
+            sentence = window.article.sentence
+            own = range(*np.searchsorted(sentence, [sentence[words[0]], sentence[words[-1]] + 1]))
+            within, touching = narrowing.chance_of(window, pairs, words)
+            said.append(
+                (
+                    expit(answerable) * within,
+                    answerable,
+                    within,
+                    touching,
+                    narrowing.chance_of(window, pairs, own)[0],
+                )
+            )
+    if not said:
+        return {}
+    support, answerable, within, touching, in_sentence = max(said)
+    features = {"read": 1, "support": support, "answerable": np.clip(answerable, -8, 8), "touched": touching}
+    features |= {"mass": np.log1p(within / 0.02), "sentence": np.log1p(in_sentence / 0.02)}
+    return {f"{name}_{feature}": value for feature, value in features.items()}
 
 
 def _span_model(question: str, passage: Passage, settings: Settings) -> str | None:
-    """The passage's, if it also serves the question's language."""
-    models = settings.reading.span_models
+    """The passage's, if it also serves the question's language, or else the one for any."""
+    if not (models := settings.reading.span_models):
+        return None
     model = models.get(passage.language or detect(passage.text) or "")
     served = (language for language, other in models.items() if other == model)
-    return model if any(may_be_in(question, language) for language in served) else None
-
-
-def _span(
-    asked: Asked, place: int, passage: Passage, scores: WordScores, price: narrowing.Price
-) -> AnswerSpan:
-    text, places = passage.text, scores.places
-    words = narrowing.narrow(text, places, scores.shares, price)
-    inside = np.zeros(len(places))
-    inside[words] = scores.shares[words] + 1e-9
-    answer = narrowing.printed(text, places, words)
-    core = narrowing.printed(
-        text, places, narrowing.narrow(text, places, inside / inside.sum(), narrowing.CORE)
-    )
-    features = {
-        "relevance": scores.relevance,
-        "strength": scores.strength,
-        "rank": float(np.log1p(place)),
-        "share": float(inside.sum()),
-        "length": (answer.end - answer.start) / 100,
-        "quality": quality(text),
-    }
-    features |= span_features(asked, passage, scores, inside / inside.sum())
-    return AnswerSpan(place, passage, scores, answer, core, features)
-
-
-def _with(span: AnswerSpan, **features: float) -> AnswerSpan:
-    return replace(
-        span, features={**span.features, **{name: float(value) for name, value in features.items()}}
-    )
+    return model if any(may_be_in(question, language) for language in served) else models.get("any")

@@ -33,6 +33,8 @@ def _passages(document: Document, settings: Settings) -> list[Analysis]:
     for start, end in cut(text, settings) if document.cuts is None else sorted(document.cuts):
         passage = text[start:end]
         repeated = len(words(text[start : min(covered, end)])) if start < covered else 0
-        passages.append(Analysis(Span(start, end), quality(passage), fold(passage), repeated))
+        passages.append(
+            Analysis(Span(start, end), quality(passage, document.language), fold(passage), repeated)
+        )
         covered = max(covered, end)
     return passages

@@ -9,6 +9,7 @@ from reticent.core.dates import date_range
 from reticent.core.documents import Document, Passage, Span
 from reticent.core.errors import ArchiveError
 from reticent.store.database import IN_LIST, Database, listed
+from reticent.text.quality import quality
 
 REMEDY = "Run `reticent check` on the archive to rebuild its index."
 FILE = "catalogue.sqlite"
@@ -31,6 +32,11 @@ _SCHEMA = """
     CREATE TABLE spellings (id INTEGER PRIMARY KEY, word TEXT);
     CREATE TABLE vectors (end INTEGER PRIMARY KEY, start, dimensions, checksum);
     CREATE TABLE blocks (end INTEGER PRIMARY KEY, start, checksum)
+"""
+_ESTIMATE_ANEW = """
+    UPDATE passages SET quality = estimated_quality(text, (SELECT language FROM entries WHERE id = entry));
+    UPDATE entries SET quality = (SELECT TOTAL(quality) FROM passages
+        WHERE id BETWEEN first AND first + count - 1)
 """
 _PASSAGES = """SELECT passages.id, document, version, start, end, text, language, date, publication,
     title, passages.quality FROM passages JOIN entries ON entries.id = entry"""
@@ -84,7 +90,8 @@ class Listed(NamedTuple):
 class Catalogue:
     def __init__(self, folder: Path) -> None:
         self.database = Database(folder / FILE, REMEDY)
-        self.database.migrate([("catalogue", _SCHEMA)])
+        self.database.define("estimated_quality", quality)
+        self.database.migrate([("catalogue", _SCHEMA), ("quality by word lists", _ESTIMATE_ANEW)])
 
     def mark(self, name: Literal["written", "published"]) -> Mark:
         """What is written here becomes published once the lexical indexes hold it too."""

@@ -1,5 +1,6 @@
 """The trained reader: a cross-encoder's lower layers, changed by a low-rank adapter, under a small head."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,10 @@ _NEVER = -1e4
 class Head(torch.nn.Module):
     """Turns the states of `<s> question </s></s> text </s>` into start, end and answerable logits."""
 
+    centre: Tensor
+    spread: Tensor
+    naming: Tensor
+
     def __init__(self, width: int, separator: int) -> None:
         super().__init__()
         self.separator = separator
@@ -20,6 +25,11 @@ class Head(torch.nn.Module):
         self.register_buffer("spread", torch.ones(width))
         self.weight = torch.nn.Parameter(torch.zeros(4, width))
         self.bias = torch.nn.Parameter(torch.zeros(1))
+        self.register_buffer("naming", torch.zeros(width + 1))
+
+    def names(self, states: Tensor) -> Tensor:
+        """The logit that each token of a question, read with no text, belongs to a name."""
+        return ((states - self.centre) / self.spread * self.naming[:-1]).sum(-1) + self.naming[-1]
 
     def forward(self, ids: Tensor, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         standard = (states - self.centre) / self.spread
@@ -54,13 +64,20 @@ class Adapted(torch.nn.Module):
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor | None = None) -> tuple[Tensor, ...]:
         states = self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
-        return self.head(input_ids, states)
+        start, end, _ = self.head(input_ids, states)
+        return start, end, self.head.names(states)
 
 
 def metadata(path: Path) -> dict[str, str]:
-    """The `base_model` and `revision` that the adapter was trained on, and how many `layers` it keeps."""
+    """The `base_model`, `revision` and `witness` that it was trained on, and the `layers` it keeps."""
     with safe_open(path, "pt") as file:
         return file.metadata()
+
+
+def witness(model: Any) -> str:
+    """Tells the base model from any other, whatever its name or precision."""
+    signs = list(model.base_model.parameters())[-4].detach().flatten() > 0
+    return hashlib.sha256(signs.numpy().tobytes()).hexdigest()[:16]
 
 
 @torch.no_grad()

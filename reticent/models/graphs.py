@@ -9,7 +9,8 @@ from sentence_transformers import SentenceTransformer
 from torch import Tensor
 
 from reticent.core.errors import ModelError
-from reticent.models.revisions import revision
+from reticent.models.adapter import adapt, metadata, witness
+from reticent.models.revisions import ADAPTER, revision
 
 _LONGEST = 512
 
@@ -61,6 +62,23 @@ class Relevance(Graph):
         return output.logits[:, -1], output.hidden_states[-1]
 
 
+class Reading(Graph):
+    """The cross-encoder under the trained adapter."""
+
+    def __init__(self, name: str, attention: str) -> None:
+        model, tokenizer = _pretrained(transformers.AutoModelForSequenceClassification, name, attention)
+        facts = metadata(ADAPTER)
+        if witness(model) != facts["witness"]:
+            raise ModelError(
+                f'reading.encoder = "{name}" is not the model that the reader was fitted to. Name '
+                f'"{facts["base_model"]}", or a folder that holds it. Other models go in reading.span_models.'
+            )
+        super().__init__(adapt(model, ADAPTER), tokenizer)
+
+    def forward(self, ids: Tensor, segments: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
+        return self.model(ids, mask)
+
+
 class Spans(Graph):
     def __init__(self, name: str, attention: str) -> None:
         super().__init__(*_pretrained(transformers.AutoModelForQuestionAnswering, name, attention))
@@ -84,7 +102,7 @@ class Tags(Graph):
 def load_graph(kind: str, name: str, attention: str) -> Graph:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    kinds = {"embedding": Embedding, "relevance": Relevance, "spans": Spans, "tags": Tags}
+    kinds = {"embedding": Embedding, "relevance": Relevance, "reading": Reading, "spans": Spans, "tags": Tags}
     return kinds[kind](name, attention).eval()
 
 

@@ -19,7 +19,7 @@ from reticent.core.cores import cores
 from reticent.core.errors import ModelError
 from reticent.core.folders import models_folder
 from reticent.core.hashing import key
-from reticent.models.revisions import loading, revision
+from reticent.models.revisions import adapter_revision, loading, revision
 
 _log = logging.getLogger(__name__)
 _EXPORT_FORMAT = "2"
@@ -145,7 +145,8 @@ class _Fp32:
 
 
 def _exported(kind: str, name: str) -> Path:
-    folder = models_folder() / f"{Path(name).name}-{kind}-{key(revision(name), _EXPORT_FORMAT)[:12]}"
+    weights = revision(name) + (adapter_revision() if kind == "reading" else "")
+    folder = models_folder() / f"{Path(name).name}-{kind}-{key(weights, _EXPORT_FORMAT)[:12]}"
     if folder.is_dir():
         return folder
     with FileLock(f"{folder}.lock"):

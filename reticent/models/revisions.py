@@ -8,6 +8,19 @@ from pathlib import Path
 
 from reticent.core.errors import ModelError
 
+ADAPTER = Path(__file__).with_name("reader.safetensors")
+PROBE = Path(__file__).with_name("probe.json")
+
+
+@cache
+def adapter_revision() -> str:
+    return hashlib.sha256(ADAPTER.read_bytes()).hexdigest()[:40]
+
+
+@cache
+def probe_revision() -> str:
+    return hashlib.sha256(PROBE.read_bytes()).hexdigest()[:40]
+
 
 @contextmanager
 def loading(name: str) -> Iterator[None]:

@@ -1,53 +1,84 @@
-"""An extractive question-answering model's view of where the answer stands."""
+"""Where an extractive model sees the answer: the trained reader, or any question-answering model."""
 
 import json
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import cache as once
+from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import expit, log_softmax, logsumexp, softmax
+from tokenizers import Encoding
 
 from reticent.core.hashing import key
 from reticent.models import cache
-from reticent.models.network import identity, load_network
+from reticent.models.network import Outputs, identity, load_network
 from reticent.models.pairs import text_tokens, windows
+from reticent.models.revisions import PROBE, adapter_revision, probe_revision
 
-_LONGEST = 30
-"""Tokens in an answer."""
+_NEGLIGIBLE = 1e-4
 
 
 class Extraction(NamedTuple):
-    ends: list[int]
-    """Where each token of the text ends."""
-    shares: list[float]
-    """Each token's expected share of the answer, if there is one."""
-    score: float
-    """Of the best span."""
-    margin: float
-    """By how much that beats giving no answer."""
+    answerable: float
+    """The logit that the text answers."""
+    tokens: list[tuple[int, float, float]]
+    """Where a token ends in the text, and the chances that an answer starts and ends with it."""
 
 
-def extract(question: str, text: str, model: str, runtime: str) -> Extraction:
-    name = key(identity(model, runtime), question, text)
-    [stored] = cache.through(
-        "spans", [name], lambda _: [json.dumps(_extract(question, text, model, runtime)).encode()]
-    )
-    return Extraction(*json.loads(stored))
+def extract(
+    question: str,
+    texts: Sequence[str],
+    kind: Literal["reading", "spans", "relevance"],
+    model: str,
+    runtime: str,
+) -> list[Extraction]:
+    """A text too long for the model is read in parts, and the best part speaks for it.
+
+    To judge `relevance`, a cross-encoder has to find the answer. A linear probe reads off where it looked.
+    """
+
+    def compute(missing: list[int]) -> list[bytes]:
+        network = load_network(kind, model, runtime)
+        parts = [windows(network, question, texts[at]) for at in missing]
+        outputs = iter(network.run([part for text in parts for part in text]))
+        return [json.dumps(max(_read(part, next(outputs), kind) for part in text)).encode() for text in parts]
+
+    weights = {"reading": adapter_revision(), "relevance": probe_revision()}.get(kind, "")
+    source = key(kind, identity(model, runtime), weights, question)
+    stored = cache.through("extractions", [key(source, text) for text in texts], compute)
+    return [Extraction(*json.loads(one)) for one in stored]
 
 
-def _extract(question: str, text: str, model: str, runtime: str) -> Extraction:
-    """From the best part of a text that is too long for the model."""
-    network = load_network("spans", model, runtime)
-    parts = windows(network, question, text)
-    found = [Extraction([], [], 0, -np.inf)]
-    for part, (starts, ends) in zip(parts, network.run(parts), strict=True):
-        if not (places := text_tokens(part)):
-            continue
-        lengths = np.arange(len(places)) - np.arange(len(places))[:, None] + 1
-        scores = np.where((lengths > 0) & (lengths <= _LONGEST), starts[places, None] + ends[places], -np.inf)
-        each = softmax(scores.astype(float)) / np.maximum(lengths, 1)
-        begun, ended = np.cumsum(each.sum(axis=1)), np.cumsum(each.sum(axis=0))
-        shares = np.maximum(begun - np.append(0, ended[:-1]), 0).round(6)
-        best = float(scores.max())
-        margin = best - float(starts[0] + ends[0])
-        found.append(Extraction([part.offsets[at][1] for at in places], shares.tolist(), best, margin))
-    return max(found, key=lambda extraction: extraction.margin)
+def name_chances(question: str, model: str, runtime: str) -> list[tuple[int, float]]:
+    """Where each token of a question ends, and the chance that it belongs to a name."""
+
+    def compute(_: list[int]) -> list[bytes]:
+        network = load_network("reading", model, runtime)
+        [alone] = windows(network, question, "")
+        logits = network.run([alone])[0][2]
+        asked = [at for at, sequence in enumerate(alone.sequence_ids) if sequence == 0]
+        return [json.dumps([(alone.offsets[at][1], float(expit(logits[at]))) for at in asked]).encode()]
+
+    name = key("names", identity(model, runtime), adapter_revision(), question)
+    return json.loads(cache.through("extractions", [name], compute)[0])
+
+
+def _read(part: Encoding, outputs: Outputs, kind: str) -> Extraction:
+    if not (places := text_tokens(part)):
+        return Extraction(-20, [])
+    if kind == "relevance":
+        shares = softmax(outputs[1][places] @ _probe()).round(5).tolist()
+        pointed = zip((part.offsets[at][1] for at in places), shares, shares, strict=True)
+        return Extraction(float(outputs[0]), [token for token in pointed if token[1] > _NEGLIGIBLE])
+    logits = np.array(outputs[:2], float)
+    # At position 0 the adapter gives one logit twice, and other models two halves of one.
+    margins = logsumexp(logits[:, places], axis=1) - logits[:, 0]
+    starts, ends = np.exp(log_softmax(logits[:, places], axis=1)).round(5).tolist()
+    tokens = zip((part.offsets[at][1] for at in places), starts, ends, strict=True)
+    answerable = margins.mean() if kind == "reading" else margins.sum()
+    return Extraction(float(answerable), [token for token in tokens if max(token[1:]) > _NEGLIGIBLE])
+
+
+@once
+def _probe() -> np.ndarray:
+    return np.array(json.loads(PROBE.read_bytes()))

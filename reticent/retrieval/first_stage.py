@@ -5,6 +5,7 @@ from functools import reduce
 
 import numpy as np
 
+from reticent.core.fitted import fitted
 from reticent.retrieval import fusion
 from reticent.retrieval.pool import Features, Pool, Ranked, below
 from reticent.retrieval.query import Query
@@ -65,7 +66,8 @@ class FirstStage:
 
     def _ordered(self, step: str, pool: Pool, features: Features) -> list[Ranked]:
         own = {name: weight for part in self._parts.values() for name, weight in part.weights.items()}
-        return pool.ordered(fusion.by_scores(features, own | fusion.weights(step), len(pool.ids)))
+        weights = fitted(self._query.settings, step).weights[step]
+        return pool.ordered(fusion.by_scores(features, own | weights, len(pool.ids)))
 
     def _word_features(self, pool: Pool) -> Features:
         """The share of the question's words, by rarity, that a passage and its neighbours hold."""

@@ -20,7 +20,7 @@ class Retriever:
     """Made anew for each question."""
 
     weights: ClassVar[Mapping[str, float]] = {}
-    """For those of its features that `weights.json` has no fitted weight for."""
+    """For those of its features that the profile has no fitted weight for."""
     names: Sequence[str] = ()
     """Words of the question that count as names."""
 

@@ -1,32 +1,38 @@
 """The first step of the pipeline: find evidence."""
 
+from functools import cache
 from itertools import islice
 
 from reticent.core.errors import UsageError
 from reticent.core.evidence import MAX_HITS, Evidence, Filters, Hit, checked_question
+from reticent.core.fitted import fitted
 from reticent.core.settings import Settings
 from reticent.index import selection
 from reticent.index.index import Index
 from reticent.models.reranker import load_reranker
-from reticent.retrieval import fusion
 from reticent.retrieval.first_stage import FirstStage
 from reticent.retrieval.pool import Ranked
 from reticent.retrieval.query import Query
 from reticent.retrieval.rerank import Reranked, rerank
+from reticent.text.preamble import focused
 from reticent.text.views import readable
 
 
 def search(
     index: Index, settings: Settings, question: str, k: int = 5, filters: Filters | None = None
 ) -> Evidence:
-    question = checked_question(question)
+    question = focused(checked_question(question))
     if not 1 <= k <= MAX_HITS:
         raise UsageError(f"{k} hits cannot be given. Ask for 1 to {MAX_HITS:,}.")
     first = FirstStage(Query(question, index, settings, selection.checked(filters) or Filters()))
     # One more than can be reranked, so that the last round knows what it left.
     wanted = max(k, settings.retrieval.rerank * settings.retrieval.rounds + 1)
     ranked, stopped, rounds = _reranked(question, list(islice(first.shown(), wanted)), settings)
-    hits = tuple(Hit(row.passage, row.score, first.found_by(row.id)) for row in ranked[:k])
+    text = cache(index.text)
+    hits = tuple(
+        Hit(passage.amid(text(passage.document, passage.version)), score, first.found_by(id))
+        for id, passage, score in ranked[:k]
+    )
     return Evidence(hits, stopped, rounds, first.terms())
 
 
@@ -39,7 +45,9 @@ def _reranked(question: str, ranked: list[Ranked], settings: Settings) -> Rerank
     return rerank(
         ranked,
         lambda passages: reranker.score(question, [view(passage.text) for passage in passages]),
-        fusion.weights("rerank") if retrieval.fusion == "scores" else {"fused": 0, "relevance": 1},
+        fitted(settings, "rerank").weights["rerank"]
+        if retrieval.fusion == "scores"
+        else {"fused": 0, "relevance": 1},
         retrieval.rerank,
         retrieval.rounds,
     )

@@ -59,10 +59,11 @@ def excerpt(
 
 def quotes_of(archive: Archive, found: Answer | Finding) -> list[Excerpt]:
     """The quotes that an answer rests on, with the answer marked in the text and on the scan."""
-    answer = None if found.start is None or found.end is None else Span(found.start, found.end)
+    place = None if found.start is None or found.end is None else Span(found.start, found.end)
     quotes = [
         excerpt(document, span, [answer] if answer else [], _CONTEXT, scans_of(document, span, answer))
         for document, span in _sources(archive, found.citations, boxes=True)
+        for answer in [place if place and span.start <= place.start < span.end else None]
     ]
     if len(quotes) < len(found.citations):
         raise Problem(503, "changed", retry_after=1)

@@ -52,9 +52,7 @@ async def ask(visit: TheVisit, enquiry: TheEnquiry, format: Format | None = None
             return saved(visit, format, answer.to_json(), roles, **shared, confidence=answer.confidence)
         if answer.status == "refused":
             nearest = passages_of(archive, answer.nearest, question)
-            return _page(
-                visit, "refusal", enquiry, reason=answer.reason, searched=answer.searched, nearest=nearest
-            )
+            return _page(visit, "refusal", enquiry, answer=answer, searched=answer.searched, nearest=nearest)
         quotes = quotes_of(archive, answer)
         return _page(
             visit,

@@ -4,14 +4,15 @@ from typing import Literal
 
 from reticent.archive import Archive
 
-Standing = Literal["current", "stale", "other_settings", "uncertified", "none"]
+Standing = Literal["current", "stale", "lapsed", "other_settings", "uncertified", "none"]
 
 
 def calibration_standing(archive: Archive) -> Standing:
     """Each has a sentence in the table `status` of `locales/`."""
     calibration = archive.calibration
     if calibration is None:
-        return "other_settings" if archive.store.calibration() else "none"
+        stored = archive.store.calibration()
+        return "none" if not stored else "lapsed" if stored.lapsed else "other_settings"
     if calibration.threshold is None:
         return "uncertified"
     return "current" if archive.calibration_current else "stale"

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -80,6 +80,10 @@ class Database:
                         self.run(statement)
                     self.run("INSERT INTO migrations VALUES (?)", name)
                 self.run(f"PRAGMA user_version = {len(migrations)}")
+
+    def define(self, name: str, function: Callable[..., Any]) -> None:
+        """Lets this connection's SQL call a function."""
+        self._connection.create_function(name, -1, function, deterministic=True)
 
     def faults(self) -> list[str]:
         return [row[0] for row in self.rows("PRAGMA integrity_check(5)") if row[0] != "ok"]

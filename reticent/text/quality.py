@@ -1,9 +1,12 @@
-"""An estimate of how well OCR read a text, from the shapes of its words. It needs no dictionary."""
+"""An estimate of how well OCR read a text, from its words' shapes and rarity in their language."""
 
-from functools import lru_cache
+import math
+from collections.abc import Mapping
+from functools import cache, lru_cache
 
 import regex
 
+from reticent.text.lookalikes import lookalikes
 from reticent.text.views import readable
 
 _EDGE = r"""[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Pd}\p{Sc}"'.,;:!?…¿¡%°&/،؛؟。，、]"""
@@ -17,6 +20,25 @@ _SOUND = regex.compile(
 _UNSAYABLE = regex.compile(
     r"(\p{Ll})\1\1(?<!iii|xxx)|\b[b-df-hj-np-tv-xz]{4,}\b|\p{Latin}\p{Cyrillic}|\p{Cyrillic}\p{Latin}"
 )
+WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
+# Both as `scripts/fit_quality.py` prints them.
+_WEIGHTS = {
+    "constant": 4.18,
+    "garbled": -2.09,
+    "number": -1.38,
+    "unknown": 4.12,
+    "unknown_name": -1.22,
+    "unknown_long": -6.02,
+    "rare": -7.26,
+    "rare_name": 1.33,
+    "rare_long": 3.94,
+    "lookalike": -2.56,
+    "lone_letter": -2.99,
+    "letter": -1.87,
+    "two_letters": -0.87,
+    "elided": 0.38,
+}
+_STRETCH = 1.331, -0.29
 
 
 @lru_cache(maxsize=1 << 17)
@@ -25,7 +47,64 @@ def is_garbled(word: str) -> bool:
     return not _SOUND.fullmatch(word) or bool(_UNSAYABLE.search(word))
 
 
-def quality(text: str) -> float:
-    """The share of words with a sound shape. It misses errors that leave one, such as `tbe`."""
-    words = readable(text).split()
-    return round(1 - sum(map(is_garbled, words)) / len(words), 3) if words else 1.0
+def quality(text: str, language: str | None = None) -> float:
+    """The estimated share of words that were read rightly."""
+    chances = [chance for token in readable(text).split() for chance in word_chances(token, language)]
+    if not chances:
+        return 0.0 if text.strip() else 1.0
+    # Where more errors show, more hide behind sound words.
+    slope, offset = _STRETCH if frequencies(language) else (1, 0)
+    return round(min(max(slope * sum(chances) / len(chances) + offset, 0), 1), 3)
+
+
+@lru_cache(maxsize=1 << 17)
+def word_chances(token: str, language: str | None) -> tuple[float, ...]:
+    """For each word between two spaces, that it was read rightly. Without a word list, its shape decides."""
+    if not frequencies(language):
+        return (float(not is_garbled(token)),) * len(WORD.findall(token))
+    logits = (sum(_WEIGHTS[name] * value for name, value in row.items()) for row in signs(token, language))
+    return tuple(1 / (1 + math.exp(-logit)) for logit in logits)
+
+
+def signs(token: str, language: str | None) -> list[dict[str, float]]:
+    known, words = frequencies(language), WORD.findall(token)
+
+    def zipf(word: str) -> float:
+        return math.log10(known.get(word, 1e-9)) + 9
+
+    rows = []
+    # A hyphen may be all that is left of a line's end.
+    joined = zipf("".join(words).casefold()) if "-" in token else 0
+    for word in words:
+        lower, capital, number = word.casefold(), word[0].isupper(), word.isdigit()
+        own = 6 if number else max(zipf(lower), joined * 1.2)
+        rare, unknown = max(5.5 - own, 0) / 3, own == 0
+        likelier = max(map(zipf, lookalikes(lower)), default=0) - own if own < 4.5 and len(word) < 20 else 0
+        rows.append(
+            {
+                "constant": 1,
+                "garbled": is_garbled(token),
+                "number": number,
+                "unknown": unknown,
+                "unknown_name": unknown * capital,
+                "unknown_long": unknown * min(len(word), 14) / 8,
+                "rare": rare,
+                "rare_name": rare * capital,
+                "rare_long": rare * min(len(word), 10) / 6,
+                "lookalike": max(likelier, 0) / 3,
+                "lone_letter": len(token) == 1 and own < 6.8 and not number,
+                "letter": len(word) == 1,
+                "two_letters": len(word) == 2,
+                "elided": len(words) > 1 and ("'" in token or "’" in token),
+            }
+        )
+    return rows
+
+
+@cache
+def frequencies(language: str | None, size: str = "best") -> Mapping[str, float]:
+    """Of the words of a language, in lower case. Empty if there is no list, or it has no spaces to go by."""
+    import wordfreq
+
+    listed = language in wordfreq.available_languages() and language not in ("zh", "ja", "ko")
+    return wordfreq.get_frequency_dict(language, size) if listed else {}

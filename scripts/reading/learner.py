@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 
-from reticent.models.adapter import Head
+from reticent.models.adapter import Head, witness
 from scripts.reading.encoder import Encoder
 from scripts.reading.examples import Contrast, Example
 
@@ -37,6 +37,7 @@ class Learner(torch.nn.Module):
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(BASE, revision=REVISION).backend_tokenizer
         self.tokenizer.enable_truncation(MAX_TOKENS, strategy="only_second")
         self.tokenizer.encode_special_tokens = True
+        self.witness = witness(model)
         self.encoder = Encoder(model, LAYERS, FROZEN)
         self.head = Head(model.config.hidden_size, model.config.eos_token_id)
 
@@ -108,11 +109,13 @@ class Learner(torch.nn.Module):
         save_file(
             {name: tensor.detach().half().contiguous() for name, tensor in tensors.items()},
             unfinished,
-            {"base_model": BASE, "revision": REVISION, "layers": str(LAYERS)},
+            {"base_model": BASE, "revision": REVISION, "layers": str(LAYERS), "witness": self.witness},
         )
         unfinished.replace(path)
 
     def load(self, path: Path) -> None:
         tensors = {name: tensor.float() for name, tensor in load_file(path).items()}
         self.encoder.restore(tensors)
-        self.head.load_state_dict({name: tensors[f"head.{name}"] for name in self.head.state_dict()})
+        self.head.load_state_dict(
+            {name: tensors.get(f"head.{name}", blank) for name, blank in self.head.state_dict().items()}
+        )

@@ -1,7 +1,7 @@
 """Train the reader's adapter, on one thread: python -m scripts.reading.train OPEN_DATA FOLDER
 
 The first stage learns from open question sets to find spans, the second from newspaper items to judge them.
-A stage whose file is already in FOLDER is not run again.
+A stage whose file is already in FOLDER is not run again. The result is FOLDER/reader.safetensors.
 """
 
 import argparse
@@ -17,6 +17,7 @@ import torch
 from scripts.reading import newspapers, wikipedia
 from scripts.reading.examples import Contrast
 from scripts.reading.learner import Encoded, Learner
+from scripts.reading.names import fit_names
 
 WARM_UP = 0.04
 REPORTS = 30
@@ -112,6 +113,8 @@ def main() -> None:
             )
             learner.save(path)
         learner.load(path)
+    fit_names(learner, random.Random(arguments.seed))
+    learner.save(arguments.folder / "reader.safetensors")
 
 
 if __name__ == "__main__":

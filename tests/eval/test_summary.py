@@ -10,7 +10,13 @@ from reticent.eval.comparison import compare
 from reticent.eval.runs import Evaluation
 from reticent.eval.summary import summarise
 
-FACTS = {"threshold": {"source": "default", "errors": []}, "probes": {}, "gave_up": None, "outside": {}}
+FACTS = {
+    "threshold": {"source": "default", "errors": []},
+    "probes": {},
+    "gave_up": None,
+    "outside": {},
+    "fitted_on": 0,
+}
 
 
 def case(id, ocr, clean, cause=None, *, knows=None, confidence=0.9, language="en"):

@@ -7,8 +7,8 @@ from reticent import Archive, Settings
 from reticent.core.documents import Document, Passage
 from reticent.core.errors import UsageError
 from reticent.core.evidence import Filters
+from reticent.core.settings.profile import BUILT_IN
 from reticent.models import cache
-from reticent.retrieval import fusion
 from reticent.retrieval.fusion import by_ranks
 from reticent.retrieval.pool import Ranked
 from reticent.retrieval.query import Query
@@ -155,10 +155,13 @@ def test_rounds_say_why_they_stopped(fused, logits, stopped, rounds, first):
     assert len(result.ranked) == len(ranked)
 
 
-def test_refitted_weights_are_another_pipeline_to_a_calibration(small, tmp_path, monkeypatch):
-    with Archive(small) as before, Archive(small) as after:
-        known = before.pipeline_fingerprint
-        refitted = tmp_path / "weights.json"
-        refitted.write_text(fusion.WEIGHTS.read_text().replace("1", "2"))
-        monkeypatch.setattr(fusion, "WEIGHTS", refitted)
-        assert after.pipeline_fingerprint != known
+def test_refitted_weights_are_another_pipeline_to_a_calibration(small, tmp_path):
+    def fingerprint(profile):
+        (tmp_path / "profile.json").unlink(missing_ok=True)
+        (tmp_path / "profile.json").write_text(profile)
+        with Archive(small, tmp_path / "profile.json") as archive:
+            return archive.pipeline_fingerprint
+
+    with Archive(small) as archive:
+        known, built_in = archive.pipeline_fingerprint, BUILT_IN.read_text()
+    assert fingerprint(built_in) == known != fingerprint(built_in.replace('"fused": ', '"fused": -'))

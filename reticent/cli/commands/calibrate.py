@@ -11,8 +11,11 @@ from reticent.cli.output import emit, say
 
 def calibrate(
     archive: ArchivePath,
-    questions: Annotated[Path, typer.Option(metavar="FILE", help="Questions with their answers.")],
     risk: Annotated[float, typer.Option(metavar="R", help="The share of answers that may be wrong, as 0.2.")],
+    questions: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Questions with their answers. By default, the staff's marks."),
+    ] = None,
     confidence: Annotated[float, typer.Option(metavar="C", help="How sure that bound must be.")] = 0.9,
     clean: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The clean twins that evidence offsets count in.")

@@ -15,6 +15,7 @@ from reticent.core.settings.chat import Chat
 from reticent.core.settings.index import Index
 from reticent.core.settings.ingest import Ingest
 from reticent.core.settings.pipeline import Expansion, Models, Passages, Reading, Retrieval
+from reticent.core.settings.profile import read_profile
 from reticent.core.settings.section import Section
 from reticent.core.settings.server import Server
 
@@ -37,11 +38,17 @@ class Settings(Section):
 
     @classmethod
     def load(cls, source: str | Path = "default") -> Self:
-        """Read a preset by name, or a TOML file, which may start from a preset: `preset = "baseline"`."""
+        """A preset by name, a profile, or a TOML file, which may start from a preset."""
         path = _preset(str(source)) or Path(source)
         if not path.is_file():
             raise UsageError(f'"{source}" is neither a file nor a preset. The presets are {_presets()}.')
+        if path.suffix.lower() == ".json":
+            return (
+                cls().changed(read_profile(path).settings).changed({"models.profile": str(path.absolute())})
+            )
         table = read_toml(path)
+        if isinstance(models := table.get("models"), dict) and isinstance(models.get("profile"), str):
+            models["profile"] = str(path.absolute().parent / Path(models["profile"]).expanduser())
         base = table.pop("preset", None)
         if base is not None and not _preset(str(base)):
             raise UsageError(f'{path}: there is no preset "{base}". The presets are {_presets()}.')

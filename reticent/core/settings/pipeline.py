@@ -15,6 +15,7 @@ class Models(Section):
     passage_prefix: str | None = None
     reranker: str = _CROSS_ENCODER
     runtime: Literal["auto", "int8", "fp32"] = "auto"
+    profile: str | None = None
 
 
 class Passages(Section):
@@ -48,12 +49,12 @@ class Retrieval(Section):
 
 class Expansion(Section):
     document: bool = True
-    ocr_variants: bool = True
-    spelling: bool = True
-    cognates: bool = True
+    ocr_variants: bool = False
+    spelling: bool = False
+    cognates: bool = False
     names: bool = True
     dates: bool = True
-    languages: bool = True
+    languages: bool = False
     feedback: bool = False
     neighbours: bool = True
     rewordings: int = Field(0, ge=0, le=20)
@@ -64,5 +65,5 @@ class Reading(Section):
     reader: Literal["quoting", "sentence", "chat", "local"] = "quoting"
     passages: int = Field(5, ge=1, le=50)
     encoder: str = _CROSS_ENCODER
-    span_models: dict[str, str] = Field(default_factory=lambda: {"en": "deepset/roberta-base-squad2"})
+    span_models: dict[str, str] = Field(default_factory=dict)
     min_confidence: float = Field(0.75, ge=0, le=1)

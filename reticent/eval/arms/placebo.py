@@ -1,6 +1,6 @@
 """A change that repairs nothing. If it cures a failure, the failure was a matter of luck."""
 
-import random
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,22 +8,36 @@ from reticent.core.documents import Passage, Span
 from reticent.text.quality import quality
 from reticent.text.sentences import sentences
 
-_RATE = 0.01
+_ONE_IN = 100
 
 
 def placebo(passage: Passage, answers: Sequence[Span], seed: int) -> Passage:
-    """Change 1% of letters for others of the passage, outside the sentences that touch `answers`.
+    """Change 1% of letters for others, outside the sentences that touch `answers`.
 
-    Offsets stay as they are. `answers` count in the passage's document.
+    Its surroundings change too, and offsets stay as they are. `answers` count in the passage's document.
     """
-    chance = random.Random(f"{seed}/{passage.document}/{passage.start}")
-    letters = list(passage.text)
-    for start, end in sentences(passage.text):
-        if any(span.start < passage.start + end and span.end > passage.start + start for span in answers):
+    whole, first = passage.before + passage.text + passage.after, passage.start - len(passage.before)
+    letters = list(whole)
+    for start, end in sentences(whole):
+        if any(span.start < first + end and span.end > first + start for span in answers):
             continue
         for place in range(start, end):
-            if (old := letters[place]).isalpha() and chance.random() < _RATE:
-                others = {new for new in passage.text if new.isalpha() and new.isupper() == old.isupper()}
-                letters[place] = chance.choice(sorted(others - {old}) or [old])
-    text = "".join(letters)
-    return passage if text == passage.text else replace(passage, text=text, quality=quality(text))
+            # By place, so that passages that overlap still agree.
+            draw = zlib.crc32(f"{place + first}/{passage.document}/{seed}".encode())
+            if (old := letters[place]).isalpha() and draw % _ONE_IN == 0:
+                letters[place] = _another(old, draw // _ONE_IN)
+    changed, start, end = "".join(letters), len(passage.before), len(whole) - len(passage.after)
+    text = changed[start:end]
+    passage = replace(passage, before=changed[:start], after=changed[end:])
+    return (
+        passage
+        if text == passage.text
+        else replace(passage, text=text, quality=quality(text, passage.language))
+    )
+
+
+def _another(letter: str, draw: int) -> str:
+    """A neighbour in its alphabet, of the same case."""
+    near = (chr(code) for code in range(max(ord(letter) - 12, 0), ord(letter) + 13))
+    others = [new for new in near if new != letter and new.isalpha() and new.isupper() == letter.isupper()]
+    return others[draw % len(others)] if others else letter

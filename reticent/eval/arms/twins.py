@@ -80,4 +80,6 @@ def _holds(passage: Passage, gold: Gold) -> bool:
 def passage_of(document: Document, start: int, end: int) -> Passage:
     text = document.text[start:end]
     about = document.language, document.date, document.publication, document.title
-    return Passage(document.id, document.version, start, end, text, *about, quality(text))
+    return Passage(
+        document.id, document.version, start, end, text, *about, quality(text, document.language)
+    ).amid(document.text)

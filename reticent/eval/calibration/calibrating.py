@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from reticent.archive import Archive
-from reticent.core.calibration import Calibration
+from reticent.core.calibration import ANSWERING_VERSION, Calibration
 from reticent.core.documents import Document
 from reticent.core.errors import ArchiveError, InputError, ModelError, UsageError
 from reticent.core.files import Journal
@@ -17,6 +17,7 @@ from reticent.eval.arms.pipeline import Pipeline
 from reticent.eval.calibration.labels import Labels, certifying
 from reticent.eval.calibration.learn_then_test import certify, check_levels
 from reticent.eval.cases import ANSWERED, score
+from reticent.eval.labelling import Labelling
 from reticent.eval.plan import Plan
 from reticent.eval.runner import Record, Runner, Task
 from reticent.eval.systems.system import Reticent
@@ -25,7 +26,7 @@ from reticent.ingest.delivery import read_documents
 
 def calibrate(
     archive: Archive,
-    questions: str | Path,
+    questions: str | Path | None = None,
     *,
     risk: float,
     confidence: float = 0.9,
@@ -33,15 +34,19 @@ def calibrate(
 ) -> Calibration:
     """Certify a threshold on a file of labelled questions, and store it in place of the archive's last.
 
+    Without a file, the marks that staff gave to the archive's sample serve.
     Evidence offsets count in the `clean` twins, or without them in the archive's own text.
     A run that was cut short resumes, and another risk for the same questions asks nothing again.
     """
     check_levels(risk, confidence)
-    chosen = certifying(load_questions(questions))
+    given = load_questions(questions) if questions else Labelling(archive).questions()
+    if not given and not questions:
+        raise UsageError("No candidate is marked yet. Give a file of questions, or run `reticent sample`.")
+    chosen = certifying(given, archive.settings)
     if not chosen:
         raise InputError(
-            f'{questions} has no question that can certify. Give some the split "calibration", or none a '
-            "split, and use questions that did not fit the confidence."
+            f"{questions or 'The sample'} has no question that can certify. Give some the split "
+            '"calibration", or none a split, and use questions that did not fit the confidence.'
         )
     if archive.searched().unembedded:
         raise ArchiveError(
@@ -94,4 +99,6 @@ def certified(
     calibration = certify(
         [one["confidence"] for one in scores], [one["knows"] for one in scores], risk, confidence
     )
-    return replace(calibration, groups=len({question.group for question in questions}))
+    return replace(
+        calibration, answering=ANSWERING_VERSION, groups=len({question.group for question in questions})
+    )

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from reticent.archive import Archive
 from reticent.core.documents import Document
 from reticent.core.errors import InputError
+from reticent.core.settings import Settings
 from reticent.corpora.locating import Locator
 from reticent.corpora.questions import Question
+from reticent.eval.fitting.seen import fitted_on
 from reticent.eval.scoring import Judge
-from reticent.generation.confidence import fitted_on
 from reticent.text.views import fold
 
 _log = logging.getLogger(__name__)
@@ -59,11 +60,11 @@ class Labels:
         return [self._twins.get(gold.document, "") for gold in question.evidence]
 
 
-def certifying(questions: Sequence[Question]) -> list[Question]:
+def certifying(questions: Sequence[Question], settings: Settings) -> list[Question]:
     """The calibration split, or all where none has a split, less repeats and what fitted the confidence."""
     if any(question.split for question in questions):
         questions = [question for question in questions if question.split == "calibration"]
-    unseen = [question for question in questions if not fitted_on(question.question)]
+    unseen = [question for question in questions if not fitted_on(question.question, settings)]
     if fitted := len(questions) - len(unseen):
         _log.warning("Questions left out because they fitted the confidence: %d.", fitted)
     # A question asked twice gets the same answer, and is one trial.

@@ -6,7 +6,6 @@ from typing import Any
 from reticent.eval.arms.table import ARMS, WHOLE
 from reticent.eval.cases import ANSWERED, Case
 from reticent.eval.report.rendering import number
-from reticent.generation.confidence import fitted_on
 
 _FEW_GROUPS = 30
 _BLAMED = {
@@ -82,8 +81,7 @@ def warnings(summary: Mapping[str, Any], cases: Sequence[Case]) -> Iterator[str]
             f"They stay in every denominator, and the same command tries them again. "
             f"The first: {errors['first']}"
         )
-    own_reader = summary["outside"].keys() <= {"retriever"}
-    if own_reader and (fitted := sum(fitted_on(case["question"]) for case in cases)):
+    if fitted := summary["fitted_on"]:
         yield f"The confidence was fitted on {fitted:,} of these questions. Report the test split instead."
     if summary["threshold"]["source"] == "certified" and any(c["split"] == "calibration" for c in cases):
         yield "The threshold was certified on these same questions, so their risk is no test of it."

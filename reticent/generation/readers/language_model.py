@@ -7,11 +7,12 @@ from functools import cached_property, partial
 from reticent.core.answers import MAX_QUOTED
 from reticent.core.documents import Passage, Span
 from reticent.core.settings import Settings
-from reticent.generation.candidates import Candidate, Quote
+from reticent.generation.candidates import Candidate, Quote, Score
+from reticent.generation.gate import Grounded, ground
 from reticent.generation.readers.prompts import Prompt
 from reticent.generation.readers.proposals import parse
 from reticent.generation.readers.quoting import QuotingReader
-from reticent.generation.scoring import scored
+from reticent.generation.scoring import Scoring
 from reticent.generation.verbatim import align, tokens
 from reticent.models.language_model import LanguageModel, load_language_model
 from reticent.text.spans import enclosing
@@ -20,9 +21,10 @@ from reticent.text.views import fold
 
 
 class LanguageModelReader(QuotingReader):
-    """The quoting reader says how far to trust its answer."""
+    """Its confidence has weights of its own, on what the quoting reader observes about its answer."""
 
     prompted = True
+    steps = ("choice", "confidence", "proposal")
     seconds = 3
 
     def __init__(self, settings: Settings, *, preface: str = "", grounding: bool = True) -> None:
@@ -41,7 +43,17 @@ class LanguageModelReader(QuotingReader):
         self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
     ) -> list[Candidate]:
         proposed = self.propose(question, evidence, may_decline=may_decline)
-        return [scored(question, evidence, candidate, self.settings) for candidate in proposed]
+        return [replace(one, score=self._score(question, evidence, one)) for one in proposed]
+
+    def _score(self, question: str, evidence: Sequence[Passage], candidate: Candidate) -> Score:
+        if not isinstance(found := ground(candidate, evidence), Grounded):
+            return candidate.score
+        scoring = Scoring(question, evidence, self.settings)
+        span = scoring.proposed(found)
+        return scoring.score(span, "proposal") if span else Score(0, "unreadable_evidence")
+
+    def sources(self, evidence: Sequence[Passage]) -> Sequence[Passage]:
+        return evidence
 
     def propose(
         self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True

@@ -34,6 +34,5 @@ class Dates(Retriever):
         return {
             "year": (apart == 0) + 0.5 * (apart == 1),
             "month": (apart == 0) * np.isin(month, seasons) * 1.0,
-            "undated": (printed == 0) * 1.0,
             "too_early": ((printed > 0) & (printed < named[0] - 1)) * 1.0,
         }

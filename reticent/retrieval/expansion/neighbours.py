@@ -22,7 +22,9 @@ class Neighbours(Retriever):
                 document = text_of(passage.document, passage.version)
                 start, end = widened(document, Span(passage.start, passage.end), limit)
                 text = document[start:end]
-                kept.append(replace(passage, start=start, end=end, text=text, quality=quality(text)))
+                kept.append(
+                    replace(passage, start=start, end=end, text=text, quality=quality(text, passage.language))
+                )
                 yield row._replace(passage=kept[-1])
 
 

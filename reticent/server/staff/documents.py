@@ -36,6 +36,7 @@ def status(visit: TheVisit) -> Response:
         "staff/status",
         statistics=archive.statistics(),
         calibration=archive.calibration,
+        stored=archive.store.calibration(),
         standing=calibration_standing(archive),
     )
 

@@ -114,10 +114,10 @@ def test_questions_that_cannot_certify_are_refused_before_any_is_asked(
 
 
 def test_only_unseen_and_distinct_calibration_questions_certify(monkeypatch):
-    monkeypatch.setattr(labels, "fitted_on", lambda question: question == "Fitted?")
+    monkeypatch.setattr(labels, "fitted_on", lambda question, settings: question == "Fitted?")
     texts = ["Who?", "WHO", "Fitted?", "When?"]
     questions = [Question(text, text, split="calibration") for text in texts] + [Question("t", "Why?")]
-    assert [question.id for question in certifying(questions)] == ["Who?", "When?"]
+    assert [question.id for question in certifying(questions, None)] == ["Who?", "When?"]
 
 
 def test_the_command_carries_offsets_from_clean_twins(archive, written, server, tmp_path):

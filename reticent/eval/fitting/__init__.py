@@ -1,0 +1,1 @@
+"""Fits the weights of search and confidence to some models, from labelled questions."""

@@ -1,0 +1,90 @@
+import json
+import logging
+import shutil
+
+import numpy as np
+import pytest
+
+import reticent
+from reticent import Archive, Settings
+from reticent.core.calibration import Calibration
+from reticent.core.errors import InputError, UsageError
+from reticent.corpora.demo import FOLDER
+from reticent.eval.fitting import fit as fitting
+from reticent.eval.fitting.regression import Choice, fit_choice, fit_probability
+from tests import faults
+
+OTHER = {"models.reranker": "cross-encoder/ms-marco-MiniLM-L6-v2", "models.runtime": "fp32"}
+QUESTION = "Who designed the lighthouse?"
+
+
+def test_known_weights_are_recovered():
+    chance = np.random.default_rng(0)
+    rows = chance.normal(size=(1500, 4, 2))
+    scores = rows @ [2, -1]
+    chosen = (scores + chance.gumbel(size=scores.shape)).argmax(axis=1)
+    choices = [
+        Choice({"a": row[:, 0], "b": row[:, 1]}, np.arange(4) == at, 1)
+        for row, at in zip(rows, chosen, strict=True)
+    ]
+    assert fit_choice(choices, 0.01) == pytest.approx({"a": 2, "b": -1}, abs=0.2)
+    right = scores + 0.5 + chance.logistic(size=scores.shape) > 0
+    choices = [choice._replace(right=row) for choice, row in zip(choices, right, strict=True)]
+    assert fit_probability(choices, 0.01) == pytest.approx({"a": 2, "b": -1, "constant": 0.5}, abs=0.2)
+
+
+def test_a_profile_is_fitted_to_another_reranker_and_serves_no_other(demo_archive, tmp_path, monkeypatch):
+    rows = [
+        json.loads(line) | {"split": None}
+        for line in (FOLDER / "questions.jsonl").read_text("utf-8").splitlines()
+    ]
+    (questions := tmp_path / "q.jsonl").write_text("\n".join(map(json.dumps, rows[::2])))
+    files = FOLDER / "ocr.jsonl", FOLDER / "clean.jsonl", questions, tmp_path / "profile.json"
+    with pytest.raises(InputError, match="Give 50 at least"):
+        reticent.fit(*files)
+    monkeypatch.setattr(fitting, "_FEWEST", 10)
+    monkeypatch.setattr(fitting, "_FEWEST_OF_EACH", 3)
+    assert reticent.fit(*files, settings=Settings().changed(OTHER))["steps"][-1] == "confidence"
+    settings = Settings.load(files[-1])
+    assert settings.models.reranker == OTHER["models.reranker"]
+    folder = shutil.copytree(demo_archive, tmp_path / "archive")
+    with Archive(folder, settings) as fitted, Archive(folder, Settings().changed(OTHER)) as unfitted:
+        assert "Harrowgate" in fitted.ask(QUESTION, min_confidence=0).answer
+        assert fitted.pipeline_fingerprint != unfitted.pipeline_fingerprint
+        with pytest.raises(InputError, match="did not fit the confidence"):
+            reticent.calibrate(fitted, questions, risk=0.5)
+    changed = settings.changed({"models.reranker": Settings().models.reranker})
+    with Archive(folder, changed) as archive, pytest.raises(UsageError, match="was fitted with models"):
+        archive.ask(QUESTION)
+
+
+def test_the_built_in_weights_serve_another_model_and_say_so(demo_archive, caplog):
+    settings = Settings().changed(
+        {"reading.span_models": {"any": "distilbert/distilbert-base-cased-distilled-squad"}}
+    )
+    with caplog.at_level(logging.WARNING), Archive(demo_archive, settings) as archive:
+        assert "Harrowgate" in archive.ask(QUESTION, min_confidence=0).answer
+    assert caplog.text.count("Run `reticent fit`") == 1
+
+
+@pytest.mark.parametrize("content", ["", "{}", '{"format": 2, "settings": {}, "weights": {}}'])
+def test_a_file_that_is_no_profile_is_named(tmp_path, content):
+    (tmp_path / "p.json").write_text(content)
+    with pytest.raises(UsageError, match=r"p\.json is not a profile"):
+        Settings.load(tmp_path / "p.json")
+
+
+def test_an_earlier_releases_calibration_opens_and_says_how_to_renew_it(demo_archive, tmp_path):
+    with Archive(shutil.copytree(demo_archive, tmp_path / "archive")) as archive:
+        record = {
+            "threshold": 0.1,
+            "risk": 0.2,
+            "confidence": 0.9,
+            "questions": 90,
+            "answered": 40,
+            "wrong": 2,
+        }
+        archive.store.save_calibration(Calibration.from_json(record | {"pipeline": "earlier", "format": 1}))
+        assert not archive.ask(QUESTION).calibrated
+    said = faults.run("status", archive.path).stdout
+    assert said.count("has lapsed") == 1 and f"reticent calibrate {archive.path} --risk 0.2" in said

@@ -1,0 +1,83 @@
+"""Real models, on texts that they were not trained on."""
+
+import pytest
+
+from reticent import Archive, Document
+from reticent.core.errors import UsageError
+
+FILLER = (
+    "The court was crowded, and several witnesses were examined at great length as to the state of the road. "
+)
+TRIAL = (
+    "Jabez Thornleigh, a drover, was indicted for stealing four heifers from a field at Coldharbour. "
+    f"{FILLER * 3}The counsel for the defence urged that the night was dark, and that no one had seen "
+    "the cattle go. "
+    f"{FILLER * 3}The jury found the prisoner guilty, and he was sentenced to seven years' transportation."
+)
+COLUMN = (
+    "Obadiah Crake was convicted of stealing a watch, and sentenced to twelve months' imprisonment.—"
+    "Lucy Penhale was charged with stealing a shawl, and was acquitted.—"
+    "Caleb Rudge was convicted of stealing two fowls, and sentenced to six weeks' hard labour."
+)
+
+
+@pytest.fixture(scope="module")
+def courts(tmp_path_factory):
+    with Archive(tmp_path_factory.mktemp("courts"), create=True) as archive:
+        archive.add([Document("trial", TRIAL, "en"), Document("column", COLUMN, "en")])
+        yield archive
+
+
+@pytest.fixture(scope="module")
+def demo(demo_archive):
+    with Archive(demo_archive) as archive:
+        yield archive
+
+
+def test_an_outcome_far_from_the_name_is_cited_with_the_name(courts):
+    answer = courts.ask("What sentence did Jabez Thornleigh get?", min_confidence=0)
+    said, who = answer.citations
+    assert "seven years" in answer.answer and answer.answer in said.quote and "Thornleigh" in who.quote
+    assert all(TRIAL[one.start : one.end] == one.quote for one in answer.citations)
+
+
+def test_a_fact_belongs_to_its_own_item(courts):
+    assert "six weeks" in courts.ask("What sentence did Caleb Rudge get?", min_confidence=0).answer
+    assert "acquitted" in (courts.ask("What sentence did Lucy Penhale get?").answer or "acquitted")
+
+
+@pytest.mark.parametrize(
+    ("question", "name"),
+    [
+        ("Who was appointed librarian of the Manchester Free Library?", "Manchester"),
+        ("How many Roman coins were found at Bath?", "Bath"),
+        ("Quel architecte a dressé les plans des Halles de Paris ?", "Paris"),
+        ("Wer hat die Brücke über den Rhein gebaut?", "Rhein"),
+    ],
+)
+def test_a_name_that_the_source_lacks_is_refused_and_named(demo, question, name):
+    answer = demo.ask(question)
+    assert answer.status == "refused" and name in answer.missing_names and name in answer.message
+
+
+def test_a_misspelt_name_in_keywords_is_still_the_name(courts):
+    assert "seven years" in courts.ask("thornliegh sentence", min_confidence=0).answer
+    assert not courts.ask("thornliegh sentence", min_confidence=1).missing_names
+
+
+def test_a_weekday_comes_with_its_date(demo):
+    assert demo.ask("When was the new lighthouse on Gannet Point first lit?").inferred_date == "1887-03-19"
+
+
+def test_garbled_words_and_nonsense_are_never_answered(demo):
+    assert demo.ask("Who was the master of the schooner Marigold?").reason == "unreadable_evidence"
+    assert demo.ask("x" * 1000).reason == "no_evidence"
+    with pytest.raises(UsageError, match="Shorten"):
+        demo.ask("ﷺ" * 1000)
+
+
+def test_the_part_of_a_letter_that_was_answered_is_shown(demo):
+    answer = demo.ask(
+        "My grandmother told us that her father worked on the railways. " * 4 + "Who designed the lighthouse?"
+    )
+    assert "Harrowgate" in answer.answer and answer.read_as == "Who designed the lighthouse?"
