@@ -7,6 +7,7 @@ import argparse
 import json
 import multiprocessing
 import os
+import re
 import resource
 import secrets
 import tempfile
@@ -16,7 +17,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -106,6 +107,8 @@ def _time(paths: Sequence[Path], questions: list[str]) -> list[Figures]:
         plain = _in_turns(searches, questions[:half])
         filtered = _in_turns([partial(step, filters=_FILTERS) for step in searches], questions[half:][::2])
         asked = _in_turns([archive.ask for archive in archives], questions[half:][1::2])
+        finds = [archive.find for archive in archives]
+        named, phrased = (_in_turns(finds, some) for some in _names_and_phrases(archives[0], half))
         archives[0].add(_unseen(archives[0], 1))  # Loads what only ingest needs.
         added = [_clocked(archive.add, _unseen(archives[0], _ISSUE)) for archive in archives]
     rows = {
@@ -113,6 +116,8 @@ def _time(paths: Sequence[Path], questions: list[str]) -> list[Figures]:
         "Candidate search, 95th percentile": np.percentile(plain, 95, axis=1),
         "With a date and language filter, median": np.median(filtered, axis=1),
         "`ask`, mean": asked.mean(axis=1),
+        "`find`, a name, median": np.median(named, axis=1),
+        "`find`, a phrase, median": np.median(phrased, axis=1),
         f"Adding {_ISSUE} documents": np.array(added),
     }
     return [
@@ -132,6 +137,8 @@ def _serve(path: Path, questions: list[str]) -> Figures:
         with TestClient(create_app(archive)) as client:
             for question in (_WARM_UP, *questions[::3]):
                 client.post("/api/ask", json={"question": question}).raise_for_status()
+            for query in chain(*_names_and_phrases(archive, 20)):
+                client.post("/api/find", json={"query": query}).raise_for_status()
         peak, index = _peak(), archive.index
         queries = load_embedder(archive.settings.models).questions(questions)
         scores = queries @ Indexer(archive.store, archive.settings).vectors.mapped(0, index.embedded).T
@@ -166,6 +173,16 @@ def _unseen(archive: Archive, number: int) -> list[Document]:
     copy = secrets.randbits(32) + 1
     spaced = islice(archive.documents(), 0, 7 * number, 7)
     return [replace(misread(old, copy, copy + at), language=None, cuts=None) for at, old in enumerate(spaced)]
+
+
+def _names_and_phrases(archive: Archive, number: int) -> tuple[list[str], list[str]]:
+    """From documents spread over the newspapers: a capitalised word within a sentence, and three words."""
+    texts = [document.text for document in islice(archive.documents(), 0, 4000, 20)]
+    names, phrases = (
+        [found[1] for text in texts if (found := re.search(pattern, text[200:]))][:number]
+        for pattern in (r"[a-z] ([A-Z][a-z]{4,})\b", r" (\w+ \w+ \w+) ")
+    )
+    return names, [f'"{phrase}"' for phrase in phrases]
 
 
 def _unranked(archive: Archive) -> Callable[..., object]:

@@ -26,6 +26,7 @@ _HOMES = {
     "plan_sweep": "eval.sweep.sweeping",
     "run_demo": "eval.demo",
     "serve": "server.app",
+    "serve_assistants": "server.assistants",
     "sweep": "eval.sweep.sweeping",
     "write_twins": "corpora.corrected",
 }
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
     from reticent.eval.sweep.sweeping import plan_sweep as plan_sweep
     from reticent.eval.sweep.sweeping import sweep as sweep
     from reticent.server.app import serve as serve
+    from reticent.server.assistants import serve_assistants as serve_assistants
 else:
     # Hidden from type checkers, which would otherwise let any misspelt name pass.
     def __getattr__(name: str) -> object:

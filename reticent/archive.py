@@ -3,17 +3,19 @@
 import logging
 import os
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, Self
 
-from reticent.core.answers import Answer, Citation
+from reticent.core.answers import Answer
 from reticent.core.calibration import Calibration
+from reticent.core.citations import Citation
 from reticent.core.documents import Document, Passage
 from reticent.core.errors import ModelError, UsageError
 from reticent.core.evidence import Evidence, Filters, Searched
+from reticent.core.mentions import Mentions
 from reticent.core.settings import Settings, given_settings
 from reticent.index.checking import CheckReport, check
 from reticent.index.index import Index
@@ -27,6 +29,7 @@ from reticent.store.folder import Store
 if TYPE_CHECKING:
     from reticent.generation.candidates import Reader
 
+_MENTIONS = 10
 _log = logging.getLogger(__name__)
 
 
@@ -91,6 +94,26 @@ class Archive:
 
         return search(self.index, self.settings, question, k, filters)
 
+    def find(
+        self,
+        query: str,
+        *,
+        filters: Filters | None = None,
+        exact: bool = False,
+        without: Collection[str] = (),
+        sort: Literal["relevance", "date"] = "relevance",
+        limit: int = 20,
+        offset: int = 0,
+    ) -> Mentions:
+        """Every document that holds those words, counted, and `limit` of them from `offset` on.
+
+        The query may have "phrases", OR, NOT, brackets, prefix* and NEAR/5. Unless `exact`, likely
+        misreadings match too, `without` the spellings named.
+        """
+        from reticent.retrieval.finding.find import Finder
+
+        return Finder(self.index, query, filters, exact=exact, without=without).page(sort, limit, offset)
+
     def searched(self, filters: Filters | None = None) -> Searched:
         """The part of the archive that those filters leave."""
         return self.index.searched(filters)
@@ -99,15 +122,10 @@ class Archive:
         self, question: str, passages: Sequence[Passage], *, min_confidence: float | None = None
     ) -> Answer:
         """Answer from the given evidence, or refuse."""
-        from reticent.generation.answering import read
-
-        threshold, calibrated = self._threshold(min_confidence)
-        reader, evidence = self._reader, passages[: self.settings.reading.passages]
         try:
-            answer = read(reader, question, evidence).at(threshold)
+            return self._answer(question, passages, min_confidence)[0]
         except ModelError as error:
             return Answer(question, "error", message=str(error))
-        return replace(self._with_pages(answer), calibrated=calibrated)
 
     def ask(
         self,
@@ -118,12 +136,21 @@ class Archive:
         id: str | None = None,
     ) -> Answer:
         """Search, then answer or refuse. Without `min_confidence`, the calibrated threshold decides."""
+        from reticent.additions import with_further, with_mentions, with_translation
+
+        def asked(question: str) -> tuple[Answer, Sequence[str]]:
+            passages = self.search(question, self.settings.reading.passages, filters).passages
+            return self._answer(question, passages, min_confidence)
+
         searched = self.searched(filters)
         try:
-            passages = self.search(question, self.settings.reading.passages, filters).passages
+            answer, names = asked(question)
+            answer = with_translation(with_further(answer, lambda part: asked(part)[0]), self.settings)
         except ModelError as error:
             return Answer(question, "error", id, message=str(error))
-        answer = self.answer(question, passages, min_confidence=min_confidence)
+        answer = with_mentions(
+            answer, names, partial(self.find, filters=filters, sort="date", limit=_MENTIONS)
+        )
         return replace(answer, id=id, searched=searched)
 
     @cached_property
@@ -186,6 +213,16 @@ class Archive:
 
         return load_reader(self.settings)
 
+    def _answer(
+        self, question: str, passages: Sequence[Passage], min_confidence: float | None
+    ) -> tuple[Answer, Sequence[str]]:
+        """With the names that the reader saw in the question."""
+        from reticent.generation.answering import read
+
+        threshold, calibrated = self._threshold(min_confidence)
+        reading = read(self._reader, question, passages[: self.settings.reading.passages])
+        return replace(self._with_pages(reading.at(threshold)), calibrated=calibrated), reading.names
+
     def _threshold(self, given: float | None) -> tuple[float, bool]:
         """The threshold, and whether it is certified."""
         if given is not None:
@@ -210,7 +247,7 @@ class Archive:
 
     def _with_pages(self, answer: Answer) -> Answer:
         def paged(citations: tuple[Citation, ...]) -> tuple[Citation, ...]:
-            return tuple(replace(citation, page=self._page(citation)) for citation in citations)
+            return tuple(self._paged(citation) for citation in citations)
 
         candidate = answer.candidate
         return replace(
@@ -218,11 +255,10 @@ class Archive:
             citations=paged(answer.citations),
             agreeing=paged(answer.agreeing),
             nearest=paged(answer.nearest),
+            further=tuple(replace(one, citations=paged(one.citations)) for one in answer.further),
             candidate=candidate and replace(candidate, citations=paged(candidate.citations)),
         )
 
-    def _page(self, citation: Citation) -> int | None:
-        """The page on which the quote begins."""
+    def _paged(self, citation: Citation) -> Citation:
         document = self.store.document(citation.document, citation.version, boxes=False)
-        pages = document.pages if document else ()
-        return next((page.number for page in pages if citation.start < page.end), None)
+        return citation.paged(document) if document else citation

@@ -4,8 +4,10 @@ import shutil
 import textwrap
 
 from reticent.cli.output import say
-from reticent.core.answers import Answer, Citation
+from reticent.core.answers import Answer
+from reticent.core.citations import Citation
 from reticent.core.evidence import Evidence, Searched
+from reticent.core.mentions import Mentions
 
 _STOPPED = {
     "decisive": "the best hit was decisive",
@@ -20,6 +22,8 @@ def show_answer(answer: Answer) -> None:
         _wrapped(f"Read as: {answer.read_as}")
     if answer.status == "error":
         _wrapped(f"Error: {answer.message}")
+    elif answer.status == "refused" and answer.subject and answer.mentions and answer.mentions.total:
+        say("That names a subject, so here is what the archive says of it.")
     elif answer.status == "answered":
         _wrapped(f"Answer: {answer.answer}")
         if answer.inferred_date:
@@ -31,12 +35,37 @@ def show_answer(answer: Answer) -> None:
         if answer.gloss:
             _wrapped(f"The model's own phrasing, unverified: {answer.gloss}")
         _quotes("", tuple(sorted(answer.citations, key=lambda citation: citation.start)))
+        if answer.translation:
+            _wrapped(f"A language model's translation, unverified: {answer.translation}")
         _quotes("Sources that agree:", answer.agreeing)
     else:
         _wrapped(f"Refused ({answer.reason}): {answer.message}")
         if answer.searched:
             _wrapped(_searched(answer.searched))
         _quotes("Nearest passages:", answer.nearest)
+    for further in answer.further:
+        _wrapped(f"Further answer: {further.answer} (confidence {further.confidence:.2f})")
+        _quotes("", further.citations)
+    if answer.mentions:
+        show_mentions(answer.mentions)
+
+
+def show_mentions(found: Mentions, offset: int = 0) -> None:
+    _wrapped(f"Documents that mention {found.query}: {f'{found.total:,}' if found.total else 'none'}")
+    if any(one.spelling != one.word for one in found.spellings):
+        listed = (
+            f"{one.spelling} {one.documents:,}{'' if one.taken else ' (left out)'}" for one in found.spellings
+        )
+        _wrapped(f"Spellings: {', '.join(listed)}")
+    if found.years:
+        _wrapped(f"Years: {', '.join(f'{year} ({count:,})' for year, count in found.years.items())}")
+    if found.undated:
+        say(f"Undated, and so in no range of dates: {found.undated:,}")
+    for rank, one in enumerate(found.documents, offset + 1):
+        _wrapped(f"{rank}. {_source(one.citation)}")
+        _wrapped(f"“{one.citation.quote}”", "   ")
+    if (shown := offset + len(found.documents)) < found.total:
+        say(f"There are {found.total - shown:,} more: `reticent find` with --offset {shown}, or --save.")
 
 
 def show_hits(evidence: Evidence, *, explain: bool) -> None:
@@ -62,7 +91,7 @@ def _quotes(heading: str, citations: tuple[Citation, ...]) -> None:
 
 
 def _source(citation: Citation) -> str:
-    page = f"page {citation.page}" if citation.page else None
+    page = f"page {citation.pages}" if citation.page else None
     about = ", ".join(filter(None, [citation.publication, citation.date, page]))
     return (
         f"{about} [{citation.document}, version {citation.version}, {citation.start}-{citation.end}]".strip()

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from reticent.core.documents import Passage
+from reticent.core.citations import Citation
 from reticent.core.evidence import Searched
+from reticent.core.mentions import Mentions
 
 MAX_QUOTED = 400
 """Characters that the quotes of one answer may total."""
@@ -19,39 +20,6 @@ Reason = Literal[
     "reader_declined",
     "low_confidence",
 ]
-
-
-@dataclass(frozen=True, slots=True)
-class Citation:
-    """`quote` is `text[start:end]` in that version of the document."""
-
-    document: str
-    version: int
-    start: int
-    end: int
-    quote: str
-    language: str | None = None
-    date: str | None = None
-    publication: str | None = None
-    title: str | None = None
-    page: int | None = None
-
-    @classmethod
-    def of(cls, passage: Passage, start: int = 0, end: int | None = None) -> "Citation":
-        """Cite a passage, or `passage.text[start:end]`."""
-        quote = passage.text[start:end]
-        first = passage.start + start
-        return cls(
-            passage.document,
-            passage.version,
-            first,
-            first + len(quote),
-            quote,
-            passage.language,
-            passage.date,
-            passage.publication,
-            passage.title,
-        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,9 +63,18 @@ class Answer:
     """The day that an answer such as "on Saturday" must mean, given the issue's date."""
     read_as: str | None = None
     """The part of a long question that was answered, if not all of it."""
+    subject: str | None = None
+    """What the question names, if it only asks what there is on that."""
+    mentions: Mentions | None = None
+    """In order of date: of the `subject`, or in a refusal, of the question's names."""
+    further: tuple[Finding, ...] = ()
+    """The other answers to a question that asks for several things."""
+    translation: str | None = None
+    """Of the quotes into the question's language, by a language model. Unverified."""
 
     def to_json(self, *, candidate: bool = False) -> dict[str, Any]:
         fields = {"id": self.id} | asdict(self)
+        fields["mentions"] = self.mentions and self.mentions.to_json()
         if not candidate:
             del fields["candidate"]
         return fields
@@ -107,6 +84,9 @@ class Answer:
         def cited(citations: Any) -> tuple[Citation, ...]:
             return tuple(Citation(**citation) for citation in citations)
 
+        def found(finding: Any) -> Finding:
+            return Finding(**finding | {"citations": cited(finding["citations"])})
+
         parts = dict(fields)
         for name in ("citations", "agreeing", "nearest"):
             parts[name] = cited(fields.get(name, ()))
@@ -114,5 +94,8 @@ class Answer:
         if searched := fields.get("searched"):
             parts["searched"] = Searched(**searched | {"languages": tuple(searched["languages"])})
         if candidate := fields.get("candidate"):
-            parts["candidate"] = Finding(**candidate | {"citations": cited(candidate["citations"])})
+            parts["candidate"] = found(candidate)
+        if mentions := fields.get("mentions"):
+            parts["mentions"] = Mentions.from_json(mentions)
+        parts["further"] = tuple(map(found, fields.get("further", ())))
         return cls(**parts)

@@ -13,6 +13,16 @@ class Span(NamedTuple):
     end: int
 
 
+class ImageService(NamedTuple):
+    """What a delivery says of a remote image: the IIIF Image API's version and level, and its pixels."""
+
+    version: int = 0
+    """0 for a plain picture."""
+    level: int = 0
+    width: int | None = None
+    height: int | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Page:
     """A stretch of a document's text that lies on one page. A document may return to a page."""
@@ -25,6 +35,7 @@ class Page:
     unit: Literal["pixel", "mm10", "inch1200", "point"] = "pixel"
     image: str | None = None
     """An absolute path, or the address of a IIIF or other remote image."""
+    service: ImageService | None = None
 
 
 class WordBox(NamedTuple):

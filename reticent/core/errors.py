@@ -19,3 +19,7 @@ class ArchiveError(ReticentError):
 
 class ModelError(ReticentError):
     """A model could not be loaded, or a call to it failed."""
+
+
+class TooLong(UsageError):
+    """A question within the limit of characters that still leaves a model no room."""

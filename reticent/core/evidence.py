@@ -13,12 +13,14 @@ MAX_QUESTION = 1000
 """Characters."""
 
 
+def question_length(question: str) -> int:
+    """Models spell ligatures out, and one may stand for eighteen letters."""
+    return max(len(question), len(unicodedata.normalize("NFKC", question[:MAX_QUESTION])))
+
+
 def checked_question(question: str) -> str:
     """With single spaces."""
-    # Models spell ligatures out, and one may stand for eighteen letters.
-    if (
-        length := max(len(question), len(unicodedata.normalize("NFKC", question[:MAX_QUESTION])))
-    ) > MAX_QUESTION:
+    if (length := question_length(question)) > MAX_QUESTION:
         raise UsageError(f"The question has {length:,} characters. Shorten it to {MAX_QUESTION:,}.")
     if not question.strip():
         raise UsageError("The question is empty. Give one.")

@@ -11,8 +11,10 @@ from reticent.generation.candidates import Reader
 from reticent.generation.gate import Grounded, ground
 from reticent.generation.refusals import message
 from reticent.generation.scoring import nearest
+from reticent.text.agreement import same_answer
 from reticent.text.preamble import focused
 from reticent.text.relative_dates import inferred_date
+from reticent.text.requests import has_several_answers
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,9 @@ class Reading:
     """The reader's first answer, before the gate."""
     ungrounded: bool = False
     """Whether the evidence lacks that answer."""
+    further: tuple[Finding, ...] = ()
+    """Other candidates, if the question has several answers."""
+    names: tuple[str, ...] = ()
 
     def at(self, threshold: float | None) -> Answer:
         withheld, found = self.withheld, self.withheld.candidate
@@ -40,7 +45,8 @@ class Reading:
             said = replace(
                 said, inferred_date=inferred_date(found.answer, cited.quote, cited.date, cited.language)
             )
-        said = replace(said, agreeing=withheld.agreeing, read_as=withheld.read_as)
+        further = tuple(one for one in self.further if one.confidence >= (threshold or 0))
+        said = replace(said, agreeing=withheld.agreeing, read_as=withheld.read_as, further=further)
         return replace(said, citations=found.citations, gloss=found.gloss, candidate=found)
 
 
@@ -52,10 +58,11 @@ def read(reader: Reader, question: str, evidence: Sequence[Passage], *, may_decl
     candidates = reader.read(asked, evidence, may_decline=may_decline)
     if not candidates:
         return Reading(refusal(question, "reader_declined", evidence))
-    for candidate in candidates:
-        if isinstance(best := ground(candidate, reader.sources(evidence), asked), Grounded):
+    sources = reader.sources(evidence)
+    for at, candidate in enumerate(candidates):
+        if isinstance(best := ground(candidate, sources, asked), Grounded):
             score = candidate.score
-            finding = Finding(best.answer, best.start, best.end, score.confidence, best.citations, best.gloss)
+            finding = _finding(best, score.confidence)
             withheld = replace(
                 refusal(question, score.doubt),
                 message=message(score.doubt, score.missing_names),
@@ -65,8 +72,18 @@ def read(reader: Reader, question: str, evidence: Sequence[Passage], *, may_decl
                 candidate=finding,
                 read_as=asked if asked != checked_question(question) else None,
             )
-            return Reading(withheld, candidates[0].answer, candidate is not candidates[0])
+            further = (
+                _finding(found, other.score.alone)
+                for other in (candidates[at + 1 :] if has_several_answers(asked) else ())
+                if isinstance(found := ground(other, sources), Grounded)
+                and not same_answer(found.answer, best.answer)
+            )
+            return Reading(withheld, candidates[0].answer, at > 0, tuple(further), score.names)
     return Reading(refusal(question, "ungrounded", evidence), candidates[0].answer, ungrounded=True)
+
+
+def _finding(found: Grounded, confidence: float) -> Finding:
+    return Finding(found.answer, found.start, found.end, confidence, found.citations, found.gloss)
 
 
 def refusal(question: str, reason: Reason, evidence: Sequence[Passage] = ()) -> Answer:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reticent.core.answers import Citation, Reason
+from reticent.core.answers import Reason
+from reticent.core.citations import Citation
 from reticent.core.documents import Passage
 from reticent.core.settings import Settings
 
@@ -26,6 +27,10 @@ class Score:
     """What to show then, if not the first passages."""
     agreeing: tuple[Citation, ...] = ()
     missing_names: tuple[str, ...] = ()
+    alone: float = 0
+    """The confidence if no other answer competed, as in a question that has several."""
+    names: tuple[str, ...] = ()
+    """All that the question names."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import regex
 
-from reticent.core.answers import MAX_QUOTED, Citation
+from reticent.core.answers import MAX_QUOTED
+from reticent.core.citations import Citation
 from reticent.core.documents import Passage, Span
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.gloss import checked_gloss

@@ -1,23 +1,24 @@
 """What the evidence says of a grounded candidate, whichever reader proposed it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-import regex
-from rapidfuzz import fuzz
 from scipy.special import expit
 
-from reticent.core.answers import Citation, Reason
+from reticent.core.answers import Reason
+from reticent.core.citations import Citation
 from reticent.core.documents import Passage, Span
 from reticent.core.fitted import fitted
 from reticent.core.settings import Settings
-from reticent.generation.asked import NAME, Matches
+from reticent.generation.asked import NAME, Asked, Matches
 from reticent.generation.candidates import Score
 from reticent.generation.features import soundness, words_held
 from reticent.generation.gate import Grounded
 from reticent.generation.spans import AnswerSpan, Spans
+from reticent.text.agreement import NUMBER, same_answer
 from reticent.text.quality import is_garbled
-from reticent.text.views import fold
+from reticent.text.requests import has_several_answers
 
 # All set on `train` questions. Each factor brings any confidence below the default threshold.
 _MISNAMED, _GARBLED, _DISPUTED = 0.7, 0.74, 0.74
@@ -29,12 +30,12 @@ _AS_APT = 1.5
 _UNSOUND, _DAMAGED = 0.4, 0.7
 _HOPELESS = 0.2
 _NEAREST = 3
-_NUMBER = regex.compile(r"\d+")
 
 
 class Scoring:
     def __init__(self, question: str, evidence: Sequence[Passage], settings: Settings) -> None:
         self._evidence, self._settings, self.spans = evidence, settings, Spans(question, evidence, settings)
+        self._several = has_several_answers(question)
         self.finalists = sorted(self.spans.finalists(), key=self._probability, reverse=True)
 
     def proposed(self, found: Grounded) -> AnswerSpan | None:
@@ -47,12 +48,21 @@ class Scoring:
         return self.spans.study(self.spans.span(article, words, words)) if article and words else None
 
     def score(self, span: AnswerSpan, step: str = "confidence") -> Score:
+        score, asked = self._checked(span, step), span.matches.asked
+        alone = (
+            self._probability(span, step, alone=True)
+            * score.confidence
+            / max(self._probability(span, step), 1e-9)
+        )
+        return replace(score, alone=alone, names=_phrases(asked, asked.named))
+
+    def _checked(self, span: AnswerSpan, step: str) -> Score:
         """The checks for a missing name, damage and conflict lower the confidence, and never reject."""
         confidence, document = self._probability(span, step), span.article.passage.document
         others = [other for other in self.finalists if other.article.passage.document != document]
         credible = [other for other in others if self._probability(other, alone=True) >= _CREDIBLE]
         agreeing = tuple(_quoted(other) for other in credible if same_answer(_core(span), _core(other)))
-        rivals = [other for other in credible if _disputes(other, span)]
+        rivals = [other for other in credible if _disputes(other, span) and not self._several]
         # The likeliest answer may stand in another story. People want the one that they asked about.
         topics = sorted(self.spans.matches.values(), key=self._on_topic, reverse=True)
         by_topic = nearest([self._evidence[rank] for matches in topics for rank in matches.article.hits])
@@ -60,7 +70,8 @@ class Scoring:
         doubt: Reason = "insufficient_evidence" if has_topic else "no_evidence"
         if span.matches.missing.max(initial=0) >= _SURELY_A_NAME:
             # A name that the story lacks is named. One that only this answer's source lacks is not.
-            return Score(confidence * _MISNAMED, doubt, by_topic, missing_names=_missing(topics[0]))
+            lacking = _phrases(topics[0].asked, topics[0].missing)
+            return Score(confidence * _MISNAMED, doubt, by_topic, missing_names=lacking)
         if span.features.get("before_item"):
             return Score(confidence * _MISNAMED, doubt, by_topic)
         if confidence < _HOPELESS and (not has_topic or span.features["nothing_held"] == 1):
@@ -97,17 +108,9 @@ def nearest(evidence: Sequence[Passage]) -> tuple[Citation, ...]:
     return tuple(map(Citation.of, list(dict.fromkeys(evidence))[:_NEAREST]))
 
 
-def same_answer(one: str, other: str) -> bool:
-    """Whether the shorter stands in the longer, give or take OCR noise. Numbers match exactly."""
-    a, b = (set(_NUMBER.findall(regex.sub(r"(?<=\d)[ ,.'’](?=\d{3})", "", text))) for text in (one, other))
-    if a and b:
-        return a <= b or b <= a
-    return fuzz.partial_ratio(fold(one), fold(other)) >= 75
-
-
 def _disputes(other: AnswerSpan, span: AnswerSpan) -> bool:
     # Words in two languages differ without disagreeing, and a garbled reading disputes nothing.
-    numbers = _NUMBER.search(_core(other)) and _NUMBER.search(_core(span))
+    numbers = NUMBER.search(_core(other)) and NUMBER.search(_core(span))
     return (
         bool(numbers or other.article.passage.language == span.article.passage.language)
         and other.features["relevance"] >= span.features["relevance"] - _AS_APT
@@ -124,11 +127,11 @@ def _is_garbled(span: AnswerSpan) -> bool:
     return len(broken) > len(words) / 5 or doubted >= min(max(len(words) / 3, 2), len(words))
 
 
-def _missing(matches: Matches) -> tuple[str, ...]:
-    """As typed. Words of a name that are missing together stay together."""
-    rows = np.flatnonzero(matches.missing >= NAME)
+def _phrases(asked: Asked, chances: np.ndarray) -> tuple[str, ...]:
+    """The likely names, as typed. Neighbours stay together."""
+    rows = np.flatnonzero(chances >= NAME)
     runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
-    return tuple(dict.fromkeys(" ".join(matches.asked.typed[at] for at in run) for run in runs if len(run)))
+    return tuple(dict.fromkeys(" ".join(asked.typed[at] for at in run) for run in runs if len(run)))
 
 
 def _core(span: AnswerSpan) -> str:

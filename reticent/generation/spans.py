@@ -19,6 +19,7 @@ from reticent.generation.features import nearest_mention, span_features
 from reticent.generation.quoting import quotes
 from reticent.models.reranker import load_reranker
 from reticent.models.spans import extract
+from reticent.text.agreement import same_answer
 from reticent.text.language import detect, may_be_in
 from reticent.text.views import readable
 
@@ -119,7 +120,14 @@ class Spans:
             ):
                 kept.append((score, span))
         chances = softmax([score for score, _ in kept]) if kept else []
-        return [span.having(chance=chance) for (_, span), chance in zip(kept, chances, strict=True)]
+        ranked = [(span, chance) for (_, span), chance in zip(kept, chances, strict=True)]
+        # A reprint is no rival: what speaks for the same answer elsewhere speaks for this one.
+        return [
+            span.having(
+                chance=chance + sum(more for other, more in ranked[:_FINALISTS] if _repeats(other, span))
+            )
+            for span, chance in ranked
+        ]
 
     def finalists(self) -> list[AnswerSpan]:
         best = self.skimmed()[:_FINALISTS]
@@ -199,6 +207,11 @@ class Spans:
             pairs = np.diag(chances[0] + 1e-9) if kind == "relevance" else narrowing.joint(window, chances)
             views.append(_View(window, answerable, pairs))
         return views
+
+
+def _repeats(other: AnswerSpan, span: AnswerSpan) -> bool:
+    elsewhere = other.article.passage.document != span.article.passage.document
+    return elsewhere and same_answer(other.article.text(other.core), span.article.text(span.core))
 
 
 def _windows(matches: Matches) -> Iterator[Window]:

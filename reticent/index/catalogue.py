@@ -10,6 +10,7 @@ from reticent.core.documents import Document, Passage, Span
 from reticent.core.errors import ArchiveError
 from reticent.store.database import IN_LIST, Database, listed
 from reticent.text.quality import quality
+from reticent.text.views import modernised
 
 REMEDY = "Run `reticent check` on the archive to rebuild its index."
 FILE = "catalogue.sqlite"
@@ -38,6 +39,24 @@ _ESTIMATE_ANEW = """
     UPDATE entries SET quality = (SELECT TOTAL(quality) FROM passages
         WHERE id BETWEEN first AND first + count - 1)
 """
+# With nothing published, the lexical indexes are built anew from these rows. The vectors stay.
+_FOLD_ANEW = """
+    UPDATE passages SET folded = modernised(folded) WHERE folded != modernised(folded);
+    CREATE TEMP TABLE merged AS SELECT modernised(word) AS word, SUM(count) AS count FROM words GROUP BY 1;
+    DELETE FROM words;
+    DELETE FROM spellings;
+    INSERT INTO words SELECT word, count FROM merged;
+    INSERT INTO spellings SELECT rowid - 1, word FROM merged;
+    DROP TABLE merged;
+    UPDATE marks SET words = (SELECT COUNT(*) FROM words) WHERE name = 'written';
+    REPLACE INTO marks VALUES ('published', 0, x'', 0, 0, 0, 0);
+    CREATE INDEX entries_by_issue ON entries (publication, date)
+"""
+_MIGRATIONS = (
+    ("catalogue", _SCHEMA),
+    ("quality by word lists", _ESTIMATE_ANEW),
+    ("letter variants", _FOLD_ANEW),
+)
 _PASSAGES = """SELECT passages.id, document, version, start, end, text, language, date, publication,
     title, passages.quality FROM passages JOIN entries ON entries.id = entry"""
 
@@ -91,7 +110,8 @@ class Catalogue:
     def __init__(self, folder: Path) -> None:
         self.database = Database(folder / FILE, REMEDY)
         self.database.define("estimated_quality", quality)
-        self.database.migrate([("catalogue", _SCHEMA), ("quality by word lists", _ESTIMATE_ANEW)])
+        self.database.define("modernised", lambda folded: " ".join(map(modernised, folded.split())))
+        self.database.migrate(_MIGRATIONS)
 
     def mark(self, name: Literal["written", "published"]) -> Mark:
         """What is written here becomes published once the lexical indexes hold it too."""
@@ -173,6 +193,13 @@ class Catalogue:
 
     def word_frequency(self, word: str) -> int:
         return self.database.value("SELECT count FROM words WHERE word = ?", word) or 0
+
+    def known_words(self, words: Iterable[str], beginning: str) -> dict[str, int]:
+        """The frequencies of those that some document holds, and of all that begin so."""
+        sql = f"""SELECT word, count FROM words WHERE word {IN_LIST} AND count > 0
+            UNION SELECT word, count FROM words WHERE word > ? AND word < ? AND count > 0"""
+        rows = self.database.rows(sql, listed(words), beginning, beginning and beginning + "\U0010ffff")
+        return {row[0]: row[1] for row in rows}
 
     def word_frequencies(self, ids: Iterable[int]) -> list[tuple[str, int]]:
         """Commonest first, without the words that no searched document holds any more."""

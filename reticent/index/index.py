@@ -9,13 +9,15 @@ from typing import Any
 import numpy as np
 from rank_bm25 import BM25Okapi
 
-from reticent.core.documents import Passage
+from reticent.core.documents import Document, Passage
 from reticent.core.evidence import Filters, Searched
 from reticent.core.settings import Settings
 from reticent.index import selection
+from reticent.index.browsing import Browsing
 from reticent.index.catalogue import LONGEST_WORD, Catalogue
 from reticent.index.dense import Dense
 from reticent.index.lexical import Lexical
+from reticent.index.positions import Positions
 from reticent.index.vectors import Vectors
 from reticent.models.embedder import load_embedder
 from reticent.store.database import IN_LIST, listed
@@ -37,6 +39,8 @@ class Index:
         self._passages, self._documents, self._vocabulary = (
             Lexical(folder / name) for name in ("passages", "documents", "vocabulary")
         )
+        self.positions = Positions(folder / "positions", self.mark.entries)
+        self.browsing = Browsing(catalogue, self.mark)
         self._dense = Dense(Vectors(folder, catalogue), self.mark.passages, settings.index.spare)
         self._selection = selection.Entries(catalogue, self.mark)
         self._allowed = lru_cache(16)(self._selection.allowed)
@@ -48,8 +52,8 @@ class Index:
     def is_whole(self) -> bool:
         """Whether the lexical indexes hold as many rows as the catalogue."""
         documents = self.mark.entries - len(self._catalogue.deaths(0, self.mark.change))
-        sizes = self._passages.size, self._documents.size, self._vocabulary.size
-        return sizes == (self.size, documents, self.mark.words)
+        sizes = self._passages.size, self._documents.size, self.positions.size, self._vocabulary.size
+        return sizes == (self.size, documents, documents, self.mark.words)
 
     def lexical(self, terms: Mapping[str, float], n: int, filters: Filters | None = None) -> Ranking:
         """BM25 over each passage's grams, every term counting by its weight."""
@@ -123,6 +127,18 @@ class Index:
         """How often a folded word occurs in the documents."""
         return self._catalogue.word_frequency(word)
 
+    def known_words(self, words: Iterable[str], beginning: str = "") -> dict[str, int]:
+        """The frequencies of those that the documents hold, and of all longer ones that begin so."""
+        return self._catalogue.known_words(words, beginning)
+
+    def documents_of(self, entries: Sequence[int]) -> list[Document]:
+        """Without their word boxes."""
+        rows = {row["id"]: row for row in self._entries("id", entries)}
+        return [
+            self._store.versions.document(rows[id]["document"], rows[id]["version"], boxes=False)
+            for id in entries
+        ]
+
     def similar_words(self, word: str, max_edits: int) -> list[tuple[str, int]]:
         """The archive's words within that many edits (two at most), with their frequencies, commonest first.
 
@@ -144,7 +160,7 @@ class Index:
         return selection.statistics(self._catalogue, self.mark)
 
     def _entries(self, column: str, values: Iterable[Any]) -> list[Any]:
-        sql = f"SELECT id, document, first, count FROM entries WHERE {column} {IN_LIST} AND {self.mark.alive}"
+        sql = f"SELECT * FROM entries WHERE {column} {IN_LIST} AND {self.mark.alive}"
         return self._catalogue.database.rows(sql, listed(values))
 
     def _ranked(self, found: Ranking, n: int) -> Ranking:

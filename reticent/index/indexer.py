@@ -95,7 +95,9 @@ class Indexer:
                     new = zip(documents, analyses, strict=True)
                     self.catalogue.write(change, self._store.token(change), ids, new)
                     publish(self.folder, self.catalogue)
-        if self.catalogue.mark("published").change < goal or not lexical.exists(self.folder / LEXICAL[-1]):
+        if self.catalogue.mark("published").change < goal or not all(
+            lexical.exists(self.folder / name) for name in LEXICAL
+        ):
             with index_lock(self.folder):
                 publish(self.folder, self.catalogue)
 

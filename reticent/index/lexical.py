@@ -27,18 +27,21 @@ _SCATTERED_SHARE = 0.1
 _REMEMBERED = 4096
 
 
-def _schema() -> tantivy.Schema:
+def _schema(*, positions: bool) -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
-    builder.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field(
+        "terms", tokenizer_name="whitespace", index_option="position" if positions else "freq"
+    )
     builder.add_integer_field("id", indexed=True, fast=True)
-    for name in ("first_day", "last_day"):
+    for name in ("first_day", "last_day", *["year", "in_time"] * positions):
         builder.add_integer_field(name, fast=True)
     for name in ("language", "publication"):
-        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic", fast=positions)
     return builder.build()
 
 
-_SCHEMA = _schema()
+_SCHEMA, POSITIONAL = _schema(positions=False), _schema(positions=True)
+_UNDATED = 99_999_999
 
 
 class Row(NamedTuple):
@@ -49,15 +52,22 @@ class Row(NamedTuple):
     """Gives what filters look at."""
 
 
-def write(folder: Path, rows: Iterable[Row], deleted: Sequence[int], *, afresh: bool = False) -> None:
+def write(
+    folder: Path,
+    rows: Iterable[Row],
+    deleted: Sequence[int],
+    *,
+    afresh: bool = False,
+    positions: bool = False,
+) -> None:
     """All or nothing. Repeating a write that was already committed changes nothing."""
     rows = iter(rows)
     first = list(itertools.islice(rows, 1))
     if not (first or deleted or afresh) and exists(folder):
         return
     folder.mkdir(exist_ok=True)
-    with _explained(folder):
-        index = tantivy.Index(_SCHEMA, str(folder))
+    with explained(folder):
+        index = tantivy.Index(POSITIONAL if positions else _SCHEMA, str(folder))
         index.config_reader("manual")
         committed = not afresh and first and index.searcher().doc_freq("id", first[0].id)
         if committed:
@@ -70,7 +80,7 @@ def write(folder: Path, rows: Iterable[Row], deleted: Sequence[int], *, afresh: 
             for id in deleted:
                 writer.delete_documents_by_term("id", id)
             for row in itertools.chain(first, rows):
-                writer.add_document(_document(row))
+                writer.add_document(_document(row, positions))
             writer.commit()
         finally:
             writer.wait_merging_threads()
@@ -82,7 +92,7 @@ def exists(folder: Path) -> bool:
 
 def is_fragmented(folder: Path) -> bool:
     """Whether a good part of the rows lies in small segments, which tantivy merges only by the eight."""
-    with _explained(folder):
+    with explained(folder):
         sizes = sorted(segment["max_doc"] for segment in _segments(folder))
     return sum(size for size in sizes[:-1] if size < _LARGE_SEGMENT) > _SCATTERED_SHARE * sum(sizes)
 
@@ -107,7 +117,7 @@ class Lexical:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        with _explained(folder):
+        with explained(folder):
             index = tantivy.Index.open(str(folder))
             index.config_reader("manual")
             self._searcher = index.searcher()
@@ -122,7 +132,7 @@ class Lexical:
         To read about `postings` entries, the commonest terms are left out, unless the rest find too few rows.
         """
         telling = self._telling(terms, postings)
-        conditions = _conditions(filters) if filters else []
+        conditions = conditions_of(filters) if filters else []
         found = self._top(_query(telling, conditions), n)
         if len(found) < n and len(telling) < len(terms):
             return self._top(_query(terms, conditions), n)
@@ -172,7 +182,7 @@ class Lexical:
     def _search(self, query: Query, limit: int) -> list[tuple[int, float]]:
         if not (limit and self.size):
             return []
-        with _explained(self._folder):
+        with explained(self._folder):
             # Counting turns off block-max pruning, which is slower than a plain union for so many terms.
             hits = self._searcher.search(query, min(limit, self.size), count=True).hits
             ids = self._searcher.fast_field_values("id", [address for _, address in hits])
@@ -183,11 +193,15 @@ def _segments(folder: Path) -> list[dict[str, Any]]:
     return loads((folder / "meta.json").read_bytes())["segments"]
 
 
-def _document(row: Row) -> tantivy.Document:
+def _document(row: Row, positions: bool) -> tantivy.Document:
     document = tantivy.Document()
     document.add_integer("id", row.id)
     document.add_text("terms", row.terms)
     if about := row.about:
+        if positions:
+            day = date_range(about.date)[0] if about.date else _UNDATED
+            document.add_integer("in_time", day << 32 | row.id)
+            document.add_integer("year", day // 10_000 if about.date else 0)
         if about.date:
             for name, day in zip(("first_day", "last_day"), date_range(about.date), strict=True):
                 document.add_integer(name, day)
@@ -197,19 +211,19 @@ def _document(row: Row) -> tantivy.Document:
     return document
 
 
-def _conditions(filters: Filters) -> list[Query]:
+def conditions_of(filters: Filters, schema: tantivy.Schema = _SCHEMA) -> list[Query]:
     conditions = [
-        Query.term_set_query(_SCHEMA, name, values)
+        Query.term_set_query(schema, name, values)
         for name, values in (("language", filters.languages), ("publication", filters.publications))
         if values
     ]
     if filters.date_from:
         conditions.append(
-            Query.range_query(_SCHEMA, "last_day", FieldType.Integer, date_range(filters.date_from)[0])
+            Query.range_query(schema, "last_day", FieldType.Integer, date_range(filters.date_from)[0])
         )
     if filters.date_to:
         last = date_range(filters.date_to)[1]
-        conditions.append(Query.range_query(_SCHEMA, "first_day", FieldType.Integer, upper_bound=last))
+        conditions.append(Query.range_query(schema, "first_day", FieldType.Integer, upper_bound=last))
     return conditions
 
 
@@ -227,7 +241,7 @@ def _query(terms: Mapping[str, float], conditions: Sequence[Query]) -> Query:
 
 
 @contextmanager
-def _explained(folder: Path) -> Iterator[None]:
+def explained(folder: Path) -> Iterator[None]:
     """tantivy raises ValueError for everything."""
     try:
         yield

@@ -8,8 +8,9 @@ from reticent.core.documents import Passage
 from reticent.index import lexical
 from reticent.index.catalogue import Catalogue, Mark
 from reticent.text.terms import detail_words, word_grams
+from reticent.text.views import tokens
 
-LEXICAL = "passages", "documents", "vocabulary"
+LEXICAL = "passages", "documents", "positions", "vocabulary"
 _SMALL = 2000
 """An index of up to this many passages is rebuilt after every deletion, which takes under a second."""
 
@@ -26,9 +27,10 @@ def publish(folder: Path, catalogue: Catalogue, *, afresh: bool = False) -> None
     for name, rows, deleted in (
         ("passages", _passages(catalogue, old, new), dead_passages),
         ("documents", _documents(catalogue, old, new), [id for id, *_ in deaths]),
+        ("positions", _positions(catalogue, old, new), [id for id, *_ in deaths]),
         ("vocabulary", _spellings(catalogue, old, new), []),
     ):
-        lexical.write(folder / name, rows, deleted, afresh=afresh)
+        lexical.write(folder / name, rows, deleted, afresh=afresh, positions=name == "positions")
     if new != published:
         with catalogue.database.transaction():
             catalogue.set_mark("written", new)
@@ -57,6 +59,11 @@ def _passages(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Ro
 def _documents(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
     for entry in catalogue.entries(new, old.entries):
         yield _row(entry.id, entry.words() + detail_words(entry.about), entry.about)
+
+
+def _positions(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
+    for entry in catalogue.entries(new, old.entries):
+        yield lexical.Row(entry.id, " ".join(tokens(" ".join(entry.words()))), entry.about)
 
 
 def _row(id: int, folded: list[str], about: Passage) -> lexical.Row:

@@ -98,7 +98,9 @@ class IndexSync:
             return
         ingesting = is_locked(self._ingest_lock)
         left_to_ingest = self._store.fact("ingesting") == indexer.folder.name
-        if goal and not done and not left_to_ingest:
+        if not done and indexer.catalogue.mark("written").change and not ingesting:
+            _log.info("The indexes of words are built anew. This happens once, and embeds nothing.")
+        elif goal and not done and not left_to_ingest:
             _log.info(
                 "The archive has no index for this embedder and these passage settings, so one is built. "
                 "If it was ingested with other settings, stop and give the same --config."

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from reticent.core.documents import Document, Page, WordBox
+from reticent.core.documents import Document, ImageService, Page, WordBox
 
 Box = tuple[float, float, float, float, float | None]
 """Left, top, width, height, and the engine's confidence."""
@@ -26,6 +26,7 @@ class PageText:
     image_name: str | None = None
     """As the file gives it."""
     image: str | None = None
+    service: ImageService | None = None
     source: str | None = None
     """The page's own file, from the folder of the issue that names it."""
     words: list[Word] = field(default_factory=list)
@@ -93,7 +94,9 @@ def compose(id: str, ranges: Iterable[WordRange], extra: dict[str, Any], **detai
             pieces += gap, text
             if box:
                 boxes.append(new(WordBox, (start, length, *box)))
-        bounds.append(Page(page.number, begin, length, page.width, page.height, page.unit, page.image))
+        bounds.append(
+            Page(page.number, begin, length, page.width, page.height, page.unit, page.image, page.service)
+        )
         last = page
         if page.image_name and not page.image:
             unseen[page.image_name] = None

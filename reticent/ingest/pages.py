@@ -3,10 +3,11 @@
 import os
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reticent.core.documents import ImageService
 from reticent.core.errors import InputError
 from reticent.ingest.files import Claim, File, NoDocuments, ReadResult, printable
 from reticent.ingest.issues import Issue, issue_documents
@@ -24,6 +25,8 @@ class PageEntry:
     """References to its text, the best first."""
     images: Sequence[str] = ()
     others: Sequence[str] = ()
+    services: Mapping[str, ImageService] = field(default_factory=dict)
+    """What kind of image each reference is, where the delivery says."""
 
 
 @dataclass(slots=True)
@@ -87,6 +90,7 @@ def load_pages(file: File, entries: Sequence[PageEntry], whole: Iterable[str] = 
             page = result.by_entry[position] = queue.popleft()
             again = copies(own, its_pages) if page is its_pages[0] else []
             result.items += [*_attach_image(file, page, entry.images, its_pages, again), *map(Claim, again)]
+            page.service = entry.services.get(page.image or "")
             if len(its_pages) == 1 and not is_scan(own.name):
                 page.source = printable(Path(os.path.relpath(own.path, file.path.parent)).as_posix())
     if result.pages or has_text:

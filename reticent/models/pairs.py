@@ -2,7 +2,7 @@
 
 from tokenizers import Encoding
 
-from reticent.core.errors import UsageError
+from reticent.core.errors import TooLong
 from reticent.models.network import Network
 
 _LEAST_ROOM = 32
@@ -14,9 +14,7 @@ def windows(network: Network, question: str, text: str) -> list[Encoding]:
     asked = tokenizer.encode(question, add_special_tokens=False)
     room = network.facts["max_tokens"] - len(asked) - tokenizer.num_special_tokens_to_add(True)
     if room < _LEAST_ROOM:
-        raise UsageError(
-            f"The question takes {len(asked)} tokens, which leaves the model no room. Shorten it."
-        )
+        raise TooLong(f"The question takes {len(asked)} tokens, which leaves the model no room. Shorten it.")
     whole = tokenizer.encode(question, text)
     if len(whole) <= network.facts["max_tokens"]:
         return [whole]

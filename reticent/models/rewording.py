@@ -1,4 +1,4 @@
-"""A question in other words, or in another language."""
+"""A text in other words, or in another language."""
 
 from collections.abc import Sequence
 from itertools import islice, product
@@ -42,3 +42,9 @@ def rewrite(model: LanguageModel, question: str, language: str = "", manner: str
     prompt = f"{task}, {manner}. Keep its names and numbers. Reply with one line.\n\n{question}"
     reply = model.complete([{"role": "user", "content": prompt}]).text
     return without_thoughts(reply).partition("\n")[0]
+
+
+def translate(text: str, language: str, settings: Settings) -> str | None:
+    prompt = f"Translate to {Locale('en').languages.get(language, language)}: {text}"
+    reply = load_language_model(settings).complete([{"role": "user", "content": prompt}]).text
+    return " ".join(without_thoughts(reply).split()) or None

@@ -7,9 +7,11 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from reticent.core.answers import Answer, Citation
-from reticent.server.enquiries import MAX_HITS, Enquiry, Place
-from reticent.server.excerpts import cite
+from reticent.core.answers import Answer
+from reticent.core.citations import Citation
+from reticent.core.mentions import Mentions
+from reticent.retrieval.finding.find import Sort
+from reticent.server.enquiries import MAX_HITS, MAX_UNTICKED, Enquiry, Narrowing, Offset, Place
 from reticent.server.problems import Problem
 from reticent.server.replies import json_reply
 from reticent.server.room import TheRoom
@@ -24,6 +26,18 @@ class Ask(Enquiry):
 
 class Search(Ask):
     k: int = Field(10, ge=1, le=MAX_HITS, description="How many passages to return.")
+
+
+class Find(Narrowing):
+    model_config = ConfigDict(extra="forbid")
+
+    query: str = Field(description='Words, "phrases", OR, NOT, brackets, prefix* and NEAR/5.')
+    id: str | None = Field(None, max_length=200, description="Returned as given.")
+    exact: bool = Field(False, description="Take no misreadings.")
+    without: list[str] = Field([], max_length=MAX_UNTICKED, description="Spellings to leave out.")
+    sort: Sort = "relevance"
+    limit: int = Field(20, ge=0, le=10 * MAX_HITS)
+    offset: Offset = 0
 
 
 class Hit(BaseModel):
@@ -84,10 +98,21 @@ async def search(body: Search, room: TheRoom, request: Request) -> Response:
     return json_reply({"id": body.id, "hits": [hit.to_json() for hit in evidence.hits]})
 
 
+@api.post("/find", response_model=Mentions)
+async def find(body: Find, room: TheRoom, request: Request) -> Response:
+    """Every document that holds the words, counted, a page at a time."""
+    query, rows = Enquiry(question=body.query).checked()[0], range(body.offset, body.offset + body.limit)
+    given = query, body.filters(), body.exact, body.without, body.sort, rows
+    found, _ = await room.finding.do(lambda: room.find(*given), request)
+    return json_reply({"id": body.id} | found.to_json())
+
+
 @api.get("/quote", response_model=Citation, responses={404: {"model": Failure}})
 def quote(place: Annotated[Place, Query()], room: TheRoom) -> Response:
     """The text that a citation names, from the version that it names."""
-    return json_reply(asdict(cite(room.document(place.document, place.version, place.span), place.span)))
+    return json_reply(
+        asdict(Citation.within(room.document(place.document, place.version, place.span), place.span))
+    )
 
 
 @probes.get("/healthz")

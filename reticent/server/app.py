@@ -20,8 +20,8 @@ from starlette.exceptions import HTTPException
 
 from reticent.archive import Archive
 from reticent.core.errors import ReticentError
-from reticent.server import api, results, sources
-from reticent.server.guard import Guard
+from reticent.server import api, browsing, finding, iiif, results, sources
+from reticent.server.guard import CrossOrigin, Guard
 from reticent.server.problems import Problem
 from reticent.server.replies import problem_reply
 from reticent.server.room import Room
@@ -43,7 +43,7 @@ def create_app(archive: Archive, *, hosts: Collection[str] | None = None) -> Fas
         room.close()
 
     app = FastAPI(
-        title=f"Reticent: {room.title}",
+        title=f"Reticent: {room.title(room.settings.language)}",
         summary="Answers with a quote, or refusals with a reason.",
         version=version("reticent"),
         servers=[{"url": room.settings.public_url}] if room.settings.public_url else None,
@@ -54,11 +54,21 @@ def create_app(archive: Archive, *, hosts: Collection[str] | None = None) -> Fas
         redirect_slashes=False,
     )
     app.state.room = room
-    for router in (api.api, api.probes, results.router, sources.router):
+    for router in (
+        api.api,
+        api.probes,
+        results.router,
+        finding.router,
+        sources.router,
+        browsing.router,
+        iiif.router,
+    ):
         app.include_router(router)
     admit_staff(app, os.environ.get("RETICENT_STAFF_TOKEN"))
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     app.add_middleware(Guard, settings=room.settings, hosts=hosts)
+    if room.settings.api_origins:
+        app.add_middleware(CrossOrigin, origins=room.settings.api_origins)
     for fault in (Problem, HTTPException, RequestValidationError, ReticentError, Exception):
         app.add_exception_handler(fault, _explain)
     return app
@@ -116,6 +126,8 @@ async def _explain(request: Request, fault: Exception) -> Response:
             first = fault.errors()[0]
             field = ".".join(map(str, first["loc"][1:] or first["loc"]))
             problem = Problem(422, "bad_field", field=field[:100], cause=first["msg"])
+            if not request.scope["path"].startswith("/api/"):
+                problem = Problem(422, "bad_link", field=field[:100])
         case _:
             log.error("A request for %s failed: %s", request.scope["path"], fault)
             problem = Problem(500, "failed")

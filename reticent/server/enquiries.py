@@ -5,37 +5,47 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import BaseModel, Field
 
-from reticent.core.dates import date_range, parse_date
+from reticent.core.dates import Order, date_range, parse_date
 from reticent.core.documents import Span
 from reticent.core.errors import ReticentError
-from reticent.core.evidence import MAX_QUESTION, Filters
+from reticent.core.evidence import MAX_QUESTION, Filters, question_length
 from reticent.server.problems import Problem
 
 MAX_HITS = 100
+MAX_UNTICKED = 500
 _MAX_DATE = 60
 _MAX_CHOICES = 100
 
 Offset = Annotated[int, Field(ge=0, le=2**31)]
 
 
-class Enquiry(BaseModel):
-    question: str = Field(description=f"At most {MAX_QUESTION} characters, in any language.")
+class Narrowing(BaseModel):
     date_from: str | None = Field(None, description="Inclusive: `1887`, `1887-03` or `1887-03-21`.")
     date_to: str | None = Field(None, description="Inclusive, like `date_from`.")
     publications: list[str] = Field([], max_length=_MAX_CHOICES, description="Only documents from these.")
     languages: list[str] = Field([], max_length=_MAX_CHOICES, description="ISO 639-1 codes of documents.")
 
-    def checked(self) -> tuple[str, Filters]:
-        if not self.question.strip():
-            raise Problem(422, "blank_question")
-        if len(self.question) > MAX_QUESTION:
-            raise Problem(422, "long_question", limit=MAX_QUESTION, length=len(self.question))
-        if any("\ud800" <= character <= "\udfff" for character in self.question):
-            raise Problem(422, "bad_field", field="question", cause="it holds half of a surrogate pair")
-        first, last = _date(self.date_from), _date(self.date_to)
+    def filters(self, language: str = "en") -> Filters:
+        """On a German or French page, 03.04.1881 is in April."""
+        first, last = (
+            _date(text, None if language == "en" else "dmy") for text in (self.date_from, self.date_to)
+        )
         if first and last and date_range(first)[0] > date_range(last)[1]:
             raise Problem(422, "dates_reversed")
-        return self.question, Filters(first, last, tuple(self.publications), tuple(self.languages))
+        return Filters(first, last, tuple(self.publications), tuple(self.languages))
+
+
+class Enquiry(Narrowing):
+    question: str = Field(description=f"At most {MAX_QUESTION} characters, in any language.")
+
+    def checked(self, language: str = "en") -> tuple[str, Filters]:
+        if not self.question.strip():
+            raise Problem(422, "blank_question")
+        if (length := question_length(self.question)) > MAX_QUESTION:
+            raise Problem(422, "long_question", limit=MAX_QUESTION, length=length)
+        if any("\ud800" <= character <= "\udfff" for character in self.question):
+            raise Problem(422, "bad_field", field="question", cause="it holds half of a surrogate pair")
+        return self.question, self.filters(language)
 
     @property
     def filtered(self) -> bool:
@@ -72,12 +82,12 @@ class Place(BaseModel):
         return Span(self.start, self.end)
 
 
-def _date(text: str | None) -> str | None:
+def _date(text: str | None, order: Order | None) -> str | None:
     if not text:
         return None
     try:
         if len(text) <= _MAX_DATE:
-            return parse_date(text)
+            return parse_date(text, order)
     except (ReticentError, ValueError):
         pass
     raise Problem(422, "bad_date", text=text[:_MAX_DATE])

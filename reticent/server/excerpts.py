@@ -4,17 +4,22 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from reticent.archive import Archive
-from reticent.core.answers import Answer, Citation, Finding
+from reticent.core.answers import Answer, Finding
+from reticent.core.citations import Citation
 from reticent.core.documents import Document, Span
+from reticent.core.mentions import Mentions
 from reticent.server.problems import Problem
-from reticent.server.scans import Scan, pages_of, scans_of
-from reticent.text.views import folded_view, words
+from reticent.server.scans import Scan, scans_of
+from reticent.text.quality import WORD, frequencies
+from reticent.text.views import fold, folded_view
 
 _CONTEXT = 220
-_SHORTEST_TERM = 4
+_COMMON = 3e-4
+"""The frequency in its language from which a word is not worth marking."""
 # Bounded, for scripts that have no spaces.
 _PART_OF_A_WORD = re.compile(r"^\S{0,30}\s+")
 
@@ -22,6 +27,7 @@ _PART_OF_A_WORD = re.compile(r"^\S{0,30}\s+")
 class Piece(NamedTuple):
     text: str
     marked: bool
+    cited: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +43,6 @@ class Excerpt:
         return {name: getattr(self.citation, name) for name in ("document", "version", "start", "end")}
 
 
-def cite(document: Document, span: Span) -> Citation:
-    page = next((page.number for page in pages_of(document, span)), None)
-    source = document.language, document.date, document.publication, document.title
-    return Citation(document.id, document.version, *span, document.text[span.start : span.end], *source, page)
-
-
 def excerpt(
     document: Document, span: Span, marks: Sequence[Span] = (), context: int = 0, scans: Iterable[Scan] = ()
 ) -> Excerpt:
@@ -54,7 +54,9 @@ def excerpt(
         before = "…\N{NO-BREAK SPACE}" + _PART_OF_A_WORD.sub("", before)
     if context and span.end + context < len(text):
         after = _PART_OF_A_WORD.sub("", after[::-1])[::-1] + "\N{NO-BREAK SPACE}…"
-    return Excerpt(cite(document, span), before, tuple(_pieces(text, span, marks)), after, tuple(scans))
+    return Excerpt(
+        Citation.within(document, span), before, tuple(_pieces(text, span, marks)), after, tuple(scans)
+    )
 
 
 def quotes_of(archive: Archive, found: Answer | Finding) -> list[Excerpt]:
@@ -71,12 +73,36 @@ def quotes_of(archive: Archive, found: Answer | Finding) -> list[Excerpt]:
 
 
 def passages_of(archive: Archive, citations: Iterable[Citation], question: str) -> list[Excerpt]:
-    """Passages, with the question's longer words and its numbers marked."""
-    terms = {word for word in words(question) if len(word) >= _SHORTEST_TERM or word.isdigit()}
+    """Passages, with the question's rarer words marked."""
+
+    def terms(language: str | None) -> set[str]:
+        known = frequencies(language, "small")
+        typed = (word for word in WORD.findall(question) if len(word) > 2 or word.isdigit())
+        return {fold(word) for word in typed if known.get(word.casefold(), 0) < _COMMON}
+
     return [
-        excerpt(document, span, list(_occurrences(terms, document.text, span)))
+        excerpt(document, span, list(_occurrences(terms(document.language), document.text, span)))
         for document, span in _sources(archive, citations, boxes=False)
     ]
+
+
+def mentions_of(found: Mentions) -> list[Excerpt]:
+    """Each document's quote, with the matches in it marked."""
+    excerpts = []
+    for one in found.documents:
+        start, quote = one.citation.start, one.citation.quote
+        marks = [Span(match.start - start, match.end - start) for match in one.matches]
+        excerpts.append(Excerpt(one.citation, "", tuple(_pieces(quote, Span(0, len(quote)), marks)), ""))
+    return excerpts
+
+
+def transcript(text: str, stretch: Span, cited: Span | None, marks: Sequence[Span]) -> Iterator[Piece]:
+    """A stretch of a document, with its marks and what of the citation lies in it."""
+    first, last = (min(max(edge, stretch.start), stretch.end) for edge in cited or (0, 0))
+    for at, part in enumerate(pairwise([stretch.start, first, last, stretch.end])):
+        yield from (
+            piece._replace(cited=at == 1) for piece in _pieces(text, Span(*part), marks) if piece.text
+        )
 
 
 def image_origins(excerpts: Iterable[Excerpt]) -> list[str]:

@@ -1,9 +1,10 @@
 """What every request passes on its way in, and every reply on its way out."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from starlette.datastructures import MutableHeaders
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -81,3 +82,17 @@ class Guard:
         except TimeoutError as error:
             raise Problem(408, "too_slow") from error
         return bytes(body)
+
+
+class CrossOrigin:
+    """Lets those origins' scripts call the API and IIIF, which know no cookie, and nothing else."""
+
+    def __init__(self, app: ASGIApp, origins: Sequence[str]) -> None:
+        self._app = app
+        self._open = CORSMiddleware(
+            app, origins, allow_methods=["GET", "POST"], expose_headers=["Retry-After"]
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_open = scope["type"] == "http" and scope["path"].startswith(("/api/", "/iiif/"))
+        await (self._open if is_open else self._app)(scope, receive, send)

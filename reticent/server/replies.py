@@ -10,12 +10,15 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from reticent.core.answers import Citation
+from reticent.core.citations import Citation
 from reticent.server.problems import Problem
 from reticent.server.room import Room
 from reticent.server.wording import LANGUAGES, direction, preferred_language, wording
+from reticent.text.views import readable
 
 COOKIE = "reticent_staff"
+_VIEWER_STYLE = "'sha256-9xTiqzfwFaL2SGb1rmr8gysEwVVjIvqWAgmZgqFqpEE='"
+"""The one style that OpenSeadragon writes into a page."""
 _TEMPLATES = Environment(
     loader=PackageLoader("reticent.server"),
     autoescape=True,
@@ -42,6 +45,7 @@ class Visit:
         self.chosen_language = chosen if chosen in LANGUAGES else None
         accepted = preferred_language(request.headers.get("accept-language", ""), settings.language)
         self.t = wording(self.chosen_language or accepted)
+        self.title = self.room.title(self.t.language)
         self.home = settings.public_url or str(request.base_url).rstrip("/")
         self.prefix = urlsplit(self.home).path
         sessions = request.app.state.sessions
@@ -63,14 +67,14 @@ class Visit:
             citation.title,
             citation.publication,
             citation.date and t.date(citation.date),
-            citation.page is not None and t("source.page", number=str(citation.page)),
+            citation.page is not None and t("source.page", number=citation.pages),
         )
         sentences = (
             ", ".join(part for part in source if part),
-            f"{self.room.title}, {t('source.identity', id=citation.document, version=citation.version)}",
+            f"{self.title}, {t('source.identity', id=citation.document, version=citation.version)}",
             self.stable_link(citation),
         )
-        quote = t("source.quoted", text=one_line(citation.quote))
+        quote = t("source.quoted", text=one_line(readable(citation.quote)))
         return f"{quote} {one_line('. '.join(filter(None, sentences)))}"
 
     def here(self, **changes: Any) -> str:
@@ -86,9 +90,11 @@ class Visit:
         html = _TEMPLATES.get_template(f"{template}.html").render(
             visit=self, t=self.t, link=self.link, **values
         )
+        for_staff = self.form_key or self.request.scope["path"].startswith("/staff")
+        framing = () if for_staff else self.room.settings.frame_origins
         headers = {
             "Content-Language": self.t.language,
-            "Content-Security-Policy": content_policy(image_origins),
+            "Content-Security-Policy": content_policy(image_origins, framing),
         }
         return HTMLResponse(html.encode(errors="replace"), status, headers)
 
@@ -103,11 +109,12 @@ async def visit_of(request: Request) -> Visit:
 TheVisit = Annotated[Visit, Depends(visit_of)]
 
 
-def content_policy(image_origins: Iterable[str] = ()) -> str:
+def content_policy(image_origins: Iterable[str] = (), frame_origins: Iterable[str] = ()) -> str:
     images = " ".join(["'self'", *sorted(set(image_origins))])
+    framing = " ".join(frame_origins) or "'none'"
     return (
-        f"default-src 'none'; style-src 'self'; script-src 'self'; img-src {images}; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        f"default-src 'none'; style-src 'self' {_VIEWER_STYLE}; script-src 'self'; img-src {images}; "
+        f"form-action 'self'; base-uri 'none'; frame-ancestors {framing}"
     )
 
 
@@ -115,16 +122,16 @@ def json_reply(record: Any, status: int = 200) -> Response:
     return Response(json.dumps(record, allow_nan=False), status, media_type="application/json")
 
 
-def download(filename: str, text: str, media_type: str) -> Response:
-    return Response(
-        text.encode(errors="replace"),
-        headers=_attachment(filename),
-        media_type=f"{media_type}; charset=utf-8",
+def download(filename: str, pieces: Iterable[str], media_type: str) -> Response:
+    """Of any length, sent as it is read."""
+    encoded = (piece.encode(errors="replace") for piece in pieces)
+    return StreamingResponse(
+        encoded, headers=_attachment(filename), media_type=f"{media_type}; charset=utf-8"
     )
 
 
 def problem_reply(request: Request, problem: Problem) -> Response:
-    if request.scope["path"].startswith(("/api/", "/readyz")):
+    if request.scope["path"].startswith(("/api/", "/iiif/", "/readyz")):
         detail = wording("en")(f"problem.{problem.name}", **problem.values)
         reply = json_reply({"error": problem.name, "detail": detail}, problem.status)
     else:
@@ -134,9 +141,9 @@ def problem_reply(request: Request, problem: Problem) -> Response:
 
 
 def json_lines(filename: str, records: Iterable[Any]) -> Response:
-    """A download of any length, sent as it is read."""
-    lines = (json.dumps(record, ensure_ascii=False).encode(errors="replace") + b"\n" for record in records)
-    return StreamingResponse(lines, headers=_attachment(filename), media_type="application/jsonl")
+    return download(
+        filename, (json.dumps(one, ensure_ascii=False) + "\n" for one in records), "application/jsonl"
+    )
 
 
 def one_line(text: str) -> str:

@@ -1,31 +1,27 @@
 """The pages on which readers ask and search."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Depends, Query
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse, Response
 
-from reticent.core.answers import Citation
+from reticent.core.citations import Citation
 from reticent.core.evidence import Filters
-from reticent.server.enquiries import MAX_HITS, Enquiry, enquiry_in_address
-from reticent.server.excerpts import image_origins, passages_of, quotes_of
-from reticent.server.problems import Problem
-from reticent.server.references import Format, saved
-from reticent.server.replies import TheVisit, Visit
+from reticent.core.references import Format
+from reticent.server.excerpts import image_origins, mentions_of, passages_of, quotes_of
+from reticent.server.forms import TheEnquiry, form_page, queued
+from reticent.server.references import saved
+from reticent.server.replies import TheVisit
 
-_HITS_A_STEP = 10
+_SIMILAR = 20
 _CONFIDENCE_WORDS = ((0.9, "very_likely"), (0.75, "likely"), (0.5, "uncertain"), (0.0, "doubtful"))
 
-TheEnquiry = Annotated[Enquiry, Depends(enquiry_in_address)]
 router = APIRouter(include_in_schema=False)
 
 
 @router.get("/")
 def front(visit: TheVisit, enquiry: TheEnquiry) -> Response:
-    return _page(visit, "front", enquiry, holdings=visit.room.archive.searched())
+    return form_page(visit, "front", enquiry, holdings=visit.room.archive.searched())
 
 
 @router.get("/about")
@@ -36,7 +32,10 @@ def about(visit: TheVisit) -> Response:
 @router.get("/robots.txt")
 async def robots(visit: TheVisit) -> Response:
     """A crawler that followed results would keep the models from readers."""
-    closed = (f"Disallow: {visit.prefix}/{path}\n" for path in ("ask", "search", "api/", "staff"))
+    closed = (
+        f"Disallow: {visit.prefix}/{path}\n"
+        for path in ("ask", "search", "similar", "iiif/", "api/", "staff")
+    )
     return PlainTextResponse("".join(["User-agent: *\n", *closed]))
 
 
@@ -48,18 +47,27 @@ async def ask(visit: TheVisit, enquiry: TheEnquiry, format: Format | None = None
         answer = room.ask(question, filters)
         if format:
             roles = {"quote": answer.citations, "agreeing": answer.agreeing, "nearest": answer.nearest}
+            roles["further"] = tuple(cited for one in answer.further for cited in one.citations)
+            roles["mention"] = tuple(
+                one.citation for one in (answer.mentions.documents if answer.mentions else ())
+            )
             shared = {name: getattr(answer, name) for name in ("question", "status", "answer", "reason")}
             return saved(visit, format, answer.to_json(), roles, **shared, confidence=answer.confidence)
+        mentions = mentions_of(answer.mentions) if answer.mentions else []
+        further = [(one, quotes_of(archive, one)) for one in answer.further]
+        added: dict[str, Any] = {"answer": answer, "mentions": mentions, "further": further}
+        if answer.status == "refused" and answer.subject and mentions:
+            return form_page(visit, "subject", enquiry, **added)
         if answer.status == "refused":
             nearest = passages_of(archive, answer.nearest, question)
-            return _page(visit, "refusal", enquiry, answer=answer, searched=answer.searched, nearest=nearest)
+            return form_page(visit, "refusal", enquiry, **added, searched=answer.searched, nearest=nearest)
         quotes = quotes_of(archive, answer)
-        return _page(
+        return form_page(
             visit,
             "answer",
             enquiry,
-            image_origins=image_origins(quotes),
-            answer=answer,
+            image_origins=image_origins([*quotes, *(one for _, some in further for one in some)]),
+            **added,
             quotes=quotes,
             agreeing=passages_of(archive, answer.agreeing, answer.answer or ""),
             sureness=next(word for least, word in _CONFIDENCE_WORDS if (answer.confidence or 0) >= least),
@@ -67,39 +75,19 @@ async def ask(visit: TheVisit, enquiry: TheEnquiry, format: Format | None = None
             calibration_current=archive.calibration_current,
         )
 
-    return await _answered(visit, enquiry, reply)
+    return await queued(visit, enquiry, reply, room.answering)
 
 
-@router.get("/search")
-async def search(
-    visit: TheVisit,
-    enquiry: TheEnquiry,
-    k: Annotated[int, Query(ge=1, le=MAX_HITS)] = _HITS_A_STEP,
-    format: Format | None = None,
-) -> Response:
+@router.get("/similar")
+async def similar(visit: TheVisit, enquiry: TheEnquiry) -> Response:
+    """Passages on the subject, whether or not they have its words: the best of each document."""
     archive = visit.room.archive
 
     def reply(question: str, filters: Filters) -> Response:
-        evidence = visit.room.search(question, k, filters)
-        hits = passages_of(archive, map(Citation.of, evidence.passages), question)
-        if format:
-            record = {"question": question, "hits": [hit.to_json() for hit in evidence.hits]}
-            return saved(visit, format, record, {"hit": [hit.citation for hit in hits]}, question=question)
-        more = min(k + _HITS_A_STEP, MAX_HITS) if len(hits) == k < MAX_HITS else None
-        return _page(visit, "search", enquiry, hits=hits, searched=archive.searched(filters), more=more)
+        best: dict[str, Citation] = {}
+        for passage in visit.room.search(question, _SIMILAR, filters).passages:
+            best.setdefault(passage.document, Citation.of(passage))
+        hits = passages_of(archive, best.values(), question)
+        return form_page(visit, "similar", enquiry, hits=hits, searched=archive.searched(filters))
 
-    return await _answered(visit, enquiry, reply)
-
-
-async def _answered(visit: Visit, enquiry: Enquiry, reply: Callable[[str, Filters], Response]) -> Response:
-    """Where the enquiry cannot be met, give the form back as it was filled in."""
-    try:
-        return await visit.room.answering.do(partial(reply, *enquiry.checked()), visit.request)
-    except Problem as problem:
-        page = await run_in_threadpool(_page, visit, "unmet", enquiry, status=problem.status, problem=problem)
-        page.headers.update(problem.headers)
-        return page
-
-
-def _page(visit: Visit, template: str, enquiry: Enquiry, **values: Any) -> Response:
-    return visit.page(template, enquiry=enquiry, statistics=visit.room.archive.statistics(), **values)
+    return await queued(visit, enquiry, reply, visit.room.answering)

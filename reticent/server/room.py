@@ -5,7 +5,7 @@ import json
 import logging
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -15,9 +15,12 @@ from fastapi import Depends, Request
 from reticent.archive import Archive
 from reticent.core.answers import Answer
 from reticent.core.documents import Document, Span
-from reticent.core.errors import ReticentError
+from reticent.core.errors import ReticentError, TooLong, UsageError
 from reticent.core.evidence import Evidence, Filters
+from reticent.core.mentions import Mentions
+from reticent.core.queries import QueryError
 from reticent.generation.readers.lookup import load_reader
+from reticent.retrieval.finding.find import Finder, Sort
 from reticent.server.problems import Problem
 from reticent.server.workers import Workers
 
@@ -32,10 +35,11 @@ class Room:
     def __init__(self, archive: Archive) -> None:
         self.archive = archive
         self.settings = archive.settings.server
-        self.title = self.settings.title or archive.path.resolve().name
         self.answering = Workers(self.settings.workers, self.settings.queue)
         # A decoded newspaper page takes hundreds of megabytes, so few are open at once.
         self.imaging = Workers(workers=2, queue=64)
+        # Finding needs no model, so it does not wait behind questions.
+        self.finding = Workers(self.settings.workers, self.settings.queue)
         self.ready = False
         self.sends_questions = load_reader(archive.settings).remote
         self.question_log = archive.path / self.settings.question_log if self.settings.question_log else None
@@ -43,13 +47,41 @@ class Room:
         if self.question_log:
             self.question_log.touch(mode=0o600)
 
+    def title(self, language: str) -> str:
+        return self.settings.in_language(self.settings.title, language) or self.archive.path.resolve().name
+
+    def find(
+        self, query: str, filters: Filters, exact: bool, without: Sequence[str], sort: Sort, rows: range
+    ) -> tuple[Mentions, Finder]:
+        def work() -> tuple[Mentions, Finder]:
+            finder = Finder(self.archive.index, query, filters, exact=exact, without=without)
+            return finder.page(sort, len(rows), rows.start), finder
+
+        try:
+            return without_the_withdrawn(self.archive, work)
+        except QueryError as error:
+            raise Problem(422, f"query_{error.fault}") from error
+
+    def matches(self, query: str, text: str, stretch: Span) -> list[Span]:
+        """Where a query matches in a stretch of a text. Words that are no query match nowhere."""
+        try:
+            finder = Finder(self.archive.index, query, None, exact=False, without=())
+        except UsageError:
+            return []
+        return [Span(stretch.start + a, stretch.start + b) for a, b in finder.matches(text[slice(*stretch)])]
+
     def search(self, question: str, k: int, filters: Filters) -> Evidence:
-        return self._without_the_withdrawn(lambda: self.archive.search(question, k, filters))
+        return without_the_withdrawn(self.archive, lambda: self.archive.search(question, k, filters))
 
     def ask(self, question: str, filters: Filters, id: str | None = None) -> Answer:
         if self.question_log:
             self._record(question, self.question_log)
-        answer = self._without_the_withdrawn(lambda: self.archive.ask(question, filters=filters, id=id))
+        try:
+            answer = without_the_withdrawn(
+                self.archive, lambda: self.archive.ask(question, filters=filters, id=id)
+            )
+        except TooLong as error:
+            raise Problem(422, "many_tokens") from error
         if answer.status == "error":
             # The cause may name the operator's servers and folders, so only the log has it.
             log.error("A question failed: %s", answer.message)
@@ -83,20 +115,22 @@ class Room:
     def close(self) -> None:
         self.answering.close()
         self.imaging.close()
-
-    def _without_the_withdrawn(self, work: Callable[[], T]) -> T:
-        """Work that a withdrawal overtook is done again."""
-        while True:
-            before = self.archive.store.last_withdrawal
-            result = work()
-            if self.archive.store.last_withdrawal == before:
-                return result
+        self.finding.close()
 
     def _record(self, question: str, path: Path) -> None:
         """The log is a question file. It holds no time of day, which would tie it to a proxy's log."""
         entry = {"id": secrets.token_hex(8), "question": question, "asked": f"{datetime.now(UTC):%Y-%m-%d}"}
         with self._logging, path.open("a", encoding="utf-8") as file:
             file.write(json.dumps(entry) + "\n")
+
+
+def without_the_withdrawn(archive: Archive, work: Callable[[], T]) -> T:
+    """Work that a withdrawal overtook is done again."""
+    while True:
+        before = archive.store.last_withdrawal
+        result = work()
+        if archive.store.last_withdrawal == before:
+            return result
 
 
 async def room_of(request: Request) -> Room:

@@ -1,25 +1,20 @@
 """Where a quote stands on its page's image."""
 
 import io
-import re
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from PIL import Image
 
 from reticent.core.documents import Document, Page, Span, WordBox
+from reticent.server.remote_scans import RemoteImage, origin_of
 
 _CUTTING_PIXELS = 1400
-_PAGE_PIXELS = 3000
-# The host goes into a header, so it may hold nothing but what hosts are made of.
-_REMOTE = re.compile(r"(https?://[A-Za-z0-9.-]+(?::\d+)?)/")
-_IIIF_REQUEST = re.compile(
-    r"/(?:info\.json|[^/]+/[^/]+/!?[\d.]+/(?:default|native|color|gr[ae]y|bitonal)\.\w+)$"
-)
-_PLAIN_IMAGE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)$", re.IGNORECASE)
+_PAGE_PIXELS = 4000
 
 
 class Box(NamedTuple):
@@ -44,23 +39,16 @@ class Scan:
     @property
     def origin(self) -> str | None:
         """The server that holds the image, unless it is a local file."""
-        remote = _REMOTE.match(self.image)
-        return remote[1] if remote else None
+        return origin_of(self.image)
 
     def remote_address(self, *, cut: bool) -> str:
-        service = self._iiif_service
-        if service is None:
-            return self.image
-        if not cut:
-            return f"{service}/full/!{_PAGE_PIXELS},{_PAGE_PIXELS}/0/default.jpg"
-        left, top, right, bottom = (100 * share for share in self._shares())
-        region = f"pct:{left:.3f},{top:.3f},{right - left:.3f},{bottom - top:.3f}"
-        return f"{service}/{region}/!{_CUTTING_PIXELS},{_CUTTING_PIXELS}/0/default.jpg"
+        remote = RemoteImage(self.page)
+        return remote.address(_CUTTING_PIXELS, self._shares()) if cut else remote.address(_PAGE_PIXELS)
 
     @property
     def shown(self) -> Box | None:
-        """What the image of the cutting covers: a plain remote image cannot be had in part."""
-        return self.whole if self.origin and self._iiif_service is None else self.cutting
+        """What the image of the cutting covers: not every remote image can be had in part."""
+        return self.whole if self.origin and not RemoteImage(self.page).can_cut else self.cutting
 
     def jpeg(self, *, cut: bool) -> bytes:
         """The local image, encoded anew: browsers read no TIFF, and nothing but pixels leaves the disk."""
@@ -81,13 +69,6 @@ class Scan:
             image.save(encoded, "JPEG", quality=85)
         return encoded.getvalue()
 
-    @property
-    def _iiif_service(self) -> str | None:
-        if request := _IIIF_REQUEST.search(self.image):
-            return self.image[: request.start()]
-        parts = urlsplit(self.image)
-        return None if parts.query or _PLAIN_IMAGE.search(parts.path) else self.image.rstrip("/")
-
     def _shares(self) -> tuple[float, float, float, float]:
         assert self.cutting and self.whole
         x, y, width, height = self.cutting
@@ -99,23 +80,36 @@ def pages_of(document: Document, span: Span) -> list[Page]:
     return [page for page in document.pages if _overlap(page, span)]
 
 
+def scan_of(page: Page) -> Scan | None:
+    if not page.image or not (origin_of(page.image) or Path(page.image).is_file()):
+        return None
+    scan = Scan(page, page.image)
+    return replace(scan, whole=_extent(scan))
+
+
 def scans_of(document: Document, quote: Span, answer: Span | None = None) -> list[Scan]:
     """One for each stretch of the quote that lies on a page with an image."""
     scans = []
-    for page in pages_of(document, quote):
-        if not page.image or not (_REMOTE.match(page.image) or Path(page.image).is_file()):
-            continue
-        scan = Scan(page, page.image)
-        words = [word for word in document.words if page.start <= word.start < page.end]
-        quoted = [word for word in words if _overlap(word, quote)]
-        if quoted and (whole := _extent(scan)):
-            lines = _lines(quoted)
-            marked = _lines(word for word in quoted if answer and _overlap(word, answer))
-            scan = replace(
-                scan, whole=whole, cutting=_cutting(lines, words, whole), quote=lines, answer=marked
-            )
+    for scan in filter(None, map(scan_of, pages_of(document, quote))):
+        if scan.whole and (lines := boxes_of(document, scan.page, [quote])):
+            marked = boxes_of(document, scan.page, [answer] if answer else [])
+            cutting = _cutting(lines, _words_in(document, scan.page), scan.whole)
+            scan = replace(scan, cutting=cutting, quote=lines, answer=marked)
         scans.append(scan)
     return scans
+
+
+def boxes_of(document: Document, page: Page, spans: Iterable[Span]) -> tuple[Box, ...]:
+    """The lines of those spans, as far as they are on that stretch of a page."""
+    inside = (Span(max(span.start, page.start), min(span.end, page.end)) for span in spans)
+    return tuple(
+        line for span in inside if span.start < span.end for line in _lines(_words_in(document, span))
+    )
+
+
+def _words_in(document: Document, span: Span | Page) -> Sequence[WordBox]:
+    first = bisect_right(document.words, span.start, key=attrgetter("end"))
+    return document.words[first : bisect_left(document.words, span.end, key=attrgetter("start"))]
 
 
 def _overlap(stretch: Page | WordBox, span: Span) -> bool:
@@ -157,12 +151,13 @@ def _around(boxes: Iterable[Box]) -> Box:
     return Box(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
 
 
-def _cutting(quote: tuple[Box, ...], words: list[WordBox], whole: Box) -> Box | None:
+def _cutting(quote: tuple[Box, ...], words: Sequence[WordBox], whole: Box) -> Box | None:
     """The quote's lines at their full length, with a line or two above and below."""
     inner = _around(quote)
     line_height = sorted(line.height for line in quote)[len(quote) // 2]
     near = Box(inner.x, inner.y - 2 * line_height, inner.width, inner.height + 4 * line_height)
-    outer = _around([near, *(line for line in _lines(words) if _common(line, near))])
+    level = (word for word in words if near.y - line_height < word.y < near.y + near.height)
+    outer = _around([near, *(line for line in _lines(level) if _common(line, near))])
     margin = line_height * 0.7
     return _common(
         Box(outer.x - margin, outer.y - margin / 4, outer.width + 2 * margin, outer.height + margin / 2),

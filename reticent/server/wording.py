@@ -51,6 +51,11 @@ class Wording:
             return iso
         return format_date(date(*[*parts, 1][:3]), _DATE_FORMS[len(parts)], locale=self._locale)
 
+    def weekdays(self) -> list[tuple[str, str]]:
+        """Short and in full, from Monday."""
+        names = self._locale.days["stand-alone"]
+        return [(names["short"][day], names["wide"][day]) for day in range(7)]
+
     def certificate(self, calibration: Calibration) -> str:
         risk, confidence = (self.percent(share, 2) for share in (calibration.risk, calibration.confidence))
         return self("answer.certified", risk=risk, confidence=confidence, questions=calibration.questions)

@@ -6,12 +6,13 @@ import math
 import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from reticent.core.dates import parse_date
-from reticent.core.documents import Document, Page, Span, WordBox
+from reticent.core.documents import Document, ImageService, Page, Span, WordBox
 from reticent.core.errors import InputError
 
 _BOX_COLUMNS = len(WordBox._fields)
@@ -60,9 +61,14 @@ def _details(document: Document) -> dict[str, Any]:
         "publication": document.publication,
         "title": document.title,
         "extra": dict(document.extra),
-        "pages": [asdict(page) for page in document.pages],
+        "pages": [_page(page) for page in document.pages],
         "cuts": document.cuts,
     }
+
+
+def _page(page: Page) -> dict[str, Any]:
+    """Without a service it is stored as ever, so that its digest stays the same."""
+    return {name: value for name, value in asdict(page).items() if value or name != "service"}
 
 
 def digest(id: str, text: str, details: str | None, boxes: bytes | None) -> bytes:
@@ -73,7 +79,10 @@ def digest(id: str, text: str, details: str | None, boxes: bytes | None) -> byte
 
 def to_document(id: str, version: int, text: str, details: str, boxes: bytes | None) -> Document:
     fields = json.loads(details)
-    fields["pages"] = tuple(Page(**page) for page in fields["pages"])
+    fields["pages"] = tuple(
+        Page(**page | {"service": page.get("service") and ImageService(*page["service"])})
+        for page in fields["pages"]
+    )
     if fields["cuts"] is not None:
         fields["cuts"] = tuple(Span(*cut) for cut in fields["cuts"])
     return Document(id, text, **fields, words=unpack_boxes(boxes) if boxes else (), version=version)
@@ -93,6 +102,7 @@ def pack_boxes(words: Sequence[WordBox]) -> bytes:
     return zlib.compress(unsigned.reshape(-1, 1).view(np.uint8).T.tobytes())
 
 
+@lru_cache(maxsize=4)
 def unpack_boxes(packed: bytes) -> tuple[WordBox, ...]:
     planes = np.frombuffer(zlib.decompress(packed), np.uint8).reshape(8, -1)
     unsigned = np.ascontiguousarray(planes.T).view("<i8").reshape(_BOX_COLUMNS, -1)

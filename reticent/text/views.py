@@ -36,7 +36,23 @@ _UNUSUAL = regex.compile(
 )
 _OLD = str.maketrans({"ſ": "s", "ꝛ": "r", "⸗": "-", "‐": "-", "‑": "-", "\u0364": "\u0308"} | _MUFI)
 _UNACCENTED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "\u0640": ""})
+# Letters that a script writes in two ways, or that a spelling reform removed.
+_VARIANTS = {
+    "Latin": ("ıħŧðƒ", "ihtdf"),
+    "Cyrillic": ("ѣѳѵіѡѻꙋѹѧꙗєѕ", "ефииооууяяез"),
+    "Arabic": ("ٱىیېکةۀہھ", "ايييكهههه"),
+    "Hebrew": ("ךםןףץ", "כמנפצ"),
+    "Kana": ("ゐゑヰヱ", "いえイエ"),
+    "Devanagari": ("\u0901", "\u0902"),
+}
+_ONE_FORM = str.maketrans(
+    {old: new for pair in _VARIANTS.values() for old, new in zip(*pair, strict=True)}
+    | {"װ": "וו", "ױ": "וי", "ײ": "יי", "ѯ": "кс", "ѱ": "пс", "\u093c": ""}
+)
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
+_TOKEN = regex.compile(
+    rf"(?V1)[[{UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*|[[\p{{L}}\p{{N}}]--[{UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]*"
+)
 # Accents and vowel points are optional in these scripts. In Indic scripts marks are the vowels.
 _ACCENTS = regex.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]")
 
@@ -84,6 +100,24 @@ def words(source: str) -> list[str]:
     return [folded for word in _WORD.findall(readable(source)) if (folded := _fold_word(word))]
 
 
+def located_tokens(source: str) -> list[tuple[str, Span]]:
+    """`tokens(fold(source))`, each with its place in the source."""
+    view = reading_view(source)
+    found = ((_fold_word(token[0]), token.span()) for token in _TOKEN.finditer(view.text))
+    return [(folded, view.to_source(*span)) for folded, span in found if folded]
+
+
+def tokens(folded: str) -> list[str]:
+    """Its words. In a script without spaces, each character is one."""
+    return folded.split() if folded.isascii() else _TOKEN.findall(folded)
+
+
+def modernised(word: str) -> str:
+    """A word in lower case, with one form of each letter, and without old Russian's closing hard sign."""
+    word = word.translate(_ONE_FORM)
+    return word.rstrip("ъ") or word
+
+
 def fold(source: str) -> str:
     return " ".join(words(source))
 
@@ -104,7 +138,7 @@ def _fold_word(word: str) -> str:
     # Numerals are left whole: decomposed, "1½" would read as eleven halves.
     parts = (letter if letter.isnumeric() else unicodedata.normalize("NFKD", letter) for letter in word)
     bare = _ACCENTS.sub("", "".join(parts).casefold()).translate(_UNACCENTED)
-    return unicodedata.normalize("NFC", bare.replace(" ", ""))
+    return modernised(unicodedata.normalize("NFC", bare.replace(" ", "")))
 
 
 def _rewrite(

@@ -3,7 +3,8 @@ import shutil
 import pytest
 
 from reticent import Archive, Settings
-from reticent.core.answers import Citation, Finding
+from reticent.core.answers import Finding
+from reticent.core.citations import Citation
 from reticent.core.errors import ArchiveError, UsageError
 from reticent.corpora import demo
 from reticent.corpora.questions import write_questions

@@ -1,6 +1,7 @@
 import pytest
 
-from reticent.core.answers import Citation, Finding
+from reticent.core.answers import Finding
+from reticent.core.citations import Citation
 from reticent.corpora.questions import Gold, Question
 from reticent.eval.scoring import Judge, exact_match, f1, holds, is_legible
 

@@ -39,13 +39,13 @@ class Saying(LanguageModelReader):
         return [Candidate(answer, (Quote(evidence[0].text),)) for answer in self.answers]
 
 
-def test_an_english_answer_is_a_short_span_of_a_whole_sentence():
+def test_an_answer_is_a_short_span_of_whole_sentences_that_name_its_subject():
     answer = ask(BUILDER, "Rain fell all week.", BRIDGE, threshold=0.5)
     [citation] = answer.citations
     assert "Konrad Felsenegger" in answer.answer
     assert len(answer.answer) < 45
     assert citation.document == "d1"
-    assert citation.quote == "The bridge was built by Konrad Felsenegger, and cost 86,000 marks."
+    assert citation.quote == BRIDGE.removesuffix(" A band played until the evening.")
     assert BRIDGE[answer.start - 50 : answer.end - 50] == answer.answer
 
 

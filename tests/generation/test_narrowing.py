@@ -7,9 +7,9 @@ from reticent.core.answers import MAX_QUOTED
 from reticent.core.documents import Passage
 from reticent.generation.articles import Article, Window, joined
 from reticent.generation.kinds import kind_of
-from reticent.generation.narrowing import joint, narrow, printed
+from reticent.generation.narrowing import TIGHT, joint, narrow, printed
 from reticent.generation.quoting import quotes
-from reticent.generation.scoring import same_answer
+from reticent.text.agreement import same_answer
 from reticent.text.sentences import tokens
 
 
@@ -20,7 +20,7 @@ def window(text):
 
 def answers(text, starts, ends):
     read = window(text)
-    spans = narrow(read, joint(read, np.array([starts, ends], float)))
+    spans = narrow(read, joint(read, np.array([starts, ends], float)), TIGHT)
     return [printed(read.article, words) for words, _ in spans]
 
 

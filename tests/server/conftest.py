@@ -1,9 +1,15 @@
+import os
+import re
 import shutil
+import subprocess
+import sys
+import threading
 from contextlib import ExitStack
 
 import pytest
 from fastapi.testclient import TestClient
 from lxml import html
+from playwright.sync_api import expect, sync_playwright
 
 from reticent import Archive, Settings
 from reticent.corpora import demo
@@ -64,3 +70,48 @@ def room(open_room):
 @pytest.fixture
 def staff(room):
     return room.sign_in()
+
+
+@pytest.fixture(scope="module")
+def folder(scanned_archive, tmp_path_factory):
+    return shutil.copytree(scanned_archive, tmp_path_factory.mktemp("served") / "archive")
+
+
+@pytest.fixture(scope="module")
+def address(folder):
+    config = folder.with_name("settings.toml")
+    # Far below a plain question's confidence, and far above that of one about nothing in the archive.
+    config.write_text(
+        'reading.min_confidence = 0.25\nserver.examples = ["Who designed the lighthouse?"]\n'
+        'server.api_origins = ["*"]'
+    )
+    command = [sys.executable, "-m", "reticent", "serve", folder, "--port", "0", "--config", config]
+    environment = os.environ | {"RETICENT_STAFF_TOKEN": TOKEN}
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            announced = next(line for line in server.stderr if line.startswith("Serving"))
+            threading.Thread(target=sys.stderr.writelines, args=[server.stderr], daemon=True).start()
+            yield re.search(r"http://127\.0\.0\.1:\d+", announced)[0]
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(scope="module")
+def chromium(chromium_path):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path)
+
+
+@pytest.fixture
+def page(chromium, address):
+    """A page that fails its test on a script error, or on anything that its content policy blocks."""
+    permissions = ["clipboard-read", "clipboard-write"]
+    with chromium.new_context(base_url=address, locale="en-GB", permissions=permissions) as context:
+        # The first question waits for the models.
+        context.set_default_timeout(180_000)
+        expect.set_options(timeout=60_000)
+        page, faults = context.new_page(), []
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+        yield page
+        assert faults == []

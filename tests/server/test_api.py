@@ -141,7 +141,14 @@ def test_on_loopback_it_answers_only_to_its_own_names(open_room):
 
 def test_openapi_describes_the_api_and_nothing_of_the_staff(room):
     described = room.get("/openapi.json").json()
-    assert set(described["paths"]) == {"/api/ask", "/api/search", "/api/quote", "/healthz", "/readyz"}
+    assert set(described["paths"]) == {
+        "/api/ask",
+        "/api/find",
+        "/api/search",
+        "/api/quote",
+        "/healthz",
+        "/readyz",
+    }
     assert set(described["components"]["schemas"]["Answer"]["properties"]) == set(
         Answer("Who?", "refused").to_json()
     )

@@ -1,68 +1,18 @@
 """`reticent serve`, with the real models, in real Chromium."""
 
 import json
-import os
 import re
-import shutil
-import subprocess
-import sys
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import urlencode
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from reticent import Archive, Document
-from reticent.core.documents import Page, WordBox
-from reticent.corpora import demo
 
 TOKEN = "a token for the tests only"
 QUESTION = "When was the new lighthouse on Gannet Point first lit?"
 UNANSWERABLE = "What is the melting point of tungsten carbide?"
-
-
-@pytest.fixture(scope="module")
-def folder(scanned_archive, tmp_path_factory):
-    return shutil.copytree(scanned_archive, tmp_path_factory.mktemp("served") / "archive")
-
-
-@pytest.fixture(scope="module")
-def address(folder):
-    config = folder.with_name("settings.toml")
-    # Far below a plain question's confidence, and far above that of one about nothing in the archive.
-    config.write_text(f'reading.min_confidence = 0.25\nserver.examples = ["{QUESTION}"]\n')
-    command = [sys.executable, "-m", "reticent", "serve", folder, "--port", "0", "--config", config]
-    environment = os.environ | {"RETICENT_STAFF_TOKEN": TOKEN}
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            announced = next(line for line in server.stderr if line.startswith("Serving"))
-            threading.Thread(target=sys.stderr.writelines, args=[server.stderr], daemon=True).start()
-            yield re.search(r"http://127\.0\.0\.1:\d+", announced)[0]
-        finally:
-            server.terminate()
-
-
-@pytest.fixture(scope="module")
-def chromium(chromium_path):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path)
-
-
-@pytest.fixture
-def page(chromium, address):
-    """A page that fails its test on a script error, or on anything that its content policy blocks."""
-    permissions = ["clipboard-read", "clipboard-write"]
-    with chromium.new_context(base_url=address, locale="en-GB", permissions=permissions) as context:
-        # The first question waits for the models.
-        context.set_default_timeout(180_000)
-        expect.set_options(timeout=60_000)
-        page, faults = context.new_page(), []
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-        yield page
-        assert faults == []
 
 
 def ask(page, question, button="Ask"):
@@ -119,7 +69,7 @@ def test_filters_are_in_the_address_and_outlast_a_change_of_language(page):
     page.get_by_text("Narrow by date").click()
     page.get_by_label("From", exact=True).fill("1880")
     page.get_by_role("combobox", name="Language").select_option("de")
-    ask(page, "bridge", "Search")
+    ask(page, "Brücke OR bridge", "Search")
     found = page.locator(".passages blockquote").all_inner_texts()
     assert found and page.locator(".passages blockquote[lang=de]").count() == len(found)
     assert min(time.get_attribute("datetime") for time in page.locator("time").all()) >= "1880"
@@ -132,7 +82,7 @@ def test_a_publication_is_chosen_from_the_list(page):
     page.goto("/")
     page.get_by_text("Narrow by date").click()
     page.get_by_role("combobox", name="Publication").select_option("Erlenfurter Bote")
-    ask(page, "lighthouse", "Search")
+    ask(page, "lighthouse OR Brücke", "Search")
     assert set(page.locator(".passages cite").all_inner_texts()) == {"Erlenfurter Bote"}
 
 
@@ -153,7 +103,7 @@ def test_a_copied_citation_leads_to_the_quote(page):
 
 def test_a_correction_is_searched_at_once_spares_old_links_and_can_be_reverted(page):
     sign_in(page)
-    open_passage(page, "opening of the Free Library in Chandler Street")
+    open_passage(page, "Free Library Chandler")
     old_link = page.url
     click(page, "link", "Correct this text")
     field = page.get_by_label("The text as printed")
@@ -167,17 +117,17 @@ def test_a_correction_is_searched_at_once_spares_old_links_and_can_be_reverted(p
     expect(page.get_by_text("The document has changed")).to_be_visible()
     click(page, "link", "Corrections")
     click(page, "button", "Revert")
-    open_passage(page, "Free Library in Quillfeather Street")
+    open_passage(page, "Free Library Chandler")
     expect(page.locator("blockquote")).to_contain_text("Chandler")
 
 
 def test_a_withdrawn_document_is_gone_until_it_is_restored(page):
     sign_in(page)
-    open_passage(page, "wreck of the schooner Marigold")
+    open_passage(page, "Marigold")
     link = page.url
     click(page, "button", "Withdraw this document")
     assert page.goto(link).status == 404
-    page.goto("/search?q=wreck+of+the+schooner+Marigold")
+    page.goto("/search?q=Marigold+OR+lighthouse")
     expect(page.locator(".passages")).not_to_contain_text("MARIGOLD")
     click(page, "link", "Withdrawals")
     click(page, "button", "Restore")
@@ -200,27 +150,50 @@ def test_staff_mark_a_candidate_and_save_the_question_file(page):
     assert (saved["question"], saved["evidence"][0]["document"]) == (question, "courier-lighthouse")
 
 
-def test_a_iiif_server_is_asked_for_the_cutting_and_learns_no_address(page, folder):
-    asked = []
+def test_a_reader_unticks_a_spelling_and_comes_back_to_the_results(page, folder):
+    with Archive(folder) as archive:
+        archive.add(
+            [
+                Document("right", "Mr. Lindquist spoke.", "en"),
+                Document("misread", "Mr. Lindqnist left.", "en"),
+            ]
+        )
+    page.goto("/")
+    ask(page, "Lindquist", "Search")
+    expect(page.get_by_role("heading", level=1)).to_have_text("2 documents")
+    page.get_by_label("lindqnist").uncheck()
+    with page.expect_navigation():
+        page.locator(".spellings button").click()
+    click(page, "link", "Read in context")
+    expect(page.locator(".transcript mark")).to_have_text("Lindquist")
+    click(page, "link", "Back to the results")
+    expect(page.get_by_role("heading", level=1)).to_have_text("1 document")
+    with page.expect_navigation():
+        page.get_by_label("Your question").press("Enter")
+    assert "/search?" in page.url
 
-    class Images(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append((self.path, self.headers["Referer"]))
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write((demo.FOLDER / "pages/courier-wreck.png").read_bytes())
 
-    with HTTPServer(("127.0.0.1", 0), Images) as images, Archive(folder) as archive:
-        threading.Thread(target=images.serve_forever, daemon=True).start()
-        scan = Page(1, 0, 5, 1000, 1000, image=f"http://127.0.0.1:{images.server_port}/iiif/one/info.json")
-        archive.add([Document("iiif", "Hello", "en", pages=(scan,), words=(WordBox(0, 5, 99, 99, 80, 20),))])
-        page.goto("/quote?document=iiif&version=1&start=0&end=5")
-        images.shutdown()
-    ((path, referrer),) = asked
-    assert path.startswith("/iiif/one/pct:") and referrer is None
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_reader_browses_down_to_a_page_with_or_without_scripts(chromium, address, scripts):
+    with chromium.new_context(base_url=address, locale="en-GB", java_script_enabled=scripts) as context:
+        page = context.new_page()
+        page.goto("/")
+        for name in "Browse", "Saltmere Courier", "1887", "21 March 1887", re.compile(r"^p\. \d"):
+            click(page, "link", name)
+        expect(page.locator(".transcript")).to_contain_text("Gannet")
+        page.goto(f"{page.url}&q=Gannet")
+        mark = page.locator(".zoom .match" if scripts else "svg .marked").first
+        expect(mark).to_be_visible()
+        if scripts:
+            before = mark.bounding_box()["width"]
+            page.get_by_role("button", name="Zoom in").click()
+            page.wait_for_timeout(1500)
+            assert mark.bounding_box()["width"] > 1.2 * before
 
 
-@pytest.mark.parametrize(("width", "scheme", "language"), [(1280, "light", "en"), (320, "dark", "de")])
+@pytest.mark.parametrize(
+    ("width", "scheme", "language"), [(1280, "light", "en"), (320, "dark", "de"), (375, "light", "fr")]
+)
 def test_every_page_is_accessible_and_fits_the_screen(page, width, scheme, language):
     def check():
         found = Axe().run(page).response["violations"]
@@ -236,7 +209,9 @@ def test_every_page_is_accessible_and_fits_the_screen(page, width, scheme, langu
     page.emulate_media(color_scheme=scheme)
     cited = "document=courier-lighthouse&version=1&start=31&end=120"
     visit("/", f"/ask?q={QUESTION}", f"/ask?q={UNANSWERABLE}", "/search?q=bridge&from=1880", "/ask?q=")
-    visit("/about", "/nowhere", "/staff")
+    visit("/about", "/nowhere", "/staff", "/search?q=lighthouse", "/ask?q=lighthouse", "/similar?q=bridge")
+    visit("/browse", "/calendar?name=Saltmere Courier", "/issue?name=Saltmere Courier&date=1887-03-21")
+    visit("/article?document=courier-lighthouse", "/page?document=courier-lighthouse&number=1&q=Gannet")
     sign_in(page)
     page.goto("/staff/labels")
     page.get_by_label("one a line").fill(QUESTION)

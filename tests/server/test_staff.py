@@ -72,7 +72,12 @@ def test_a_withdrawn_document_is_nowhere_even_after_a_new_ingest(staff):
     staff.post("/staff/label", data=label_form(staff) | {"verdict": "right"})
 
     def traces():
-        pages = [f"/{path}?q={QUESTION}{save}" for path in ("ask", "search") for save in ("", "&format=csv")]
+        pages = [
+            f"/{path}{save}"
+            for path in (f"ask?q={QUESTION}", "search?q=Gannet")
+            for save in ("", "&format=csv")
+        ]
+        pages += [f"/similar?q={QUESTION}"]
         pages += [f"/staff/{path}" for path in ("corrections", "labels.jsonl", "twins/ocr.jsonl")]
         replies = [staff.get(page) for page in pages]
         replies += [staff.post(f"/api/{path}", json={"question": QUESTION}) for path in ("ask", "search")]

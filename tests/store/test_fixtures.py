@@ -1,6 +1,8 @@
 """What earlier releases wrote. A fixture never changes: a new format gets a new one beside it."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -61,3 +63,28 @@ def test_a_calibration_of_the_first_format_opens_and_sets_the_threshold(opened):
         archive.pipeline_fingerprint = calibration.pipeline
         assert archive.calibration_current
         assert archive._threshold(None) == (calibration.threshold, True)
+
+
+def test_an_index_of_the_first_format_is_upgraded_and_embeds_nothing(tmp_path, monkeypatch):
+    with Archive(tmp_path, create=True) as archive:
+        archive.add([Document("old", "Ѳоминъ и Фомин", "ru"), Document("scan", "tbe sbip was loft", "en")])
+        quality = archive.statistics().years[0].quality
+    [folder] = (path for path in (tmp_path / "indexes").iterdir() if path.is_dir())
+    shutil.rmtree(folder / "positions")
+    with closing(sqlite3.connect(folder / "catalogue.sqlite")) as catalogue:
+        catalogue.executescript(
+            """UPDATE passages SET folded = 'ѳоминъ и фомин' WHERE id = 0;
+            UPDATE words SET count = 1; INSERT INTO words VALUES ('ѳоминъ', 1);
+            INSERT INTO spellings VALUES (6, 'ѳоминъ'); UPDATE marks SET words = 7;
+            UPDATE passages SET quality = 1; UPDATE entries SET quality = 1; DROP INDEX entries_by_issue;
+            DELETE FROM migrations WHERE name != 'catalogue'; PRAGMA user_version = 1"""
+        )
+    monkeypatch.delattr("reticent.models.embedder.Embedder.passages")
+    with Archive(tmp_path) as archive:
+        assert (
+            len(archive.find("Фомин", exact=True).documents[0].matches)
+            == archive.index.word_frequency("фомин")
+            == 2
+        )
+        assert archive.statistics().years[0].quality == quality < 0.9
+        assert archive.check(repair=False).problems == ()

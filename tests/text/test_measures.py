@@ -38,7 +38,7 @@ def test_ordinary_words_are_not_garbled(word):
 
 
 def test_quality_is_the_share_of_sound_words():
-    assert quality("t^e ship was lost") == 0.75
+    assert quality("the sh1p was lost") == 0.75
 
 
 def test_language_is_left_open_where_there_are_too_few_letters():

@@ -4,7 +4,7 @@ from reticent.text.preamble import focused
 from reticent.text.quality import quality
 from reticent.text.relative_dates import inferred_date
 
-STORY = "My grandmother often told us that her family had moved many times before the war, and why not. "
+STORY = "My grandmother often told us that her family had moved many times before the war, by cart. "
 
 
 @pytest.mark.parametrize(
@@ -12,11 +12,11 @@ STORY = "My grandmother often told us that her family had moved many times befor
     [
         (f"{STORY}{STORY}Who built the lighthouse? Thank you.", "Who built the lighthouse?"),
         (
-            f"Her father was Ezra Quill. {STORY}What did he die of?",
+            f"Her father was Ezra Quill. {STORY}{STORY}What did he die of?",
             "Her father was Ezra Quill. What did he die of?",
         ),
         (
-            f"{STORY}I read of the Marigold. Who was the master?",
+            f"{STORY}{STORY}I read of the Marigold. Who was the master?",
             "I read of the Marigold. Who was the master?",
         ),
         (f"{STORY}{STORY}Who shot Capt. Quill at the hotel?", "Who shot Capt. Quill at the hotel?"),

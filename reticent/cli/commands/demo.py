@@ -31,6 +31,12 @@ Use your own files (text, CSV, JSON Lines, PDF, ALTO, hOCR and more):
 With corrected text and labelled questions, find out why answers fail:
   reticent evaluate --ocr path/to/files --clean path/to/corrected --questions questions.csv --out run"""
 
+_TITLES = {
+    "en": "Demo: fictional newspapers",
+    "de": "Demo: erfundene Zeitungen",
+    "fr": "Démo : journaux fictifs",
+}
+
 
 def demo(
     out: Annotated[Path, typer.Option(metavar="DIR", help="For its archive and report.")] = _OUT,
@@ -61,12 +67,15 @@ def demo(
         raise ReticentError(f"Steps that ended in an error: {errors['total']}. The first: {errors['first']}")
     if serve:
         from reticent.archive import Archive
+        from reticent.corpora.demo import load
         from reticent.server import app
 
-        examples = [scene.question.question for scene in shown.scenes.values() if scene]
-        dressed = settings.changed(
-            {"server.title": "Demo: fictional newspapers", "server.examples": examples}
-        )
+        answerable = [one for one in load().questions if one.answerable]
+        examples = {
+            code: [one.question for one in answerable if one.language == code][:4] for code in _TITLES
+        }
+        examples["en"] = [scene.question.question for scene in shown.scenes.values() if scene]
+        dressed = settings.changed({"server.title": _TITLES, "server.examples": examples})
         say()
         with Archive(shown.archive, dressed) as archive:
             app.serve(archive, port=port)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reticent.archive import Archive
-from reticent.core.answers import Citation, Finding
+from reticent.core.answers import Finding
+from reticent.core.citations import Citation
 from reticent.core.evidence import Filters, checked_question
 from reticent.corpora.questions import Question
 from reticent.eval.fitting.regression import Choice

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from reticent.core.documents import ImageService
 from reticent.core.languages import language_code
 from reticent.ingest.files import File, NoDocuments, ReadResult
 from reticent.ingest.formats.json import OPENING, load
@@ -23,6 +24,7 @@ _LAYOUT = re.compile(r"alto|hocr|page\+xml|pagecontent|abbyy", re.IGNORECASE)
 _ANY_TEXT = re.compile(r"\.(?:xml|txt)\b|(?:text|application)/xml|text/plain", re.IGNORECASE)
 _DATE_LABELS = ("date", "date issued", "issued", "publication date", "datum", "erscheinungsdatum")
 _SIGN = re.compile(r"iiif\.io\\?/api\\?/presentation|\"@?type\"\s*:\s*\"(?:sc:)?Manifest\"")
+_LEVELS_OF_3 = "level0", "level1", "level2"
 _ROW = re.compile(r'^\{.*"text"\s*:', re.MULTILINE)
 
 
@@ -58,8 +60,26 @@ def _entry(position: int, canvas: dict[str, Any]) -> PageEntry:
     texts = [id for id, said in links if _LAYOUT.search(said) and not re.search(r"image/|Image\b", said)]
     texts = texts or [id for id, said in links if _ANY_TEXT.search(said)]
     pictures = [body for body in bodies if "Image" in str(body.get("type") or body.get("@type"))]
-    images = [_id(source) for picture in pictures for source in [*_objects(picture, "service")[:1], picture]]
-    return PageEntry(position, texts, [image for image in images if image])
+    services = {id: service for picture in pictures for id, service in _services(picture, canvas) if id}
+    return PageEntry(position, texts, list(services), services=services)
+
+
+def _services(picture: dict[str, Any], canvas: dict[str, Any]) -> Iterator[tuple[str, ImageService]]:
+    """The most useful first. A service of level 0 offers nothing that the picture does not."""
+    for service in _objects(picture, "service")[:1]:
+        said = str([service.get(name) for name in ("@context", "type", "@type", "profile")])
+        version = 3 if re.search(r"Service3|image/3", said) or service.get("profile") in _LEVELS_OF_3 else 2
+        level = int(found[1]) if (found := re.search(r"level([012])", said)) else 0
+        # Version 1 names its files otherwise.
+        level *= not re.search(r"Service1|image/1|image-api/", said)
+        sources = service, picture if re.search("/full/(full|max)/", _id(picture)) else {}, canvas
+        sizes = ([one.get(side) for side in ("width", "height")] for one in sources)
+        size = next((size for size in sizes if all(isinstance(side, int) and side > 0 for side in size)), ())
+        if level or not _id(picture) or _id(picture) == _id(service):
+            yield _id(service), ImageService(version, level, *size)
+            if _id(picture) == _id(service):
+                return
+    yield _id(picture), ImageService()
 
 
 def _issue(file: File, manifest: dict[str, Any]) -> Issue:

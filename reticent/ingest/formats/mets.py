@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from reticent.core.documents import ImageService
 from reticent.ingest.files import File, NoDocuments, ReadResult
 from reticent.ingest.formats.markup import Element, name_of, number, parse_xml, whole_number
 from reticent.ingest.formats.mets_structure import Structure, kind_of
@@ -22,6 +23,7 @@ from reticent.ingest.issues import (
 )
 from reticent.ingest.page_text import PageText, WordRange, compose
 from reticent.ingest.pages import LoadedPages, PageEntry, load_pages
+from reticent.ingest.references import is_image
 from reticent.ingest.registry import FileFormat
 
 _log = logging.getLogger(__name__)
@@ -81,10 +83,14 @@ class _Mets:
         entries = []
         for position, group in zip(numbers, groups, strict=True):
             ranked = [files[id] for id in sorted(group, key=lambda id: (id not in cited, files[id].rank))]
-            by_role = (
+            texts, images, others = (
                 [one.reference for one in ranked if one.role == role] for role in ("text", "image", "other")
             )
-            entries.append(PageEntry(position, *by_role))
+            # Only where the address would suggest a service.
+            services = {
+                one.reference: ImageService() for one in ranked if one.picture and not is_image(one.reference)
+            }
+            entries.append(PageEntry(position, texts, images, others, services))
         return entries
 
     def issue(self) -> Issue:

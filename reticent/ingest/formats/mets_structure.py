@@ -19,6 +19,8 @@ class FileEntry:
     role: str
     """`text`, `image` or `other`."""
     rank: int
+    picture: bool = False
+    """Whether its media type is that of an image."""
 
 
 class Structure:
@@ -72,7 +74,7 @@ def _listed(file: Element) -> FileEntry | None:
     use = (file.get("USE") or file.getparent().get("USE") or file.getparent().get("ID") or "").lower()
     name = reference.lower()
     if media.startswith("image/") or is_image(name):
-        return FileEntry(reference, "image", bool(_SMALL.search(use)))
+        return FileEntry(reference, "image", bool(_SMALL.search(use)), media.startswith("image/"))
     if (
         "pdf" in media
         or name.endswith(".pdf")

@@ -13,8 +13,9 @@ from reticent.ingest.registry import FileFormat
 def _read(file: File) -> Iterator[ReadResult]:
     root = parse_xml(file)
     entries = [
-        PageEntry(position, *([name] if (name := image.get(role)) else [] for role in ("xml", "src")))
+        PageEntry(position, texts, images)
         for position, image in enumerate(root.iterfind("images/image"), 1)
+        for texts, images in [[list(filter(None, [image.get(role)])) for role in ("xml", "src")]]
     ]
     loaded = load_pages(
         file, entries, (name for images in root.iterfind("images") for name in images.values())

@@ -7,7 +7,8 @@ from fastapi import APIRouter, Form
 from fastapi.responses import Response
 from pydantic import BaseModel
 
-from reticent.core.answers import Citation, Finding
+from reticent.core.answers import Finding
+from reticent.core.citations import Citation
 from reticent.core.errors import UsageError
 from reticent.eval.labelling import Labelling, Verdict, questions_in
 from reticent.server.excerpts import image_origins, passages_of, quotes_of

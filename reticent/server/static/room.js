@@ -19,3 +19,18 @@ for (const form of document.querySelectorAll("[data-wait]")) {
   form.addEventListener("submit", () => (status.textContent = form.dataset.wait));
   addEventListener("pageshow", () => (status.textContent = ""));
 }
+
+// An SVG image that fails is just blank.
+for (const image of document.querySelectorAll(".cutting image")) {
+  const probe = new Image();
+  probe.addEventListener("error", () => {
+    image.closest(".cutting").hidden = true;
+    image.closest("figure").querySelector("[data-no-image]").hidden = false;
+  });
+  probe.src = image.href.baseVal;
+}
+
+// The page that the reader came from still has their filters, order and place.
+for (const back of document.querySelectorAll("[data-back]")) {
+  if (document.referrer && /\/(search|ask)$/.test(new URL(document.referrer).pathname)) back.href = document.referrer;
+}

@@ -26,7 +26,9 @@ def test_the_ocr_arm_is_the_deployed_system(files, run):
     with working_archive(load_corpus(*files).ocr.values(), Settings()) as archive:
         for case in run.cases:
             asked = archive.ask(case["question"], id=case["id"])
-            assert Answer.from_json(case["arms"]["ocr"]) == replace(asked, searched=None)
+            assert Answer.from_json(case["arms"]["ocr"]) == replace(
+                asked, searched=None, subject=None, mentions=None, further=()
+            )
 
 
 def test_every_arm_quotes_the_text_that_it_read(files, run):

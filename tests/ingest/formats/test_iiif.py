@@ -9,7 +9,11 @@ SITE = "https://library.invalid"
 
 def third(names):
     def canvas(name):
-        image = {"type": "Image", "id": f"{SITE}/{name}.jpg", "service": [{"id": f"{SITE}/iiif/{name}"}]}
+        image = {
+            "type": "Image",
+            "id": f"{SITE}/{name}.jpg",
+            "service": [{"id": f"{SITE}/iiif/{name}", "profile": "level1"}],
+        }
         text = {"id": f"{SITE}/ocr/{name}.xml", "profile": "http://www.loc.gov/standards/alto/"}
         return {"type": "Canvas", "items": [{"items": [{"body": image}]}], "seeAlso": [text]}
 
@@ -22,7 +26,7 @@ def second(names):
         image = {
             "@type": "dctypes:Image",
             "@id": f"{SITE}/{name}.jpg",
-            "service": {"@id": f"{SITE}/iiif/{name}"},
+            "service": {"@id": f"{SITE}/iiif/{name}", "profile": "http://iiif.io/api/image/2/level2.json"},
         }
         return {
             "images": [{"resource": image}],

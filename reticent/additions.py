@@ -1,0 +1,58 @@
+"""What `ask` adds to an answer or a refusal. None of it changes the status."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from operator import attrgetter
+
+from reticent.core.answers import Answer
+from reticent.core.errors import ModelError, UsageError
+from reticent.core.mentions import Mentions
+from reticent.core.settings import Settings
+from reticent.text.agreement import same_answer
+from reticent.text.language import detect, may_be_in
+from reticent.text.requests import parts_of, subject_of
+from reticent.text.views import readable
+
+_MOST_NAMES = 4
+
+
+def with_mentions(answer: Answer, names: Sequence[str], find: Callable[[str], Mentions]) -> Answer:
+    """Of its subject, or if it is refused, of the rarest of its names that the archive has."""
+    # Words that are no query are still a question.
+    with suppress(UsageError):
+        if (subject := subject_of(answer.question.strip())) and ((found := find(subject)).total or not names):
+            return replace(answer, subject=subject, mentions=found)
+        if answer.status == "refused" and names:
+            held = [one for name in names[:_MOST_NAMES] if (one := find(name.lower())).total]
+            return replace(answer, mentions=min(held, key=attrgetter("total"), default=None))
+    return answer
+
+
+def with_further(answer: Answer, ask: Callable[[str], Answer]) -> Answer:
+    """Each part of a question is asked alone, under the same threshold."""
+    further = list(answer.further)
+    for reply in map(ask, parts_of(answer.read_as or answer.question.strip())):
+        if reply.status == "error":
+            raise ModelError(reply.message)
+        given = filter(None, [answer.answer, *(one.answer for one in further)])
+        if reply.answer and reply.candidate and not any(same_answer(reply.answer, one) for one in given):
+            further.append(reply.candidate)
+    return replace(answer, further=tuple(further))
+
+
+def with_translation(answer: Answer, settings: Settings) -> Answer:
+    source = answer.citations[0].language if answer.citations and settings.chat.model else None
+    question = answer.read_as or answer.question
+    if (
+        not (settings.chat.gloss and source)
+        or may_be_in(question, source)
+        or not (target := detect(question))
+    ):
+        return answer
+    from reticent.models.rewording import translate
+
+    quotes = sorted(answer.citations, key=attrgetter("start"))
+    return replace(
+        answer, translation=translate(" … ".join(readable(one.quote) for one in quotes), target, settings)
+    )

@@ -1,0 +1,72 @@
+"""`reticent find`."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Exit, Option
+
+from reticent.cli import asking
+from reticent.cli.display import show_mentions
+from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.output import emit, say
+from reticent.core.errors import InputError, UsageError
+
+
+def find(
+    archive: ArchivePath,
+    query: Annotated[str | None, Argument(metavar="[QUERY]", show_default=False)] = None,
+    queries: Annotated[Path | None, Option(metavar="FILE", help="A file with `id` and `query`.")] = None,
+    exact: Annotated[bool, Option("--exact", help="Take no misreadings.")] = False,
+    without: Annotated[list[str] | None, Option(metavar="SPELLING", help="Leave it out. Repeatable.")] = None,
+    sort: Annotated[Literal["relevance", "date"], Option(help="The order.")] = "relevance",
+    limit: Annotated[int, Option(metavar="N", min=0, help="Documents to show.")] = 20,
+    offset: Annotated[int, Option(metavar="N", min=0, help="Documents to skip.")] = 0,
+    save: Annotated[Path | None, Option(metavar="FILE", help="Write all as .csv, .json or .ris.")] = None,
+    date_from: asking.DateFrom = None,
+    date_to: asking.DateTo = None,
+    publication: asking.Publications = None,
+    language: asking.Languages = None,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Find and count every document with these words, "phrases", OR, NOT, prefix* and NEAR/5."""
+    from reticent.archive import Archive
+    from reticent.core.references import MEDIA_TYPES, saved_mentions
+    from reticent.retrieval.finding.find import Finder
+
+    if (query is None) == (queries is None):
+        raise UsageError("Give either a query or --queries FILE.")
+    if save and (queries or save.suffix.lower()[1:] not in MEDIA_TYPES):
+        raise UsageError("--save takes one query, and a file that ends in .csv, .json or .ris.")
+    filters, failed = asking.given_filters(date_from, date_to, publication, language), False
+    with Archive(archive, config) as opened:
+        for place, id, text in _read(queries) if queries else [("", "q1", query or "")]:
+            try:
+                finder = Finder(opened.index, text, filters, exact=exact, without=without or ())
+                found = finder.page(sort, limit, offset)
+            except UsageError as error:
+                if not queries:
+                    raise
+                failed = True
+                emit({"id": id, "error": f"{place}: {error}"}) if json else say(f"Error: {place}: {error}")
+                continue
+            if save:
+                every = finder.mentions(sort, range(found.total))
+                with save.open("w", encoding="utf-8", errors="replace", newline="") as file:
+                    file.writelines(
+                        saved_mentions(save.suffix.lower()[1:], found, every, archive.resolve().name)
+                    )
+            emit({"id": id} | found.to_json()) if json else show_mentions(found, offset)
+    raise Exit(int(failed))
+
+
+def _read(path: Path) -> list[tuple[str, Any, str]]:
+    from reticent.ingest.tables import read_rows
+
+    rows = list(read_rows(path, ("query",)))
+    for place, row in rows:
+        if not isinstance(row.get("query"), str | int):
+            raise InputError(f'{place} has no "query". Give one, as text.')
+    return [
+        (place, str(row.get("id", f"q{at}")), str(row["query"])) for at, (place, row) in enumerate(rows, 1)
+    ]

@@ -1,0 +1,112 @@
+"""Documents by the places of their words, for finding every one that fits, with counts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import tantivy
+from tantivy import FieldType, Occur, Query
+
+from reticent.core.evidence import Filters
+from reticent.core.queries import QueryError
+from reticent.index.lexical import POSITIONAL, conditions_of, explained
+
+_MOST_VALUES = 20_000
+OTHERS = "…"
+"""Counts what is left over, if more publications match than `_MOST_VALUES`."""
+
+
+class Run(NamedTuple):
+    """Words at fixed distances. Each slot is an offset and its choices, where `x*` is a beginning."""
+
+    slots: tuple[tuple[int, tuple[str, ...]], ...]
+    as_typed: bool = False
+
+
+class Group(NamedTuple):
+    any_of: tuple["Run | Group", ...] = ()
+    all_of: tuple["Run | Group", ...] = ()
+    none_of: tuple["Run | Group", ...] = ()
+
+
+class Positions:
+    """Its rows are the catalogue's entries below `entries`."""
+
+    def __init__(self, folder: Path, entries: int) -> None:
+        self._folder = folder
+        with explained(folder):
+            index = tantivy.Index.open(str(folder))
+            index.config_reader("manual")
+            self._searcher = index.searcher()
+        self.size = self._searcher.num_docs
+        self._ours = Query.range_query(POSITIONAL, "id", FieldType.Integer, upper_bound=entries - 1)
+
+    def count(self, wanted: Run | Group, filters: Filters | None) -> int:
+        return self._search(self._query(wanted, filters), 1).count or 0
+
+    def page(
+        self, wanted: Run | Group, filters: Filters | None, sort: Literal["relevance", "date"], rows: range
+    ) -> list[int]:
+        if not (rows := rows[: max(self.size - rows.start, 0)]):
+            return []
+        order = {"order_by_field": "in_time", "order": tantivy.Order.Asc} if sort == "date" else {}
+        hits = self._search(self._query(wanted, filters), len(rows), offset=rows.start, **order).hits
+        return [
+            int(id or 0) for id in self._searcher.fast_field_values("id", [address for _, address in hits])
+        ]
+
+    def counts(
+        self, wanted: Run | Group, filters: Filters | None, names: Sequence[str]
+    ) -> list[dict[str, int]]:
+        """For each of those fields, how many documents have each value."""
+        asked = {
+            name: {"terms": {"field": name, "size": _MOST_VALUES, "segment_size": 10**6}} for name in names
+        }
+        with explained(self._folder):
+            found = self._searcher.aggregate(self._query(wanted, filters), asked)
+        return [
+            {str(bucket["key"]): bucket["doc_count"] for bucket in found[name]["buckets"]}
+            | ({OTHERS: left} if (left := found[name]["sum_other_doc_count"]) else {})
+            for name in names
+        ]
+
+    def _search(self, query: Query, limit: int, **options: Any) -> Any:
+        with explained(self._folder):
+            try:
+                return self._searcher.search(query, limit, count=True, **options)
+            except ValueError as error:
+                if "expansions" in str(error):
+                    raise QueryError("wide") from error
+                raise
+
+    def _query(self, wanted: Run | Group, filters: Filters | None) -> Query:
+        conditions = [self._ours, *conditions_of(filters or Filters(), POSITIONAL)]
+        unscored = (Query.const_score_query(condition, 0) for condition in conditions)
+        return Query.boolean_query([(Occur.Must, part) for part in (_query(wanted), *unscored)])
+
+
+def _query(wanted: Run | Group) -> Query:
+    if isinstance(wanted, Group):
+        kinds = (Occur.Should, wanted.any_of), (Occur.Must, wanted.all_of), (Occur.MustNot, wanted.none_of)
+        return Query.boolean_query([(occur, _query(part)) for occur, parts in kinds for part in parts])
+    # A rare misreading would outscore the word itself.
+    return _run(wanted) if wanted.as_typed else Query.const_score_query(_run(wanted), 0.01)
+
+
+def _run(run: Run) -> Query:
+    """Words hold only letters and digits, so they need no escaping."""
+    (_, first), *rest = run.slots
+    plain = all(len(choices) == 1 and not choices[0].endswith("*") for _, choices in run.slots)
+    if plain and rest:
+        return Query.phrase_query(POSITIONAL, "terms", [(at, choices[0]) for at, choices in run.slots])
+    if plain:
+        return Query.term_query(POSITIONAL, "terms", first[0], "freq")
+    if rest:
+        return Query.regex_phrase_query(POSITIONAL, "terms", [(at, _pattern(one)) for at, one in run.slots])
+    if first[0].endswith("*"):
+        return Query.regex_query(POSITIONAL, "terms", _pattern(first))
+    return Query.term_set_query(POSITIONAL, "terms", list(first))
+
+
+def _pattern(choices: Sequence[str]) -> str:
+    return "|".join(choices).replace("*", ".*")

@@ -1,0 +1,1 @@
+"""Finds every document that holds some words. No neural model is involved."""

@@ -1,0 +1,83 @@
+"""Finds and counts."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import Literal
+
+from reticent.core.citations import Citation
+from reticent.core.documents import Document, Span
+from reticent.core.errors import UsageError
+from reticent.core.evidence import Filters, checked_question
+from reticent.core.mentions import Mention, Mentions, Spelling
+from reticent.core.queries import QueryError
+from reticent.index import selection
+from reticent.index.index import Index
+from reticent.index.positions import Group
+from reticent.retrieval.finding.plan import Expansion, matches, run_of
+from reticent.retrieval.finding.syntax import parse
+from reticent.text.spans import widened
+from reticent.text.views import fold
+
+Sort = Literal["relevance", "date"]
+_QUOTED, _AT_ONCE = 300, 200
+
+
+class Finder:
+    """One query on one state of the index."""
+
+    def __init__(
+        self, index: Index, query: str, filters: Filters | None, *, exact: bool, without: Collection[str]
+    ) -> None:
+        if not query.strip():
+            raise QueryError("empty")
+        self._index, self._query, self._filters = index, query, selection.checked(filters)
+        unticked = [without] if isinstance(without, str) else without
+        self._expansion = Expansion(index, exact, set(map(fold, unticked)))
+        self._wanted = self._expansion.of(parse(checked_question(query)))
+
+    def page(self, sort: Sort, limit: int, offset: int) -> Mentions:
+        if sort not in ("relevance", "date") or min(limit, offset) < 0:
+            raise UsageError('Sort by "relevance" or "date", and give a limit and an offset of 0 or more.')
+        positions, filters = self._index.positions, self._filters
+        total = positions.count(self._wanted, filters)
+        years, *counts = positions.counts(self._wanted, filters, ("year", "publication", "language"))
+        years = {str(int(float(year))): count for year, count in years.items()}
+        undated = years.pop("0", 0)
+        if filters and (filters.date_from or filters.date_to):
+            [all_years] = positions.counts(
+                self._wanted, replace(filters, date_from=None, date_to=None), ["year"]
+            )
+            undated = sum(count for year, count in all_years.items() if not float(year))
+        documents = tuple(self.mentions(sort, range(offset, min(offset + limit, total))))
+        in_order = {year: years[year] for year in sorted(years, key=int)}
+        return Mentions(
+            self._query, total, documents, tuple(self._spellings()), in_order, counts[0], counts[1], undated
+        )
+
+    def mentions(self, sort: Sort, rows: range) -> Iterator[Mention]:
+        """Their texts are read as they are needed."""
+        entries = self._index.positions.page(self._wanted, self._filters, sort, rows)
+        for first in range(0, len(entries), _AT_ONCE):
+            yield from map(self._mention, self._index.documents_of(entries[first : first + _AT_ONCE]))
+
+    def matches(self, text: str) -> tuple[Span, ...]:
+        return matches(text, self._expansion.sought)
+
+    def _mention(self, document: Document) -> Mention:
+        found = self.matches(document.text)
+        quoted = widened(document.text, found[0] if found else Span(0, 0), _QUOTED)
+        return Mention(document.id, found, Citation.within(document, quoted))
+
+    def _spellings(self) -> Iterator[Spelling]:
+        """Each with the documents of the result that hold it, or for one that is in none, of the archive."""
+        expansion = self._expansion
+        for word, others in expansion.spellings.items():
+            found = []
+            for spelling in [*[word] * (" " not in word), *others]:
+                taken = spelling == word or spelling not in expansion.unticked
+                within = [self._wanted] * (taken and word not in expansion.negated)
+                if count := self._index.positions.count(
+                    Group(all_of=(run_of(spelling), *within)), self._filters
+                ):
+                    found.append(Spelling(word, spelling, count, taken))
+            yield from sorted(found, key=lambda one: (one.spelling != word, -one.documents, one.spelling))

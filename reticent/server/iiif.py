@@ -1,0 +1,168 @@
+"""A document's scans as a IIIF Presentation 3 manifest, with Content Search 1, which Mirador speaks."""
+
+import base64
+from typing import Any
+
+from fastapi import APIRouter
+from fastapi.responses import Response
+
+from reticent.core.documents import Document, Span
+from reticent.core.evidence import Filters
+from reticent.server.enquiries import Enquiry
+from reticent.server.problems import Problem
+from reticent.server.remote_scans import RemoteImage
+from reticent.server.replies import TheVisit, Visit, json_reply
+from reticent.server.scans import Box, Scan, boxes_of, scan_of
+from reticent.server.sources import picture
+from reticent.text.views import readable
+
+_SEARCH = "http://iiif.io/api/search/1"
+_AROUND = 60
+_UNMEASURED = Box(0, 0, 1000, 1400)
+router = APIRouter(prefix="/iiif", include_in_schema=False)
+
+
+def address_of(visit: Visit, document: Document) -> str:
+    """Viewers add a query to it, and proxies decode slashes, so the id is in base 64."""
+    return f"{visit.home}/iiif/{base64.urlsafe_b64encode(document.id.encode()).decode().rstrip('=')}"
+
+
+def image_of(visit: Visit, document: Document, scan: Scan) -> str:
+    return (
+        scan.remote_address(cut=False)
+        if scan.origin
+        else f"{address_of(visit, document)}/{scan.page.number}.jpg"
+    )
+
+
+@router.get("/{name}/manifest")
+def manifest(visit: TheVisit, name: str) -> Response:
+    document, scans = _scanned(visit, name)
+    address = address_of(visit, document)
+    label = ", ".join(filter(None, [document.title, document.publication, document.date])) or document.id
+    search = {"@id": f"{address}/search", "@type": "SearchService1", "profile": f"{_SEARCH}/search"}
+    return json_reply(
+        {
+            "@context": "http://iiif.io/api/presentation/3/context.json",
+            "id": f"{address}/manifest",
+            "type": "Manifest",
+            "label": {"none": [label]},
+            "service": [search],
+            "items": [_canvas(address, scan, image_of(visit, document, scan)) for scan in scans.values()],
+        }
+    )
+
+
+@router.get("/{name}/search")
+async def search(visit: TheVisit, name: str, q: str = "") -> Response:
+    def reply() -> Response:
+        (document, scans), query = _scanned(visit, name), Enquiry(question=q).checked()[0]
+        address, text = address_of(visit, document), document.text
+        notes, hits = [], []
+        for span in visit.room.find(query, Filters(), False, (), "date", range(0))[1].matches(text):
+            said = readable(text[slice(*span)])
+            own = [
+                {
+                    "@id": f"{address}/match/{span.start}-{at}",
+                    "@type": "oa:Annotation",
+                    "motivation": "sc:painting",
+                    "resource": {"@type": "cnt:ContentAsText", "chars": said},
+                    "on": target,
+                }
+                for at, target in enumerate(_targets(address, document, scans, span))
+            ]
+            before, after = (
+                text[max(span.start - _AROUND, 0) : span.start],
+                text[span.end : span.end + _AROUND],
+            )
+            hit = {"@type": "search:Hit", "match": said, "before": readable(before), "after": readable(after)}
+            notes += own
+            hits += [hit | {"annotations": [note["@id"] for note in own]}] if own else []
+        return json_reply(
+            {
+                "@context": ["http://iiif.io/api/presentation/2/context.json", f"{_SEARCH}/context.json"],
+                "@id": f"{address}/search?{visit.request.url.query}",
+                "@type": "sc:AnnotationList",
+                "within": {"@type": "sc:Layer", "total": len(hits)},
+                "resources": notes,
+                "hits": hits,
+            }
+        )
+
+    return await visit.room.finding.do(reply, visit.request)
+
+
+@router.get("/{name}/{number}.jpg")
+async def image(visit: TheVisit, name: str, number: int) -> Response:
+    return await visit.room.imaging.do(
+        lambda: picture(_scanned(visit, name)[1].get(number), cut=False), visit.request
+    )
+
+
+def _scanned(visit: Visit, name: str) -> tuple[Document, dict[int, Scan]]:
+    try:
+        document = visit.room.document(base64.urlsafe_b64decode(name + "==").decode())
+    except ValueError as error:
+        raise Problem(404, "no_document") from error
+    if not (scans := {page.number: scan for page in document.pages if (scan := scan_of(page))}):
+        raise Problem(404, "no_scan")
+    return document, scans
+
+
+def _size(scan: Scan) -> tuple[int, int]:
+    """A viewer lays a tiled image out by its pixels."""
+    service, whole = scan.page.service, scan.whole or _UNMEASURED
+    if service and service.width and service.height:
+        return service.width, service.height
+    return max(round(whole.width), 1), max(round(whole.height), 1)
+
+
+def _canvas(address: str, scan: Scan, image: str) -> dict[str, Any]:
+    canvas, (width, height) = f"{address}/canvas/{scan.page.number}", _size(scan)
+    body: dict[str, Any] = {
+        "id": image,
+        "type": "Image",
+        "format": "image/jpeg",
+        "width": width,
+        "height": height,
+    }
+    if scan.origin and (remote := RemoteImage(scan.page)).can_cut:
+        version, level, *_ = remote.service
+        body["service"] = [
+            {"id": remote.base, "type": "ImageService3", "profile": f"level{level}"}
+            if version == 3
+            else {
+                "@id": remote.base,
+                "@type": "ImageService2",
+                "profile": f"http://iiif.io/api/image/2/level{level}.json",
+            }
+        ]
+    painting = {
+        "id": f"{canvas}/image",
+        "type": "Annotation",
+        "motivation": "painting",
+        "body": body,
+        "target": canvas,
+    }
+    return {
+        "id": canvas,
+        "type": "Canvas",
+        "label": {"none": [str(scan.page.number)]},
+        "width": width,
+        "height": height,
+        "items": [{"id": f"{canvas}/images", "type": "AnnotationPage", "items": [painting]}],
+    }
+
+
+def _targets(address: str, document: Document, scans: dict[int, Scan], span: Span) -> list[str]:
+    """A match whose words have no boxes is on its whole canvas."""
+    targets = []
+    for page in document.pages:
+        if page.number in scans and page.start < span.end and span.start < page.end:
+            scan, canvas = scans[page.number], f"{address}/canvas/{page.number}"
+            scale = _size(scan)[0] / scan.whole.width if scan.whole else 0
+            boxes = boxes_of(document, page, [span]) if scale else ()
+            targets += [f"{canvas}#xywh={','.join(str(round(x * scale)) for x in box)}" for box in boxes] or [
+                canvas
+            ]
+    return targets

@@ -1,0 +1,49 @@
+"""What kind of request was typed: a subject, several questions in one, or a question with several answers."""
+
+import regex
+
+from reticent.text.views import fold
+
+_MOST_PARTS, _BARE_WORDS = 3, 3
+_ASKING = (
+    "who|whom|whose|what|which|when|where|why|how|wer|wem|wen|was|wann|wo|woher|wohin|warum|wie|welche\\w?"
+    "|qui|que|quoi|quand|où|pourquoi|comment|combien|quel(?:le)?s?|quién|qué|cuándo|dónde|cómo|кто|что|когда|где|как"
+)
+_OPENINGS = (
+    r"(?:please |can you )?tell me (?:\w+ )?(?:about|of)",
+    r"(?:show |find |list )?(?:me )?(?:every|all|any) (?:mentions?|references?) (?:of|to)",
+    r"(?:is there )?(?:any|every)thing (?:about|on)|(?:information|mentions) (?:about|on|of)",
+    r"what is known (?:about|of)|what (?:does|do) (?:the archive|you) (?:say|know|have) (?:about|of|on)",
+    r"erzähle?n? (?:sie )?mir (?:etwas )?(?:von|über)|(?:alles|was (?:gibt es|weiß man)) (?:über|zu)",
+    r"(?:alle|jede) (?:erwähnung|nennung)(?:en)? (?:von|de[rs])",
+    r"(?:parlez?-moi|toutes les mentions|chaque mention|que sait-on) (?:de|du|des|d|sur)|tout sur",
+)
+_ARTICLE = r"(?:(?:the|an?|de[rnms]|die|das|les?|la) |l['’])?"
+_ABOUT = regex.compile(rf"(?i)(?:{'|'.join(_OPENINGS)})(?:\s+|['’]){_ARTICLE}(.+?)[\s.?!]*")
+_QUESTION = regex.compile(rf"(?i)[?？]|\b(?:{_ASKING})\b|^(?:is|are|were|did|does|has|war|hat|ist|est|a)\b")
+_OPERATORS = regex.compile(r"\b(?:OR|NOT|AND|NEAR)\b|\w\*|^[\"“„«].*[\"”“»]$")
+_NEXT_PART = regex.compile(rf"(?i)(?<=[?？])\s+|,?\s+(?:and|und|et|y|и)\s+(?=(?:{_ASKING})\b)")
+_SEVERAL = regex.compile(
+    r"^(?:(?:which|what) (?!is|was|has|does)\w+[^su ]s (?:were|are|have|did|\w+ed)"
+    r"|(?:who|what|which) (?:were|are)|(?:list|name) (?:all|the)|quel(?:le)?s|qui etaient"
+    r"|welche \w+ (?:waren|wurden|sind|haben|\w+ten)|wer (?:waren|alles))\b"
+)
+
+
+def subject_of(typed: str) -> str | None:
+    """What to find, if it asks what there is on something, or is just a few words or a query."""
+    if about := _ABOUT.fullmatch(typed):
+        return about[1]
+    bare = not _QUESTION.search(typed) and len(fold(typed).split()) <= _BARE_WORDS
+    return typed if bare or (_OPERATORS.search(typed) and "?" not in typed) else None
+
+
+def parts_of(question: str) -> list[str]:
+    """Its questions, if it has several. The later ones get the first one's words, which they lean on."""
+    first, *rest = _NEXT_PART.split(question, _MOST_PARTS - 1)
+    topic = regex.sub(rf"(?i)^.*?\b(?:{_ASKING})\b|\?", "", first).strip()
+    return [f"{first.rstrip('?')}?", *(f"{topic}: {part}" for part in rest)] if rest and topic else []
+
+
+def has_several_answers(question: str) -> bool:
+    return bool(_SEVERAL.search(fold(question)))

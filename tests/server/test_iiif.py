@@ -1,0 +1,130 @@
+"""Remote scans, against an image server that holds to its IIIF level, and our manifests in real Mirador."""
+
+import io
+import json
+import re
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from reticent import Archive
+from tests.ingest.samples import alto, mets, read, write
+
+WIDTH, HEIGHT = 900, 1300
+VIEWER = b"<!doctype html><meta charset=utf-8><div id=m></div><script src=mirador.js></script>"
+MIRADOR = Path(__file__).parents[2] / ".mirador/package/dist/mirador.min.js"
+
+
+def pixels(path):
+    """The size to send, or None if the server's version and level do not allow the request."""
+    if path.endswith("/webcache/77"):
+        return WIDTH, HEIGHT
+    if not (asked := re.fullmatch(r"/v(\d)/level(\d)/page\.jpg/([^/]+)/([^/]+)/0/default\.jpg", path)):
+        return None
+    version, level, region, size = asked.groups()
+    x, y, width, height = (0, 0, WIDTH, HEIGHT)
+    if region != "full":
+        if level == "0" or not re.fullmatch(r"\d+,\d+,\d+,\d+", region):
+            return None
+        x, y, width, height = map(int, region.split(","))
+    if size == {"2": "full", "3": "max"}[version]:
+        return width, height
+    wanted = re.fullmatch(r"(\d+),(\d+)?" if version == "3" else r"(\d+),()", size)
+    if level == "0" or not wanted or int(wanted[1]) > min(width, WIDTH - x) or y >= HEIGHT:
+        return None
+    return int(wanted[1]), max(height * int(wanted[1]) // width, 1)
+
+
+@pytest.fixture
+def images():
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            if self.path in ("/", "/mirador.js"):
+                body = MIRADOR.read_bytes() if self.path != "/" else VIEWER
+                return self.reply(200, body)
+            size, encoded = None if server.down else pixels(self.path), io.BytesIO()
+            server.asked.append((self.path, bool(size), self.headers["Referer"]))
+            Image.new("L", size or (1, 1), 200).save(encoded, "JPEG")
+            self.reply(200 if size else 400, encoded.getvalue() if size else b"")
+
+        def reply(self, status, body):
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked, server.down, server.address = [], False, f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def ingested(folder, delivery, images, version, level):
+    service = f"{images.address}/v{version}/level{level}/page.jpg"
+    picture = {"id": f"{service}/full/{'max' if version == 3 else 'full'}/0/default.jpg", "type": "Image"}
+    picture["service"] = [
+        {"id": service, "type": "ImageService3", "profile": f"level{level}"}
+        if version == 3
+        else {"@id": service, "profile": f"http://iiif.io/api/image/2/level{level}.json"}
+    ]
+    canvas = {"type": "Canvas", "width": WIDTH, "height": HEIGHT, "items": [{"items": [{"body": picture}]}]}
+    canvas["seeAlso"] = [{"id": "1.xml", "profile": "alto"}]
+    manifest = {"type": "Manifest", "id": f"{service}/manifest", "items": [canvas]}
+    write(delivery, {"manifest.json": json.dumps(manifest), "1.xml": alto("Hello there", "Second line")})
+    with Archive(folder) as archive:
+        assert not archive.ingest(delivery).failed
+    return read(delivery).only.id
+
+
+@pytest.mark.parametrize(("version", "level"), [(2, 0), (2, 1), (2, 2), (3, 0), (3, 1), (3, 2)])
+def test_a_server_is_asked_only_what_its_level_allows(page, folder, images, tmp_path, version, level):
+    id = ingested(folder, tmp_path, images, version, level)
+    page.goto(f"/quote?document={id}&version=1&start=0&end=5", wait_until="networkidle")
+    assert ("/full/" not in images.asked[0][0]) == (level > 0)
+    page.get_by_role("link", name="See all of page").click()
+    page.get_by_role("button", name="Zoom in").click()
+    page.wait_for_load_state("networkidle")
+    assert len(images.asked) > 1 and [one for one in images.asked if one[1:] != (True, None)] == []
+
+
+def test_a_server_that_is_down_is_said_to_be(page, folder, images, tmp_path):
+    id, images.down = ingested(folder, tmp_path, images, 3, 1), True
+    for path in f"/quote?document={id}&version=1&start=0&end=5", f"/page?document={id}&number=1":
+        page.goto(path)
+        expect(page.get_by_text("could not be loaded")).to_be_visible()
+
+
+def test_a_mets_picture_without_a_suffix_is_no_service(room, tmp_path):
+    address = "https://images.invalid/download/webcache/77"
+    scan = f'<fileGrp><file ID="I1" MIMETYPE="image/jpeg"><FLocat xlink:href="{address}"/></file></fileGrp>'
+    listed = (
+        mets(["1.xml"])
+        .replace("</fileSec>", f"{scan}</fileSec>")
+        .replace('<fptr FILEID="F1"', '<fptr FILEID="I1"/><fptr FILEID="F1"')
+    )
+    write(tmp_path / "in", {"mets.xml": listed, "1.xml": alto("Hello there")})
+    room.archive.ingest(tmp_path / "in")
+    page = room.page("/quote", document=read(tmp_path / "in").only.id, version=1, start=0, end=5)
+    assert page.xpath("//image/@href") == [address]
+
+
+@pytest.mark.skipif(not MIRADOR.exists(), reason="Mirador is not in .mirador; .ci/run fetches it")
+def test_mirador_shows_a_document_and_searches_it(page, images):
+    page.goto("/page?document=courier-lighthouse&number=1")
+    manifest = page.get_by_role("link", name="IIIF manifest").get_attribute("href")
+    page.goto(images.address)
+    window = {"manifestId": manifest, "sideBarOpen": True, "sideBarPanel": "search"}
+    with page.expect_response(re.compile(r"/iiif/.*\.jpg")) as scan:
+        page.evaluate("config => { Mirador.viewer(config) }", {"id": "m", "windows": [window]})
+    assert scan.value.ok
+    box = page.get_by_role("combobox", name=re.compile("search terms", re.I))
+    box.fill("Gannet")
+    box.press("Enter")
+    expect(page.locator("li strong", has_text=re.compile("Gannet", re.I)).first).to_be_visible()
