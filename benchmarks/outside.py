@@ -11,8 +11,7 @@ import reticent
 _HAYSTACK = f"{Path(__file__).parents[1]}/examples/haystack_pipeline.py"
 _SYSTEMS = {
     "Reticent": {},
-    "Haystack, in parts": {"retriever": f"{_HAYSTACK}:retriever", "reader": f"{_HAYSTACK}:reader"},
-    "Haystack, whole": {"system": f"{_HAYSTACK}:system"},
+    "Haystack": {"system": f"{_HAYSTACK}:system"},
 }
 _MEASURES = {
     "Yield": ("ocr", "yield"),

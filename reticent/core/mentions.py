@@ -15,7 +15,7 @@ class Mention:
     document: str
     matches: tuple[Span, ...]
     citation: Citation
-    """The words around its first match."""
+    """The words around its fullest match."""
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"matches": [span._asdict() for span in self.matches]}

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,9 @@ _EXPORT_FORMAT = "2"
 """Raise it when a graph's inputs or outputs change: models are then exported again."""
 _BATCH = 32
 _loading = threading.Lock()
+_SECONDS_FAILED = 25
+"""A model that would not load is left alone so long: a batch fails at once, and a server recovers."""
+_failed: dict[tuple[str, str, str], tuple[str, float]] = {}
 
 Outputs = Sequence[np.ndarray]
 
@@ -58,7 +62,14 @@ def resolve(runtime: str) -> str:
 
 def load_network(kind: str, name: str, runtime: str) -> Network:
     with _loading:
-        return _load(kind, name, resolve(runtime))
+        failure, until = _failed.get(wanted := (kind, name, resolve(runtime)), ("", 0))
+        if time.monotonic() < until:
+            raise ModelError(failure)
+        try:
+            return _load(*wanted)
+        except ModelError as error:
+            _failed[wanted] = str(error), time.monotonic() + _SECONDS_FAILED
+            raise
 
 
 @cache

@@ -5,6 +5,7 @@ from reticent import Settings
 from reticent.core.errors import ModelError
 from reticent.models import cache
 from reticent.models.embedder import Embedder
+from reticent.models.network import load_network
 from reticent.models.reranker import Reranker
 
 QUESTION = "Who built the bridge?"
@@ -50,3 +51,17 @@ def test_prefixes_go_before_questions_and_passages():
 def test_a_model_that_cannot_be_loaded_is_named(tmp_path):
     with pytest.raises(ModelError, match=f"{tmp_path.name}.*could not be loaded"):
         Reranker(models(reranker=str(tmp_path), runtime="fp32")).score(QUESTION, TEXTS)
+
+
+def test_a_model_that_cannot_be_prepared_is_not_tried_for_each_question(tmp_path, monkeypatch):
+    tries = []
+
+    def failing(*wanted):
+        tries.append(wanted)
+        raise ModelError("It is no model.")
+
+    monkeypatch.setattr("reticent.models.network._exported", failing)
+    for _ in range(3):
+        with pytest.raises(ModelError, match="no model"):
+            load_network("relevance", str(tmp_path), "int8")
+    assert len(tries) == 1

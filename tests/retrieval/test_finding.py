@@ -227,3 +227,13 @@ def test_the_command_saves_the_whole_result_and_loads_no_model(archive, tmp_path
         "print({'torch', 'onnxruntime'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_a_mention_is_quoted_from_its_own_sentence_where_the_whole_name_stands(tmp_path):
+    text = (
+        f"Richard Crake was tried. {'He was hanged for it. ' * 20}Richard Lilley was tried. He was acquitted."
+    )
+    with Archive(tmp_path, WORDS_ALONE, create=True) as archive:
+        archive.add([Document("column", text, "en")])
+        [mention] = archive.find("Richard Lilley").documents
+    assert mention.citation.quote == "Richard Lilley was tried. He was acquitted."

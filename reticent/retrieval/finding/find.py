@@ -1,5 +1,6 @@
 """Finds and counts."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Literal
@@ -15,7 +16,7 @@ from reticent.index.index import Index
 from reticent.index.positions import Group
 from reticent.retrieval.finding.plan import Expansion, matches, run_of
 from reticent.retrieval.finding.syntax import parse
-from reticent.text.spans import widened
+from reticent.text.spans import enclosing, widened
 from reticent.text.views import fold
 
 Sort = Literal["relevance", "date"]
@@ -65,8 +66,7 @@ class Finder:
 
     def _mention(self, document: Document) -> Mention:
         found = self.matches(document.text)
-        quoted = widened(document.text, found[0] if found else Span(0, 0), _QUOTED)
-        return Mention(document.id, found, Citation.within(document, quoted))
+        return Mention(document.id, found, Citation.within(document, _quoted(document.text, found)))
 
     def _spellings(self) -> Iterator[Spelling]:
         """Each with the documents of the result that hold it, or for one that is in none, of the archive."""
@@ -81,3 +81,24 @@ class Finder:
                 ):
                     found.append(Spelling(word, spelling, count, taken))
             yield from sorted(found, key=lambda one: (one.spelling != word, -one.documents, one.spelling))
+
+
+def _quoted(text: str, found: tuple[Span, ...]) -> Span:
+    """Where most of the query's words stand together, from their sentence on.
+
+    What comes before a name's sentence is often about someone else.
+    """
+
+    def together(at: int) -> int:
+        near = found[at : bisect_left(found, (found[at].start + _QUOTED // 3,))]
+        return len({text[slice(*span)].casefold() for span in near})
+
+    best = found[max(range(len(found)), key=together)] if found else Span(0, 0)
+    first = max(best.start - _QUOTED, 0)
+    start = (
+        first
+        + enclosing(text[first : best.end], Span(best.start - first, best.end - first), _QUOTED // 2).start
+    )
+    return Span(
+        start, start + widened(text[start : best.end + _QUOTED + 1], Span(0, best.end - start), _QUOTED).end
+    )

@@ -28,6 +28,7 @@ const viewer = OpenSeadragon({
   drawer: "canvas",
   showNavigationControl: false,
   maxZoomPixelRatio: 3,
+  visibilityRatio: 1,
   animationTime: matchMedia("(prefers-reduced-motion)").matches ? 0 : 0.6,
 });
 
@@ -41,7 +42,7 @@ viewer.addHandler("open", () => {
   }
   if (marks.length) {
     const all = marks.reduce((a, b) => a.union(b));
-    viewer.viewport.fitBoundsWithConstraints(new OpenSeadragon.Rect(all.x - 0.1, all.y - 0.05, all.width + 0.2, all.height + 0.1), true);
+    viewer.viewport.fitBoundsWithConstraints(new OpenSeadragon.Rect(all.x - 0.2, all.y - 0.05, all.width + 0.4, all.height + 0.1), true);
   }
 });
 for (const failure of ["open-failed", "tile-load-failed"]) {
