@@ -101,7 +101,10 @@ class _Faulty(Reticent):
 
     def read(self, question: str, evidence: Sequence[Passage], may_decline: bool = True) -> Reading:
         if size := self._fault.glimpse:
-            evidence = [replace(p, text=p.text[:size], end=min(p.end, p.start + size)) for p in evidence]
+            evidence = [
+                replace(p, text=p.text[:size], end=min(p.end, p.start + size), before="", after="")
+                for p in evidence
+            ]
         if self._fault.declines and may_decline:
             return Reading(refusal(question, "reader_declined"))
         return super().read(question, evidence)

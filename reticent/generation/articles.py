@@ -59,7 +59,9 @@ class Article:
         self.hits = {
             rank: self.touching(Span(hit.start - passage.start, hit.end - passage.start))
             for rank, hit in enumerate(evidence)
-            if _source(hit) == _source(passage) and passage.start <= hit.start and hit.end <= passage.end
+            if _source(hit) == _source(passage)
+            and passage.start <= hit.start
+            and hit.start + len(hit.text) <= passage.end
         }
         """The words of each passage that search found in it, by rank."""
 

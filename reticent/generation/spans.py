@@ -78,13 +78,13 @@ class Spans:
         self.relevance = load_reranker(settings.models).score(question, [readable(p.text) for p in evidence])
         """Of each passage."""
         every = self.matches.values()
-        hits = sorted(
-            (rank, Window(one.article, words))
+        hits = {
+            rank: Window(one.article, words)
             for one in every
             for rank, words in one.article.hits.items()
             if words
-        )
-        passages = [window for _, window in hits]
+        }
+        passages = [hits[rank] for rank in sorted(hits)]
         led = [
             one._replace(lead=_lead(self.matches[one.article.place], one.words))
             for one in passages[:_READ_ALONE]

@@ -27,6 +27,8 @@ class Group(NamedTuple):
     any_of: tuple["Run | Group", ...] = ()
     all_of: tuple["Run | Group", ...] = ()
     none_of: tuple["Run | Group", ...] = ()
+    rows: tuple[int, ...] | None = None
+    """In place of the rest: just these."""
 
 
 class Positions:
@@ -87,6 +89,8 @@ class Positions:
 
 def _query(wanted: Run | Group) -> Query:
     if isinstance(wanted, Group):
+        if wanted.rows is not None:
+            return Query.term_set_query(POSITIONAL, "id", list(wanted.rows))
         kinds = (Occur.Should, wanted.any_of), (Occur.Must, wanted.all_of), (Occur.MustNot, wanted.none_of)
         return Query.boolean_query([(occur, _query(part)) for occur, parts in kinds for part in parts])
     # A rare misreading would outscore the word itself.

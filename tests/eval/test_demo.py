@@ -70,7 +70,7 @@ def test_serve_offers_the_questions_that_were_shown(shown, monkeypatch):
 
     served = []
     monkeypatch.setattr(
-        app, "serve", lambda archive, port: served.append((archive.settings.server.examples, port))
+        app, "serve", lambda archive, port: served.append((archive.settings.server.examples["en"], port))
     )
     command(shown.archive.parent, serve=True, port=0)
     assert served == [(tuple(scene.question.question for scene in shown.scenes.values()), 0)]

@@ -20,7 +20,7 @@ QUESTION = "Who designed the lighthouse?"
 
 def test_known_weights_are_recovered():
     chance = np.random.default_rng(0)
-    rows = chance.normal(size=(1500, 4, 2))
+    rows = chance.normal(size=(8000, 4, 2))
     scores = rows @ [2, -1]
     chosen = (scores + chance.gumbel(size=scores.shape)).argmax(axis=1)
     choices = [

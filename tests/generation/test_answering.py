@@ -151,3 +151,10 @@ def test_another_encoder_is_an_error_and_never_a_guess():
     )
     with pytest.raises(ModelError, match="not the model that the reader was fitted to"):
         read(load_reader(settings), BUILDER, evidence(BRIDGE))
+
+
+def test_a_passage_that_two_articles_hold_is_read():
+    text = "Rain fell all week. " * 400 + BRIDGE
+    places = (0, 100), (len(text) - 200, len(text)), (3000, 3100), (5900, 6000), (4500, 4600)
+    passages = [Passage("d", 1, a, b, text[a:b], "en").amid(text) for a, b in places]
+    assert "Felsenegger" in read(load_reader(Settings()), BUILDER, passages).at(0).answer

@@ -144,7 +144,9 @@ def test_misreadings_are_taken_listed_and_can_be_unticked(archive):
     assert archive.find("Wilson").total == archive.find("Titanic").total == 0
 
 
-def test_pages_in_order_of_date_hold_every_hit_once_and_counts_hold_for_all(archive):
+@pytest.mark.parametrize("few", [2, 500])
+def test_pages_in_order_of_date_hold_every_hit_once_and_counts_hold_for_all(archive, monkeypatch, few):
+    monkeypatch.setattr("reticent.retrieval.finding.find._FEW", few)
     pages = [archive.find("Lindquist", sort="date", limit=4, offset=at) for at in (0, 4, 8, 10**12)]
     assert [one.citation.date for page in pages for one in page.documents] == [
         *map(str, range(1885, 1890)),

@@ -20,7 +20,7 @@ from reticent.text.spans import enclosing, widened
 from reticent.text.views import fold
 
 Sort = Literal["relevance", "date"]
-_QUOTED, _AT_ONCE = 300, 200
+_QUOTED, _AT_ONCE, _FEW = 300, 200, 500
 
 
 class Finder:
@@ -40,8 +40,11 @@ class Finder:
         if sort not in ("relevance", "date") or min(limit, offset) < 0:
             raise UsageError('Sort by "relevance" or "date", and give a limit and an offset of 0 or more.')
         positions, filters = self._index.positions, self._filters
-        total = positions.count(self._wanted, filters)
-        years, *counts = positions.counts(self._wanted, filters, ("year", "publication", "language"))
+        # A phrase of common words is costly to match, so a short result is matched once and then known by id.
+        entries = positions.page(self._wanted, filters, sort, range(_FEW + 1))
+        result = self._wanted if len(entries) > _FEW else Group(rows=tuple(entries))
+        years, *counts = positions.counts(result, filters, ("year", "publication", "language"))
+        total = sum(years.values())
         years = {str(int(float(year))): count for year, count in years.items()}
         undated = years.pop("0", 0)
         if filters and (filters.date_from or filters.date_to):
@@ -49,15 +52,26 @@ class Finder:
                 self._wanted, replace(filters, date_from=None, date_to=None), ["year"]
             )
             undated = sum(count for year, count in all_years.items() if not float(year))
-        documents = tuple(self.mentions(sort, range(offset, min(offset + limit, total))))
+        rows = range(offset, min(offset + limit, total))
+        known = rows.stop <= len(entries)
+        documents = tuple(self._read(entries[offset : rows.stop]) if known else self.mentions(sort, rows))
         in_order = {year: years[year] for year in sorted(years, key=int)}
         return Mentions(
-            self._query, total, documents, tuple(self._spellings()), in_order, counts[0], counts[1], undated
+            self._query,
+            total,
+            documents,
+            tuple(self._spellings(result)),
+            in_order,
+            counts[0],
+            counts[1],
+            undated,
         )
 
     def mentions(self, sort: Sort, rows: range) -> Iterator[Mention]:
         """Their texts are read as they are needed."""
-        entries = self._index.positions.page(self._wanted, self._filters, sort, rows)
+        return self._read(self._index.positions.page(self._wanted, self._filters, sort, rows))
+
+    def _read(self, entries: list[int]) -> Iterator[Mention]:
         for first in range(0, len(entries), _AT_ONCE):
             yield from map(self._mention, self._index.documents_of(entries[first : first + _AT_ONCE]))
 
@@ -68,14 +82,14 @@ class Finder:
         found = self.matches(document.text)
         return Mention(document.id, found, Citation.within(document, _quoted(document.text, found)))
 
-    def _spellings(self) -> Iterator[Spelling]:
+    def _spellings(self, result: Group) -> Iterator[Spelling]:
         """Each with the documents of the result that hold it, or for one that is in none, of the archive."""
         expansion = self._expansion
         for word, others in expansion.spellings.items():
             found = []
             for spelling in [*[word] * (" " not in word), *others]:
                 taken = spelling == word or spelling not in expansion.unticked
-                within = [self._wanted] * (taken and word not in expansion.negated)
+                within = [result] * (taken and word not in expansion.negated)
                 if count := self._index.positions.count(
                     Group(all_of=(run_of(spelling), *within)), self._filters
                 ):
