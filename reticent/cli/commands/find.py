@@ -63,7 +63,8 @@ def find(
 def _read(path: Path) -> list[tuple[str, Any, str]]:
     from reticent.ingest.tables import read_rows
 
-    rows = list(read_rows(path, ("query",)))
+    if not (rows := list(read_rows(path, ("query",)))):
+        raise InputError(f"{path} holds no queries. Give one in each row below the header.")
     for place, row in rows:
         if not isinstance(row.get("query"), str | int):
             raise InputError(f'{place} has no "query". Give one, as text.')
