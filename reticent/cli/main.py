@@ -1,6 +1,7 @@
 """Gathers the commands, and turns errors into messages and exit statuses."""
 
 import importlib
+import io
 import logging
 import pkgutil
 import sys
@@ -29,6 +30,9 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # What goes to a file or a pipe is UTF-8. A terminal keeps its own encoding.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     progress.show()
     notices = logging.getLogger("reticent")
     notices.addHandler(logging.StreamHandler())

@@ -239,3 +239,10 @@ def test_a_mention_is_quoted_from_its_own_sentence_where_the_whole_name_stands(t
         archive.add([Document("column", text, "en")])
         [mention] = archive.find("Richard Lilley").documents
     assert mention.citation.quote == "Richard Lilley was tried. He was acquitted."
+
+
+def test_output_is_utf8_whatever_the_locale(archive, tmp_path, monkeypatch):
+    (config := tmp_path / "words.toml").write_text("retrieval.dense = false")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    command = [sys.executable, "-m", "reticent", "find", archive.path, "李春", "--json", "--config", config]
+    assert json.loads(subprocess.check_output(command).decode("utf-8"))["query"] == "李春"
