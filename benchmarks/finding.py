@@ -20,8 +20,7 @@ from reticent import Archive, Filters, Settings
 from reticent.corpora.twins import load_corpus
 from reticent.corpora.working import working_archive
 from reticent.retrieval.finding.spellings import Speller
-from reticent.text.quality import WORD
-from reticent.text.views import fold, readable
+from reticent.text.views import WORD, fold, readable
 
 _LANGUAGES = "en", "fr"
 

@@ -16,8 +16,8 @@ from sklearn.linear_model import LogisticRegression
 
 from reticent.core.settings import Settings
 from reticent.ingest.delivery import read_documents
-from reticent.text.quality import WORD, quality, signs
-from reticent.text.views import fold, readable, words
+from reticent.text.quality import quality, signs
+from reticent.text.views import WORD, fold, readable, words
 
 
 def main(ocr: str, clean: str) -> None:

@@ -15,9 +15,9 @@ from reticent.models.spans import name_chances
 from reticent.text import mentions
 from reticent.text.language import detect, may_be_in
 from reticent.text.lookalikes import misreading_cost
-from reticent.text.quality import WORD, frequencies
+from reticent.text.quality import frequencies
 from reticent.text.skeleton import skeleton
-from reticent.text.views import fold, words
+from reticent.text.views import WORD, fold, words
 
 NAME = 0.5
 """The chance from which a word is taken for a name."""

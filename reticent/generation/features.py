@@ -6,7 +6,8 @@ import regex
 from reticent.core.documents import Passage
 from reticent.generation.articles import Article
 from reticent.generation.asked import Matches
-from reticent.text.quality import WORD, is_garbled, word_chances
+from reticent.text.quality import is_garbled, word_chances
+from reticent.text.views import WORD
 
 _REACH = 20
 """Words from the answer at which a match counts for a third."""

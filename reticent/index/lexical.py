@@ -112,15 +112,20 @@ def is_sound(folder: Path) -> bool:
     return True
 
 
+def searcher_of(folder: Path) -> tantivy.Searcher:
+    """It goes on seeing the index as it stands now."""
+    with explained(folder):
+        index = tantivy.Index.open(str(folder))
+        index.config_reader("manual")
+        return index.searcher()
+
+
 class Lexical:
     """An index as it stood when this was made."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        with explained(folder):
-            index = tantivy.Index.open(str(folder))
-            index.config_reader("manual")
-            self._searcher = index.searcher()
+        self._searcher = searcher_of(folder)
         self.size = self._searcher.num_docs
         self.frequency = lru_cache(_REMEMBERED)(partial(self._searcher.doc_freq, "terms"))
 

@@ -9,7 +9,7 @@ from tantivy import FieldType, Occur, Query
 
 from reticent.core.evidence import Filters
 from reticent.core.queries import QueryError
-from reticent.index.lexical import POSITIONAL, conditions_of, explained
+from reticent.index.lexical import POSITIONAL, conditions_of, explained, searcher_of
 
 _MOST_VALUES = 20_000
 OTHERS = "…"
@@ -36,10 +36,7 @@ class Positions:
 
     def __init__(self, folder: Path, entries: int) -> None:
         self._folder = folder
-        with explained(folder):
-            index = tantivy.Index.open(str(folder))
-            index.config_reader("manual")
-            self._searcher = index.searcher()
+        self._searcher = searcher_of(folder)
         self.size = self._searcher.num_docs
         self._ours = Query.range_query(POSITIONAL, "id", FieldType.Integer, upper_bound=entries - 1)
 

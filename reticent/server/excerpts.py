@@ -14,8 +14,8 @@ from reticent.core.documents import Document, Span
 from reticent.core.mentions import Mentions
 from reticent.server.problems import Problem
 from reticent.server.scans import Scan, scans_of
-from reticent.text.quality import WORD, frequencies
-from reticent.text.views import fold, folded_view
+from reticent.text.quality import frequencies
+from reticent.text.views import WORD, fold, folded_view
 
 _CONTEXT = 220
 _COMMON = 3e-4

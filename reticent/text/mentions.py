@@ -4,15 +4,14 @@ from functools import lru_cache
 
 import regex
 
-from reticent.text.views import readable, words
+from reticent.text.views import WORD, readable, words
 
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _YEAR = regex.compile(r"(?<![\d$£€]|\d[.,'’])(?:1[4-9]|20)\d\d(?!\d|[.,'’]\d)")
 
 
 def names(question: str) -> list[str]:
     """The folded words that print marks out, by a capital or a digit. In German these are all nouns."""
-    found = _WORD.findall(readable(question))
+    found = WORD.findall(readable(question))
     marked = [word for place, word in enumerate(found) if word[0].isdigit() or (place and word[0].isupper())]
     return list(dict.fromkeys(words(" ".join(marked))))
 

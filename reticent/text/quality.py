@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import regex
 
 from reticent.text.lookalikes import lookalikes
-from reticent.text.views import readable
+from reticent.text.views import WORD, readable
 
 _EDGE = r"""[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Pd}\p{Sc}"'.,;:!?…¿¡%°&/،؛؟。，、]"""
 _PART = (
@@ -20,7 +20,6 @@ _SOUND = regex.compile(
 _UNSAYABLE = regex.compile(
     r"(\p{Ll})\1\1(?<!iii|xxx)|\b[b-df-hj-np-tv-xz]{4,}\b|\p{Latin}\p{Cyrillic}|\p{Cyrillic}\p{Latin}"
 )
-WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 # Both as `scripts/fit_quality.py` prints them.
 _WEIGHTS = {
     "constant": 4.18,

@@ -49,7 +49,7 @@ _ONE_FORM = str.maketrans(
     {old: new for pair in _VARIANTS.values() for old, new in zip(*pair, strict=True)}
     | {"װ": "וו", "ױ": "וי", "ײ": "יי", "ѯ": "кс", "ѱ": "пс", "\u093c": ""}
 )
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
+WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _TOKEN = regex.compile(
     rf"(?V1)[[{UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*|[[\p{{L}}\p{{N}}]--[{UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]*"
 )
@@ -87,7 +87,7 @@ def readable(source: str) -> str:
 def folded_view(source: str) -> View:
     """What is matched: lower-case words without accents or punctuation, each followed by one space."""
     reading = reading_view(source)
-    folded = _rewrite(reading.text, _WORD, lambda word: _fold_word(word[0]) + " ", keep_rest=False)
+    folded = _rewrite(reading.text, WORD, lambda word: _fold_word(word[0]) + " ", keep_rest=False)
     return View(
         folded.text,
         [reading.starts[start] for start in folded.starts],
@@ -97,7 +97,7 @@ def folded_view(source: str) -> View:
 
 def words(source: str) -> list[str]:
     """The words of `folded_view(source)`."""
-    return [folded for word in _WORD.findall(readable(source)) if (folded := _fold_word(word))]
+    return [folded for word in WORD.findall(readable(source)) if (folded := _fold_word(word))]
 
 
 def located_tokens(source: str) -> list[tuple[str, Span]]:

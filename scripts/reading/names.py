@@ -8,8 +8,7 @@ import torch
 from sklearn.linear_model import LogisticRegression
 
 from reticent.text.language import may_be_in
-from reticent.text.quality import WORD
-from reticent.text.views import fold
+from reticent.text.views import WORD, fold
 from scripts.reading import newspapers
 from scripts.reading.learner import Learner
 
