@@ -9,7 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 LLAMA ?= .llama
 WITH_LLAMA = $(if $(wildcard $(LLAMA)/bin/llama-server),$(BIN)/python scripts/llama_server.py --llama $(LLAMA)/bin --)
 
-.PHONY: demo serve test lint install develop
+.PHONY: demo serve bundle test lint install develop
 
 demo: install
 	$(BIN)/reticent demo
@@ -17,6 +17,11 @@ demo: install
 
 serve: install
 	$(BIN)/reticent demo --serve
+
+# All that a machine without a network needs, if it has the same system and Python as this one.
+bundle: install
+	$(BIN)/python -m pip wheel --constraint constraints.txt --wheel-dir bundle/wheels .
+	$(BIN)/reticent bundle bundle/models $(ARGS)
 
 test: develop
 	$(WITH_LLAMA) $(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)

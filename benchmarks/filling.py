@@ -24,20 +24,17 @@ _OWN, _OTHER = 0.8, 0.6
 _ROWS_A_WRITE = 8192
 
 
-def grow(seed: Path, smaller: Path | None, path: Path, passages: int) -> float:
-    """Fill a copy of `smaller` up to about that many passages. Returns the processor seconds it took."""
-    documents, vectors = _originals(seed)
+def grow(seed: Path, path: Path, passages: int, settings: Settings) -> float:
+    """Fill a new archive with about that many passages. Returns the processor seconds it took."""
+    documents, vectors = _originals(seed, settings)
     shutil.rmtree(path, ignore_errors=True)
-    if smaller:
-        shutil.copytree(smaller, path)
-    with Archive(path, Settings().changed({"retrieval.dense": False}), create=True) as archive:
-        held = archive.statistics()
+    with Archive(path, settings.changed({"retrieval.dense": False}), create=True) as archive:
         making = 0.0
 
         def wanted() -> Iterator[Document]:
             nonlocal making
-            total = held.passages
-            for number in itertools.count(held.documents):
+            total = 0
+            for number in itertools.count():
                 if total >= passages:
                     return
                 began = time.thread_time()
@@ -50,7 +47,7 @@ def grow(seed: Path, smaller: Path | None, path: Path, passages: int) -> float:
         began = time.process_time()
         archive.add(wanted())
         indexer, size = Indexer(archive.store, archive.settings), archive.index.size
-        for first in range(held.passages, size, _ROWS_A_WRITE):
+        for first in range(0, size, _ROWS_A_WRITE):
             with index_lock(indexer.folder):
                 indexer.vectors.write(first, _mixed(vectors, first, min(first + _ROWS_A_WRITE, size)))
         indexer.compress()
@@ -58,8 +55,8 @@ def grow(seed: Path, smaller: Path | None, path: Path, passages: int) -> float:
         return time.process_time() - began - making
 
 
-def _originals(seed: Path) -> tuple[list[Document], np.ndarray]:
-    with Archive(seed) as archive:
+def _originals(seed: Path, settings: Settings) -> tuple[list[Document], np.ndarray]:
+    with Archive(seed, settings) as archive:
         index, documents = archive.index, list(archive.documents())
         ids = index.passages_of(document.id for document in documents)
         cut = [

@@ -1,6 +1,6 @@
 """How well `find` finds names in OCR text, beside exact search and search within one edit.
 
-python -m benchmarks.finding [FOLDER] [--fit]
+python -m benchmarks.finding CORPUS [--fit]
 
 A name is a word of 6 to 12 letters that the clean English and French twins always capitalise, and that
 2 to 15 of them hold. Half of the names fit the weights, and 600 of the others are measured, by document.
@@ -58,7 +58,7 @@ def fit(archive: Archive, names: dict[str, set[str]], holders: dict[str, set[str
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, nargs="?", default=Path("../shared/data/newspapers"))
+    parser.add_argument("folder", type=Path)
     parser.add_argument("--fit", action="store_true")
     arguments = parser.parse_args()
     corpus = load_corpus(*(arguments.folder / f"{name}.jsonl" for name in ("ocr", "clean", "questions")))

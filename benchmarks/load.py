@@ -49,9 +49,7 @@ class Load:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archive", type=Path, help="an archive whose ingest has finished")
-    parser.add_argument(
-        "questions", type=Path, nargs="?", default="../shared/data/newspapers/questions.jsonl"
-    )
+    parser.add_argument("questions", type=Path)
     parser.add_argument("--clients", type=int, default=16)
     parser.add_argument("--seconds", type=float, default=120)
     given = parser.parse_args()

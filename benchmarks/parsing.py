@@ -84,13 +84,11 @@ def _memory(issue: Path, counts: list[int]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", type=Path, nargs="*", help="an issue in each")
+    parser.add_argument("folders", type=Path, nargs="+", help="an issue in each")
     parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument("--issues", type=int, nargs="*", default=[10, 200], help="copies of the first folder")
     arguments = parser.parse_args()
-    folders = arguments.folders or sorted(Path("../shared/formats").glob("*-mets-alto"))
-    if not folders:
-        parser.error("../shared/formats is absent. Name folders that hold METS/ALTO.")
+    folders = arguments.folders
     if arguments.issues:
         # First, because a new process inherits the peak of the one that starts it.
         _memory(folders[0], arguments.issues)

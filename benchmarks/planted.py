@@ -199,7 +199,7 @@ def table(results: Sequence[Planted]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, nargs="?", default=Path("../shared/data/scanned/en"))
+    parser.add_argument("folder", type=Path, nargs="?", default=Path("reticent/corpora/demo"))
     parser.add_argument(
         "--sample", type=int, default=50, help="answerable questions, outside the train split"
     )

@@ -1,76 +1,102 @@
-"""Time and memory of `default` beside `baseline`, through the command line.
+"""Time of `ingest`, `ask --questions` and the demo's first answer, beside another checkout of Reticent.
 
-Each command starts from an empty cache of model calls. Times include starting the program and loading its
-models, but not their one-time download and export.
+python -m benchmarks.speed CORPUS OTHER_CHECKOUT [--every N] [--only PART ...]
+
+Each command starts from an empty cache of model calls, and its time includes starting and loading models.
+The demo also starts without prepared models, though with their downloads in place.
 """
 
 import argparse
 import os
+import signal
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple
 
 from benchmarks.quality import print_table
-from reticent import Archive
 from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.questions import write_questions
 
-
-class Cost(NamedTuple):
-    seconds: float
-    gigabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.0f} s, {self.gigabytes:.1f} GB"
+HERE = Path(__file__).parents[1]
 
 
-def run(preset: str, *arguments: str | Path) -> Cost:
-    command = [sys.executable, "-m", "reticent", *map(str, arguments), "--config", preset, "--json"]
+def started(checkout: Path, *arguments: object, **variables: object) -> subprocess.Popen[str]:
+    environment = (
+        os.environ | {name: str(value) for name, value in variables.items()} | {"PYTHONUNBUFFERED": "1"}
+    )
+    command = [sys.executable, "-m", "reticent", *map(str, arguments)]
+    return subprocess.Popen(command, cwd=checkout, env=environment, stdout=subprocess.PIPE, text=True)
+
+
+def seconds(checkout: Path, *arguments: object) -> float:
     with tempfile.TemporaryDirectory() as cache:
         began = time.perf_counter()
-        process = subprocess.Popen(
-            command, stdout=subprocess.DEVNULL, env=os.environ | {"RETICENT_CACHE": cache}
+        (process := started(checkout, *arguments, RETICENT_CACHE=cache)).communicate()
+        if process.returncode:
+            sys.exit(f"Failed in {checkout}: {arguments}")
+        return time.perf_counter() - began
+
+
+def first_answer(checkout: Path) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        began, places = (
+            time.perf_counter(),
+            {"RETICENT_CACHE": f"{folder}/cache", "RETICENT_MODELS": f"{folder}/models"},
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        cost = Cost(time.perf_counter() - began, usage.ru_maxrss / 2**20)
-    if status:
-        sys.exit(f"Failed: {' '.join(command)}")
-    return cost
-
-
-def measure(preset: str, folder: Path) -> dict[str, Cost]:
-    archive = folder / preset
-    costs = {"ingest": run(preset, "ingest", archive, folder / "ocr.jsonl")}
-    for command in ("search", "ask"):
-        costs[command] = run(preset, command, archive, "--questions", folder / "questions.jsonl")
-    return costs
+        with started(checkout, "demo", "--out", f"{folder}/demo", **places) as process:
+            next(line for line in process.stdout if line.strip().endswith(("An answer", "A first answer")))
+            process.send_signal(signal.SIGKILL)
+            return time.perf_counter() - began
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder with ocr.jsonl and questions.jsonl")
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("other", type=Path)
     parser.add_argument(
-        "--every", type=int, default=1, metavar="N", help="take every Nth document and question"
+        "--every", type=int, default=5, metavar="N", help="take every Nth document and question"
+    )
+    parser.add_argument(
+        "--only", nargs="+", default=["ingest", "demo"], help="ingest, which includes ask, or demo"
     )
     given = parser.parse_args()
-    questions = [one for one in load_questions(given.data / "questions.jsonl") if one.split == "test"]
-    documents = (given.data / "ocr.jsonl").read_bytes().splitlines(keepends=True)[:: given.every]
+    questions = [one for one in load_questions(given.corpus / "natural.jsonl") if one.split == "test"][
+        :: given.every
+    ]
+    lines = (given.corpus / "ocr.jsonl").read_bytes().splitlines(keepends=True)
+    asked_about = [f'"{one.group}"'.encode() for one in questions]
+    documents = [
+        line
+        for at, line in enumerate(lines)
+        if not at % given.every or any(id in line[:120] for id in asked_about)
+    ]
+    columns: dict[str, dict[str, float]] = {"Other": {}, "This": {}}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "ocr.jsonl").write_bytes(b"".join(documents))
-        write_questions(folder / "questions.jsonl", questions[:: given.every])
-        # Downloads and exports the models, if that is still to do.
         (folder / "one.txt").write_text("The bridge was built by the town in the spring of that year.")
-        with Archive(folder / "warming", create=True) as archive:
-            archive.ingest(folder / "one.txt")
-            archive.ask("Who built the bridge?")
-        slow, fast = measure("baseline", folder), measure("default", folder)
-    print(f"{len(documents)} documents, {len(questions[:: given.every])} questions")
-    ratios = {name: f"{slow[name].seconds / fast[name].seconds:.1f}×" for name in fast}
-    print_table({"baseline": slow, "default": fast, "Speed-up": ratios})
+        write_questions(folder / "questions.jsonl", questions)
+        for (name, times), checkout in zip(columns.items(), (given.other, HERE), strict=True):
+            if "ingest" in given.only:
+                # Downloads and exports the models, if that is still to do.
+                seconds(checkout, "ingest", folder / f"{name}-warming", folder / "one.txt")
+                seconds(checkout, "ask", folder / f"{name}-warming", "Who built the bridge?")
+                times["`ingest`"] = seconds(checkout, "ingest", folder / name, folder / "ocr.jsonl")
+                large = checkout == HERE and seconds(
+                    HERE, "ingest", folder / "large", folder / "ocr.jsonl", "--config", "large"
+                )
+                times["`ingest`, here with `large`"] = large or times["`ingest`"]
+                times["`ask --questions`"] = seconds(
+                    checkout, "ask", folder / name, "--questions", folder / "questions.jsonl"
+                )
+            if "demo" in given.only:
+                times["The demo's first answer"] = first_answer(checkout)
+    print(f"{len(documents)} documents, {len(questions)} questions")
+    ratios = {row: f"{columns['Other'][row] / ours:.2f}×" for row, ours in columns["This"].items()}
+    shown = {name: {row: f"{value:.0f} s" for row, value in times.items()} for name, times in columns.items()}
+    print_table(shown | {"Speed-up": ratios})
 
 
 if __name__ == "__main__":

@@ -10,12 +10,15 @@ _HOMES = {
     "Answer": "core.answers",
     "Archive": "archive",
     "Document": "core.documents",
+    "Drafting": "eval.drafting",
     "Evaluation": "eval.runs",
     "Filters": "core.evidence",
     "Labelling": "eval.labelling",
     "ReticentError": "core.errors",
     "Settings": "core.settings",
+    "build_corpus": "corpora.newspapers.building",
     "build_twins": "corpora.building",
+    "bundle_models": "preparing",
     "calibrate": "eval.calibration.calibrating",
     "compare": "eval.comparison",
     "evaluate": "eval.evaluation",
@@ -41,10 +44,12 @@ if TYPE_CHECKING:
     from reticent.core.settings import Settings as Settings
     from reticent.corpora.building import build_twins as build_twins
     from reticent.corpora.corrected import write_twins as write_twins
+    from reticent.corpora.newspapers.building import build_corpus as build_corpus
     from reticent.eval.calibration.calibrating import calibrate as calibrate
     from reticent.eval.comparison import compare as compare
     from reticent.eval.curve import noise_curve as noise_curve
     from reticent.eval.demo import run_demo as run_demo
+    from reticent.eval.drafting import Drafting as Drafting
     from reticent.eval.evaluation import evaluate as evaluate
     from reticent.eval.fitting.fit import fit as fit
     from reticent.eval.labelling import Labelling as Labelling
@@ -53,6 +58,7 @@ if TYPE_CHECKING:
     from reticent.eval.runs import Evaluation as Evaluation
     from reticent.eval.sweep.sweeping import plan_sweep as plan_sweep
     from reticent.eval.sweep.sweeping import sweep as sweep
+    from reticent.preparing import bundle_models as bundle_models
     from reticent.server.app import serve as serve
     from reticent.server.assistants import serve_assistants as serve_assistants
 else:

@@ -18,11 +18,12 @@ from reticent.core.evidence import Evidence, Filters, Searched
 from reticent.core.mentions import Mentions
 from reticent.core.settings import Settings, given_settings
 from reticent.index.checking import CheckReport, check
+from reticent.index.erasing import unfinished
 from reticent.index.index import Index
-from reticent.index.intake import IngestReport
+from reticent.index.intake import IngestReport, take_in
 from reticent.index.selection import Statistics
 from reticent.index.sync import IndexSync
-from reticent.ingest.delivery import Sourced, read_delivery
+from reticent.ingest.delivery import Sourced, or_failure, read_delivery
 from reticent.store.corrections import Correction
 from reticent.store.folder import Store
 
@@ -59,12 +60,15 @@ class Archive:
         self.store.close()
 
     def ingest(
-        self, paths: str | Path | Iterable[str | Path], *, scheduler: str | None = None
+        self, paths: str | Path | Iterable[str | Path], *, scheduler: str | None = None, dry_run: bool = False
     ) -> IngestReport:
-        """Read files and folders. What cannot be read is in the report, and the rest is loaded."""
-        given = [paths] if isinstance(paths, str | os.PathLike) else paths
-        delivery = read_delivery([Path(path) for path in given], self.settings.ingest)
-        return self._sync.ingest(delivery, scheduler)
+        """Read files, folders and IIIF addresses. What cannot be read is in the report, and the rest loads.
+
+        A `dry_run` reports the same, and stores nothing.
+        """
+        given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        delivery = or_failure(read_delivery(given, self.settings.ingest), list(map(str, given)))
+        return take_in(self.store, delivery, None) if dry_run else self._sync.ingest(delivery, scheduler)
 
     def add(self, documents: Iterable[Document], *, scheduler: str | None = None) -> IngestReport:
         """Like `ingest`, for documents already in memory."""
@@ -194,7 +198,23 @@ class Archive:
         self.store.set_withdrawn(document, True)
 
     def restore(self, document: str) -> None:
-        self.store.set_withdrawn(document, False)
+        """Undo a withdrawal. For a deleted document, let the next ingest bring it back."""
+        if document in unfinished(self.store):
+            raise UsageError(f'The deletion of "{document}" was cut short. Delete it again first.')
+        if self.store.identities.is_erased(document):
+            self.store.identities.forget(document)
+        else:
+            self.store.set_withdrawn(document, False)
+
+    def delete(self, document: str) -> list[str]:
+        """Erase every version, correction, mark and index entry for good. No ingest brings it back unasked.
+
+        Returns the ids of other documents that have had the same text, which stay.
+        """
+        if not (self.store.versions.head(document) or self.store.identities.is_erased(document)):
+            raise UsageError(f'The archive has no document "{document}". Check the id.')
+        self._sync.erase([document])
+        return self.store.identities.copies_of(document)
 
     def withdrawn(self) -> list[str]:
         return self.store.withdrawn()
@@ -203,7 +223,7 @@ class Archive:
         return self.index.statistics
 
     def check(self, *, repair: bool = True) -> CheckReport:
-        """Verify the store and the index for these settings, and rebuild what is damaged in the index."""
+        """Verify the store and the index for these settings, and repair what can be."""
         self._sync.forget()
         return check(self.store, self.settings, repair=repair)
 

@@ -15,7 +15,9 @@ def identity(settings: Settings, *, reads: bool = True) -> dict[str, list[str]]:
     """By part. Unless it `reads`, that of search alone."""
     reader = load_reader(settings)
     reading = [f"reading.{name}" for name, _ in settings.reading if reads and name != "min_confidence"]
-    named = [f"models.{name}" for name, _ in settings.models if name != "profile"]
+    # Models count by their weights, and not by their names.
+    reading = [name for name in reading if name != "reading.encoder"]
+    named = ["models.query_prefix", "models.passage_prefix"]
     chats = (reads and reader.prompted) or settings.expansion.rewordings
     return {
         "settings": [
@@ -23,7 +25,7 @@ def identity(settings: Settings, *, reads: bool = True) -> dict[str, list[str]]:
             json.dumps(settings.chat.identity if chats else None, sort_keys=True),
         ],
         "weights": [reader.weights() if reads else "", profile_of(settings).identity(*SEARCH_STEPS)],
-        "models": [resolve(settings.models.runtime), *models(settings, reads=reads).values()],
+        "models": [resolve(settings.models.runtime), *map(revisions.revision, _names(settings, reads))],
         "code": [str(ANSWERING_VERSION)],
     }
 
@@ -33,7 +35,15 @@ def fingerprint(settings: Settings) -> str:
 
 
 def models(settings: Settings, *, reads: bool = True) -> dict[str, str]:
-    """The revision of each model that is loaded."""
+    """The hash of each loaded model's weights, by its name and commit."""
+    pins = {name: revisions.pin(name) for name in _names(settings, reads)}
+    return {
+        revisions.repository(name) + f"@{pin.commit}" * bool(pin.commit): pin.weights
+        for name, pin in pins.items()
+    }
+
+
+def _names(settings: Settings, reads: bool) -> list[str]:
     searching = settings.models.embedder, settings.models.reranker, settings.expansion.ner_model
     names = *searching, *(load_reader(settings).models() if reads else ())
-    return {name: revisions.revision(name) for name in names if name}
+    return [name for name in names if name]

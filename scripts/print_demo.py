@@ -17,75 +17,33 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from PIL import Image, ImageDraw, ImageFont
-from scipy.ndimage import gaussian_filter
+from PIL import Image, ImageFont
 
 from reticent.corpora.noise import error_rate
+from reticent.corpora.printing import lines_of, typeset, worn
 from reticent.corpora.questions import Gold, Question, write_questions
 
 OUT = Path(__file__).parents[1] / "reticent/corpora/demo"
 FONTS = {"en": "OldStandard-Regular.ttf", "de": "DejaVuSerif.ttf", "fr": "LiberationSerif-Regular.ttf"}
 TESSERACT = {"en": "eng", "de": "deu", "fr": "fra"}
-WIDTH, MARGIN, LEADING = 720, 36, 34
 SIZES = {"en": 26, "de": 22, "fr": 26}
 
 Item = dict[str, Any]
-Box = tuple[float, float, float, float]
 
 
-def typeset(item: Item) -> tuple[Image.Image, list[Box]]:
-    """A justified column under a centred heading, and the boxes of the words to be blotted."""
+def printed(item: Item) -> Image.Image:
     font = ImageFont.truetype(FONTS[item["language"]], SIZES[item["language"]])
     heading, body = item["text"].split("\n")
-    lines: list[list[str]] = [[]]
-    for word in body.split():
-        if font.getlength(" ".join([*lines[-1], word])) > WIDTH - 2 * MARGIN:
-            lines.append([])
-        lines[-1].append(word)
-    page = Image.new("L", (WIDTH, 2 * MARGIN + LEADING * (len(lines) + 1) + 10), 255)
-    pen = ImageDraw.Draw(page)
-    pen.text((WIDTH / 2, MARGIN), heading, font=font, anchor="ma")
+    page, boxes = typeset(list(lines_of(body, font)), font, heading)
     before, blot, _ = body.partition(item["blot"]) if "blot" in item else ("", "", "")
-    boxes = []
-    for number, line in enumerate(lines, 1):
-        spare = WIDTH - 2 * MARGIN - sum(map(font.getlength, line))
-        gap = spare / (len(line) - 1) if number < len(lines) else font.getlength(" ")
-        x, y = float(MARGIN), MARGIN + 10 + LEADING * number
-        for word in line:
-            pen.text((x, y), word, font=font)
-            boxes.append(pen.textbbox((x, y), word, font=font))
-            x += font.getlength(word) + gap
-    return page, boxes[len(before.split()) :][: len(blot.split())]
-
-
-def worn(page: Image.Image, blots: list[Box], wear: float, seed: int) -> Image.Image:
-    """Spread and faded ink, grain, stains, and a page that lay askew on the scanner."""
-    random = np.random.default_rng(seed)
-    shape = page.height, page.width
-    # Tesseract hardly errs below this much wear.
-    wear = 0.7 + 0.7 * wear
-
-    def mottle(size: float) -> np.ndarray:
-        field = gaussian_filter(random.normal(size=shape), size)
-        return field / field.std()
-
-    stains = Image.new("L", page.size, 0)
-    for left, top, right, bottom in blots:
-        ImageDraw.Draw(stains).rounded_rectangle((left, top + 2, right, bottom), radius=8, fill=255)
-    stain = gaussian_filter(np.asarray(stains) / 255, 3)
-    ink = gaussian_filter(1 - np.asarray(page) / 255, 0.6 + 0.5 * wear)
-    ink *= 1.45 + 0.22 * wear * mottle(30) + 0.34 * wear * mottle(1.4)
-    ink += 0.055 * wear * mottle(0.8) + stain * (0.25 + 0.62 * mottle(1.8))
-    paper = Image.fromarray((236 - 205 * ink.clip(0, 1)).astype(np.uint8))
-    askew = paper.rotate(random.uniform(-0.7, 0.7) * wear, Image.Resampling.BICUBIC, fillcolor=232)
-    return askew.point(lambda grey: grey // 16 * 17)
+    blots = boxes[len(before.split()) :][: len(blot.split())]
+    return worn(page, blots, item["wear"], zlib.crc32(item["id"].encode()))
 
 
 def recognise(item: Item, folder: Path) -> str:
     """Leave the page and its hOCR in the folder, and return the text."""
     name = item["id"]
-    worn(*typeset(item), item["wear"], zlib.crc32(name.encode())).save(folder / f"{name}.png", optimize=True)
+    printed(item).save(folder / f"{name}.png", optimize=True)
     options = ["-l", TESSERACT[item["language"]], "--psm", "6", "--dpi", "200", "hocr", "txt"]
     environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
     subprocess.run(["tesseract", f"{name}.png", name, *options], cwd=folder, env=environment, check=True)

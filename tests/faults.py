@@ -136,7 +136,7 @@ class Cluster:
 
 @contextmanager
 def cluster(folder):
-    """A scheduler and two workers on loopback, started as docs/scale.md says. Each has its own cache."""
+    """A scheduler and two workers on loopback, started as docs/operation.md says. Each has its own cache."""
     from distributed import Client
 
     folder = Path(folder)

@@ -5,6 +5,8 @@ import io
 import logging
 import pkgutil
 import sys
+from importlib import metadata
+from typing import Annotated
 
 import typer
 
@@ -13,14 +15,24 @@ from reticent.cli.output import printable
 from reticent.core import progress
 from reticent.core.errors import ReticentError, UsageError
 
-_FOR_STAFF = "status correct revert corrections withdraw restore sample label labels"
+_FOR_STAFF = "status correct revert corrections withdraw restore delete draft sample label labels"
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"reticent {metadata.version('reticent')}")
+        raise typer.Exit
 
 
 def build() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
     @app.callback()
-    def reticent() -> None:
+    def reticent(
+        version: Annotated[
+            bool, typer.Option("--version", is_eager=True, callback=_version, help="Print the version.")
+        ] = False,
+    ) -> None:
         """Answer questions from OCR archives with a quote, or refuse and say why."""
 
     for module in pkgutil.iter_modules(commands.__path__):

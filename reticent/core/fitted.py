@@ -29,7 +29,8 @@ def fitted(settings: Settings, step: str) -> Profile:
     """A user's profile is for its own models alone. The built-in one serves any, and says so."""
     profile = profile_of(settings)
     for name in _DEPENDS_ON[step]:
-        if (used := value_of(settings, name)) != (fitted_for := profile.settings.get(name, used)):
+        used = value_of(settings, name)
+        if _unpinned(used) != _unpinned(fitted_for := profile.settings.get(name, used)):
             mismatch = f"was fitted with {name} = {fitted_for!r}, and not with {used!r}."
             if settings.models.profile:
                 raise UsageError(
@@ -37,6 +38,10 @@ def fitted(settings: Settings, step: str) -> Profile:
                 )
             _warn_once(f"The built-in profile {mismatch} Run `reticent fit` before you trust a confidence.")
     return profile
+
+
+def _unpinned(value: Any) -> Any:
+    return value.partition("@")[0] if isinstance(value, str) else value
 
 
 def value_of(settings: Settings, name: str) -> Any:

@@ -1,22 +1,41 @@
 """Where Reticent keeps what can be computed again."""
 
+import logging
 import os
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
 
 def cache_folder() -> Path:
-    """Embeddings and model calls, by content."""
-    return _folder("RETICENT_CACHE", "cache")
+    """Embeddings and model calls, by content. Where it cannot be written, a temporary folder serves."""
+    folder = _folder("RETICENT_CACHE", "cache")
+    return folder if is_writable(folder) else Path(_stand_in(folder).name)
 
 
 def models_folder() -> Path:
-    """Models exported for the int8 path."""
+    """Models exported for the int8 path, and the commits that their names stand for."""
     return _folder("RETICENT_MODELS", "models")
+
+
+def is_writable(folder: Path) -> bool:
+    return os.access(folder, os.W_OK)
 
 
 def _folder(variable: str, name: str) -> Path:
     folder = Path(os.environ.get(variable) or user_cache_path("reticent") / name).expanduser()
-    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+@cache
+def _stand_in(folder: Path) -> TemporaryDirectory[str]:
+    logging.getLogger(__name__).warning(
+        "%s cannot be written to, so nothing is cached for next time. Set RETICENT_CACHE to another folder.",
+        folder,
+    )
+    return TemporaryDirectory(prefix="reticent-", ignore_cleanup_errors=True)

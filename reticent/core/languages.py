@@ -3,19 +3,45 @@
 import re
 from functools import cache, lru_cache
 
-_UNSTATED = {"", "und", "mul", "zxx", "mis", "none", "unknown", "n/a"}
+_UNSTATED = re.compile(
+    r"\W*|und|mul|zxx|mis|none|unknown|undetermined|unbekannt|inconnue?|#?n/?a|nan|null|nil|xx+"
+)
+_APART = re.compile(r"[,;|+&/]| (?:and|und|et|y|en|e) ")
 _NAMED_IN = ("en", "de", "fr", "es", "it", "nl", "pt", "sv", "da", "fi", "pl", "cs", "ru", "ar")
+_SHORTEST_ABBREVIATION = 4
+
+
+def language_code(written: str | None) -> str | None:
+    """`de` for `DE`, `de-CH`, `ger`, `deu`, `German` or `Deutsch`. What is not known stays, in lower case.
+
+    Several languages give no one code.
+    """
+    codes = language_codes(written)
+    return codes[0] if len(codes) == 1 else None
 
 
 @lru_cache(maxsize=1024)
-def language_code(written: str | None) -> str | None:
-    """`de` for `DE`, `de-CH`, `ger`, `deu`, `German` or `Deutsch`. What is not known stays, in lower case."""
+def language_codes(written: str | None) -> tuple[str, ...]:
+    """Each language of `eng; fre`, `English and French`, `deu+fra` or `['en', 'fr']`."""
     name = " ".join((written or "").casefold().split())
-    if name in _UNSTATED:
-        return None
+    if _UNSTATED.fullmatch(name):
+        return ()
+    if len(name) == 2 or name in _codes():
+        return (_code(name),)
+    name = re.sub(r"\(.*?\)|https?://\S*/|\.utf-?8|@\w+", "", name)
+    parts = [part.strip(" .'\"[]?") for part in _APART.split(name)]
+    spaced = [word for part in parts for word in part.split()]
+    parts = spaced if all(_code(word) in _codes().values() for word in spaced) else parts
+    return tuple(dict.fromkeys(_code(part) for part in parts if not _UNSTATED.fullmatch(part)))
+
+
+def _code(name: str) -> str:
     if tag := re.fullmatch(r"([a-z]{2,3})(?:[-_][\w-]+)?", name):
         name = tag[1]
-    return name if len(name) == 2 else _codes().get(name, name)
+    if len(name) == 2 or name in _codes():
+        return name if len(name) == 2 else _codes()[name]
+    begun = {code for full, code in _codes().items() if full.startswith(name) and len(code) == 2}
+    return begun.pop() if len(begun) == 1 and len(name) >= _SHORTEST_ABBREVIATION else name
 
 
 @cache

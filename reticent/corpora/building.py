@@ -44,13 +44,20 @@ def build_twins(
     learn_from: tuple[str | Path, str | Path] | None = None,
     leave_out: float = 0,
     settings: Settings | str | Path | None = None,
+    scan: bool = False,
+    wear: float = 0.5,
 ) -> BuiltTwins:
     """Write `clean.jsonl`, a simulated `ocr.jsonl` and, where there are questions, `questions.jsonl`.
 
     `learn_from` is real OCR text and its clean twins. `leave_out` is the share of documents to withhold,
-    which makes their questions unanswerable.
+    which makes their questions unanswerable. With `scan`, nothing is simulated: the texts are printed,
+    given that much `wear`, and read by Tesseract.
     """
     check_rate(error_rate)
+    if scan and (learn_from or error_rate != 0.05):
+        raise UsageError("A scan's errors are Tesseract's own. Set their number with --wear alone.")
+    if not scan and wear != 0.5:
+        raise UsageError("Only printed pages wear. Add --scan, or give --error-rate.")
     if not 0 <= leave_out < 1:
         raise UsageError(f"The share to leave out is {leave_out}. Give one from 0 to below 1, such as 0.2.")
     settings = given_settings(settings)
@@ -62,13 +69,19 @@ def build_twins(
     gone = set(random.Random(seed).sample(sorted(clean), int(leave_out * len(clean))))
     clean = {id: document for id, document in clean.items() if id not in gone}
     asked = _with_splits([_without(question, gone) for question in corpus.questions], seed)
-    ocr = noisy_twins(clean, error_rate, seed, _learnt(*learn_from, settings) if learn_from else None)
+    if scan:
+        from reticent.corpora.scanning import scanned_twins
+
+        ocr = scanned_twins(clean, wear, seed, source, settings.ingest)
+    else:
+        ocr = noisy_twins(clean, error_rate, seed, _learnt(*learn_from, settings) if learn_from else None)
     errors = sum(align(ocr[id].text, twin.text).error_rate() * len(twin.text) for id, twin in clean.items())
     rate = errors / max(sum(len(twin.text) for twin in clean.values()), 1)
     unanswerable = sum(not question.answerable for question in asked)
     built = BuiltTwins(len(clean), len(asked), unanswerable, rate, corpus.problems)
 
     recipe = {"source": source.name, "error_rate": error_rate, "seed": seed, "leave_out": leave_out}
+    recipe |= {"error_rate": None, "wear": wear} if scan else {}
     taught = [Path(path).name for path in learn_from] if learn_from else None
     record = {"format": _FORMAT, "recipe": recipe | {"learn_from": taught}, "result": asdict(built)}
     out.mkdir(parents=True, exist_ok=True)

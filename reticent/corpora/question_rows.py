@@ -1,6 +1,8 @@
 """Questions from rows, whether typed into a spreadsheet or written as JSON."""
 
+import ast
 import json
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -8,13 +10,70 @@ from unicodedata import normalize
 
 from reticent.core.errors import InputError
 from reticent.core.languages import language_code
+from reticent.core.settings.ingest import Ingest
 from reticent.corpora.questions import Gold, Question
+from reticent.ingest.files import File
+from reticent.ingest.header import MissingColumn, column_key
 from reticent.ingest.tables import read_rows
+
+_ASKING = "question", "user_input", "query"
+_IDS = "id", "_id", "qid", "question_id", "query_id"
+_TRUTHS = (
+    "ground_truth",
+    "ground_truths",
+    "reference_answer",
+    "gold_answer",
+    "golden_answers",
+    "expected_output",
+)
+_OF_A_SYSTEM = {"contexts", "retrieved_contexts", "response", "user_input"}
+"""Columns of a file that records a system's run, as RAGAS's do. Its `answer` is what that system said."""
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 
 
 def read_questions(path: Path) -> Iterator[Question]:
-    for place, row in read_rows(path, ("id", "question")):
-        yield question_from(place, row)
+    """A file without ids numbers its questions from 1."""
+    for number, (place, row) in enumerate(question_rows(path), 1):
+        yield question_from(place, {"id": number} | row)
+
+
+def question_rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """With the question and its id under those names, whatever the file calls them."""
+    try:
+        # Hugging Face's viewer wraps each row in another.
+        for place, row in read_rows(path, [(*_ASKING, "row") if path.suffix.lower() == ".json" else _ASKING]):
+            if isinstance(row.get("row"), dict):
+                row = {column_key(name): value for name, value in row["row"].items()}
+            for own, names in ("question", _ASKING), ("id", _IDS):
+                row |= next(({own: row[name]} for name in names if name in row), {})
+            yield from _by_column(place, row) if isinstance(row.get("question"), list) else [(place, row)]
+    except MissingColumn:
+        if path.suffix.lower() not in (".txt", ".text", ""):
+            raise
+        yield from _by_line(path)
+
+
+def _by_column(place: str, columns: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """As `Dataset.from_dict` takes them."""
+    count = len(columns["question"])
+    if odd := next((name for name, cells in columns.items() if not _has(cells, count)), None):
+        raise InputError(f'{place}: "question" lists {count} values, and "{odd}" does not. Make them agree.')
+    for at in range(count):
+        yield f"{place}, question {at + 1}", {name: cells[at] for name, cells in columns.items()}
+
+
+def _has(cells: Any, count: int) -> bool:
+    return isinstance(cells, list) and len(cells) == count
+
+
+def _by_line(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    for number, line in enumerate(File(path, path.parent, Ingest(), named=True).lines(), 1):
+        if "\t" in line.strip():
+            raise InputError(
+                f'{path}, line {number} has columns. Name them in a first line: "id", "question".'
+            )
+        if line.strip():
+            yield f"{path}, line {number}", {"question": line}
 
 
 def question_from(place: str, row: Mapping[str, Any]) -> Question:
@@ -22,22 +81,30 @@ def question_from(place: str, row: Mapping[str, Any]) -> Question:
         id, text = text_of(row.get("id"), "id"), text_of(row.get("question"), "question")
         if not id or not text:
             raise ValueError(f"the {'question' if id else 'id'} is empty. Fill it in, or remove the row")
-        evidence = _evidence(row)
+        evidence, truth = _evidence(row), truth_column(row)
         return Question(
             id,
             text,
             language=language_code(_label(row, "language")),
-            answers=_answers(row.get("answers", row.get("answer"))),
+            answers=_answers(row[truth], truth) if truth else (),
             evidence=evidence,
             group=text_of(row.get("group"), "group"),
             kind=_label(row, "kind"),
             split=_label(row, "split"),
-            labelled=bool(evidence) or "answers" in row or "answer" in row,
+            labelled=bool(evidence or truth),
             document=None if evidence else text_of(row.get("document"), "document") or None,
             place=place,
+            form=_label(row, "form"),
+            written_by=text_of(row.get("written_by"), "written_by") or None,
         )
     except ValueError as error:
         raise InputError(f"{place}: {error}.") from error
+
+
+def truth_column(row: Mapping[str, Any]) -> str | None:
+    """Elsewhere than in a system's run, a `reference` may be a shelf mark."""
+    others = ("answers", "answer") if _OF_A_SYSTEM.isdisjoint(row) else ("reference", "answers")
+    return next((name for name in (*_TRUTHS, *others) if name in row), None)
 
 
 def text_of(value: Any, name: str) -> str:
@@ -54,20 +121,28 @@ def _label(row: Mapping[str, Any], name: str) -> str | None:
 
 
 def _listed(value: Any, name: str) -> list[Any]:
-    """A cell holds one value, or several as a JSON list."""
+    """A cell holds one value, or several as JSON, pandas or NumPy write a list."""
     if isinstance(value, str) and value.strip().startswith(('["', "['", "[{", "[]", "[ ", "{")):
         try:
+            if re.fullmatch(r"\s*\[[\s,]*\]\s*", _QUOTED.sub("", value)) and "'" in value.strip()[:3]:
+                return [ast.literal_eval(text) for text in _QUOTED.findall(value)]
             value = json.loads(value)
-        except (ValueError, RecursionError):
+        except (ValueError, SyntaxError, RecursionError):
             raise ValueError(
                 f'"{name}" looks like a list but is not JSON. Write it with double quotes: ["a", "b"]'
             ) from None
     return list(value) if isinstance(value, list | tuple) else [] if value in (None, "") else [value]
 
 
-def _answers(value: Any) -> tuple[str, ...]:
-    answers = (text_of(answer, "answers") for answer in _listed(value, "answers"))
-    return tuple(dict.fromkeys(filter(None, answers)))
+def _answers(value: Any, name: str) -> tuple[str, ...]:
+    answers = []
+    for answer in _listed(value, name):
+        # SQuAD's rows have their answers under `text`, and TriviaQA's under `value` and `aliases`.
+        parts = [
+            answer[key] for key in ("text", "value", "aliases") if isinstance(answer, dict) and key in answer
+        ]
+        answers += [one for part in parts or [answer] for one in (part if isinstance(part, list) else [part])]
+    return tuple(dict.fromkeys(filter(None, (text_of(answer, name) for answer in answers))))
 
 
 def _evidence(row: Mapping[str, Any]) -> tuple[Gold, ...]:

@@ -35,6 +35,9 @@ class Question:
     """The document that was asked about, where the file gives no offsets."""
     place: str = field(default="", compare=False)
     """File and row, for messages."""
+    form: str | None = None
+    """How it is put, such as `why` or `keywords`."""
+    written_by: str | None = None
 
     def __post_init__(self) -> None:
         if not self.group:
@@ -55,6 +58,7 @@ class Question:
         if self.labelled:
             fields |= {"answers": list(self.answers), "evidence": [gold._asdict() for gold in self.evidence]}
         fields |= {"document": self.document, "group": self.group, "kind": self.kind, "split": self.split}
+        fields |= {"form": self.form, "written_by": self.written_by}
         return {name: value for name, value in fields.items() if value is not None}
 
 
@@ -68,7 +72,7 @@ def distinct(questions: Iterable[Question], path: Path) -> list[Question]:
                 "Give each question its own id."
             )
     if not by_id:
-        raise InputError(f"{path} holds no questions. Each needs an id and a question.")
+        raise InputError(f"{path} holds no questions. Give one a line, or a table with the column question.")
     return list(by_id.values())
 
 

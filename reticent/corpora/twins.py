@@ -28,6 +28,8 @@ class Corpus:
     """What was doubtful or left out, in full sentences."""
     grades: dict[str, dict[str, int]] = field(default_factory=dict)
     """In a BEIR corpus: each question's relevant documents, in place of answers and evidence."""
+    corrected: dict[str, dict[str, Document]] = field(default_factory=dict)
+    """Corrected or rescanned texts of some documents, by their arm and the id of the OCR twin."""
 
 
 def load_corpus(
@@ -50,6 +52,19 @@ def load_corpus(
         # questions out would flatter the system.
         raise InputError(f"The answers in {path} refer to its clean text. Name it as the clean twins too.")
     return assemble(scans, twins, asked)
+
+
+def with_corrected(corpus: Corpus, arm: str, path: str | Path, settings: Settings) -> Corpus:
+    texts = load_texts(path, settings, clean=False)
+    if not (ids := pair_documents(corpus.ocr, texts)):
+        raise InputError(
+            f'No text in {path} belongs to an OCR document, such as "{min(corpus.ocr)}". '
+            "Give a corrected text the id or the file name of its OCR text."
+        )
+    stray = texts.keys() - ids.keys()
+    problems = [f"Texts in {Path(path).name} without an OCR twin: {_some(stray)}."] if stray else []
+    corrected = corpus.corrected | {arm: {scan: replace(texts[id], id=scan) for id, scan in ids.items()}}
+    return replace(corpus, corrected=corrected, problems=corpus.problems + problems)
 
 
 def load_texts(path: str | Path, settings: Settings | None = None, *, clean: bool) -> dict[str, Document]:

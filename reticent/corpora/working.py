@@ -25,7 +25,7 @@ def working_archive(
 ) -> Archive:
     """An open archive of exactly these documents, indexed for these settings. The caller closes it."""
     documents = list(documents)
-    return filled_archive(cache_folder() / "archives" / digest(documents), documents, settings, scheduler)
+    return filled_archive(cache_folder() / "corpora" / digest(documents), documents, settings, scheduler)
 
 
 def filled_archive(

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from reticent.core.answers import Answer
-from reticent.core.documents import Passage
+from reticent.core.answers import Answer, Finding
+from reticent.core.documents import Document, Passage
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.arms.clean_archive import Aligned
@@ -13,7 +13,8 @@ from reticent.eval.arms.pipeline import Trial
 from reticent.eval.arms.table import ARMS, NEED_NO_TWIN
 from reticent.eval.arms.twins import Twins, passage_of
 from reticent.eval.causes import Diagnosis, Observation, diagnose
-from reticent.eval.scoring import Judge, exact_match, f1
+from reticent.eval.inventions import invented
+from reticent.eval.scoring import Judge, exact_match, f1, holds
 from reticent.eval.systems.system import System
 
 Case = dict[str, Any]
@@ -25,7 +26,7 @@ class Scorer:
     def __init__(self, corpus: Corpus, aligned: Mapping[str, Aligned], system: System) -> None:
         self._corpus, self._aligned, self._whole = corpus, aligned, "system" in system.outside
         twin = {id: corpus.clean.get(id, document) for id, document in corpus.ocr.items()}
-        self.judges = {text: Judge.of(corpus, text) for text in ("ocr", "clean")}
+        self.judges = {text: Judge.of(corpus, text) for text in ("ocr", "clean", *corpus.corrected)}
         self.on_ocr = self.judges["ocr"]
         self._twins = Twins(corpus.ocr.get, twin.get, system.settings.passages.characters)
 
@@ -37,6 +38,9 @@ class Scorer:
         outcome = scores["ocr"]["outcome"]
         documents = [gold.document for gold in question.evidence] or [question.document or question.group]
         twinned = all(document in self._aligned for document in documents)
+        for arm, texts in self._corpus.corrected.items():
+            scores[arm]["covered"] = any(document in texts for document in documents)
+            scores[arm]["invented"] = self._invented(trials[arm].reading.withheld.candidate, texts, documents)
         failed = question.answerable and outcome != "right"
         cause, stage = self._diagnose(question, trials, scores, twinned) if failed else (None, None)
         return {
@@ -47,6 +51,7 @@ class Scorer:
             "question": question.question,
             "language": question.language,
             "kind": question.kind,
+            "form": question.form,
             "group": question.group,
             "split": question.split,
             "answers": list(question.answers),
@@ -58,6 +63,14 @@ class Scorer:
             "scores": scores,
             "passages": self._passages(question, trials["ocr"]),
         }
+
+    def _invented(self, found: Finding | None, texts: Mapping[str, Document], gold: list[str]) -> list[str]:
+        """An answer without a place is held against the gold document."""
+        source = found.citations[0].document if found and found.citations else gold[0]
+        if not found or source not in texts or source not in self._corpus.clean:
+            return []
+        words = invented(found.answer, self._corpus.ocr[source].text, self._corpus.clean[source].text)
+        return [word for word in words if holds(texts[source].text, word) or found.citations]
 
     def _diagnose(
         self, question: Question, trials: Mapping[str, Trial], scores: Mapping[str, Any], twinned: bool

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 CAUSES = {
-    "source": "Clean text cures it.",
-    "retriever": "Search misses the passage even in clean text.",
-    "model": "The reader had clean evidence, and could not.",
-    "policy": "The system could, and would not.",
+    "source": "The scans: with clean text the right answer is found.",
+    "retriever": "It misses the passage even in clean text.",
+    "model": "It had clean evidence, and could not answer.",
+    "policy": "The system had the right answer, and withheld it.",
     "inconclusive": "A change that repairs nothing also cures it.",
     "undetermined": "It has no clean twin, or an arm that the decision needs was not run.",
     "error": "An arm that the decision needs did not finish.",
 }
+MAIN_CAUSES = "source", "retriever", "model", "policy"
 
 
 @dataclass(frozen=True, slots=True)

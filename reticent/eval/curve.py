@@ -19,7 +19,7 @@ from reticent.eval.comparison import compare
 from reticent.eval.evaluation import evaluate_corpus
 from reticent.eval.plan import Plan
 from reticent.eval.provenance import origin
-from reticent.eval.report.drawing import COLOURS, new_axes, svg
+from reticent.eval.report.drawing import COLOURS, figure_of, new_axes, svg
 from reticent.eval.runs import Evaluation
 from reticent.eval.systems.outside import system_of
 from reticent.eval.systems.targets import Given
@@ -127,4 +127,4 @@ def _plot(table: DataFrame) -> str:
         )
     axes.set_ylim(0, 1.02)
     axes.legend(title="Filled: at the threshold. Hollow: with none.", alignment="left", frameon=False)
-    return svg(axes)
+    return svg(figure_of(axes))

@@ -1,6 +1,6 @@
 """The demo: evaluates the corpus that ships with the package, and picks a case of each kind to show."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,10 @@ from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.evaluation import Evaluation, evaluate
 from reticent.eval.scoring import Judge
+from reticent.preparing import prepare
 
 SCENES = "An answer", "An answer across languages", "A rightful refusal", "A refusal that clean text cures"
-_PROBED = 6
+_PROBED, _TRIED = 6, 10
 _MARK = ".reticent-demo"
 
 
@@ -35,11 +36,24 @@ class Demo:
     """By title. None where no question turned out that way."""
 
 
-def run_demo(out: str | Path, settings: Settings | str | Path | None = None) -> Demo:
-    """Leave an archive in `out/archive` and the evaluator's run in `out/run`."""
+def run_demo(
+    out: str | Path,
+    settings: Settings | str | Path | None = None,
+    *,
+    meanwhile: Callable[[Scene], None] | None = None,
+) -> Demo:
+    """Leave an archive in `out/archive` and the evaluator's run in `out/run`.
+
+    `meanwhile` is given the archive's first answer, before the evaluation begins.
+    """
     settings = given_settings(settings)
     archive, run = _claim(Path(out))
-    demo.build_archive(archive, settings).close()
+    prepare(settings)
+    with demo.build_archive(archive, settings) as opened:
+        for question in demo.load().questions[:_TRIED] if meanwhile else ():
+            if meanwhile and (answer := opened.ask(question.question)).status == "answered":
+                meanwhile(Scene(question, answer))
+                break
     evaluation = evaluate(
         *(demo.OCR, demo.CLEAN, demo.QUESTIONS, run),
         settings=settings,

@@ -11,18 +11,20 @@ from typing import Any
 from reticent.core.errors import ModelError, ReticentError, UsageError
 from reticent.core.hashing import key
 from reticent.core.settings import Settings, given_settings
+from reticent.corpora.giveaways import giveaway_warning
 from reticent.corpora.questions import Question
-from reticent.corpora.twins import Corpus, load_corpus
+from reticent.corpora.twins import Corpus, load_corpus, with_corrected
 from reticent.corpora.working import digest
 from reticent.eval import provenance, statistics
-from reticent.eval.arms.clean_archive import clean_documents
+from reticent.eval.arms.clean_archive import clean_documents, corrected_documents
 from reticent.eval.arms.opening import open_pipeline
 from reticent.eval.arms.pipeline import Pipeline, Trial
-from reticent.eval.arms.table import chosen_arms
+from reticent.eval.arms.table import chosen_arms, corrected_arms
 from reticent.eval.calibration.calibrating import certified
 from reticent.eval.calibration.wording import describe
 from reticent.eval.cases import Scorer, score
 from reticent.eval.fitting.seen import fitted_on
+from reticent.eval.inventions import corrected_text
 from reticent.eval.plan import Plan, chosen_probes, listed, shuffled
 from reticent.eval.report.saving import save
 from reticent.eval.runner import Record, Runner, Task, replay
@@ -36,6 +38,7 @@ from reticent.eval.systems.targets import ROLES, Given
 from reticent.models.network import resolve
 
 _CUT_SHORT = "The budget ran out while calibrating. Run the same command to go on."
+_ArmsByText = dict[tuple[str, ...], tuple[str, ...]]
 
 
 def evaluate(
@@ -64,6 +67,7 @@ def evaluate(
     system: Given | None = None,
     replies: str | Path | None = None,
     concurrency: int | None = None,
+    corrected: str | Path | Iterable[str | Path] = (),
 ) -> Evaluation:
     """Run each question in each arm, name the cause of each failure, and write the results into `out`.
 
@@ -75,7 +79,9 @@ def evaluate(
 
     A `reader`, `retriever` or whole `system` takes the place of Reticent's, with `concurrency` questions
     under way at a time. `replies` is a file that answers what `write_requests` wrote, in place of a reader.
+    Each `corrected` path holds corrected or rescanned texts of some documents, and adds an arm.
     """
+    corrected = _paths(corrected)
     options = {name: value for name, value in locals().items() if name not in ("out", "replies")}
     if replies:
         if reader or system or scheduler:
@@ -85,6 +91,7 @@ def evaluate(
         options["reader"] = Replies(Path(replies))
     judged, plan, corpus = prepared(**options)
     paths = {"ocr": ocr, "clean": clean, "questions": questions, "replies": replies}
+    paths |= dict(zip(corpus.corrected, corrected, strict=True))
     files = {role: provenance.origin(path) for role, path in paths.items() if path is not None}
     return evaluate_corpus(corpus, Path(out), judged, plan, files)
 
@@ -100,12 +107,21 @@ def prepared(
     arms: Iterable[str] | None = None,
     probes: Iterable[str] = (),
     concurrency: int | None = None,
+    corrected: str | Path | Iterable[str | Path] = (),
     **options: Any,
 ) -> tuple[System, Plan, Corpus]:
     judged = system_of(given_settings(settings), reader=reader, retriever=retriever, system=system)
-    chosen = chosen_arms(None if arms is None else listed(arms), twins=clean is not None, whole=bool(system))
+    named, paths = None if arms is None else listed(arms), _paths(corrected)
+    chosen = chosen_arms(named, twins=clean is not None, whole=bool(system), corrected=len(paths))
     plan = Plan(chosen, probes=chosen_probes(probes), **options).fitting(judged, concurrency)
-    return judged, plan, load_corpus(ocr, clean, questions, judged.settings)
+    corpus = load_corpus(ocr, clean, questions, judged.settings)
+    for arm, path in zip(corrected_arms(len(paths)), paths, strict=True):
+        corpus = with_corrected(corpus, arm, path, judged.settings)
+    return judged, plan, corpus
+
+
+def _paths(given: str | Path | Iterable[str | Path] | None) -> list[str | Path]:
+    return [given] if isinstance(given, str | Path) else list(given or ())
 
 
 def evaluate_corpus(
@@ -119,18 +135,22 @@ def evaluate_corpus(
     started, began = datetime.now(UTC), time.monotonic()
     with claimed(out, identity, overwrite=plan.overwrite) as journal, ExitStack() as stack:
         twins, aligned = clean_documents(corpus, settings)
-        pipeline = stack.enter_context(open_pipeline(system, corpus.ocr.values(), twins, plan))
+        corrected = corrected_documents(corpus, settings)
+        pipeline = stack.enter_context(open_pipeline(system, corpus.ocr.values(), twins, plan, corrected))
         indexing, scorer = time.monotonic() - began, Scorer(corpus, aligned, system)
         # Replies cost nothing to read again, and their file may have been mended.
         batch = files.get("replies")
         runner = Runner(journal, key(json.dumps([identity, batch])), plan, patient=bool(batch))
-        asked = _trials(runner, "calibrating", pipeline, calibrating, ("ocr",))
+        asked = _trials(runner, "calibrating", pipeline, calibrating, {(): ("ocr",)})
         if len(asked) < len(calibrating):
             raise ReticentError(runner.gave_up or _CUT_SHORT)
         scores = [score(scorer.on_ocr, question, asked[question.id]["ocr"], None) for question in calibrating]
         errors = [error for arms in asked.values() if (error := arms["ocr"].error)]
         threshold = _threshold(system, plan, calibrating, scores, errors)
-        if not (trials := _trials(runner, "asking", pipeline, questions, plan.arms)):
+        # A corrected text may be added to a finished run, or changed, and nothing else is asked again.
+        arms: _ArmsByText = {(): tuple(arm for arm in plan.arms if arm not in corrected)}
+        arms |= {(arm, digest(texts.values())): (arm,) for arm, texts in corpus.corrected.items()}
+        if not (trials := _trials(runner, "asking", pipeline, questions, arms)):
             raise ReticentError(runner.gave_up or _CUT_SHORT)
         probes = _probes(runner, pipeline, corpus, plan, threshold["value"])
         cases = [scorer.case(q, trials[q.id], threshold["value"]) for q in questions if q.id in trials]
@@ -146,6 +166,9 @@ def evaluate_corpus(
             "alignment": alignment(corpus, aligned),
             "problems": corpus.problems,
             "outside": system.outside,
+            "giveaways": giveaway_warning(corpus.questions),
+            "model_written": sum(bool(question.written_by) for question in questions),
+            "corrected": {arm: corrected_text(corpus, arm) for arm in corrected},
             "fitted_on": sum(fitted_on(case["question"], settings) for case in cases) if system.reader else 0,
         }
         summary: dict[str, Any] = {"format": FORMAT} | summarise(cases, facts)
@@ -173,15 +196,18 @@ def evaluate_corpus(
 
 
 def _trials(
-    runner: Runner, stage: str, pipeline: Pipeline, questions: Sequence[Question], arms: tuple[str, ...]
+    runner: Runner, stage: str, pipeline: Pipeline, questions: Sequence[Question], arms: _ArmsByText
 ) -> dict[str, dict[str, Trial]]:
     """By question and arm. A question that the budget did not reach is absent."""
-    tasks = [Task(key(question.id), arms, question) for question in shuffled(questions, pipeline.seed)]
-    runner.run(stage, pipeline, replay, tasks)
+    tasks = {
+        question.id: [Task(key(question.id, *text), steps, question) for text, steps in arms.items()]
+        for question in shuffled(questions, pipeline.seed)
+    }
+    runner.run(stage, pipeline, replay, [task for own in tasks.values() for task in own])
     return {
-        task.subject.id: {arm: Trial.from_json(runner.results[task.name][arm]) for arm in arms}
-        for task in tasks
-        if runner.tried(task)
+        id: {arm: Trial.from_json(runner.results[task.name][arm]) for task in own for arm in task.steps}
+        for id, own in tasks.items()
+        if all(map(runner.tried, own))
     }
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from reticent.core.errors import ModelError, UsageError
 from reticent.core.files import write_atomically
 from reticent.core.progress import progress
-from reticent.eval.arms.clean_archive import clean_documents
+from reticent.eval.arms.clean_archive import clean_documents, corrected_documents
 from reticent.eval.arms.opening import open_pipeline
 from reticent.eval.arms.table import ARMS
 from reticent.eval.costs import CHARACTERS_A_TOKEN, costs
@@ -54,7 +54,9 @@ def write_requests(
     system, plan, corpus = prepared(ocr, clean, questions, **options, reader=requests)
     tasks, twins = plan.tasks(corpus.questions, system.settings), clean_documents(corpus, system.settings)[0]
     with (
-        open_pipeline(system, corpus.ocr.values(), twins, plan) as pipeline,
+        open_pipeline(
+            system, corpus.ocr.values(), twins, plan, corrected_documents(corpus, system.settings)
+        ) as pipeline,
         progress("Searching", len(tasks)) as advance,
     ):
         for question, arms in tasks:

@@ -13,7 +13,10 @@ from reticent.core.files import Journal, write_atomically
 from reticent.core.locks import locked
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
     from pandas import DataFrame
+
+    from reticent.eval.report.typesetting import Table
 
 FORMAT = 1
 _JOURNAL = "journal.jsonl"
@@ -67,6 +70,37 @@ class Evaluation:
         from reticent.eval.summary.tables import tables
 
         return tables(self.summary, self.cases)
+
+    def figures(self) -> "dict[str, Figure]":
+        """The report's plots, by name, drawn anew for you to change."""
+        from reticent.eval.report.plots import plots
+
+        return plots(self.summary, self.tables["curves"])
+
+    def markdown(self, table: str = "results") -> str:
+        """A table for a paper: `results`, `at_risk`, `causes`, `corrected`, `by_form` and the like."""
+        from reticent.eval.report.typesetting import markdown
+
+        return markdown(self._sheet(table))
+
+    def latex(self, table: str = "results") -> str:
+        """The same, for the LaTeX package booktabs."""
+        from reticent.eval.report.typesetting import latex
+
+        return latex(self._sheet(table))
+
+    def _sheet(self, name: str) -> "Table":
+        from reticent.eval.summary.sheets import sheets
+
+        if name not in (found := sheets(self.summary)):
+            raise UsageError(f'This run has no table "{name}". It has {", ".join(found)}.')
+        return found[name]
+
+    def _repr_html_(self) -> str:
+        from reticent.eval.report.rendering import render
+
+        tables = [self._sheet("results"), self._sheet("causes")]
+        return render("notebook.html", finding=self.finding, warnings=self.summary["warnings"], tables=tables)
 
 
 @contextmanager

@@ -51,8 +51,11 @@ class Judge:
 
     @classmethod
     def of(cls, corpus: Corpus, text: str) -> "Judge":
-        """For the `ocr` text, or for the `clean` text where there is one."""
+        """For the `ocr` text, or for the `clean` or a corrected text where there is one."""
         ocr, clean = ({id: one.text for id, one in side.items()} for side in (corpus.ocr, corpus.clean))
+        if text in corpus.corrected:
+            changed = {id: one.text for id, one in corpus.corrected[text].items()}
+            return cls(ocr | changed, {id: ocr[id] for id in changed} | clean)
         return cls({id: clean.get(id, scan) for id, scan in ocr.items()} if text == "clean" else ocr, clean)
 
     def gold_spans(self, question: Question) -> list[GoldSpan]:

@@ -157,6 +157,11 @@ class RiskCoverage:
         answered, wrong = self.counts(weights)
         return np.where(wrong <= risk * answered + 1e-9, answered - wrong, 0).max(axis=1, initial=0)
 
+    def most_answers(self, weights: Floats, risk: float) -> Floats:
+        """Answers, right or wrong, at the most generous threshold whose risk is at most `risk`."""
+        answered, wrong = self.counts(weights)
+        return np.where(wrong <= risk * answered + 1e-9, answered, 0).max(axis=1, initial=0)
+
     def risk_at(self, weights: Floats, answers: Floats) -> Floats:
         """The risk among the most confident `answers` of each row. A tie is split in proportion."""
         rows = zip(answers, *self.counts(weights), strict=True)

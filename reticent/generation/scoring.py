@@ -33,9 +33,11 @@ _NEAREST = 3
 
 
 class Scoring:
-    def __init__(self, question: str, evidence: Sequence[Passage], settings: Settings) -> None:
-        self._evidence, self._settings, self.spans = evidence, settings, Spans(question, evidence, settings)
-        self._several = has_several_answers(question)
+    def __init__(
+        self, question: str, evidence: Sequence[Passage], settings: Settings, *, thorough: bool = False
+    ) -> None:
+        self._evidence, self._settings, self._several = evidence, settings, has_several_answers(question)
+        self.spans = Spans(question, evidence, settings, thorough=thorough or self._several)
         self.finalists = sorted(self.spans.finalists(), key=self._probability, reverse=True)
 
     def proposed(self, found: Grounded) -> AnswerSpan | None:

@@ -1,6 +1,6 @@
 """Reads the articles around the evidence, finds the spans that may answer, and looks again at the best."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -15,7 +15,7 @@ from reticent.core.settings import Settings
 from reticent.generation import narrowing
 from reticent.generation.articles import Article, Window, joined
 from reticent.generation.asked import Asked, Matches
-from reticent.generation.features import nearest_mention, span_features
+from reticent.generation.features import nearest_mention, span_features, words_held
 from reticent.generation.quoting import quotes
 from reticent.models.reranker import load_reranker
 from reticent.models.spans import extract
@@ -23,11 +23,14 @@ from reticent.text.agreement import same_answer
 from reticent.text.language import detect, may_be_in
 from reticent.text.views import readable
 
-_READ_ALONE = 3
-"""Passages that are also read by themselves: in a short text the reader is less distracted."""
-_READ_WHOLE = 2
-"""Articles. Of the others, only the windows that hold a passage are read."""
-_FINALISTS, _LEAST_CHANCE = 3, 0.06
+# All set on `train` questions, where reading more cost over twice the time and answered no more.
+_SCORED = 3
+"""The first passages, whose relevance search has mostly computed already."""
+_HELD, _RIVAL = 5, -1.5
+"""Another article is read if it is no further behind the first, in relevance and in words held."""
+_FOUND = 0.0
+"""The answerable logit below which the first article is read beyond its passages."""
+_FINALISTS, _LEAST_CHANCE = 3, 0.15
 _ANOTHERS = 2
 """Against a span that ends the item before the name's. The labelled questions have too few to fit it."""
 _FEW_WORDS, _SURE = 12, 0.62
@@ -68,32 +71,41 @@ class AnswerSpan:
 
 
 class Spans:
-    """One question's reading of its evidence."""
+    """One question's reading of its evidence. Unless `thorough`, it skips articles that promise little."""
 
-    def __init__(self, question: str, evidence: Sequence[Passage], settings: Settings) -> None:
+    def __init__(
+        self, question: str, evidence: Sequence[Passage], settings: Settings, *, thorough: bool = False
+    ) -> None:
         self._question, self._settings = question, settings
         asked = Asked(question, {passage.language for passage in evidence}, settings)
         articles = (Article(place, passage, evidence) for place, passage in enumerate(joined(evidence)))
         self.matches = {article.place: Matches(asked, article) for article in articles if article.words}
-        self.relevance = load_reranker(settings.models).score(question, [readable(p.text) for p in evidence])
-        """Of each passage."""
-        every = self.matches.values()
-        hits = {
-            rank: Window(one.article, words)
-            for one in every
-            for rank, words in one.article.hits.items()
-            if words
-        }
-        passages = [hits[rank] for rank in sorted(hits)]
-        led = [
-            one._replace(lead=_lead(self.matches[one.article.place], one.words))
-            for one in passages[:_READ_ALONE]
+        every = list(self.matches.values())
+        ahead = {one.article: words_held(one) - words_held(every[0]) for one in every}
+        ranks = {*range(len(evidence) if thorough else min(_SCORED, len(evidence)))}
+        ranks |= {min(article.hits) for article, more in ahead.items() if more >= 0}
+        texts = [readable(evidence[rank].text) for rank in ranks]
+        scores = dict(zip(ranks, load_reranker(settings.models).score(question, texts), strict=True))
+        self.relevance = [scores.get(rank, min(scores.values())) for rank in range(len(evidence))]
+        """Of each passage. One that was not scored counts as the least of the others."""
+
+        def promise(article: Article) -> float:
+            return max(scores.get(rank, -np.inf) for rank in article.hits) + _HELD * ahead[article]
+
+        read = [
+            one for one in every if thorough or promise(one.article) >= promise(every[0].article) + _RIVAL
         ]
-        self._views = {
-            "article": self._viewed([window for matches in every for window in _windows(matches)], "reading"),
-            "passage": self._viewed(led, "reading"),
-            "pointed": self._viewed(passages, "relevance"),
-        }
+        views = self._viewed([window for one in read for window in _windows(one, ranks)], "reading")
+        if views and (thorough or max(view.answerable for view in views) < _FOUND):
+            seen = [view.window for view in views]
+            views += self._viewed([window for window in _windows(read[0]) if window not in seen], "reading")
+        passages = [
+            Window(one.article, words)
+            for one in read
+            for rank, words in one.article.hits.items()
+            if words and rank in ranks
+        ]
+        self._views = {"article": views, "pointed": self._viewed(passages, "relevance")}
 
     def candidates(self) -> list[AnswerSpan]:
         proposed = {
@@ -156,7 +168,7 @@ class Spans:
         return AnswerSpan(matches, words, core, span_features(matches, words, core)).having(**features)
 
     def study(self, span: AnswerSpan) -> AnswerSpan:
-        """Second opinions: on its quotes alone, on its own sentences alone, and a span model's."""
+        """Second opinions: on its own sentences alone, and a span model's."""
         article, settings = span.article, self._settings
         last = min(span.words.stop + _CLOSE_WORDS // 2, len(article.words))
         words = range(max(span.words.start - _CLOSE_WORDS, 0), last)
@@ -164,13 +176,10 @@ class Spans:
         opinions = {"close": self._viewed([close], "reading")}
         if model := _span_model(self._question, article.passage, settings):
             opinions["span_model"] = self._viewed([close], "spans", model)
-        span = self._tightened(
-            span, [*self._views["article"], *self._views["passage"], *chain(*opinions.values())]
-        )
+        span = self._tightened(span, [*self._views["article"], *chain(*opinions.values())])
         for name, views in opinions.items():
             span = span.having(**_support(name, views, span.words, span.core))
-        quoted = " ".join(readable(article.passage.text[slice(*quote)]) for quote in sorted(span.quotes))
-        return span.having(quote_relevance=load_reranker(settings.models).score(self._question, [quoted])[0])
+        return span
 
     def _tightened(self, span: AnswerSpan, views: Sequence[_View]) -> AnswerSpan:
         """Cut down to a few words, if the readings together are sure of them."""
@@ -214,13 +223,16 @@ def _repeats(other: AnswerSpan, span: AnswerSpan) -> bool:
     return elsewhere and same_answer(other.article.text(other.core), span.article.text(span.core))
 
 
-def _windows(matches: Matches) -> Iterator[Window]:
+def _windows(matches: Matches, ranks: Collection[int] | None = None) -> Iterator[Window]:
+    """All of an article, or for each passage of those ranks the window in which it stands most central."""
     article = matches.article
-    for words in article.tiles():
-        if article.place < _READ_WHOLE or any(
-            hit[len(hit) // 2] in words for hit in article.hits.values() if hit
-        ):
-            yield Window(article, words, _lead(matches, words))
+    tiles = list(article.tiles())
+    hits = [hit for rank, hit in article.hits.items() if hit and rank in (ranks or ())]
+    central = (
+        min(tiles, key=lambda tile: abs(tile.start + tile.stop - hit.start - hit.stop)) for hit in hits
+    )
+    for words in dict.fromkeys(central) or tiles:
+        yield Window(article, words, _lead(matches, words))
 
 
 def _lead(matches: Matches, words: range) -> range:

@@ -1,10 +1,12 @@
 """The costly steps of indexing, as functions that a cluster's workers can run."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from reticent.core.documents import Document, Span
+from reticent.core.errors import ReticentError
 from reticent.core.settings import Settings
 from reticent.index.catalogue import Analysis
 from reticent.ingest.passages import cut, embedded_text
@@ -13,16 +15,25 @@ from reticent.text.quality import quality
 from reticent.text.views import fold, words
 
 
-def analyse(settings: Settings, documents: Sequence[Document]) -> list[list[Analysis]]:
-    """Each document's passages."""
-    return [_passages(document, settings) for document in documents]
+def analyse(settings: Settings, documents: Sequence[Document]) -> list[list[Analysis] | str]:
+    """Each document's passages, or why it has none. One that cannot be indexed must not stop the rest."""
+    results: list[list[Analysis] | str] = []
+    for document in documents:
+        try:
+            results.append(_passages(document, settings))
+        except (ReticentError, OSError):
+            raise
+        except Exception as error:
+            results.append(f"{type(error).__name__}: {str(error)[:200]}")
+    return results
 
 
 def embed(settings: Settings, texts: Sequence[str | None]) -> np.ndarray:
     """None stands for a passage that is no longer searched, and gets zeros."""
     embedder = load_embedder(settings.models)
     vectors = np.zeros((len(texts), embedder.dimensions), np.float32)
-    wanted = {row: embedded_text(text, settings) for row, text in enumerate(texts) if text is not None}
+    prepared = cache(lambda text: embedded_text(text, settings))
+    wanted = {row: prepared(text) for row, text in enumerate(texts) if text is not None}
     if wanted:
         vectors[list(wanted)] = embedder.passages(list(wanted.values()))
     return vectors

@@ -7,7 +7,7 @@ class Browsing:
     """None stands for no publication, or no date."""
 
     def __init__(self, catalogue: Catalogue, mark: Mark) -> None:
-        self._rows, self._alive = catalogue.database.rows, mark.alive
+        self._rows, self._alive = catalogue.database.rows, f"{mark.alive} AND shift = 0"
 
     def dates(self, publication: str | None) -> list[str | None]:
         sql = f"""SELECT DISTINCT date FROM entries WHERE publication IS ? AND {self._alive}

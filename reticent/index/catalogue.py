@@ -1,16 +1,19 @@
 """An index's passages and words, in SQLite. Rows are only added, so an id never changes its meaning."""
 
+import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 from reticent.core.dates import date_range
-from reticent.core.documents import Document, Passage, Span
+from reticent.core.documents import Passage, Span
 from reticent.core.errors import ArchiveError
+from reticent.index.sections import Section
 from reticent.store.database import IN_LIST, Database, listed
 from reticent.text.quality import quality
-from reticent.text.views import modernised
+from reticent.text.views import fold, modernised
 
 REMEDY = "Run `reticent check` on the archive to rebuild its index."
 FILE = "catalogue.sqlite"
@@ -52,13 +55,30 @@ _FOLD_ANEW = """
     REPLACE INTO marks VALUES ('published', 0, x'', 0, 0, 0, 0);
     CREATE INDEX entries_by_issue ON entries (publication, date)
 """
+# A long document has an entry for each section. Its passages count from its `shift`.
+_SECTIONS = """
+    ALTER TABLE entries ADD COLUMN shift DEFAULT 0;
+    ALTER TABLE entries ADD COLUMN digest;
+    ALTER TABLE entries ADD COLUMN following DEFAULT '';
+    ALTER TABLE entries ADD COLUMN failure;
+    CREATE INDEX sections ON entries (document, shift) WHERE digest IS NOT NULL;
+    CREATE INDEX failures ON entries (document) WHERE failure IS NOT NULL;
+    CREATE TABLE publications (key TEXT PRIMARY KEY, name TEXT);
+    INSERT OR IGNORE INTO publications SELECT name_key(publication), publication FROM entries
+        WHERE publication IS NOT NULL ORDER BY id;
+    REPLACE INTO marks SELECT 'published', 0, x'', 0, 0, 0, 0 FROM entries
+        WHERE publication NOT IN (SELECT name FROM publications) AND publication IS NOT NULL LIMIT 1;
+    UPDATE entries SET publication = (SELECT name FROM publications WHERE key = name_key(publication))
+        WHERE publication NOT IN (SELECT name FROM publications)
+"""
 _MIGRATIONS = (
     ("catalogue", _SCHEMA),
     ("quality by word lists", _ESTIMATE_ANEW),
     ("letter variants", _FOLD_ANEW),
+    ("sections and publications", _SECTIONS),
 )
-_PASSAGES = """SELECT passages.id, document, version, start, end, text, language, date, publication,
-    title, passages.quality FROM passages JOIN entries ON entries.id = entry"""
+_PASSAGES = """SELECT passages.id, document, version, shift + start, shift + end, text, language, date,
+    publication, title, passages.quality FROM passages JOIN entries ON entries.id = entry"""
 
 
 class Mark(NamedTuple):
@@ -96,6 +116,8 @@ class Entry(NamedTuple):
     """The document's details, without text."""
     folded: list[tuple[str, int]]
     """Each passage's `folded` and `repeated`."""
+    following: str
+    """The first words of the next section, folded."""
 
     def words(self) -> list[str]:
         return _words(self.folded)
@@ -111,6 +133,7 @@ class Catalogue:
         self.database = Database(folder / FILE, REMEDY)
         self.database.define("estimated_quality", quality)
         self.database.define("modernised", lambda folded: " ".join(map(modernised, folded.split())))
+        self.database.define("name_key", lambda name: name and _name_key(name))
         self.database.migrate(_MIGRATIONS)
 
     def mark(self, name: Literal["written", "published"]) -> Mark:
@@ -136,23 +159,78 @@ class Catalogue:
         self.database.run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?)", name, *mark)
 
     def write(
-        self, change: int, token: bytes, gone: Iterable[str], new: Iterable[tuple[Document, list[Analysis]]]
+        self,
+        change: int,
+        token: bytes,
+        gone: Iterable[str],
+        new: Iterable[tuple[Section, list[Analysis] | str]],
+        kept: Mapping[int, Section],
     ) -> None:
-        """Follow the store up to `change`."""
+        """Follow the store up to `change`. The entries that are `kept` only move to their new places."""
         with self.database.transaction():
             mark = self.mark("written")
             entries, passages, dead = mark.entries, mark.passages, mark.dead
             words: Counter[str] = Counter()
-            kill = f"UPDATE entries SET died = ? WHERE document {IN_LIST} AND died IS NULL"
-            for first, count in self.database.rows(f"{kill} RETURNING first, count", change, listed(gone)):
+            kill = (
+                f"UPDATE entries SET died = ? WHERE document {IN_LIST} AND died IS NULL AND id NOT {IN_LIST}"
+            )
+            self.database.run_many(
+                "UPDATE entries SET version = ?, shift = ? WHERE id = ?",
+                ((section.document.version, section.start, id) for id, section in kept.items()),
+            )
+            killed = self.database.rows(f"{kill} RETURNING first, count", change, listed(gone), listed(kept))
+            for first, count in killed:
                 words.subtract(_words(self._folded(first, count)))
                 dead += max(count, 1)
-            for document, analyses in new:
-                self._enter(entries, passages, document, analyses)
+            for section, analysed in new:
+                analyses, failure = ([], analysed) if isinstance(analysed, str) else (analysed, None)
+                self._enter(entries, passages, section, analyses, failure)
                 words.update(_words((analysis.folded, analysis.repeated) for analysis in analyses))
                 entries, passages = entries + 1, passages + len(analyses)
             spellings = self._count(words, mark.words)
             self.set_mark("written", Mark(change, token, entries, passages, spellings, dead))
+
+    def sections_of(self, document: str) -> dict[bytes, list[int]]:
+        """The entries of its sections, by their digest."""
+        found: dict[bytes, list[int]] = {}
+        sql = """SELECT digest, id FROM entries WHERE document = ? AND digest IS NOT NULL
+            AND died IS NULL AND failure IS NULL ORDER BY shift DESC"""
+        for digest, id in self.database.rows(sql, document):
+            found.setdefault(digest, []).append(id)
+        return found
+
+    def failures(self) -> dict[str, str]:
+        """Why documents could not be indexed."""
+        sql = "SELECT document, failure FROM entries WHERE failure IS NOT NULL AND died IS NULL"
+        return {row[0]: row[1] for row in self.database.rows(sql)}
+
+    def publication(self, name: str) -> str:
+        """As it was first written. Letter case and Unicode's forms make no other publication."""
+        return self.database.value("SELECT name FROM publications WHERE key = ?", _name_key(name)) or name
+
+    def erase(self, documents: Sequence[str]) -> list[range]:
+        """Blank all that is held of them, and return their passages' ids. Nothing is published any more."""
+        run, theirs = self.database.run, f"document {IN_LIST}"
+        mark = self.mark("written")
+        self.write(mark.change, mark.token, documents, (), {})
+        with self.database.transaction():
+            rows = self.database.rows(f"SELECT first, count FROM entries WHERE {theirs}", listed(documents))
+            blank = "UPDATE passages SET text = '', folded = '' WHERE id >= ?1 AND id < ?1 + ?2"
+            self.database.run_many(blank, map(tuple, rows))
+            unset = (
+                "title = NULL, publication = NULL, date = NULL, following = '', digest = NULL, failure = NULL"
+            )
+            run(f"UPDATE entries SET {unset} WHERE {theirs}", listed(documents))
+            run("DELETE FROM publications WHERE NOT EXISTS (SELECT 1 FROM entries WHERE publication = name)")
+            run("DELETE FROM words WHERE count <= 0")
+            run("CREATE TEMP TABLE staying AS SELECT word FROM spellings JOIN words USING (word) ORDER BY id")
+            run("DELETE FROM spellings")
+            run("INSERT INTO spellings SELECT rowid - 1, word FROM staying")
+            run("DROP TABLE staying")
+            words = self.database.value("SELECT COUNT(*) FROM words")
+            self.set_mark("written", self.mark("written")._replace(words=words))
+            self.set_mark("published", Mark())
+        return [range(first, first + count) for first, count in rows if count]
 
     def passages(self, ids: Iterable[int]) -> list[Passage]:
         wanted = list(map(int, ids))
@@ -171,13 +249,26 @@ class Catalogue:
             condition = f"passages.id >= ? AND passages.id < ? AND {mark.alive} ORDER BY passages.id"
             yield from self._listed(condition, first, min(first + _PAGE, end))
 
+    def grouped_texts(self, start: int, end: int, size: int) -> list[str | None]:
+        """For each id, the text of the `size` or fewer passages of its entry that share a vector."""
+        sql = """SELECT passages.id, first, count FROM passages JOIN entries ON entries.id = entry
+            WHERE passages.id >= ? AND passages.id < ? AND died IS NULL"""
+        near = "SELECT id, text FROM passages WHERE id >= ? AND id < ?"
+        texts = {row[0]: row[1] for row in self.database.rows(near, start - size, end + size)}
+        found = {}
+        for id, first, count in self.database.rows(sql, start, end):
+            step = math.ceil(count / math.ceil(count / size))
+            begin = id - (id - first) % step
+            found[id] = " ".join(texts[one] for one in range(begin, min(begin + step, first + count)))
+        return [found.get(id) for id in range(start, end)]
+
     def entries(self, mark: Mark, start: int = 0) -> Iterator[Entry]:
         """The entries from id `start` that are alive at `mark`."""
-        sql = f"""SELECT id, first, count, document, version, 0, 0, '', language, date, publication, title
-            FROM entries WHERE id >= ? AND id < ? AND {mark.alive}"""
+        sql = f"""SELECT id, first, count, following, document, version, 0, 0, '', language, date,
+            publication, title FROM entries WHERE id >= ? AND id < ? AND {mark.alive}"""
         for page in range(start, mark.entries, _PAGE):
-            for id, first, count, *about in self.database.rows(sql, page, page + _PAGE):
-                yield Entry(id, first, Passage(*about), self._folded(first, count))
+            for id, first, count, following, *about in self.database.rows(sql, page, page + _PAGE):
+                yield Entry(id, first, Passage(*about), self._folded(first, count), following)
 
     def deaths(self, after: int, until: int) -> list[tuple[int, int, int]]:
         """The id, first passage and number of passages of each entry that died between those changes."""
@@ -215,13 +306,26 @@ class Catalogue:
         sql = "SELECT folded, repeated FROM passages WHERE id >= ? AND id < ? ORDER BY id"
         return [(row[0], row[1]) for row in self.database.rows(sql, first, first + count)]
 
-    def _enter(self, entry: int, first: int, document: Document, analyses: Sequence[Analysis]) -> None:
+    def _enter(
+        self, entry: int, first: int, section: Section, analyses: Sequence[Analysis], failure: str | None
+    ) -> None:
+        document, publication = section.document, section.document.publication
+        if publication:
+            self.database.run(
+                "INSERT OR IGNORE INTO publications VALUES (?, ?)", _name_key(publication), publication
+            )
         self.database.run(
-            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?)",
             *(entry, document.id, document.version),
-            *(document.language, document.date, document.publication, document.title),
+            *(
+                document.language,
+                document.date,
+                publication and self.publication(publication),
+                document.title,
+            ),
             *(date_range(document.date) if document.date else (None, None)),
             *(first, len(analyses), sum(analysis.quality for analysis in analyses)),
+            *(section.start, section.digest, fold(section.following).rpartition(" ")[0], failure),
         )
         self.database.run_many(
             "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -246,3 +350,7 @@ class Catalogue:
 
 def _words(passages: Iterable[tuple[str, int]]) -> list[str]:
     return [word for folded, repeated in passages for word in folded.split()[repeated:]]
+
+
+def _name_key(name: str) -> str:
+    return " ".join(normalize("NFKC", name).casefold().split())

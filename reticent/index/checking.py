@@ -8,9 +8,11 @@ from reticent.core.errors import ArchiveError
 from reticent.core.locks import locked
 from reticent.core.settings import Settings
 from reticent.index import lexical
+from reticent.index.erasing import erase, unfinished
 from reticent.index.index import Index
-from reticent.index.indexer import Indexer, discard, index_folder, index_lock
+from reticent.index.indexer import Indexer, discard, index_lock
 from reticent.index.publishing import LEXICAL
+from reticent.index.recipes import recipe_for
 from reticent.store.folder import Store
 from reticent.store.versions import Head
 
@@ -37,12 +39,17 @@ def check(store: Store, settings: Settings, *, repair: bool) -> CheckReport:
             mend()
         if repair:
             store.note("ingesting", "")
-        return CheckReport(tuple(problems), True)
+        failures = [unindexed(*failure) for failure in Indexer(store, settings).catalogue.failures().items()]
+        return CheckReport((*problems, *failures), not failures)
+
+
+def unindexed(id: str, why: str) -> str:
+    return f'"{id}" is stored, but could not be indexed ({why}). Split or mend its text, and ingest it again.'
 
 
 def _faults(store: Store, settings: Settings) -> Iterator[_Fault]:
     """Each fault with its cure. Later tests rely on the earlier faults having been cured."""
-    folder = index_folder(store, settings)
+    folder = recipe_for(store.folder, settings).folder
 
     def start_again() -> None:
         with index_lock(folder):
@@ -51,6 +58,20 @@ def _faults(store: Store, settings: Settings) -> Iterator[_Fault]:
         indexer.index_words()
         indexer.embed()
 
+    def repair(id: str) -> None:
+        store.corrections.repair(id)
+        if folder.is_dir() and not _catalogue_fault(store, settings):
+            (indexer := Indexer(store, settings)).index_words()
+            indexer.embed()
+
+    if ids := unfinished(store):
+        yield f'The deletion of "{ids[0]}" was cut short.', partial(erase, store, ())
+    for head, words in store.corrections.damaged():
+        yield (
+            f'Version {head.version} of "{head.id}" has words that neither its scan nor staff wrote, such as '
+            f'"{words[0][:60]}". A repair makes a new version from the scan and the corrections.',
+            partial(repair, head.id),
+        )
     if not folder.is_dir():
         yield "There is no index for these passage settings and this embedder.", start_again
     elif fault := _catalogue_fault(store, settings):
@@ -109,13 +130,18 @@ def _catalogue_fault(store: Store, settings: Settings) -> str | None:
 
 
 def _agrees(store: Store, indexer: Indexer, head: Head) -> bool:
-    sql = "SELECT version, first, count FROM entries WHERE document = ? AND died IS NULL"
-    entries = indexer.catalogue.database.rows(sql, head.id)
-    if head.withdrawn or len(entries) != 1:
+    rows = indexer.catalogue.database.rows
+    entries = rows(
+        "SELECT version, first, count, shift FROM entries WHERE document = ? AND died IS NULL", head.id
+    )
+    if head.withdrawn or sum(not entry["shift"] for entry in entries) != 1:
         return head.withdrawn and not entries
-    version, first, count = entries[0]
     text = store.versions.text(head.id, head.version)
-    sql = "SELECT start, end, text FROM passages WHERE id >= ? AND id < ?"
-    passages = indexer.catalogue.database.rows(sql, first, first + count)
-    same = all(text[start:end] == passage for start, end, passage in passages)
-    return version == head.version and len(passages) == count and same
+    for version, first, count, shift in entries:
+        passages = rows(
+            "SELECT start, end, text FROM passages WHERE id >= ? AND id < ?", first, first + count
+        )
+        same = all(text[shift + start : shift + end] == passage for start, end, passage in passages)
+        if version != head.version or len(passages) != count or not same:
+            return False
+    return True

@@ -1,7 +1,8 @@
 """An archive's passages, lexical indexes and vectors, as they stood at one moment."""
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 from rank_bm25 import BM25Okapi
 
-from reticent.core.documents import Document, Passage
+from reticent.core.documents import Document, Passage, Span
 from reticent.core.evidence import Filters, Searched
 from reticent.core.settings import Settings
 from reticent.index import selection
@@ -39,7 +40,7 @@ class Index:
         self._passages, self._documents, self._vocabulary = (
             Lexical(folder / name) for name in ("passages", "documents", "vocabulary")
         )
-        self.positions = Positions(folder / "positions", self.mark.entries)
+        self.positions = Positions(folder / "positions", self.mark.entries, self._sections())
         self.browsing = Browsing(catalogue, self.mark)
         self._dense = Dense(Vectors(folder, catalogue), self.mark.passages, settings.index.spare)
         self._selection = selection.Entries(catalogue, self.mark)
@@ -55,11 +56,17 @@ class Index:
         sizes = self._passages.size, self._documents.size, self.positions.size, self._vocabulary.size
         return sizes == (self.size, documents, documents, self.mark.words)
 
+    def checked(self, filters: Filters | None) -> Filters | None:
+        """With each publication named as the index has it."""
+        if (filters := selection.checked(filters)) and filters.publications:
+            return replace(
+                filters, publications=tuple(map(self._catalogue.publication, filters.publications))
+            )
+        return filters
+
     def lexical(self, terms: Mapping[str, float], n: int, filters: Filters | None = None) -> Ranking:
         """BM25 over each passage's grams, every term counting by its weight."""
-        found = self._passages.best(
-            _weighty(terms), n, selection.checked(filters), self._settings.index.postings
-        )
+        found = self._passages.best(_weighty(terms), n, self.checked(filters), self._settings.index.postings)
         # An ingest may have committed more since this index's moment.
         return self._ranked([row for row in found if row[0] < self.mark.passages], n)
 
@@ -69,24 +76,27 @@ class Index:
     def documents(
         self, terms: Mapping[str, float], n: int, filters: Filters | None = None
     ) -> list[tuple[str, float]]:
-        """BM25 over whole documents' grams."""
+        """BM25 over whole documents' grams. A long one scores as its best section."""
         scores = dict(
-            self._documents.best(
-                _weighty(terms), n, selection.checked(filters), self._settings.index.postings
-            )
+            self._documents.best(_weighty(terms), n, self.checked(filters), self._settings.index.postings)
         )
         named = [(row["document"], scores[row["id"]]) for row in self._entries("id", scores)]
-        return sorted(named, key=lambda row: (-row[1], row[0]))[:n]
+        best = dict(sorted(named, key=lambda row: row[1]))
+        return sorted(best.items(), key=lambda row: (-row[1], row[0]))[:n]
 
-    def document_scores(self, terms: Mapping[str, float], documents: Sequence[str]) -> np.ndarray:
-        entries = {row["document"]: row["id"] for row in self._entries("document", documents)}
-        return self._documents.scores(_weighty(terms), [entries.get(document, -1) for document in documents])
+    def document_scores(self, terms: Mapping[str, float], passages: Sequence[int]) -> np.ndarray:
+        """For each passage, the score of its document, or of its section of a long one."""
+        sql = f"SELECT id, entry FROM passages WHERE id {IN_LIST}"
+        entries = {row[0]: row[1] for row in self._catalogue.database.rows(sql, listed(passages))}
+        distinct = list(set(entries.values()))
+        scores = dict(zip(distinct, self._documents.scores(_weighty(terms), distinct), strict=True))
+        return np.array([scores[entries[id]] for id in passages])
 
     def words(self, words: Sequence[str], n: int, filters: Filters | None = None) -> Ranking:
         """The baseline: rank-bm25 over plain words, built in memory on first use."""
         ids, score = self._word_scorer
         scores = score(words)
-        matching = np.flatnonzero(self._allowed(selection.checked(filters))[ids] & (scores != 0))
+        matching = np.flatnonzero(self._allowed(self.checked(filters))[ids] & (scores != 0))
         best = matching[np.argsort(-scores[matching], kind="stable")[:n]]
         return list(zip(ids[best].tolist(), scores[best].tolist(), strict=True))
 
@@ -94,7 +104,7 @@ class Index:
         self, vector: np.ndarray, n: int, filters: Filters | None = None, rough: bool = False
     ) -> Ranking:
         """A `rough` search is quicker, and misses more of the compressed vectors."""
-        return self._ranked(self._dense.best(vector, n, self._allowed(selection.checked(filters)), rough), n)
+        return self._ranked(self._dense.best(vector, n, self._allowed(self.checked(filters)), rough), n)
 
     def vectors(self, ids: Iterable[int]) -> np.ndarray:
         """Zeros for a passage that is not embedded yet."""
@@ -106,14 +116,17 @@ class Index:
     def passages(self, ids: Iterable[int]) -> list[Passage]:
         return self._catalogue.passages(ids)
 
+    def passage_ids(self) -> np.ndarray:
+        return np.flatnonzero(self._allowed(None))
+
     def folded(self, ids: Sequence[int]) -> list[str]:
         return self._catalogue.folded(ids)
 
     def passages_of(self, documents: Iterable[str]) -> dict[str, list[int]]:
         """Each document's passage ids in the order of its text."""
         found: dict[str, list[int]] = {document: [] for document in documents}
-        for row in self._entries("document", found):
-            found[row["document"]] = list(range(row["first"], row["first"] + row["count"]))
+        for row in sorted(self._entries("document", found), key=lambda row: row["shift"]):
+            found[row["document"]] += list(range(row["first"], row["first"] + row["count"]))
         return found
 
     def text(self, document: str, version: int) -> str:
@@ -131,13 +144,11 @@ class Index:
         """The frequencies of those that the documents hold, and of all longer ones that begin so."""
         return self._catalogue.known_words(words, beginning)
 
-    def documents_of(self, entries: Sequence[int]) -> list[Document]:
+    def documents_of(self, entries: Sequence[int]) -> Iterator[Document]:
         """Without their word boxes."""
         rows = {row["id"]: row for row in self._entries("id", entries)}
-        return [
-            self._store.versions.document(rows[id]["document"], rows[id]["version"], boxes=False)
-            for id in entries
-        ]
+        for id in entries:
+            yield self._store.versions.document(rows[id]["document"], rows[id]["version"], boxes=False)
 
     def similar_words(self, word: str, max_edits: int) -> list[tuple[str, int]]:
         """The archive's words within that many edits (two at most), with their frequencies, commonest first.
@@ -151,13 +162,25 @@ class Index:
         return self._catalogue.word_frequencies(self._vocabulary.near(word, edits))
 
     def searched(self, filters: Filters | None = None) -> Searched:
-        filters = selection.checked(filters)
+        filters = self.checked(filters)
         waiting = self._allowed(filters)[self.embedded :].sum() if self._settings.retrieval.dense else 0
         return self._searched(filters, int(waiting))
 
     @cached_property
     def statistics(self) -> selection.Statistics:
         return selection.statistics(self._catalogue, self.mark)
+
+    def places(self, entries: Iterable[int]) -> list[Span]:
+        """Where those sections' passages stand, in order."""
+        sql = f"""SELECT shift, shift + end FROM entries JOIN passages ON passages.id = first + count - 1
+            WHERE entries.id {IN_LIST} AND count > 0 ORDER BY shift"""
+        return [Span(*row) for row in self._catalogue.database.rows(sql, listed(entries))]
+
+    def _sections(self) -> dict[int, int]:
+        """For each section of a long document, the first one, which stands for it in counts."""
+        sql = f"""SELECT id, FIRST_VALUE(id) OVER (PARTITION BY document ORDER BY shift) FROM entries
+            INDEXED BY sections WHERE digest IS NOT NULL AND {self.mark.alive}"""
+        return {row[0]: row[1] for row in self._catalogue.database.rows(sql)}
 
     def _entries(self, column: str, values: Iterable[Any]) -> list[Any]:
         sql = f"SELECT * FROM entries WHERE {column} {IN_LIST} AND {self.mark.alive}"

@@ -3,14 +3,13 @@
 Every step can be repeated, and is done by whoever next needs it, so a killed process leaves nothing to undo.
 """
 
-import hashlib
-import json
 import shutil
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
+from itertools import accumulate, groupby
 from pathlib import Path
 
 from reticent.core.cluster import spread
@@ -23,22 +22,17 @@ from reticent.index import lexical
 from reticent.index.analysis import analyse, embed
 from reticent.index.catalogue import Analysis, Catalogue
 from reticent.index.publishing import LEXICAL, compact_vocabulary, publish
+from reticent.index.recipes import recipe_for
+from reticent.index.sections import Section, sections
 from reticent.index.vectors import Vectors
-from reticent.models.embedder import load_embedder
 from reticent.store.folder import Store
 
-_FORMAT = 2
-"""Raise it when cutting, terms or the index's files change: archives then build their indexes again."""
 BATCH_CHARACTERS = 4_000_000
 BATCH_DOCUMENTS = 4000
-_DOCUMENTS_A_TASK = 100
+_CHARACTERS_A_TASK = 200_000
 _PASSAGES_A_TASK = 256
 _DEAD_SHARE = 0.05
 _IDLE_SECONDS = 0.1
-
-
-def index_folder(store: Store, settings: Settings) -> Path:
-    return store.folder / "indexes" / hashlib.sha256(_recipe(settings).encode()).hexdigest()[:16]
 
 
 def index_lock(folder: Path) -> AbstractContextManager[None]:
@@ -57,11 +51,10 @@ def discard(folder: Path) -> None:
 class Indexer:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
-        self._settings = settings
-        self.folder = index_folder(store, settings)
+        self.folder, self._settings, text = recipe_for(store.folder, settings)
         if not (recipe := self.folder / "recipe.json").exists():
             self.folder.mkdir(parents=True, exist_ok=True)
-            write_atomically(recipe, _recipe(settings))
+            write_atomically(recipe, text)
         self.catalogue = Catalogue(self.folder)
         self.vectors = Vectors(self.folder, self.catalogue)
 
@@ -81,19 +74,19 @@ class Indexer:
         """Make what the store holds now searchable by words."""
         goal = self._store.change
         while (start := self.catalogue.mark("written").change) < goal:
-            change, ids, documents = self._batch(start)
-            firsts = range(0, len(documents), _DOCUMENTS_A_TASK)
-            tasks = [documents[first : first + _DOCUMENTS_A_TASK] for first in firsts]
-            analyses: list[list[Analysis]] = []
-            for analysed in spread(partial(analyse, self._settings), tasks, scheduler):
-                analyses += analysed
+            change, ids, fresh, kept = self._batch(start, goal)
+            analyses: list[list[Analysis] | str] = []
+            for analysed in spread(partial(analyse, self._settings), _tasks(fresh), scheduler):
                 if advance:
-                    advance(len(analysed))
+                    advance(
+                        sum(not one.start for one in fresh[len(analyses) : len(analyses) + len(analysed)])
+                    )
+                analyses += analysed
             with index_lock(self.folder):
                 publish(self.folder, self.catalogue)
                 if self.catalogue.mark("written").change == start:
-                    new = zip(documents, analyses, strict=True)
-                    self.catalogue.write(change, self._store.token(change), ids, new)
+                    new = zip(fresh, analyses, strict=True)
+                    self.catalogue.write(change, self._store.token(change), ids, new, kept)
                     publish(self.folder, self.catalogue)
         if self.catalogue.mark("published").change < goal or not all(
             lexical.exists(self.folder / name) for name in LEXICAL
@@ -153,17 +146,23 @@ class Indexer:
                     discard(self.folder / name)
             publish(self.folder, self.catalogue, afresh=True)
 
-    def _batch(self, start: int) -> tuple[int, list[str], list[Document]]:
-        """The change that the next batch reaches, the ids that it touches, and the documents to index."""
-        change, ids, documents, size = start, [], [], 0
+    def _batch(self, start: int, goal: int) -> tuple[int, list[str], list[Section], dict[int, Section]]:
+        """The change that the next batch reaches, its ids, the sections to index, and those that may stay."""
+        change, ids, fresh, kept, size = goal, [], [], {}, 0
         for head in self._store.versions.changed_since(start, BATCH_DOCUMENTS):
             change = head.change
             ids.append(head.id)
             if not head.withdrawn:
-                documents.append(self._store.versions.document(head.id, head.version, boxes=False))
-                if (size := size + len(documents[-1].text)) >= BATCH_CHARACTERS:
+                document = self._store.versions.document(head.id, head.version, boxes=False)
+                known = self.catalogue.sections_of(head.id) if head.version > 1 else {}
+                for section in sections(document):
+                    if entries := known.get(section.digest or b""):
+                        kept[entries.pop()] = section
+                    else:
+                        fresh.append(section)
+                if (size := size + len(document.text)) >= BATCH_CHARACTERS:
                     break
-        return change, ids, documents
+        return change, ids, fresh, kept
 
     def _embedding(self, scheduler: str | None, stop: threading.Event | None = None) -> Iterator[int]:
         """Embed the passages that wait now. Yields the number in each step, once it is on disk."""
@@ -191,13 +190,14 @@ class Indexer:
             yield len(vectors)
 
     def _texts(self, start: int, end: int) -> list[str | None]:
+        if (size := self._settings.passages.per_vector) > 1:
+            return self.catalogue.grouped_texts(start, end, size)
         rows = self.catalogue.walk(self.catalogue.mark("published"), start, end)
         texts = {row.id: row.passage.text for row in rows}
         return [texts.get(id) for id in range(start, end)]
 
 
-def _recipe(settings: Settings) -> str:
-    """All that decides an index's content. Its hash names the index, so two models' vectors never meet."""
-    embedder = load_embedder(settings.models).identity
-    recipe = {"format": _FORMAT, "embedder": embedder, "passages": settings.passages.model_dump()}
-    return json.dumps(recipe, indent=2, sort_keys=True) + "\n"
+def _tasks(fresh: list[Section]) -> Iterator[list[Document]]:
+    sizes = accumulate(len(section.document.text) + 500 for section in fresh)
+    for _, task in groupby(zip(fresh, sizes, strict=True), lambda pair: pair[1] // _CHARACTERS_A_TASK):
+        yield [section.document for section, _ in task]

@@ -1,24 +1,21 @@
 """Takes a stream of documents into the store in batches, and accounts for everything it was given."""
 
-import hashlib
-import logging
-import os
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
 
+from reticent.core.documents import Document
 from reticent.core.errors import InputError
-from reticent.core.languages import language_code
+from reticent.core.languages import language_codes
+from reticent.index.admission import Admission, Delivered
 from reticent.index.indexer import BATCH_CHARACTERS, BATCH_DOCUMENTS
 from reticent.ingest.delivery import FileOutcome, Sourced
-from reticent.store.database import Database
-from reticent.store.folder import Store
+from reticent.store.folder import Arrival, Store
 from reticent.store.records import Record
 from reticent.text.language import detect
 
-_log = logging.getLogger(__name__)
 _FIRST_BATCH = 250_000
 """Characters. Batches start small and double, so that searching and embedding can begin early."""
 
@@ -32,6 +29,8 @@ class IngestReport:
     unchanged: int
     files: tuple[FileOutcome, ...]
     """A file with bad rows has an outcome `failed` for each, beside its own."""
+    planned: tuple[tuple[str, str], ...] = ()
+    """After a dry run: each id that would be `added` or `updated`, with that word."""
 
     @property
     def failed(self) -> tuple[FileOutcome, ...]:
@@ -46,78 +45,69 @@ class IngestReport:
             status: [{"path": str(file.path), "reason": file.reason} for file in self.with_status(status)]
             for status in ("failed", "skipped", "part")
         }
+        if self.planned:
+            explained["planned"] = [{"id": id, "change": change} for id, change in self.planned]
         return counts | explained | {"read": [str(file.path) for file in self.with_status("read")]}
 
 
 def take_in(
-    store: Store, delivery: Iterable[Sourced | FileOutcome], stored: Callable[[int], None]
+    store: Store, delivery: Iterable[Sourced | FileOutcome], stored: Callable[[int], None] | None
 ) -> IngestReport:
-    """`stored` is called once a batch is on disk, with the number of its unchanged documents."""
+    """`stored` is called once a batch is on disk, with the number of its unchanged documents.
+
+    Without it, this is a dry run, and nothing is stored.
+    """
     counts: Counter[str] = Counter()
     files: list[FileOutcome] = []
-    batch: list[Record] = []
+    planned: list[tuple[str, str]] = []
+    batch: list[Arrival] = []
     size, budget = 0, _FIRST_BATCH
 
     def flush() -> None:
-        outcome = store.put(batch)
-        counts.update(outcome)
+        if stored:
+            store.put(batch)
+            unchanged = sum(not arrival.record for arrival in batch)
+            batch.clear()
+            stored(unchanged)
         batch.clear()
-        stored(outcome["unchanged"])
 
-    with closing(_Seen()) as seen:
+    def delivered() -> Iterator[tuple[Delivered, bool]]:
         for item in delivery:
             if isinstance(item, FileOutcome):
                 files.append(item)
                 continue
             try:
-                record = _record(item)
-                if not seen.is_new(record, item.place):
-                    continue
+                yield Delivered(item.place, item.path, item.name, _record(item.document)), False
             except InputError as error:
                 files.append(FileOutcome(item.path, "failed", f"{item.place}: {error}"))
+        yield from ((one, True) for one in admission.waiting())
+
+    with closing(Admission(store)) as admission:
+        for one, last in delivered():
+            try:
+                if not (verdict := admission.judge(one, last=last)):
+                    continue
+            except InputError as error:
+                files.append(FileOutcome(one.path, "failed", f"{one.place}: {error}"))
                 continue
-            batch.append(record)
-            size += len(record.text)
+            counts[verdict.outcome] += 1
+            if verdict.note:
+                files.append(FileOutcome(one.path, "skipped", verdict.note))
+            if not stored and verdict.arrival.record:
+                planned.append((verdict.id, verdict.outcome))
+            batch.append(verdict.arrival)
+            size += len(one.record.text)
             if size >= budget or len(batch) >= BATCH_DOCUMENTS:
                 flush()
                 size, budget = 0, min(2 * budget, BATCH_CHARACTERS)
     flush()
-    return IngestReport(counts["added"], counts["updated"], counts["unchanged"], tuple(files))
+    return IngestReport(counts["added"], counts["updated"], counts["unchanged"], tuple(files), tuple(planned))
 
 
-def _record(item: Sourced) -> Record:
-    document = item.document
+def _record(document: Document) -> Record:
+    """Of several languages that are stated, the text's own is taken."""
     if isinstance(document.language, str | None) and isinstance(document.text, str):
-        document = replace(document, language=language_code(document.language) or detect(document.text))
+        stated = language_codes(document.language)
+        found = stated[0] if len(stated) == 1 else detect(document.text)
+        document = replace(document, language=found if found in stated or not stated else stated[0])
     return Record.of(document)
-
-
-class _Seen:
-    """The ids of this ingest, in a temporary database so that memory does not grow with them."""
-
-    def __init__(self) -> None:
-        self._database = Database(None, "")
-        self._database.run("CREATE TABLE seen (id TEXT PRIMARY KEY, text, digest, place)")
-
-    def is_new(self, record: Record, place: str) -> bool:
-        text = hashlib.sha256(record.text.encode()).digest()[:16]
-        first = self._database.row("SELECT text, digest, place FROM seen WHERE id = ?", record.id)
-        if first is None:
-            self._database.run(
-                "INSERT INTO seen VALUES (?, ?, ?, ?)", record.id, text, record.digest, os.fsencode(place)
-            )
-            return True
-        earlier = os.fsdecode(first["place"])
-        if first["text"] != text:
-            raise InputError(
-                f'the id "{record.id}" already names another text, in {earlier}. That one was kept. '
-                "Give each text its own id."
-            )
-        if first["digest"] != record.digest:
-            _log.warning(
-                '%s repeats "%s" with other details. Those in %s were kept.', place, record.id, earlier
-            )
-        return False
-
-    def close(self) -> None:
-        self._database.close()

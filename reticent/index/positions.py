@@ -1,6 +1,6 @@
 """Documents by the places of their words, for finding every one that fits, with counts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -32,9 +32,17 @@ class Group(NamedTuple):
 
 
 class Positions:
-    """Its rows are the catalogue's entries below `entries`."""
+    """Its rows are the catalogue's entries below `entries`.
 
-    def __init__(self, folder: Path, entries: int) -> None:
+    `sections` gives the first section for each one of a long document. That one counts for all of them.
+    """
+
+    def __init__(self, folder: Path, entries: int, sections: Mapping[int, int]) -> None:
+        self.sections = sections
+        self._any_section = Query.term_set_query(POSITIONAL, "id", list(sections))
+        self._later = Query.term_set_query(
+            POSITIONAL, "id", [id for id, first in sections.items() if id != first]
+        )
         self._folder = folder
         self._searcher = searcher_of(folder)
         self.size = self._searcher.num_docs
@@ -69,6 +77,14 @@ class Positions:
             for name in names
         ]
 
+    def sections_with(self, runs: Sequence[Run]) -> list[int]:
+        if not (self.sections and runs):
+            return []
+        some = Query.boolean_query([(Occur.Should, _run(run)) for run in runs])
+        query = Query.boolean_query([(Occur.Must, some), (Occur.Must, self._any_section)])
+        hits = self._search(query, len(self.sections)).hits
+        return [int(id or 0) for id in self._searcher.fast_field_values("id", [place for _, place in hits])]
+
     def _search(self, query: Query, limit: int, **options: Any) -> Any:
         with explained(self._folder):
             try:
@@ -81,17 +97,27 @@ class Positions:
     def _query(self, wanted: Run | Group, filters: Filters | None) -> Query:
         conditions = [self._ours, *conditions_of(filters or Filters(), POSITIONAL)]
         unscored = (Query.const_score_query(condition, 0) for condition in conditions)
-        return Query.boolean_query([(Occur.Must, part) for part in (_query(wanted), *unscored)])
+        required = [(Occur.Must, part) for part in (self._matching(wanted), *unscored)]
+        return Query.boolean_query([*required, *[(Occur.MustNot, self._later)] * bool(self.sections)])
 
-
-def _query(wanted: Run | Group) -> Query:
-    if isinstance(wanted, Group):
-        if wanted.rows is not None:
-            return Query.term_set_query(POSITIONAL, "id", list(wanted.rows))
-        kinds = (Occur.Should, wanted.any_of), (Occur.Must, wanted.all_of), (Occur.MustNot, wanted.none_of)
-        return Query.boolean_query([(occur, _query(part)) for occur, parts in kinds for part in parts])
-    # A rare misreading would outscore the word itself.
-    return _run(wanted) if wanted.as_typed else Query.const_score_query(_run(wanted), 0.01)
+    def _matching(self, wanted: Run | Group) -> Query:
+        if isinstance(wanted, Group):
+            if wanted.rows is not None:
+                return Query.term_set_query(POSITIONAL, "id", list(wanted.rows))
+            kinds = (
+                (Occur.Should, wanted.any_of),
+                (Occur.Must, wanted.all_of),
+                (Occur.MustNot, wanted.none_of),
+            )
+            return Query.boolean_query(
+                [(occur, self._matching(one)) for occur, parts in kinds for one in parts]
+            )
+        query = _run(wanted)
+        if firsts := {self.sections[id] for id in self.sections_with([wanted])}:
+            elsewhere = Query.term_set_query(POSITIONAL, "id", list(firsts))
+            query = Query.boolean_query([(Occur.Should, query), (Occur.Should, elsewhere)])
+        # A rare misreading would outscore the word itself.
+        return query if wanted.as_typed else Query.const_score_query(query, 0.01)
 
 
 def _run(run: Run) -> Query:

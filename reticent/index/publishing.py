@@ -63,7 +63,9 @@ def _documents(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.R
 
 def _positions(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
     for entry in catalogue.entries(new, old.entries):
-        yield lexical.Row(entry.id, " ".join(tokens(" ".join(entry.words()))), entry.about)
+        yield lexical.Row(
+            entry.id, " ".join(tokens(" ".join([*entry.words(), entry.following]))), entry.about
+        )
 
 
 def _row(id: int, folded: list[str], about: Passage) -> lexical.Row:

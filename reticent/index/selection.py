@@ -57,11 +57,19 @@ class Entries:
     """What filters look at in each entry, as columns: a filter then costs milliseconds, not a table scan."""
 
     def __init__(self, catalogue: Catalogue, mark: Mark) -> None:
-        names = mark.alive, "count", "IFNULL(first_day, 0)", "IFNULL(last_day, 0)", "language", "publication"
+        names = (
+            mark.alive,
+            "shift = 0",
+            "count",
+            "IFNULL(first_day, 0)",
+            "IFNULL(last_day, 0)",
+            "language",
+            "publication",
+        )
         columns = ", ".join(f"json_group_array({name})" for name in names)
         (row,) = catalogue.database.rows(f"SELECT {columns} FROM entries WHERE id < ?", mark.entries)
         *numbers, languages, publications = map(json.loads, row)
-        self._alive, self._counts, self._first, self._last = np.array(numbers, np.int32)
+        self._alive, self._leading, self._counts, self._first, self._last = np.array(numbers, np.int32)
         self._languages, self._publications = _Names(languages), _Names(publications)
 
     def allowed(self, filters: Filters | None) -> np.ndarray:
@@ -69,7 +77,7 @@ class Entries:
         return np.repeat(self._passing(filters or Filters()), self._counts)
 
     def searched(self, filters: Filters | None, unembedded: int) -> Searched:
-        passing = self._passing(filters or Filters())
+        passing = self._passing(filters or Filters()) & (self._leading > 0)
         dated = passing & (self._last > 0)
         years = (self._first[dated].min(), self._last[dated].max()) if dated.any() else ()
         first, last = [int(day) // 10000 for day in years] or (None, None)
@@ -105,10 +113,10 @@ class _Names:
 def statistics(catalogue: Catalogue, mark: Mark) -> Statistics:
     def counted(column: str) -> dict[str, int]:
         sql = f"""SELECT {column}, COUNT(*) FROM entries WHERE {mark.alive} AND {column} IS NOT NULL
-            GROUP BY 1 ORDER BY 2 DESC, 1"""
+            AND shift = 0 GROUP BY 1 ORDER BY 2 DESC, 1"""
         return {row[0]: row[1] for row in catalogue.database.rows(sql)}
 
-    by_year = f"""SELECT first_day / 10000, COUNT(*), SUM(count), ROUND(SUM(quality) / SUM(count), 3)
+    by_year = f"""SELECT first_day / 10000, SUM(shift = 0), SUM(count), ROUND(SUM(quality) / SUM(count), 3)
         FROM entries WHERE {mark.alive} GROUP BY 1 ORDER BY 1 NULLS LAST"""
     years = tuple(Year(*row) for row in catalogue.database.rows(by_year))
     documents, passages = sum(year.documents for year in years), sum(year.passages for year in years)

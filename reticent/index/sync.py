@@ -2,8 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from reticent.core.cluster import connected
 from reticent.core.errors import ArchiveError
@@ -11,6 +12,8 @@ from reticent.core.locks import is_locked, locked
 from reticent.core.progress import progress
 from reticent.core.settings import Settings
 from reticent.index.catalogue import FILE, REMEDY
+from reticent.index.checking import unindexed
+from reticent.index.erasing import erase
 from reticent.index.index import Index
 from reticent.index.indexer import Indexer, discard, index_lock
 from reticent.index.intake import IngestReport, take_in
@@ -52,7 +55,15 @@ class IndexSync:
                 _log.info("The archive can now be searched by words. Embeddings follow.")
             indexer.embed(scheduler)
             self._store.note("ingesting", "")
-        return report
+        failures = (
+            FileOutcome(id, "failed", unindexed(id, why)) for id, why in indexer.catalogue.failures().items()
+        )
+        return replace(report, files=(*report.files, *failures))
+
+    def erase(self, ids: Sequence[str]) -> None:
+        with locked(self._ingest_lock, "an ingest into this archive"), self._lock:
+            erase(self._store, ids)
+            self.forget()
 
     def index(self, *, complete: bool = False) -> Index:
         """The latest index. A running ingest is left to do its own work, unless `complete` is asked for."""

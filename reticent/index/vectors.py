@@ -68,6 +68,12 @@ class Vectors:
         row = start + len(vectors), start, vectors.shape[1], zlib.crc32(content)
         self._database.run("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)", *row)
 
+    def stretches(self) -> list[tuple[int, int]]:
+        """The rows that were written together, and share a checksum."""
+        return [
+            (row[0], row[1]) for row in self._database.rows("SELECT start, end FROM vectors ORDER BY end")
+        ]
+
     def blocks(self) -> list[tuple[int, int]]:
         return [(row[0], row[1]) for row in self._database.rows("SELECT start, end FROM blocks ORDER BY end")]
 

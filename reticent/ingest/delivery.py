@@ -4,28 +4,34 @@ import os
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from reticent.core.documents import Document
 from reticent.core.errors import InputError
 from reticent.core.settings.ingest import Ingest
+from reticent.ingest.details import described, sidecar_details
 from reticent.ingest.files import Claim, File, FileOutcome, NoDocuments, ReadResult, Sourced
 from reticent.ingest.inventory import Inventory
 from reticent.ingest.packages import unpack
 from reticent.ingest.pages import page_documents
-from reticent.ingest.references import forget_folders
-from reticent.ingest.registry import FileFormat, detect, stem
+from reticent.ingest.references import forget_folders, is_remote, sidecars
+from reticent.ingest.registry import FileFormat, Unread, detect, stem
+from reticent.ingest.renditions import KnownText
 from reticent.ingest.tables import row_documents
 from reticent.store.folder import FILE as ARCHIVE_FILE
 
-__all__ = ["FileOutcome", "Sourced", "read_delivery", "read_documents"]
+__all__ = ["FileOutcome", "Sourced", "or_failure", "read_delivery", "read_documents"]
 
 _HIDDEN = re.compile(r"\.|~\$|(?:__MACOSX|Thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 _NOTES = re.compile(
     r"(?:readme|licen[cs]e|copying|changelog|bagit|bag-info|(?:tag)?manifest-(?:md5|sha\d+)|checksums?"
-    r"|(?:md5|sha\d*)(?:sums?)?)(?:\.(?:txt|md|rst))?",
+    r"|(?:md5|sha\d*)(?:sums?)?|stylegallery|font(?:s|_?list)|(?:.*[-_])?(?:manifest|file_?list|lieferschein)"
+    r")(?:\.(?:txt|md|rst))|readme|licen[cs]e|copying|changelog|checksums?|(?:md5|sha\d*)(?:sums?)?"
+    r"|__ia_thumb\.jpg|.*_(?:hocr_pageindex|page_numbers|exif)\.json(?:\.gz)?",
     re.IGNORECASE,
 )
 _DEEPEST = 100
@@ -34,13 +40,37 @@ _DEEPEST = 100
 def read_delivery(paths: Iterable[str | Path], settings: Ingest) -> Iterator[Sourced | FileOutcome]:
     """A file whose rows or pages fail in part has an outcome for each failure, beside its own."""
     forget_folders()
-    given = (
-        File(path, path if path.is_dir() else path.parent, settings, named=True) for path in map(Path, paths)
-    )
-    for item in _read(given, ""):
+    names = [os.fspath(path) for path in paths]
+    local = (Path(name) for name in names if not is_remote(name))
+    given = (File(path, path if path.is_dir() else path.parent, settings, named=True) for path in local)
+    for item in chain(_read(given, ""), _fetched(list(filter(is_remote, names)), settings)):
         if isinstance(item, Sourced) and settings.id_prefix:
-            item = replace(item, document=replace(item.document, id=settings.id_prefix + item.document.id))
+            # A prefix is there to keep documents apart, however alike they are.
+            item = replace(
+                item, document=replace(item.document, id=settings.id_prefix + item.document.id), name=""
+            )
         yield item
+
+
+def or_failure(
+    delivery: Iterable[Sourced | FileOutcome], names: list[str]
+) -> Iterator[Sourced | FileOutcome]:
+    """A delivery from which nothing at all is read has failed."""
+    anything = False
+    for item in delivery:
+        anything |= isinstance(item, Sourced) or item.status == "failed"
+        yield item
+    if names and not anything:
+        yield FileOutcome(
+            names[0], "failed", f"No document was read from {', '.join(names[:3])}. Check the path."
+        )
+
+
+def _fetched(addresses: list[str], settings: Ingest) -> Iterator[Sourced | FileOutcome]:
+    if addresses:
+        from reticent.ingest.harvesting import harvest
+
+        yield from harvest(addresses, settings, lambda folder, prefix: _read([folder], prefix))
 
 
 def read_documents(path: str | Path, settings: Ingest) -> Iterator[Document]:
@@ -78,6 +108,7 @@ def _read(given: Iterable[File], prefix: str) -> Iterator[Sourced | FileOutcome]
     with closing(Inventory()) as inventory:
         for file in given:
             yield from _walk(file, inventory, 0)
+        known = lru_cache(1)(lambda folder: KnownText(_texts(inventory.covering(folder))))
         for file, format in inventory.files():
             if claim := inventory.owner(file.path):
                 owner, failure = claim
@@ -85,7 +116,23 @@ def _read(given: Iterable[File], prefix: str) -> Iterator[Sourced | FileOutcome]
                     yield FileOutcome(str(file), "part", f"part of {owner}")
             else:
                 file = replace(file, id=prefix + inventory.id_for(file), owner=inventory.owner)
-                yield from _read_file(file, format, inventory)
+                folder = (
+                    None
+                    if format.manifest or format.covers or not _is_text(format)
+                    else inventory.covered(file)
+                )
+                yield from _read_file(file, format, inventory, known(folder) if folder else None)
+
+
+def _is_text(format: FileFormat) -> bool:
+    return bool(format.read or format.pages)
+
+
+def _texts(files: Iterable[tuple[File, FileFormat]]) -> Iterator[str]:
+    for file, format in files:
+        with suppress(InputError, OSError):
+            items = _items(file, _refined(file, format))
+            yield from (item.document.text for item in items if isinstance(item, Sourced))
 
 
 def _walk(file: File, inventory: Inventory, depth: int) -> Iterator[FileOutcome]:
@@ -104,7 +151,16 @@ def _walk(file: File, inventory: Inventory, depth: int) -> Iterator[FileOutcome]
             for name in sorted(os.listdir(file.path)):  # noqa: PTH208  (names take less memory than paths)
                 yield from _walk(replace(file, path=file.path / name, named=False), inventory, depth + 1)
     except (InputError, OSError) as error:
+        if isinstance(error, Unread) and not file.named and any(map(_is_read, map(file.at, sidecars(file)))):
+            error = NoDocuments("another rendition of an item that is read")
         yield _unread(file, error)
+
+
+def _is_read(file: File) -> bool:
+    try:
+        return bool(detect(file).pages) and not file.name.lower().endswith(("_meta.xml", ".jpg", ".png"))
+    except InputError:
+        return False
 
 
 def _skip_clutter(path: Path) -> None:
@@ -116,10 +172,21 @@ def _skip_clutter(path: Path) -> None:
         raise NoDocuments("notes on the delivery, which are read only when named by themselves")
 
 
-def _read_file(file: File, format: FileFormat, inventory: Inventory) -> Iterator[Sourced | FileOutcome]:
-    found = failed = False
+def _read_file(
+    file: File, format: FileFormat, inventory: Inventory, known: KnownText | None
+) -> Iterator[Sourced | FileOutcome]:
+    """What is `known` has been read from the issue that the file lies in."""
+    found = failed = repeats = False
     try:
+        format = _refined(file, format)
+        details, records = sidecar_details(file) if _is_text(format) else ({}, [])
         for item in _items(file, format):
+            if isinstance(item, Sourced) and _is_text(format):
+                if known and known.holds(item.document.text):
+                    repeats = True
+                    continue
+                name = item.document.id.replace(file.id, file.id + file.suffix, 1)
+                item = replace(item, document=described(item.document, file, details), name=name)
             if isinstance(item, Claim):
                 inventory.claim(item.path, file, item.failure)
                 if not item.failure:
@@ -128,7 +195,13 @@ def _read_file(file: File, format: FileFormat, inventory: Inventory) -> Iterator
             found |= isinstance(item, Sourced)
             failed |= isinstance(item, FileOutcome) and item.status == "failed"
             yield item
-        if not (found or failed or format.members):
+        for record in records if found else ():
+            inventory.claim(record, file)
+        if found and (format.manifest or format.covers):
+            inventory.cover(file)
+        if repeats and not (found or failed):
+            yield FileOutcome(str(file), "part", "another rendition of its issue")
+        elif not (found or failed or format.members):
             raise NoDocuments(
                 "it lists no page that is in the delivery" if format.manifest else "it holds no documents"
             )
@@ -139,9 +212,13 @@ def _read_file(file: File, format: FileFormat, inventory: Inventory) -> Iterator
             yield FileOutcome(str(file), "read")
 
 
-def _items(file: File, format: FileFormat) -> Iterable[ReadResult]:
+def _refined(file: File, format: FileFormat) -> FileFormat:
     while finer := format.refine(file):
         format = finer
+    return format
+
+
+def _items(file: File, format: FileFormat) -> Iterable[ReadResult]:
     if format.read:
         return format.read(file)
     if format.pages:

@@ -19,7 +19,7 @@ from reticent.core.errors import InputError
 from reticent.core.settings.ingest import Ingest
 
 MEGABYTE = 1 << 20
-_HEAD = 8192
+HEAD = 8192
 _MOST_LAYERS = 3
 _ALWAYS_ALLOWED = 64 * MEGABYTE
 """Small files may pack at any ratio."""
@@ -45,6 +45,8 @@ class Sourced:
     place: str
     """File and row, for messages."""
     path: str
+    name: str = ""
+    """If its id comes from its file's path: the same with the file's suffix, for when that id is taken."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,7 +155,7 @@ class File:
 
     def head(self) -> bytes:
         with self._stream() as (stream, _):
-            return stream.read(_HEAD)
+            return stream.read(HEAD)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:

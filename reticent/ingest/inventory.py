@@ -9,6 +9,9 @@ from pathlib import Path
 from reticent.ingest.files import File, printable
 from reticent.ingest.registry import FileFormat, formats, stem
 
+_MOST_COVERS = 500
+"""A folder with more is no issue's own."""
+
 
 class Inventory:
     def __init__(self) -> None:
@@ -17,6 +20,7 @@ class Inventory:
         self._database.executescript(
             """CREATE TABLE files (real PRIMARY KEY, path, origin, format);
             CREATE TABLE claims (real PRIMARY KEY, owner, failure);
+            CREATE TABLE covers (folder, real, PRIMARY KEY (folder, real));
             CREATE TABLE ids (origin, id, PRIMARY KEY (origin, id));"""
         )
 
@@ -36,9 +40,33 @@ class Inventory:
         return self._database.execute(query, (_key(path),)).fetchone()
 
     def files(self) -> Iterator[tuple[File, FileFormat]]:
+        return self._listed("ORDER BY format, rowid")
+
+    def cover(self, file: File) -> None:
+        """Notes a file that gave an issue, or some of its articles."""
+        self._database.execute(
+            "INSERT OR IGNORE INTO covers VALUES (?, ?)", (_key(file.path.parent), _key(file.path))
+        )
+
+    def covered(self, file: File) -> Path | None:
+        """The folder of the issue that a file lies in, if it lies in one."""
+        count = "SELECT COUNT(*) FROM (SELECT 1 FROM covers WHERE folder = ? LIMIT ?)"
+        for folder in file.path.parents[:2]:
+            if (
+                0
+                < self._database.execute(count, (_key(folder), _MOST_COVERS + 1)).fetchone()[0]
+                <= _MOST_COVERS
+            ):
+                return folder
+        return None
+
+    def covering(self, folder: Path) -> Iterator[tuple[File, FileFormat]]:
+        return self._listed("WHERE real IN (SELECT real FROM covers WHERE folder = ?)", _key(folder))
+
+    def _listed(self, condition: str, *values: bytes) -> Iterator[tuple[File, FileFormat]]:
         origins = list(self._roots)
         for path, origin, format in self._database.execute(
-            "SELECT path, origin, format FROM files ORDER BY format, rowid"
+            f"SELECT path, origin, format FROM files {condition}", values
         ):
             yield origins[origin].at(Path(os.fsdecode(path))), formats()[format]
 

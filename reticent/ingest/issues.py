@@ -24,6 +24,13 @@ _ARTICLE = re.compile(
     r"|notice|news|editorial|review|letter|chapter|contribution|poem|story)s?"
 )
 _GENERIC = re.compile(r"[-_. ]?(?:mets|manifest|mit)$", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"[\[(]?(?:\W*|\w*placeholder\w*|unknown|undefined|untitled(?:[ -](?:article|document|item|ad|\d+))?"
+    r"|no title|none|null|n/a|sans titre|ohne titel|unbenannt|zonder titel"
+    r"|(?:numéro|nummer|number|n[or°º]\.?) ?\d+)[\])]?"
+    r"|\{\{.*\}\}|\$\{.*\}|Microsoft Word - .*",
+    re.IGNORECASE,
+)
 _DETECTABLE = 50
 """Characters from which a text's own language is surer than its issue's: 98% right on OCR of newspapers."""
 
@@ -60,6 +67,8 @@ def issue_documents(
 ) -> Iterator[Sourced]:
     """With `alone`, a single page has the issue's own id."""
     used: Counter[str] = Counter()
+    for page in pages:
+        page.put_in_logical_order()
     dated = cache(partial(_reported_date, file))
 
     def document(part: Article) -> Sourced:
@@ -92,6 +101,11 @@ def issue_documents(
             whole = sum(span.end - span.start for span in ranges) == len(page.words)
             extra = {"page_file": page.source if whole else None}
             yield document(Article(name, "page", ranges, issue.title, extra=extra))
+
+
+def stated(value: str | None) -> str | None:
+    """None for what a program leaves where nobody gave a title or a name."""
+    return None if value is None or _PLACEHOLDER.fullmatch(value.strip()) else value
 
 
 def is_article(kind: str | None) -> bool:

@@ -1,7 +1,9 @@
 """The words of a page, and documents put together from ranges of them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby, pairwise
 from typing import Any, Literal, NamedTuple
 
 from reticent.core.documents import Document, ImageService, Page, WordBox
@@ -13,6 +15,11 @@ Word = tuple[str, str, Box | None]
 
 SPACE, LINE, BLOCK = " ", "\n", "\n\n"
 _GAPS = ["", SPACE, LINE, BLOCK]
+_LEFTWARDS, _LATIN = (
+    re.compile("[\u05d0-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufefc]"),
+    re.compile("[A-Za-z]"),
+)
+_SAMPLED = 400
 
 
 @dataclass(slots=True, eq=False)
@@ -55,6 +62,33 @@ class PageText:
             if pieces := text.split():
                 self.words.append((self.pending, " ".join(pieces), box))
                 self.pending = SPACE if text[-1].isspace() else ""
+
+    def write_lines(self, text: str, box: Box | None = None) -> None:
+        """Running text whose line breaks count."""
+        for index, line in enumerate(text.split("\n")):
+            self.gap(LINE if index else "")
+            self.write(line, box)
+
+    def text(self) -> str:
+        return "".join(gap + text for gap, text, _ in self.words).strip()
+
+    def put_in_logical_order(self) -> None:
+        """Some engines list the words of a right-to-left line from the left."""
+        words = self.words
+        if not any(map(_LEFTWARDS.search, (word[1] for word in words[:: 1 + len(words) // _SAMPLED]))):
+            return
+        starts = [at for at, word in enumerate(words) if at == 0 or word[0] in (LINE, BLOCK)]
+        for start, end in pairwise([*starts, len(words)]):
+            line = words[start:end]
+            lefts = [box[0] for _, text, box in line if box and _LEFTWARDS.search(text)]
+            rightwards = sum(one < other for one, other in pairwise(lefts))
+            if len(lefts) >= len(line) / 2 and rightwards > (len(lefts) - 1) / 2 > 0:
+                # A run of Latin words in it keeps its own direction.
+                runs = [list(run) for _, run in groupby(line, lambda word: bool(_LATIN.search(word[1])))]
+                ordered = (
+                    word for run in runs[::-1] for word in (run if _LATIN.search(run[0][1]) else run[::-1])
+                )
+                words[start:end] = [(old[0], *new[1:]) for old, new in zip(line, ordered, strict=True)]
 
     def take(self, start: int, end: int) -> Iterator["WordRange"]:
         """Those of these words that no document has yet, so that none is doubled."""

@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from reticent.core.documents import ImageService
@@ -14,6 +15,7 @@ from reticent.ingest.issues import Issue, issue_documents
 from reticent.ingest.page_text import PageText
 from reticent.ingest.references import image_location, is_image, is_remote, is_scan, resolve, sidecars
 from reticent.ingest.registry import detect
+from reticent.ingest.renditions import KnownText
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +60,16 @@ def _pages_of(file: File) -> list[PageText]:
     return read(file)
 
 
-def load_pages(file: File, entries: Sequence[PageEntry], whole: Iterable[str] = ()) -> LoadedPages:
+def load_pages(
+    file: File,
+    entries: Sequence[PageEntry],
+    whole: Iterable[str] = (),
+    embedded: Mapping[str, list[PageText]] | None = None,
+) -> LoadedPages:
     """Read each page from the best of its files that is there.
 
     Its other files are claimed and not read, as are those of the `whole` issue, such as its PDF.
+    `embedded` has the texts that the file holds itself, under references of their own.
     """
     result = LoadedPages()
     paths = {
@@ -80,6 +88,12 @@ def load_pages(file: File, entries: Sequence[PageEntry], whole: Iterable[str] = 
         # A page that has no text among pages that have is a plate or a blank.
         choices = entry.texts if has_text else [*entry.others, *entry.images]
         there = [(name, path) for name in choices if (path := paths[name])]
+        if not there and (own_text := next((name for name in choices if name in (embedded or ())), None)):
+            page = result.by_entry[position] = _embedded(own_text, embedded or {}, result, waiting)
+            page.number = entry.number
+            result.items += _attach_image(file, page, entry.images, [page], [])
+            page.service = entry.services.get(page.image or "")
+            continue
         if choices and not there and (has_text or has_scans):
             result.items.append(file.failed(_missing(file, entry.number, choices[0])))
         name = next((name for name, _ in there if name in waiting), None) or _load(file, there, result)
@@ -98,6 +112,19 @@ def load_pages(file: File, entries: Sequence[PageEntry], whole: Iterable[str] = 
     if result.pages:
         result.items += [Claim(path) for name in whole if (path := resolve(file, name))]
     return result
+
+
+def _embedded(
+    name: str,
+    embedded: Mapping[str, list[PageText]],
+    result: LoadedPages,
+    waiting: dict[str, deque[PageText]],
+) -> PageText:
+    """The next page of that text."""
+    if name not in waiting:
+        result.by_reference[name], waiting[name] = embedded[name], deque(embedded[name])
+        result.pages += embedded[name]
+    return waiting[name].popleft() if waiting[name] else PageText()
 
 
 def _load(file: File, choices: Sequence[tuple[str, Path]], result: LoadedPages) -> str | None:
@@ -125,19 +152,26 @@ def _load(file: File, choices: Sequence[tuple[str, Path]], result: LoadedPages) 
 
 
 def copies(file: File, pages: Sequence[PageText]) -> list[Path]:
-    """The page again under the same name: as a scan, or with the very same letters in another format."""
+    """Other renditions under the same name: scans, and texts that add nothing to these pages."""
+    own = cache(lambda: _text(pages))
 
     def repeats(other: File) -> bool:
         try:
-            return _letters(_pages_of(other)) == _letters(pages) != ""
+            text = _text(_pages_of(other))
         except InputError:
             return False  # It is reported when its own turn comes.
+        return _letters(text) == _letters(own()) != "" or KnownText([own()]).holds(text)
 
-    return [path for path in sidecars(file) if is_scan(path.name) or repeats(file.at(path))]
+    others = (path for path in sidecars(file) if not file.owner(path))
+    return [path for path in others if is_scan(path.name) or repeats(file.at(path))]
 
 
-def _letters(pages: Sequence[PageText]) -> str:
-    return "".join(filter(str.isalnum, "".join(word[1] for page in pages for word in page.words)))
+def _text(pages: Sequence[PageText]) -> str:
+    return "\n".join(page.text() for page in pages)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
 
 
 def _attach_image(
@@ -152,7 +186,9 @@ def _attach_image(
 
 
 def _missing(file: File, number: int, name: str) -> str:
-    remedy = "Nothing is fetched: download it into the same folder" if is_remote(name) else "Add it"
+    remedy = (
+        "Download it into the same folder, or give the manifest's address" if is_remote(name) else "Add it"
+    )
     return (
         f"{file}: page {number} is missing, as {name} is not in the delivery. {remedy}, and run this again."
     )

@@ -20,7 +20,8 @@ def cut(text: str, settings: Settings) -> list[Span]:
 
 def embedded_text(text: str, settings: Settings) -> str:
     if settings.passages.cut == "sentences":
-        return readable(text)
+        room = settings.passages.embedded_tokens
+        return load_embedder(settings.models).condensed(readable(text), room) if room else readable(text)
     # Cutting by words is the usual recipe, kept for comparison: there the model sees only what fits.
     embedder = load_embedder(settings.models)
     starts = embedder.token_starts(text)

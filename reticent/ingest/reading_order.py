@@ -34,6 +34,7 @@ class TextBox:
     bottom: float
     text: str = ""
     parts: list["TextBox"] = field(default_factory=list)
+    confidence: float | None = None
 
     @classmethod
     def around(cls, part: "TextBox") -> "TextBox":
@@ -49,7 +50,8 @@ class TextBox:
 
     @property
     def box(self) -> Box:
-        return round(self.left, 2), round(self.top, 2), round(self.width, 2), round(self.height, 2), None
+        left, top, width, height = (round(side, 2) for side in (self.left, self.top, self.width, self.height))
+        return left, top, width, height, self.confidence
 
     def join(self, part: "TextBox") -> None:
         self.left, self.top = min(self.left, part.left), min(self.top, part.top)
@@ -84,6 +86,12 @@ def lay_out(words: Sequence[TextBox], page: PageText) -> None:
             for word in line.parts:
                 page.add(word.text, word.box)
             last = line
+
+
+def by_row(cells: Iterable[TextBox]) -> list[list[TextBox]]:
+    """A table's cells, in rows from the top and within each from the left."""
+    rows = _grouped(sorted(cells, key=lambda cell: cell.top), lambda row, cell: row.parts[0].is_level(cell))
+    return [sorted(row.parts, key=lambda cell: cell.left) for row in rows]
 
 
 def _lines(words: Iterable[TextBox]) -> list[TextBox]:

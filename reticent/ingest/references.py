@@ -10,7 +10,7 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 from reticent.ingest.files import File
-from reticent.ingest.registry import stem
+from reticent.ingest.registry import item_name
 
 _REMOTE = re.compile(r"https?://[^/\s]", re.IGNORECASE)
 _ELSEWHERE = re.compile(r"/|[A-Za-z][\w+.-]*:|\{\{")
@@ -56,17 +56,17 @@ def resolve(file: File, reference: str) -> Path | None:
 
 
 def is_scan(reference: str) -> bool:
-    return is_image(reference) or reference.lower().endswith(".pdf")
+    return is_image(reference) or reference.lower().endswith((".pdf", "_jp2.zip", "_jp2.tar", "_images.zip"))
 
 
 def sidecars(file: File) -> list[Path]:
-    """Other files with the file's stem: beside it, or in folders such as `images/` next to `alto/`."""
+    """Other files of the same item: beside it, or in folders such as `images/` next to `alto/`."""
     folder = file.path.parent
     folders = [folder, *_format_folders(folder)]
     if folder != file.root:
         apart = _TEXT_FOLDER.fullmatch(folder.name)
         folders += [folder.parent, *_format_folders(folder.parent)] if apart else []
-    name = stem(file.path.name).casefold()
+    name = item_name(file.path.name)
     paths = (inner / found for inner in dict.fromkeys(folders) for found in _listing(inner).get(name, ()))
     return [path for path in paths if path != file.path and _within(file, path)]
 
@@ -98,7 +98,7 @@ def _follow(file: File, folder: Path, parts: list[str]) -> Path | None:
                 return None
             path = path.parent
         elif part not in ("", "."):
-            names = _listing(path).get(stem(part).casefold(), [])
+            names = _listing(path).get(item_name(part), [])
             spellings = [_folded(part) + ending for ending in _ENDINGS]
             fitting = [part] if part in names else [name for name in names if _folded(name) in spellings]
             if not fitting:
@@ -119,7 +119,7 @@ def _within(file: File, path: Path) -> bool:
 def _listing(folder: Path) -> dict[str, list[str]]:
     names = defaultdict(list)
     for name in _names(folder):
-        names[stem(name).casefold()].append(name)
+        names[item_name(name)].append(name)
     return dict(names)
 
 

@@ -18,15 +18,22 @@ MODULES = (
     "mets",
     "iiif",
     "ticket",
+    "delpher",
+    "olive",
     "alto",
     "page",
     "hocr",
     "abbyy",
+    "djvu",
+    "vision",
+    "azure",
+    "textract",
     "tei",
-    "html",
     "xml",
-    "text",
     "pdf",
+    "html",
+    "markdown",
+    "text",
     "image",
     "json",
     "csv",
@@ -37,7 +44,8 @@ MODULES = (
     "tar",
 )
 """Each is a file in `formats/` that defines `FORMAT`. A delivery is read in this order, so a format comes
-before those whose files it may claim: manifests, then pages and texts, then tables, then packages."""
+before those whose files it may claim: manifests, then renditions from the richest down,
+then tables, then packages."""
 
 _ROOT = re.compile(
     r"(?>\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)", re.S | re.I
@@ -45,11 +53,21 @@ _ROOT = re.compile(
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _OFFICE = re.compile(r"\.(?:docx?|od[tsp]|rtf|pptx?|xlsb|epub|pages|numbers|djvu|7z|rar|zst)")
 _TECHNICAL = re.compile(
-    r"\.(?:md5|sha\d*|sfv|log|css|js|py|sh|bat|ini|cfg|toml|ya?ml|dtd|xsd|xslt?|rng|svg|lock)"
+    r"\.(?:md5|sha\d*|sfv|log|css|js|py|sh|bat|ini|cfg|toml|ya?ml|dtd|xsd|xslt?|rng|svg|lock|torrent|sqlite)"
+)
+
+_RENDITION = re.compile(
+    r"(?<=.)(?:[._-](?:djvu|c?hocr|abbyy|searchtext|text|bw|jp2|images|meta|metadata|dc|mods|mets)"
+    r"|\.(?:epub|mobi|docx?|rtf|odt|zip|tar))+$",
+    re.IGNORECASE,
 )
 
 Member = tuple[str, Callable[[], Any] | None]
 """A name in a package, and how to open it if it is a plain file."""
+
+
+class Unread(InputError):
+    """A known format that has no reader."""
 
 
 class Match(IntEnum):
@@ -102,6 +120,8 @@ class FileFormat:
 
     manifest: bool = False
     """It lists other files as its pages."""
+    covers: bool = False
+    """Like a manifest, it gives an issue's articles. Their text in another file nearby is a rendition."""
     has_null: bool = False
     """Its rows can tell a blank page from a missing text. A spreadsheet's cannot."""
     sparse: bool = False
@@ -130,7 +150,7 @@ def detect(file: File) -> FileFormat:
     content, suffix = file.head(), file.suffix
     named = next((format for format in formats() if suffix in format.suffixes), None)
     if not named and _OFFICE.fullmatch(suffix):
-        raise InputError(f"{file} is in a format that is not read. Save it as text, PDF, CSV, .xlsx or zip.")
+        raise Unread(f"{file} is in a format that is not read. Save it as text, PDF, CSV, .xlsx or zip.")
     # Markup is ASCII in every encoding but the wide ones, so that is all that is needed of it here.
     wide = marked_encoding(content) or (file.settings.encoding if b"\0" in content else None)
     text = content.decode(wide or "utf-8", errors="replace")
@@ -152,6 +172,11 @@ def detect(file: File) -> FileFormat:
 def stem(name: str) -> str:
     """`0007.alto.xml.gz` and `0007.tif` are both `0007`. macOS stores accents apart, and others do not."""
     return _format_suffixes().sub("", normalize("NFC", name))
+
+
+def item_name(name: str) -> str:
+    """What the renditions of one item share: `almanac.pdf` and `Almanac_djvu.txt` are both `almanac`."""
+    return _RENDITION.sub("", stem(name)).casefold()
 
 
 @cache

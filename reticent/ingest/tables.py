@@ -14,10 +14,11 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from reticent.core.dates import LAST_YEAR, AmbiguousDate, Order, order_shown, parse_date
 from reticent.core.documents import Document, Page, WordBox
 from reticent.core.errors import InputError
-from reticent.core.languages import language_code
+from reticent.core.languages import language_codes
 from reticent.core.settings.ingest import Ingest
 from reticent.ingest.files import File, NoDocuments, ReadResult, Sourced
 from reticent.ingest.header import MissingColumn, column_key
+from reticent.ingest.issues import stated
 from reticent.ingest.references import is_remote
 from reticent.ingest.registry import FileFormat, detect
 
@@ -34,6 +35,7 @@ _UNKNOWN = re.compile(
 )
 _OTHER_DATA = {"question", "word_num"}
 """Columns of a question file, and of the table that Tesseract writes beside its pages."""
+_ABOUT_FILES = re.compile(r"manifest|meta|inventory|checksum|file_?list|delivery|report", re.IGNORECASE)
 _NUMBER = re.compile(r"(\d{4,5})(?:\.0)?")
 _NO_YEAR = 9999
 """Catalogues write it for an unknown or open date."""
@@ -46,14 +48,19 @@ class _Layout(BaseModel):
     words: tuple[WordBox, ...] = ()
 
 
-def read_rows(path: str | Path, required: Sequence[str]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each row with its place, under names in lower case. The header has the `required` names."""
+def read_rows(
+    path: str | Path, required: Sequence[str | tuple[str, ...]]
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each row with its place, under names in lower case. The header has the `required` names.
+
+    A tuple holds the names that one column may have.
+    """
     file, read = File(Path(path), Path(path).parent, Ingest(), named=True), None
     with suppress(NoDocuments):
         read = detect(file).rows
     if not read:
         raise InputError(f"{file} is not a table. Give JSON Lines, JSON, CSV, TSV, Excel or Parquet.")
-    for place, row in read(file, [[name] for name in required]):
+    for place, row in read(file, [[name] if isinstance(name, str) else name for name in required]):
         if isinstance(row, InputError):
             raise row
         yield place, {column_key(name): value for name, value in row.items()}
@@ -72,7 +79,9 @@ def row_documents(file: File, format: FileFormat) -> Iterator[ReadResult]:
                 yield file.failed(f"{place}: {error}")
     except MissingColumn as error:
         if not file.named and (
-            isinstance(error, NoDocuments) or _OTHER_DATA & set(map(column_key, error.columns))
+            isinstance(error, NoDocuments)
+            or _ABOUT_FILES.search(file.name)
+            or _OTHER_DATA & set(map(column_key, error.columns))
         ):
             raise NoDocuments("it holds data other than documents") from error
         flags = " and ".join(
@@ -113,7 +122,8 @@ class _Table:
                     "Format that column as dates, and save it again."
                 )
             date = _with_month(date, row)
-        document = Document(id, text, language_code(language), self._date(date), publication, title, extra)
+        languages = ", ".join(language_codes(language)) or None
+        document = Document(id, text, languages, self._date(date), stated(publication), title, extra)
         return self._laid_out(document)
 
     def _split(self, row: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -160,11 +170,11 @@ class _Table:
         return (str(self._split(row)[0]["date"]).strip() for _, row in self.rows() if isinstance(row, dict))
 
     def _laid_out(self, document: Document) -> Document:
-        stated = document.extra.get("layout")
-        if not (isinstance(stated, dict) and "pages" in stated):
+        given = document.extra.get("layout")
+        if not (isinstance(given, dict) and "pages" in given):
             return document
         try:
-            layout = _Layout(**stated)
+            layout = _Layout(**given)
         except ValidationError as error:
             raise InputError(
                 f'"layout" is not as export wrote it: {error.errors()[0]["msg"]}. Remove it.'
@@ -197,6 +207,8 @@ def _with_month(year: str, row: dict[str, Any]) -> str:
 
 
 def _label(value: Any, field: str) -> str | None:
+    if isinstance(value, list) and field == "language" and all(isinstance(one, str) for one in value):
+        value = ", ".join(value)
     if isinstance(value, list) and len(value) <= 1 and field != "text":
         value = next(iter(value), None)
     if isinstance(value, dict | list | bool):

@@ -1,6 +1,8 @@
 """A client for any OpenAI-compatible server."""
 
+import logging
 import os
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,7 +16,12 @@ from reticent.models.replies import Message, Reply, Schema, cut_off, overflow
 # The server's tokeniser is unknown. These bracket real ones: OCR text is near the first.
 _FEWEST_BYTES_PER_TOKEN = 3
 _MOST_CHARACTERS_PER_TOKEN = 7
-_SMALLEST_CONTEXT = 512
+_SMALLEST_CONTEXT, _NEARLY = 512, 16
+_UNSUPPORTED = re.compile(r"(?i)unsupported|not support|unknown|unrecognized|not permitted|extra|not allowed")
+_PADDING = "\n" + "0 1 " * 32
+_log = logging.getLogger(__name__)
+_rejected_by: dict[str, set[str]] = {}
+"""The parameters that each model has refused."""
 _REMEDIES = {
     400: 'For a prompt too long, lower reading.passages; for a schema refused, set chat.format = "lines".',
     401: "Put a valid key in ${key}.",
@@ -64,6 +71,7 @@ class ChatServer:
                 'url = "http://127.0.0.1:11434/v1" and model = "llama3.1". No server is assumed.'
             )
         self.identity = f"{chat.url.rstrip('/')} {chat.model}"
+        self._rejected = _rejected_by.setdefault(self.identity, set())
         self._key = os.environ.get(chat.key_variable, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise UsageError(f"${chat.key_variable} holds characters that no key has. Set it again.")
@@ -88,7 +96,9 @@ class ChatServer:
         # Ollama cuts a long prompt without a word. Only its count of tokens gives that away.
         if usage.prompt_tokens + usage.completion_tokens >= chat.context_tokens:
             raise overflow(usage.prompt_tokens, chat, chat.context_tokens)
-        if _SMALLEST_CONTEXT <= usage.prompt_tokens < len(prompt) / _MOST_CHARACTERS_PER_TOKEN:
+        if _SMALLEST_CONTEXT <= usage.prompt_tokens < len(
+            prompt
+        ) / _MOST_CHARACTERS_PER_TOKEN or self._was_halved(messages, usage.prompt_tokens, chat):
             raise ModelError(
                 f"{chat.url} read only {usage.prompt_tokens:,} tokens of a prompt of {len(prompt):,} "
                 "characters. Give the server a larger context, or lower reading.passages."
@@ -101,24 +111,38 @@ class ChatServer:
             )
         return Reply(choice.message.content, usage.prompt_tokens, usage.completion_tokens)
 
+    def _was_halved(self, messages: Sequence[Message], read: int, chat: Chat) -> bool:
+        """Ollama cuts to half its context. A count near that is chance, if a longer prompt counts more."""
+        halves = {chat.context_tokens // 2, *(1 << power for power in range(10, 18))}
+        if not any(abs(read - half) <= _NEARLY for half in halves):
+            return False
+        longer = [*messages[:-1], Message(role="user", content=messages[-1]["content"] + _PADDING)]
+        usage = self._request(longer, None, chat.model_copy(update={"max_tokens": 16})).usage
+        return usage is not None and usage.prompt_tokens <= read + _NEARLY
+
     def _request(self, messages: Sequence[Message], schema: Schema | None, chat: Chat) -> _Completion:
-        request: dict[str, Any] = {
-            "model": chat.model,
-            "messages": messages,
-            "temperature": chat.temperature,
-            "seed": chat.seed,
-            "max_tokens": chat.max_tokens,
-        }
+        left_out = {*chat.omit, *self._rejected}
+        optional = {"temperature": chat.temperature, "seed": chat.seed, "max_tokens": chat.max_tokens}
+        request: dict[str, Any] = {"model": chat.model, "messages": messages}
+        request |= {name: value for name, value in optional.items() if name not in left_out}
+        if "max_tokens" in self._rejected:
+            request["max_completion_tokens"] = chat.max_tokens
         if schema:
-            request["response_format"] = {
-                "type": "json_schema",
-                "json_schema": {"name": "reply", "schema": schema},
-            }
+            described = {"name": "reply", "schema": schema} | (
+                {} if "strict" in left_out else {"strict": True}
+            )
+            request["response_format"] = {"type": "json_schema", "json_schema": described}
         # The causes are not chained: a server may echo the key, and a traceback would print it.
         try:
             response = self._client.chat.completions.with_raw_response.create(**request)
             return _Completion.model_validate_json(response.content)
         except openai.APIStatusError as error:
+            said = error.response.text if error.status_code in (400, 422) else ""
+            named = {name for name in (*optional, "strict") if re.search(rf"\b{name}\b", said)} - left_out
+            if named and _UNSUPPORTED.search(said):
+                _log.warning("%s does not take %s, so it is left out.", chat.url, " or ".join(sorted(named)))
+                self._rejected |= named
+                return self._request(messages, schema, chat)
             remedy = _REMEDIES.get(error.status_code, "Check chat.url and the server's log.")
             raise ModelError(
                 f"{chat.url} answered {error.status_code}: {self._excerpt(error.response.text)} "

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache as once
+from typing import NamedTuple
 
 import numpy as np
-from tokenizers import Encoding
 
 from reticent.core.hashing import key
 from reticent.core.settings.pipeline import Models
 from reticent.models import cache
+from reticent.models.condensing import condensed
 from reticent.models.network import Network, identity, load_network
 
 
@@ -36,12 +37,16 @@ class Embedder:
     def token_starts(self, text: str) -> list[int]:
         return [start for start, _ in self._network.tokenizer.encode(text, add_special_tokens=False).offsets]
 
+    def condensed(self, text: str, room: int) -> str:
+        """Its most telling words, in their order, as many as fit in `room` tokens."""
+        return condensed(text, self._network.tokenizer.encode(text, add_special_tokens=False), room)
+
     def passages(self, texts: Sequence[str]) -> np.ndarray:
-        return self._embed([self._passage_prefix + text for text in texts])
+        return self._embed(texts, self._passage_prefix, "embedding")
 
     def questions(self, texts: Sequence[str]) -> np.ndarray:
-        prefix = self._prefix(self._settings.query_prefix, "query")
-        return self._embed([prefix + text for text in texts])
+        kind = "query" if self._network.facts["routed"] else "embedding"
+        return self._embed(texts, self._prefix(self._settings.query_prefix, "query"), kind)
 
     @property
     def _network(self) -> Network:
@@ -57,26 +62,41 @@ class Embedder:
             given if given is not None else next((prompts[name] for name in names if prompts.get(name)), "")
         )
 
-    def _embed(self, texts: list[str]) -> np.ndarray:
-        keys = [key(self._model, text) for text in texts]
+    def _embed(self, texts: Sequence[str], prefix: str, kind: str) -> np.ndarray:
+        network = load_network(kind, self._settings.embedder, self._settings.runtime)
+        keys = [key(self._model, kind, prefix, text) for text in texts]
         vectors = cache.through(
-            "embeddings", keys, lambda missing: self._compute([texts[at] for at in missing])
+            "embeddings", keys, lambda missing: _compute(network, prefix, [texts[at] for at in missing])
         )
         return np.frombuffer(bytearray().join(vectors), np.float32).reshape(len(texts), self.dimensions)
 
-    def _compute(self, texts: list[str]) -> list[bytes]:
-        """A text too long for the model gets the mean of its parts."""
-        parts = [self._parts(text) for text in texts]
-        outputs = iter(self._network.run([part for text in parts for part in text]))
-        sums = [np.sum([next(outputs)[0] * len(part) for part in text], axis=0) for text in parts]
-        return [(total / np.linalg.norm(total)).astype(np.float32).tobytes() for total in sums]
 
-    def _parts(self, text: str) -> list[Encoding]:
-        tokenizer = self._network.tokenizer
-        encoding = tokenizer.encode(text, add_special_tokens=False)
-        encoding.truncate(self.max_tokens - tokenizer.num_special_tokens_to_add(False))
-        whole = tokenizer.post_process(encoding)
-        return [whole, *whole.overflowing]
+class _Part(NamedTuple):
+    ids: list[int]
+    type_ids: list[int]
+    """1 for the tokens of the prompt, which some models leave out of their mean."""
+
+
+def _compute(network: Network, prefix: str, texts: list[str]) -> list[bytes]:
+    """A text too long for the model gets the mean of its parts."""
+    parts = [_parts(network, prefix, text) for text in texts]
+    outputs = iter(network.run([part for text in parts for part in text]))
+    sums = [np.sum([next(outputs)[0] * len(part.ids) for part in text], axis=0) for text in parts]
+    return [(total / (np.linalg.norm(total) or 1)).astype(np.float32).tobytes() for total in sums]
+
+
+def _parts(network: Network, prefix: str, text: str) -> list[_Part]:
+    tokenizer = network.tokenizer
+    encoding = tokenizer.encode(prefix + text, add_special_tokens=False)
+    if network.facts["static"]:
+        return [_Part(encoding.ids or [0], [0] * max(len(encoding), 1))]
+    encoding.truncate(network.facts["max_tokens"] - tokenizer.num_special_tokens_to_add(False))
+    whole = tokenizer.post_process(encoding)
+    prompt = len(alone := tokenizer.encode(prefix)) - alone.special_tokens_mask[-1] if prefix else 0
+    return [
+        _Part(part.ids, [int(at < prompt and part is whole) for at in range(len(part))])
+        for part in (whole, *whole.overflowing)
+    ]
 
 
 @once

@@ -35,6 +35,8 @@ def export(kind: str, name: str, folder: Path) -> None:
             per_channel=True,
             reduce_range=True,
             weight_type=QuantType.QInt8,
+            # One file of ONNX's may not pass 2 GB.
+            use_external_data_format=True,
         )
     graph.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
     (folder / "facts.json").write_text(json.dumps(graph.facts), encoding="utf-8")

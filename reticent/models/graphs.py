@@ -1,18 +1,16 @@
 """Each kind of encoder as a torch module with plain tensors in and out, to be run or exported."""
 
-from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
-from sentence_transformers import SentenceTransformer
 from torch import Tensor
 
 from reticent.core.errors import ModelError
 from reticent.models.adapter import adapt, metadata, witness
-from reticent.models.revisions import ADAPTER, revision
+from reticent.models.revisions import ADAPTER, source
 
-_LONGEST = 512
+_LONGEST, _LONGEST_STATIC = 512, 1 << 16
 
 
 class Graph(torch.nn.Module):
@@ -32,29 +30,54 @@ class Graph(torch.nn.Module):
 
 
 class Embedding(Graph):
-    def __init__(self, name: str, attention: str) -> None:
-        model = SentenceTransformer(
-            **_source(name, "model_name_or_path"),
-            device="cpu",
-            model_kwargs={"attn_implementation": attention},
-        )
+    """A sentence-transformers model, along one route. `segments` marks the tokens of the prompt."""
+
+    def __init__(self, name: str, attention: str | None, task: str = "document") -> None:
+        from sentence_transformers import SentenceTransformer
+
+        whole = SentenceTransformer(str(source(name)), device="cpu", model_kwargs=_attending(attention))
+        modules = [part for module in whole for part in _routed(module, task)]
+        static = isinstance(bag := getattr(modules[0], "embedding", None), torch.nn.EmbeddingBag)
+        tokenizer = modules[0].tokenizer
+        if static:
+            tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer)
+            modules[0] = torch.nn.Embedding.from_pretrained(bag.weight)  # type: ignore[union-attr]
         super().__init__(
-            model,
-            model.tokenizer,
-            model.max_seq_length,
-            prompts=model.prompts,
-            dimensions=len(model.encode("a", show_progress_bar=False)),
+            torch.nn.ModuleList(modules),
+            tokenizer,
+            _LONGEST_STATIC if static else modules[0].max_seq_length,
+            prompts=whole.prompts,
+            routed=any(hasattr(module, "sub_modules") for module in whole),
+            static=static,
         )
+        self.facts["dimensions"] = self(*torch.zeros((2, 1, 2), dtype=torch.long))[0].shape[1]
 
     def forward(self, ids: Tensor, segments: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
-        inputs = self.inputs(ids, segments, torch.ones_like(ids) if mask is None else mask)
-        return (self.model(inputs)["sentence_embedding"],)
+        mask = torch.ones_like(ids) if mask is None else mask
+        features = self.inputs(ids, torch.zeros_like(ids), mask)
+        for module in self.model:
+            if isinstance(module, torch.nn.Embedding):
+                features["sentence_embedding"] = (module(ids) * mask[..., None]).sum(1) / mask.sum(1, True)
+                continue
+            if not getattr(module, "include_prompt", True):
+                features["attention_mask"] = mask * (1 - segments)
+            features = module(features)
+        return (features["sentence_embedding"],)
+
+
+def _routed(module: Any, task: str) -> list[Any]:
+    """A Router has modules of its own for questions and for documents."""
+    return (
+        list(module.sub_modules[module._resolve_route(task, "text")])
+        if hasattr(module, "sub_modules")
+        else [module]
+    )
 
 
 class Relevance(Graph):
     """A cross-encoder's score, and the last state of each token."""
 
-    def __init__(self, name: str, attention: str) -> None:
+    def __init__(self, name: str, attention: str | None) -> None:
         super().__init__(*_pretrained(transformers.AutoModelForSequenceClassification, name, attention))
 
     def forward(self, ids: Tensor, segments: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
@@ -65,7 +88,7 @@ class Relevance(Graph):
 class Reading(Graph):
     """The cross-encoder under the trained adapter."""
 
-    def __init__(self, name: str, attention: str) -> None:
+    def __init__(self, name: str, attention: str | None) -> None:
         model, tokenizer = _pretrained(transformers.AutoModelForSequenceClassification, name, attention)
         facts = metadata(ADAPTER)
         if witness(model) != facts["witness"]:
@@ -80,7 +103,7 @@ class Reading(Graph):
 
 
 class Spans(Graph):
-    def __init__(self, name: str, attention: str) -> None:
+    def __init__(self, name: str, attention: str | None) -> None:
         super().__init__(*_pretrained(transformers.AutoModelForQuestionAnswering, name, attention))
 
     def forward(self, ids: Tensor, segments: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
@@ -89,7 +112,7 @@ class Spans(Graph):
 
 
 class Tags(Graph):
-    def __init__(self, name: str, attention: str) -> None:
+    def __init__(self, name: str, attention: str | None) -> None:
         model, tokenizer = _pretrained(transformers.AutoModelForTokenClassification, name, attention)
         super().__init__(
             model, tokenizer, labels=[label for _, label in sorted(model.config.id2label.items())]
@@ -99,25 +122,23 @@ class Tags(Graph):
         return (self.model(**self.inputs(ids, segments, mask)).logits,)
 
 
-def load_graph(kind: str, name: str, attention: str) -> Graph:
+def load_graph(kind: str, name: str, attention: str | None) -> Graph:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     kinds = {"embedding": Embedding, "relevance": Relevance, "reading": Reading, "spans": Spans, "tags": Tags}
-    return kinds[kind](name, attention).eval()
+    return (Embedding(name, attention, "query") if kind == "query" else kinds[kind](name, attention)).eval()
 
 
-def _source(name: str, keyword: str) -> dict[str, str]:
-    """The very weights that `revision` names, even if the hub has moved on."""
-    folder = Path(name).expanduser()
-    return {keyword: str(folder)} if folder.is_dir() else {keyword: name, "revision": revision(name)}
+def _attending(attention: str | None) -> dict[str, str]:
+    """Left to itself, transformers takes the fastest kind that the architecture has."""
+    return {"attn_implementation": attention} if attention else {}
 
 
-def _pretrained(loader: Any, name: str, attention: str) -> tuple[Any, Any]:
-    source = _source(name, "pretrained_model_name_or_path")
-    model, report = loader.from_pretrained(**source, attn_implementation=attention, output_loading_info=True)
+def _pretrained(loader: Any, name: str, attention: str | None) -> tuple[Any, Any]:
+    model, report = loader.from_pretrained(source(name), **_attending(attention), output_loading_info=True)
     if report["missing_keys"]:
         raise ModelError(
             f'The model "{name}" was not trained for this job: it lacks {min(report["missing_keys"])}. '
             f"Name a model that {loader.__name__} loads whole."
         )
-    return model, transformers.AutoTokenizer.from_pretrained(**source)
+    return model, transformers.AutoTokenizer.from_pretrained(source(name))

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -14,7 +13,7 @@ from transformers.utils import logging
 from reticent.core.errors import ModelError
 from reticent.core.settings.chat import Chat, Format
 from reticent.models.replies import Message, Reply, Schema, cut_off, overflow
-from reticent.models.revisions import loading, revision
+from reticent.models.revisions import loading, revision, source
 
 # One call at a time: sampling draws on torch's global generator.
 _lock = threading.Lock()
@@ -31,16 +30,16 @@ class LocalModel:
         self._name = name
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         if precision == "auto":
-            precision = "bf16" if self._device.type == "cuda" and torch.cuda.is_bf16_supported() else "fp32"
-        self.identity = f"{name} {revision(name)} {precision}"
-        folder = Path(name).expanduser()
-        source, pinned = (folder, {}) if folder.is_dir() else (name, {"revision": revision(name)})
+            native = self._device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+            precision = "bf16" if native else "fp32"
+        self.identity = f"{revision(name)} {precision}"
+        folder = source(name)
         with loading(name), _quietly():
-            self._seq2seq = AutoConfig.from_pretrained(source, **pinned).is_encoder_decoder
+            self._seq2seq = AutoConfig.from_pretrained(folder).is_encoder_decoder
             kind = AutoModelForSeq2SeqLM if self._seq2seq else AutoModelForCausalLM
             dtype = torch.bfloat16 if precision == "bf16" else torch.float32
-            self._tokenizer = AutoTokenizer.from_pretrained(source, **pinned)
-            self._model = kind.from_pretrained(source, dtype=dtype, **pinned).to(self._device).eval()
+            self._tokenizer = AutoTokenizer.from_pretrained(folder)
+            self._model = kind.from_pretrained(folder, dtype=dtype).to(self._device).eval()
         self.format: Format = "short" if self._seq2seq else "lines"
 
     def generate(self, messages: Sequence[Message], schema: Schema | None, chat: Chat) -> Reply:

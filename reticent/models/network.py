@@ -8,22 +8,22 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 from filelock import FileLock
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Tokenizer
 
 from reticent.core.cores import cores
 from reticent.core.errors import ModelError
-from reticent.core.folders import models_folder
+from reticent.core.folders import is_writable, models_folder
 from reticent.core.hashing import key
 from reticent.models.revisions import adapter_revision, loading, revision
 
 _log = logging.getLogger(__name__)
-_EXPORT_FORMAT = "2"
+_EXPORT_FORMAT = "3"
 """Raise it when a graph's inputs or outputs change: models are then exported again."""
 _BATCH = 32
 _loading = threading.Lock()
@@ -34,17 +34,24 @@ _failed: dict[tuple[str, str, str], tuple[str, float]] = {}
 Outputs = Sequence[np.ndarray]
 
 
+class Tokens(Protocol):
+    @property
+    def ids(self) -> list[int]: ...
+    @property
+    def type_ids(self) -> list[int]: ...
+
+
 class Network(Protocol):
     tokenizer: Tokenizer
     facts: dict[str, Any]
 
-    def run(self, encodings: Sequence[Encoding]) -> list[Outputs]:
+    def run(self, encodings: Sequence[Tokens]) -> list[Outputs]:
         """The graph's outputs for each input. Outputs with a value per token may be padded at the end."""
 
 
 def identity(name: str, runtime: str) -> str:
-    """Changes whenever the model's outputs would."""
-    return f"{name}@{revision(name)}/{resolve(runtime)}"
+    """Changes whenever the model's outputs would, and not with its name."""
+    return f"{revision(name)}/{resolve(runtime)}"
 
 
 @cache
@@ -75,7 +82,7 @@ def load_network(kind: str, name: str, runtime: str) -> Network:
 @cache
 def _load(kind: str, name: str, runtime: str) -> Network:
     with loading(name):
-        return _Int8(_exported(kind, name)) if runtime == "int8" else _Fp32(kind, name)
+        return _Int8(exported(kind, name)) if runtime == "int8" else _Fp32(kind, name)
 
 
 class _Int8:
@@ -99,14 +106,14 @@ class _Int8:
         self.tokenizer = _tokenizer((folder / "tokenizer.json").read_text(encoding="utf-8"))
         self.facts = json.loads((folder / "facts.json").read_text(encoding="utf-8"))
 
-    def run(self, encodings: Sequence[Encoding]) -> list[Outputs]:
-        longest_first = sorted(range(len(encodings)), key=lambda position: -len(encodings[position]))
+    def run(self, encodings: Sequence[Tokens]) -> list[Outputs]:
+        longest_first = sorted(range(len(encodings)), key=lambda position: -len(encodings[position].ids))
         running = {
             position: cores("models").submit(self._run, encodings[position]) for position in longest_first
         }
         return [running[position].result() for position in range(len(encodings))]
 
-    def _run(self, encoding: Encoding) -> Outputs:
+    def _run(self, encoding: Tokens) -> Outputs:
         given = {"ids": encoding.ids, "segments": encoding.type_ids}
         try:
             outputs = self._session.run(
@@ -123,21 +130,23 @@ class _Fp32:
 
         from reticent.models.graphs import load_graph
 
-        self._device = "cuda" if torch.cuda.is_available() else "cpu"
-        self._graph = load_graph(kind, name, "sdpa").to(self._device)
+        self._device = (
+            "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+        )
+        self._graph = load_graph(kind, name, None).to(self._device)
         self._busy = threading.Lock()
         self.tokenizer = _tokenizer(self._graph.tokenizer.backend_tokenizer.to_str())
         self.facts = self._graph.facts
 
-    def run(self, encodings: Sequence[Encoding]) -> list[Outputs]:
-        order = sorted(range(len(encodings)), key=lambda position: len(encodings[position]))
+    def run(self, encodings: Sequence[Tokens]) -> list[Outputs]:
+        order = sorted(range(len(encodings)), key=lambda position: len(encodings[position].ids))
         outputs: dict[int, Outputs] = {}
         for first in range(0, len(order), _BATCH):
             batch = order[first : first + _BATCH]
             outputs |= zip(batch, self._run([encodings[position] for position in batch]), strict=True)
         return [outputs[position] for position in range(len(encodings))]
 
-    def _run(self, batch: list[Encoding]) -> list[Outputs]:
+    def _run(self, batch: list[Tokens]) -> list[Outputs]:
         import torch
 
         def padded(field: str, padding: int = 0) -> Any:
@@ -147,7 +156,8 @@ class _Fp32:
         try:
             with self._busy, torch.inference_mode():
                 ids = padded("ids", self._graph.tokenizer.pad_token_id or 0)
-                outputs = self._graph(ids, padded("type_ids"), padded("attention_mask"))
+                mask = torch.arange(ids.shape[1]) < torch.tensor([len(one.ids) for one in batch])[:, None]
+                outputs = self._graph(ids, padded("type_ids"), mask.to(self._device).long())
         except RuntimeError as error:
             raise ModelError(
                 f'A model failed on {self._device}: {error}. Try models.runtime = "int8".'
@@ -155,11 +165,16 @@ class _Fp32:
         return list(zip(*(output.cpu().numpy() for output in outputs), strict=True))
 
 
-def _exported(kind: str, name: str) -> Path:
+def exported(kind: str, name: str) -> Path:
     weights = revision(name) + (adapter_revision() if kind == "reading" else "")
-    folder = models_folder() / f"{Path(name).name}-{kind}-{key(weights, _EXPORT_FORMAT)[:12]}"
+    folder = models_folder() / f"{kind}-{key(weights, _EXPORT_FORMAT)[:12]}"
     if folder.is_dir():
         return folder
+    if not is_writable(folder.parent):
+        raise ModelError(
+            f'"{name}" is not prepared in {folder.parent}, which is read-only. Run `reticent bundle` with '
+            "these settings, or set RETICENT_MODELS to a folder that can be written to."
+        )
     with FileLock(f"{folder}.lock"):
         if not folder.is_dir():
             _log.info("Preparing %s for this processor. This happens once.", name)
@@ -178,7 +193,9 @@ def _exported(kind: str, name: str) -> Path:
     return folder
 
 
+@lru_cache(maxsize=2)
 def _tokenizer(definition: str) -> Tokenizer:
+    """The default models share one, which takes a second and a quarter of a gigabyte to load."""
     tokenizer = Tokenizer.from_str(definition)
     tokenizer.no_truncation()
     tokenizer.no_padding()

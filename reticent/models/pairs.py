@@ -20,9 +20,8 @@ def windows(network: Network, question: str, text: str) -> list[Encoding]:
         return [whole]
     read = tokenizer.encode(text, add_special_tokens=False)
     read.truncate(room, stride=room // 4)
-    parts = [read, *read.overflowing]
-    joined = tokenizer.post_process(asked, read)
-    return [joined, *joined.overflowing][: len(parts)]
+    # Each is joined by itself, since tokenizers sets the segment ids of a first part alone.
+    return [tokenizer.post_process(asked, part) for part in (read, *read.overflowing)]
 
 
 def text_tokens(window: Encoding) -> list[int]:

@@ -1,15 +1,38 @@
 """Which weights a model's name stands for."""
 
 import hashlib
+import json
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from reticent.core.errors import ModelError
+from reticent.core.files import write_atomically
+from reticent.core.folders import is_writable, models_folder
+from reticent.core.hashing import key
+from reticent.core.settings.pipeline import CROSS_ENCODER, EMBEDDER
 
 ADAPTER = Path(__file__).with_name("reader.safetensors")
 PROBE = Path(__file__).with_name("probe.json")
+_PINNED = {
+    EMBEDDER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    CROSS_ENCODER: "1427fd652930e4ba29e8149678df786c240d8825",
+    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+}
+_DECIDING = (
+    "config.json",
+    "config_sentence_transformers.json",
+    "modules.json",
+    "sentence_bert_config.json",
+    "router_config.json",
+    "tokenizer.json",
+    "vocab.txt",
+)
+_SETTINGS = "*.json", "*.model", "*vocab*.txt", "*merges.txt", "*.jinja", "*.spm"
+_OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*", "original/*"]
 
 
 @cache
@@ -34,22 +57,106 @@ def loading(name: str) -> Iterator[None]:
         raise ModelError(
             f'The model "{name}" could not be loaded: {cause}\n'
             "Check its name and that the Hugging Face hub can be reached, "
-            "or download it elsewhere and give its folder in the settings."
+            "or bring it along with `reticent bundle`."
         ) from error
 
 
-@cache
+class Pin(NamedTuple):
+    commit: str | None
+    weights: str
+
+
 def revision(name: str) -> str:
-    """A hub model's commit, or a hash of a folder's files. A model already downloaded needs no network."""
+    """A hash of a model's weights, tokenizer and configuration: the same by any name, and on any machine."""
+    return pin(name).weights
+
+
+@cache
+def pin(name: str) -> Pin:
+    """A hub model is `owner/name` or `owner/name@revision`. Its first use here fixes the commit."""
     if (folder := Path(name).expanduser()).is_dir():
-        digest = hashlib.sha256()
-        for path in sorted(path for path in folder.rglob("*") if path.is_file() and ".git" not in path.parts):
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return digest.hexdigest()[:40]
+        return Pin(None, _weights(folder))
+    if (known := _pin_file(name, models_folder())).exists():
+        return Pin(*json.loads(known.read_bytes()))
+    snapshot = _snapshot(*_parts(name))
+    found = Pin(snapshot.name, _weights(snapshot))
+    if is_writable(models_folder()):
+        record(name, found, models_folder())
+    return found
 
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    with loading(name):
-        known = try_to_load_from_cache(name, "config.json")
-        return Path(known if isinstance(known, str) else hf_hub_download(name, "config.json")).parent.name
+def record(name: str, found: Pin, folder: Path) -> None:
+    write_atomically(_pin_file(name, folder), json.dumps(found))
+
+
+def _pin_file(name: str, folder: Path) -> Path:
+    repository, wanted = _parts(name)
+    return folder / f"{Path(repository).name}-{key(repository, wanted or '')[:12]}.json"
+
+
+def source(name: str) -> Path:
+    """The folder with the very weights that `revision` names, even if the hub has moved on."""
+    if (commit := pin(name).commit) is None:
+        return Path(name).expanduser()
+    bundled = models_folder() / revision(name)
+    return bundled if bundled.is_dir() else _snapshot(_parts(name)[0], commit)
+
+
+def repository(name: str) -> str:
+    return _parts(name)[0]
+
+
+def was_named(name: str, old: str) -> bool:
+    """Whether these weights are what the first release called `old`: a commit, or a hash of all files."""
+    if (commit := pin(name).commit) is None:
+        paths = sorted(
+            path for path in source(name).rglob("*") if path.is_file() and ".git" not in path.parts
+        )
+        return old == hashlib.sha256(b"".join(map(_sha256, paths))).hexdigest()[:40]
+    try:
+        return old == commit or revision(f"{repository(name)}@{old}") == revision(name)
+    except ModelError:
+        return False
+
+
+def _parts(name: str) -> tuple[str, str | None]:
+    repository, _, wanted = (name, "", "") if Path(name).expanduser().is_dir() else name.partition("@")
+    return repository, wanted or _PINNED.get(repository)
+
+
+def _snapshot(repository: str, wanted: str | None) -> Path:
+    """A model that is downloaded already needs no network."""
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.utils import disable_progress_bars
+
+    fetch = partial(snapshot_download, repository, revision=wanted, ignore_patterns=_OTHER_RUNTIMES)
+    with suppress(Exception):  # The library's errors for "not here" differ between its releases.
+        folder = Path(fetch(local_files_only=True, allow_patterns=[*_SETTINGS, "*.safetensors"]))
+        if _weight_files(folder) and any(folder.rglob("tokenizer*")):
+            return folder
+    if not sys.stderr.isatty():
+        disable_progress_bars()
+    with loading(repository):
+        folder = Path(fetch(allow_patterns=[*_SETTINGS, "*.safetensors"]))
+        return folder if _weight_files(folder) else Path(fetch(allow_patterns="*pytorch_model*.bin"))
+
+
+def _weight_files(folder: Path) -> list[Path]:
+    return _files(folder, "*.safetensors") or _files(folder, "pytorch_model*.bin")
+
+
+def _files(folder: Path, pattern: str) -> list[Path]:
+    def is_own(path: Path) -> bool:
+        return not any(part.startswith((".", "onnx", "openvino")) for part in path.relative_to(folder).parts)
+
+    return sorted(filter(is_own, folder.rglob(pattern)))
+
+
+def _weights(folder: Path) -> str:
+    paths = [*_weight_files(folder), *(path for name in _DECIDING for path in _files(folder, name))]
+    return hashlib.sha256(b"".join(map(_sha256, paths))).hexdigest()[:40]
+
+
+def _sha256(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()

@@ -57,7 +57,8 @@ def name_chances(question: str, model: str, runtime: str) -> list[tuple[int, flo
         [alone] = windows(network, question, "")
         logits = network.run([alone])[0][2]
         asked = [at for at, sequence in enumerate(alone.sequence_ids) if sequence == 0]
-        return [json.dumps([(alone.offsets[at][1], float(expit(logits[at]))) for at in asked]).encode()]
+        offsets = alone.offsets
+        return [json.dumps([(offsets[at][1], float(expit(logits[at]))) for at in asked]).encode()]
 
     name = key("names", identity(model, runtime), adapter_revision(), question)
     return json.loads(cache.through("extractions", [name], compute)[0])
@@ -65,16 +66,17 @@ def name_chances(question: str, model: str, runtime: str) -> list[tuple[int, flo
 
 def _read(part: Encoding, outputs: Outputs, kind: str) -> Extraction:
     if not (places := text_tokens(part)):
-        return Extraction(-20, [])
+        return Extraction(float(outputs[0]) if kind == "relevance" else -20, [])
+    offsets = part.offsets
     if kind == "relevance":
         shares = softmax(outputs[1][places] @ _probe()).round(5).tolist()
-        pointed = zip((part.offsets[at][1] for at in places), shares, shares, strict=True)
+        pointed = zip((offsets[at][1] for at in places), shares, shares, strict=True)
         return Extraction(float(outputs[0]), [token for token in pointed if token[1] > _NEGLIGIBLE])
     logits = np.array(outputs[:2], float)
     # At position 0 the adapter gives one logit twice, and other models two halves of one.
     margins = logsumexp(logits[:, places], axis=1) - logits[:, 0]
     starts, ends = np.exp(log_softmax(logits[:, places], axis=1)).round(5).tolist()
-    tokens = zip((part.offsets[at][1] for at in places), starts, ends, strict=True)
+    tokens = zip((offsets[at][1] for at in places), starts, ends, strict=True)
     answerable = margins.mean() if kind == "reading" else margins.sum()
     return Extraction(float(answerable), [token for token in tokens if max(token[1:]) > _NEGLIGIBLE])
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from reticent.core.documents import Passage
 from reticent.retrieval.pool import Ranked, below
 
-_HOPEFUL = 4.0
-"""A relevance that few passages reach. A leader is decisive if the next in line would not beat it even so."""
+_HOPEFUL = 0.0
+"""A leader is decisive if the next in line would not beat it with this relevance. Set on `train`."""
 
 
 class Reranked(NamedTuple):

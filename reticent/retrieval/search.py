@@ -1,8 +1,10 @@
 """The first step of the pipeline: find evidence."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 
+from reticent.core.documents import Passage
 from reticent.core.errors import UsageError
 from reticent.core.evidence import MAX_HITS, Evidence, Filters, Hit, checked_question
 from reticent.core.fitted import fitted
@@ -15,6 +17,7 @@ from reticent.retrieval.pool import Ranked
 from reticent.retrieval.query import Query
 from reticent.retrieval.rerank import Reranked, rerank
 from reticent.text.preamble import focused
+from reticent.text.quality import quality
 from reticent.text.views import readable
 
 
@@ -30,10 +33,19 @@ def search(
     ranked, stopped, rounds = _reranked(question, list(islice(first.shown(), wanted)), settings)
     text = cache(index.text)
     hits = tuple(
-        Hit(passage.amid(text(passage.document, passage.version)), score, first.found_by(id))
+        Hit(_rated(passage).amid(text(passage.document, passage.version)), score, first.found_by(id))
         for id, passage, score in ranked[:k]
     )
     return Evidence(hits, stopped, rounds, first.terms())
+
+
+def _rated(passage: Passage) -> Passage:
+    """One that was widened has no quality yet. Few of those are shown, and the estimate is costly."""
+    return (
+        replace(passage, quality=quality(passage.text, passage.language))
+        if passage.quality is None
+        else passage
+    )
 
 
 def _reranked(question: str, ranked: list[Ranked], settings: Settings) -> Reranked:

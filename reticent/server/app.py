@@ -16,12 +16,15 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
 from fastapi.staticfiles import StaticFiles
+from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 
 from reticent.archive import Archive
 from reticent.core.errors import ReticentError
 from reticent.server import api, browsing, finding, iiif, results, sources
+from reticent.server.connections import ImpatientProtocol
 from reticent.server.guard import CrossOrigin, Guard
+from reticent.server.metrics import Timing
 from reticent.server.problems import Problem
 from reticent.server.replies import problem_reply
 from reticent.server.room import Room
@@ -69,6 +72,9 @@ def create_app(archive: Archive, *, hosts: Collection[str] | None = None) -> Fas
     app.add_middleware(Guard, settings=room.settings, hosts=hosts)
     if room.settings.api_origins:
         app.add_middleware(CrossOrigin, origins=room.settings.api_origins)
+    if room.settings.metrics:
+        app.add_middleware(Timing, metrics=room.metrics)
+        app.add_route("/metrics", lambda _: Response(room.metrics.exposed(), media_type=CONTENT_TYPE_LATEST))
     for fault in (Problem, HTTPException, RequestValidationError, ReticentError, Exception):
         app.add_exception_handler(fault, _explain)
     return app
@@ -94,6 +100,7 @@ def serve(archive: Archive, host: str = "127.0.0.1", port: int = 8000) -> None:
             hosts = {"localhost", address, host, urlsplit(settings.public_url or "").hostname or host}
         config = uvicorn.Config(
             create_app(archive, hosts=hosts),
+            http=ImpatientProtocol,
             log_level="warning",
             # The address of a result holds its question.
             access_log=False,

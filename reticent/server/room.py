@@ -21,6 +21,7 @@ from reticent.core.mentions import Mentions
 from reticent.core.queries import QueryError
 from reticent.generation.readers.lookup import load_reader
 from reticent.retrieval.finding.find import Finder, Sort
+from reticent.server.metrics import Metrics
 from reticent.server.problems import Problem
 from reticent.server.workers import Workers
 
@@ -40,6 +41,9 @@ class Room:
         self.imaging = Workers(workers=2, queue=64)
         # Finding needs no model, so it does not wait behind questions.
         self.finding = Workers(self.settings.workers, self.settings.queue)
+        self.metrics = Metrics(
+            {"answering": self.answering, "finding": self.finding, "imaging": self.imaging}
+        )
         self.ready = False
         self.sends_questions = load_reader(archive.settings).remote
         self.question_log = archive.path / self.settings.question_log if self.settings.question_log else None
@@ -82,6 +86,7 @@ class Room:
             )
         except TooLong as error:
             raise Problem(422, "many_tokens") from error
+        self.metrics.count(answer)
         if answer.status == "error":
             # The cause may name the operator's servers and folders, so only the log has it.
             log.error("A question failed: %s", answer.message)

@@ -44,5 +44,8 @@ class Workers:
         finally:
             self._present -= 1
 
+    def present(self) -> int:
+        return self._present
+
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)

@@ -1,13 +1,14 @@
 """Corrections by staff. Each makes a new version, and so does undoing one."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
 from reticent.core.errors import UsageError
 from reticent.store.database import Database
-from reticent.store.merging import merge
+from reticent.store.merging import WORDS, edits, merge
 from reticent.store.versions import Head, Versions
 
 _log = logging.getLogger(__name__)
@@ -28,7 +29,7 @@ class Correction:
     note: str
     made: str
     status: Literal["active", "reverted", "lapsed"]
-    """A correction lapses when a new ingest no longer has the words that it corrected."""
+    """A correction lapses when its words cannot surely be found in a new ingest."""
 
     @property
     def end(self) -> int:
@@ -95,7 +96,35 @@ class Corrections:
             text, lost = self._replay(head)
             if lost:
                 raise UsageError(f"Correction {lost[0].id} builds on correction {id}. Revert that one first.")
+            if row["version"] < head.source and text == self._versions.text(head.id, head.version):
+                raise UsageError(
+                    f'Reverting {id} would change nothing: the latest scan of "{head.id}" reads so itself. '
+                    "Make a new correction instead."
+                )
             return self._versions.add_corrected(head, text).version
+
+    def damaged(self) -> Iterator[tuple[Head, list[str]]]:
+        """Documents with words that neither their scan nor staff wrote. The first release could make such."""
+        for (id,) in self._database.rows("SELECT DISTINCT document FROM corrections"):
+            head = self._versions.head(id)
+            if head is None or head.version == head.source:
+                continue
+            source, text = (self._versions.text(id, version) for version in (head.source, head.version))
+            strange = {word[0] for word in WORDS.finditer(text)}
+            strange.difference_update(word[0] for word in WORDS.finditer(source))
+            for correction in self._active(id):
+                base = self._versions.text(id, correction.version)
+                left = correction.applied(base)
+                for _, typed in edits(base, left):
+                    strange.difference_update(WORDS.findall(left, *typed))
+            if strange:
+                yield head, sorted(strange)
+
+    def repair(self, id: str) -> None:
+        """Make the latest version anew from the scan and the corrections."""
+        with self._database.transaction():
+            if head := self._versions.head(id):
+                self.carry_onto(head)
 
     def carry_onto(self, head: Head) -> None:
         """Apply a document's corrections to its newly ingested version, in the ingest's transaction."""
@@ -103,7 +132,7 @@ class Corrections:
         for correction in lost:
             self._mark(correction.id, "lapsed")
             _log.warning(
-                'Correction %d has lapsed: the new text of "%s" lacks its words. Make it again if needed.',
+                'Correction %d has lapsed: its place in the new text of "%s" is in doubt. Make it again.',
                 correction.id,
                 head.id,
             )
@@ -113,9 +142,7 @@ class Corrections:
     def _replay(self, head: Head) -> tuple[str, list[Correction]]:
         """The ingested text with the active corrections, and those that found no place in it."""
         text, lost = self._versions.text(head.id, head.source), []
-        active = "SELECT * FROM corrections WHERE document = ? AND status = 'active' ORDER BY id"
-        for row in self._database.rows(active, head.id):
-            correction = Correction(*row)
+        for correction in self._active(head.id):
             base = self._versions.text(head.id, correction.version)
             merged = merge(base, correction.applied(base), text, reread=correction.version < head.source)
             if merged is None:
@@ -123,6 +150,10 @@ class Corrections:
             else:
                 text = merged
         return text, lost
+
+    def _active(self, document: str) -> list[Correction]:
+        sql = "SELECT * FROM corrections WHERE document = ? AND status = 'active' ORDER BY id"
+        return [Correction(*row) for row in self._database.rows(sql, document)]
 
     def _mark(self, id: int, status: str) -> None:
         self._database.run("UPDATE corrections SET status = ? WHERE id = ?", status, id)

@@ -5,13 +5,14 @@ import sqlite3
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
 from reticent.core.errors import ArchiveError
+from reticent.core.folders import is_writable
 
 _PATIENCE_SECONDS = 60
 IN_LIST = "IN (SELECT value FROM json_each(?))"
@@ -29,10 +30,14 @@ class Database:
         self.path = path or Path(tempfile.gettempdir())
         self._remedy = remedy
         self._lock = threading.RLock()
+        self._functions: dict[str, Callable[..., Any]] = {}
         with self._explained():
             self._connection = sqlite3.connect(
                 path or "", timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
             )
+            if path and path.is_file() and not is_writable(path.parent):
+                self._connection.close()
+                self._connection = _read_only(path)
             self._connection.row_factory = sqlite3.Row
 
     def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
@@ -70,8 +75,17 @@ class Database:
         """Run the named scripts that have not run yet. The file's format is the number of those that have."""
         if self._format(len(migrations)) == len(migrations):
             return
+        writable = is_writable(self.path.parent)
+        if not writable:
+            # A backup of an earlier release is brought up to date in a temporary copy.
+            copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+            self._connection.backup(copy)
+            self._connection.close()
+            self._connection, copy.row_factory = copy, sqlite3.Row
+            for name, function in self._functions.items():
+                self.define(name, function)
         # SQLite does not wait for a busy file when it changes the journal mode.
-        with FileLock(self.path.with_suffix(".lock")):
+        with FileLock(self.path.with_suffix(".lock")) if writable else nullcontext():
             self.rows("PRAGMA journal_mode = WAL")
             with self.transaction():
                 self.run("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")
@@ -80,10 +94,18 @@ class Database:
                         self.run(statement)
                     self.run("INSERT INTO migrations VALUES (?)", name)
                 self.run(f"PRAGMA user_version = {len(migrations)}")
+        self.run(f"PRAGMA query_only = {int(not writable)}")
 
     def define(self, name: str, function: Callable[..., Any]) -> None:
         """Lets this connection's SQL call a function."""
+        self._functions[name] = function
         self._connection.create_function(name, -1, function, deterministic=True)
+
+    def scrub(self) -> None:
+        """Write the file anew, so that nothing that was deleted lingers in free pages or in the log."""
+        self.run("VACUUM")
+        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise ArchiveError(f"{self.path} is being read, so its log is not yet erased. Run this again.")
 
     def faults(self) -> list[str]:
         return [row[0] for row in self.rows("PRAGMA integrity_check(5)") if row[0] != "ok"]
@@ -119,6 +141,14 @@ class Database:
                 return f"{self.path} cannot be opened ({error}). Check that its folder can be written to."
             case _:
                 return f"{self.path} cannot be read ({error}). {self._remedy}"
+
+
+def _read_only(path: Path) -> sqlite3.Connection:
+    """Without a log beside it the file is whole, and SQLite need not make one, which it could not."""
+    how = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+    return sqlite3.connect(
+        f"{path.resolve().as_uri()}?{how}", uri=True, isolation_level=None, check_same_thread=False
+    )
 
 
 def disk_trouble(path: Path, error: Exception) -> str:

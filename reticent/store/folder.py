@@ -1,22 +1,32 @@
 """The archive's source of truth. Everything else in its folder can be built again from this."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from reticent.core.calibration import Calibration
 from reticent.core.documents import Document
 from reticent.core.errors import ArchiveError, UsageError
 from reticent.store.corrections import Corrections
 from reticent.store.database import Database
+from reticent.store.identity import Identities
 from reticent.store.migrations import MIGRATIONS
-from reticent.store.records import Record
+from reticent.store.records import Record, fingerprint
 from reticent.store.versions import Versions
+from reticent.text.views import holds_words
 
 FILE = "archive.sqlite"
 _REMEDY = "Restore it from a backup, or ingest into a new archive."
+
+
+class Arrival(NamedTuple):
+    """What an ingest leaves in the store for one document."""
+
+    record: Record | None
+    alias: tuple[str, str] | None = None
+    """The id that its path gives, and the one that it has."""
+    withdrawn: bool = False
 
 
 class Store:
@@ -27,7 +37,9 @@ class Store:
         elif (folder / "indexes").is_dir() and not (folder / FILE).stat().st_size:
             raise ArchiveError(f"{folder / FILE} is empty. {_REMEDY}")
         self._database = Database(folder / FILE, _REMEDY)
+        self._database.define("fingerprint", lambda text: fingerprint(text.decode(errors="replace")))
         self._database.migrate(MIGRATIONS)
+        self.identities = Identities(self._database)
         self.versions = Versions(self._database)
         self.corrections = Corrections(self._database, self.versions)
 
@@ -42,21 +54,43 @@ class Store:
             return None
         return self.versions.document(id, version or head.version, boxes=boxes)
 
-    def put(self, records: Iterable[Record]) -> Counter[str]:
-        """Store a batch at once. Counts the documents `added`, `updated` and `unchanged`."""
-        counts: Counter[str] = Counter()
+    def put(self, arrivals: Iterable[Arrival]) -> None:
+        """Store a batch at once. A record becomes its document's next version, and gets its corrections."""
         with self._database.transaction():
-            for record in records:
-                head = self.versions.head(record.id)
-                if head is None:
-                    self.versions.add(record)
-                    counts["added"] += 1
-                elif self.versions.digest(head.id, head.source) == record.digest:
-                    counts["unchanged"] += 1
-                else:
-                    self.corrections.carry_onto(self.versions.add(record))
-                    counts["updated"] += 1
-        return counts
+            for record, alias, withdrawn in arrivals:
+                if alias:
+                    self.identities.name(*alias)
+                if record:
+                    head = self.versions.add(record)
+                    if head.version > 1:
+                        self.corrections.carry_onto(head)
+                    if withdrawn:
+                        self.versions.set_withdrawn(head, True)
+
+    def erase(self, id: str) -> None:
+        """All of a withdrawn document but its id and fingerprints. `scrub` then clears the file."""
+        with self._database.transaction():
+            if not (head := self.versions.head(id)):
+                return
+            texts = (self.versions.text(id, version) for version in range(1, head.version + 1))
+            labels = {row[0]: json.loads(row[1]) for row in self._database.rows("SELECT * FROM labels")}
+            quoting = {one["id"] for one in labels.values() if one["gold"] and one["gold"][0] == id}
+            loose = [one for one in labels.values() if one["answer"] and not one["gold"]]
+            for text in texts if loose else ():
+                quoting |= {one["id"] for one in loose if holds_words(text, one["answer"])}
+            for number, label in labels.items():
+                if label["id"] in quoting:
+                    unmarked = label | dict.fromkeys(("verdict", "answer", "gold", "version"))
+                    self._database.run(
+                        "UPDATE labels SET record = ? WHERE id = ?", json.dumps(unmarked), number
+                    )
+            for table in "corrections", "drafts":
+                self._database.run(f"DELETE FROM {table} WHERE document = ?", id)
+            self.versions.remove(head)
+            self._database.run("INSERT OR IGNORE INTO erased VALUES (?)", id)
+
+    def scrub(self) -> None:
+        self._database.scrub()
 
     def set_withdrawn(self, id: str, withdrawn: bool) -> None:
         with self._database.transaction():
@@ -109,6 +143,14 @@ class Store:
     def labels(self) -> list[dict[str, Any]]:
         """Oldest first."""
         return [json.loads(row[0]) for row in self._database.rows("SELECT record FROM labels ORDER BY id")]
+
+    def put_draft(self, draft: Mapping[str, Any]) -> None:
+        sql = "INSERT INTO drafts VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET record = ?3"
+        self._database.run(sql, draft["id"], draft["document"], json.dumps(draft))
+
+    def drafts(self) -> list[dict[str, Any]]:
+        """Oldest first."""
+        return [json.loads(row[0]) for row in self._database.rows("SELECT record FROM drafts ORDER BY rowid")]
 
     def faults(self) -> list[str]:
         return [f"{FILE}: {fault}" for fault in self._database.faults()] or [

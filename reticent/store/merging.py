@@ -1,77 +1,27 @@
-"""Carrying edits and layout from one version of a text to another."""
+"""Carrying a correction from one version of a text to another.
 
-from bisect import bisect_left, bisect_right
+Only whole words are ever replaced, and by whole words as staff left them. So every word of the result stands
+in the new text or in the corrected one. Where a correction's place is in doubt, nothing is carried.
+"""
+
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import accumulate, groupby
+from itertools import accumulate
 
 import regex
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein
 
-from reticent.core.documents import Document, Span
+from reticent.core.documents import Span
+from reticent.store.patches import LONG, Patch, nearest, patched, trimmed
+from reticent.text.alignment import align
+from reticent.text.views import UNSPACED, fold, readable
 
-_TOKEN = regex.compile(r"[\p{L}\p{N}\p{M}]+|\s+|.", regex.DOTALL)
+WORDS = regex.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+_PIECES = regex.compile(rf"\s+|{WORDS.pattern}")
+_INSIDE = regex.compile(rf"(?<=[^\s{UNSPACED}])[^\s{UNSPACED}]")
 _SAME_WORDS = 0.6
 """The similarity from which a stretch counts as another reading of the same words."""
-_CONTEXT = 20
-
-
-class Difference:
-    """Two texts aligned word by word."""
-
-    def __init__(self, old: str, new: str) -> None:
-        tokens = _TOKEN.findall(old), _TOKEN.findall(new)
-        self._old, self._new = ([0, *accumulate(map(len, side))] for side in tokens)
-        self._steps = Levenshtein.opcodes(*tokens, score_hint=64).as_list()
-        self._starts: list[int] = []
-        self._pairs: list[tuple[Span, Span, bool]] = []
-        for tag, i, last_i, j, last_j in self._steps:
-            if tag == "replace":
-                for step in range(last_i - i):
-                    self._pair(i + step, i + step + 1, j + step, j + step + 1, same=False)
-            elif tag != "insert":
-                self._pair(i, last_i, j, last_j, same=tag == "equal")
-        self._lengths = len(old), len(new)
-
-    def edits(self) -> Iterator[tuple[Span, Span]]:
-        """What differs. An edit that only adds or removes takes in a word on each side, to have a place."""
-        found: list[list[int]] = []
-        for same, run in groupby(self._steps, lambda step: step[0] == "equal"):
-            if not same:
-                steps = list(run)
-                edit = [steps[0][1], steps[-1][2], steps[0][3], steps[-1][4]]
-                reach = 0 if all(step[0] == "replace" for step in steps) else 2
-                edit = [edit[0] - reach, edit[1] + reach, edit[2] - reach, edit[3] + reach]
-                while found and edit[0] < found[-1][1]:
-                    earlier = found.pop()
-                    edit = [min(earlier[0], edit[0]), edit[1], min(earlier[2], edit[2]), edit[3]]
-                found.append(edit)
-        for i, last_i, j, last_j in found:
-            yield _span(self._old, i, last_i), _span(self._new, j, last_j)
-
-    def carry(self, start: int, end: int) -> Span:
-        """Where a span of the old text stands in the new. The ends of the text stay its ends."""
-        first = self._place(start, bisect_right(self._starts, start) - 1, closing=False) if start else 0
-        last = self._place(end, bisect_left(self._starts, end) - 1, closing=True)
-        return Span(first, max(first, last))
-
-    def _place(self, offset: int, pair: int, *, closing: bool) -> int:
-        if offset >= self._lengths[0]:
-            return self._lengths[1]
-        if pair < 0:
-            return 0
-        old, new, same = self._pairs[pair]
-        if same:
-            return new.start + offset - old.start
-        return new.end if closing else new.start
-
-    def _pair(self, i: int, last_i: int, j: int, last_j: int, *, same: bool) -> None:
-        self._starts.append(self._old[i])
-        self._pairs.append((_span(self._old, i, last_i), _span(self._new, j, last_j), same))
-
-
-def _span(offsets: list[int], first: int, last: int) -> Span:
-    return Span(offsets[max(first, 0)], offsets[min(last, len(offsets) - 1)])
+_CONTEXT, _AROUND, _PROBE = 24, 400, 20
 
 
 def merge(before: str, after: str, text: str, *, reread: bool = False) -> str | None:
@@ -81,53 +31,140 @@ def merge(before: str, after: str, text: str, *, reread: bool = False) -> str | 
     """
     if text == before:
         return after
-    drift = Difference(before, text)
-    pieces: list[str] = []
-    done = 0
-    for old, new in Difference(before, after).edits():
-        start, end = drift.carry(*old)
-        found, was, wanted = text[start:end], before[old.start : old.end], after[new.start : new.end]
-        if start < done or not (
-            found in (was, wanted) or (reread and _same_place(before, old, text, Span(start, end)))
-        ):
+    carried: list[Patch] = []
+    for was, wanted in edits(before, after):
+        found, words = placed(before, was, text), after[wanted.start : wanted.end]
+        if found is None or (carried and found.start < carried[-1][1]):
             return None
-        pieces += text[done:start], wanted
-        done = end
-    return "".join([*pieces, text[done:]])
+        there, old = text[found.start : found.end], before[was.start : was.end]
+        if there == words or (reread and readable(there) == readable(words) != readable(old)):
+            continue
+        if there != old and not (reread and _rereads(there, old, words)):
+            return None
+        carried.append((*found, words))
+    merged = patched(text, carried)
+    return merged if _whole_words(merged, carried) else None
 
 
-def _same_place(old: str, was: Span, new: str, found: Span) -> bool:
-    """The words resemble those that were corrected, and so does what stands around them."""
-    return all(
-        Levenshtein.normalized_similarity(
-            old[max(was.start - reach, 0) : was.end + reach],
-            new[max(found.start - reach, 0) : found.end + reach],
+def edits(old: str, new: str) -> Iterator[tuple[Span, Span]]:
+    """What differs, as runs of whole words. One that only adds or removes takes in a word on each side."""
+    if old == new:
+        return
+    a, b = trimmed(old, new, Span(0, len(old)), Span(0, len(new)))
+    first, reach = _widened(old, Span(max(a.start - _AROUND, 0), min(a.end + _AROUND, len(old))))
+    sides = _PIECES.findall(old, first, reach), _PIECES.findall(new, first, reach + b.end - a.end)
+    found: list[list[int]] = []
+    for step in Indel.opcodes(*sides):
+        if step.tag != "equal":
+            edit = [step.src_start, step.src_end, step.dest_start, step.dest_end]
+            found.append(_joined(found.pop(), edit) if found and found[-1][1] == edit[0] else edit)
+    grown: list[list[int]] = []
+    for i, last_i, j, last_j in found:
+        plain = all(
+            part and part[0].strip() and part[-1].strip() for part in (sides[0][i:last_i], sides[1][j:last_j])
         )
-        >= _SAME_WORDS
-        for reach in (1, _CONTEXT)
-    )
+        left, right = (0, 0) if plain else (_to_word(sides[0], i - 1, -1), _to_word(sides[0], last_i, 1))
+        edit = [i - left, last_i + right, j - left, last_j + right]
+        while grown and edit[0] < grown[-1][1]:
+            edit = _joined(grown.pop(), edit)
+        grown.append(edit)
+    here, there = (_offsets(side, first) for side in sides)
+    for i, last_i, j, last_j in grown:
+        yield Span(here[i], here[last_i]), Span(there[j], there[last_j])
 
 
-def with_text(document: Document, text: str, version: int) -> Document:
-    """The document with another text, and its pages, word boxes and cuts moved to fit."""
-    changed = replace(document, text=text, version=version)
-    if not (document.pages or document.words or document.cuts) or text == document.text:
-        return changed
-    carry = Difference(document.text, text).carry
+def _joined(first: list[int], second: list[int]) -> list[int]:
+    """The earlier one's beginning is sound in both texts, and so is the later one's end."""
+    back = max(first[0] - second[0], 0)
+    return [first[0] - back, second[1], first[2] - back, second[3]]
 
-    def grown(start: int, end: int) -> Span:
-        # Words added at a bound belong to the part before it, so that none falls between two parts.
-        following = end + len(regex.match(r"\s*", document.text, pos=end)[0])
-        first, last = carry(start, end)
-        reach = carry(following, len(document.text)).start
-        return Span(first, last + len(text[last:reach].rstrip()))
 
-    pages = ((page, grown(page.start, page.end)) for page in document.pages)
-    words = (word._replace(**carry(word.start, word.end)._asdict()) for word in document.words)
-    cuts = (grown(*cut) for cut in document.cuts or ())
-    return replace(
-        changed,
-        pages=tuple(replace(page, start=start, end=end) for page, (start, end) in pages),
-        words=tuple(word for word in words if word.start < word.end),
-        cuts=None if document.cuts is None else tuple(cut for cut in cuts if cut.start < cut.end),
-    )
+def _to_word(pieces: list[str], at: int, step: int) -> int:
+    """How many pieces, from that one on, reach a word."""
+    count = 0
+    while 0 <= at + count * step < len(pieces):
+        count += 1
+        if pieces[at + (count - 1) * step].strip():
+            break
+    return count
+
+
+def _offsets(pieces: list[str], first: int) -> list[int]:
+    return list(accumulate(map(len, pieces), initial=first))
+
+
+def placed(old: str, span: Span, new: str) -> Span | None:
+    """The whole words of `new` that stand where that span stood, if their neighbours agree."""
+    a, b = trimmed(old, new, Span(0, len(old)), Span(0, len(new)))
+    if span.end <= a.start or span.start >= a.end:
+        shift = 0 if span.end <= a.start else b.end - a.end
+        if _widened(new, moved := Span(span.start + shift, span.end + shift)) == moved:
+            return moved
+    first, last = max(span.start - _AROUND, 0), span.end + _AROUND
+    start, end = 0, len(new)
+    if len(new) >= LONG:
+        if (drift := _drift(old, span, new)) is None:
+            return None
+        start, end = max(first + drift - _AROUND, 0), max(last + drift + _AROUND, 0)
+    pieces = align(old[first:last], new[start:end]).pieces((span.start - first, span.end - first))
+    if len(pieces) != 1:
+        return None
+    begin, stop = start + pieces[0].start, start + pieces[0].end
+    if old[span.start : span.end] == old[span.start : span.end].strip():
+        begin, stop = stop - len(new[begin:stop].lstrip()), begin + len(new[begin:stop].rstrip())
+    found = _widened(new, Span(begin, stop))
+    left = old[max(span.start - _CONTEXT, 0) : span.start], new[max(found.start - _CONTEXT, 0) : found.start]
+    right = old[span.end : span.end + _CONTEXT], new[found.end : found.end + _CONTEXT]
+    # Text that was added before a beginning, or after an end, says nothing against the place.
+    around = left[0] + right[0], left[1][len(left[1]) - len(left[0]) :] + right[1][: len(right[0])]
+    return found if begin < stop and _alike(*around) and _parted_alike(left, right) else None
+
+
+def _parted_alike(left: tuple[str, str], right: tuple[str, str]) -> bool:
+    """Whether neither neighbour has lost or gained letters, as it does when OCR moves a space."""
+    for (old, new), at in (left, -1), (right, 0):
+        if WORDS.search(old) and WORDS.search(new):
+            was, now = (fold(WORDS.findall(side)[at]) for side in (old, new))
+            if was != now and Levenshtein.distance(was, now) > max(len(was), len(now)) / 2:
+                return False
+    return True
+
+
+def _drift(old: str, span: Span, new: str) -> int | None:
+    """How far the text around a span has moved, by the stretches of it that are unchanged."""
+    expected = span.start * len(new) // len(old) - span.start
+    probes = range(max(span.start - _AROUND, 0), min(span.start + _AROUND, len(old) - _PROBE), _PROBE)
+    places = ((at, nearest(new, old[at : at + _PROBE], at + expected, Span(0, len(new)))) for at in probes)
+    drifts = [found - at for at, found in places if found is not None]
+    votes = Counter({one: sum(abs(one - other) < _AROUND // 2 for other in drifts) for one in drifts})
+    return next((drift for drift, count in votes.most_common(1) if count > 1), None)
+
+
+def _widened(text: str, span: Span) -> Span:
+    start, end = span
+    while _INSIDE.match(text, start):
+        start -= 1
+    while _INSIDE.match(text, end):
+        end += 1
+    return Span(start, end)
+
+
+def _rereads(there: str, old: str, corrected: str) -> bool:
+    """Whether it is the same words misread anew, with none run into them."""
+    letters = [len(fold(text).replace(" ", "")) for text in (there, old, corrected)]
+    fits = min(letters[1:]) - 2 <= letters[0] <= max(letters[1:]) + 1
+    return fits and (_alike(there, old) or _alike(there, corrected))
+
+
+def _alike(one: str, other: str) -> bool:
+    return Levenshtein.normalized_similarity(readable(one), readable(other)) >= _SAME_WORDS
+
+
+def _whole_words(merged: str, carried: list[Patch]) -> bool:
+    """Whether no edit runs into the word beside it."""
+    shift = 0
+    for start, end, words in carried:
+        if _INSIDE.match(merged, start + shift) or _INSIDE.match(merged, start + shift + len(words)):
+            return False
+        shift += len(words) - (end - start)
+    return True

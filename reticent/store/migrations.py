@@ -45,4 +45,24 @@ MIGRATIONS = (
         CREATE TABLE labels (id INTEGER PRIMARY KEY, record TEXT NOT NULL)
         """,
     ),
+    (
+        "0002_patches_identity_erasure_drafts",
+        """
+        -- A corrected version of a long text holds only what differs from its source.
+        ALTER TABLE versions ADD COLUMN patches TEXT;
+
+        -- A hash of each version's letters, by which a document is known under another name.
+        CREATE TABLE fingerprints (content, document, PRIMARY KEY (content, document)) WITHOUT ROWID;
+        INSERT OR IGNORE INTO fingerprints SELECT fingerprint(CAST(text AS BLOB)), document FROM versions;
+        CREATE INDEX fingerprints_by_document ON fingerprints (document);
+
+        -- The id that a file's path would give, where its document has another.
+        CREATE TABLE aliases (alias TEXT PRIMARY KEY, document TEXT NOT NULL);
+
+        -- An erased document leaves its id and its fingerprints, so that no ingest brings it back.
+        CREATE TABLE erased (id TEXT PRIMARY KEY);
+
+        CREATE TABLE drafts (id TEXT PRIMARY KEY, document TEXT NOT NULL, record TEXT NOT NULL)
+        """,
+    ),
 )

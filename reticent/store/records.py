@@ -3,11 +3,13 @@
 import hashlib
 import json
 import math
+import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from reticent.core.errors import InputError
 
 _BOX_COLUMNS = len(WordBox._fields)
 _THOUSANDTHS = 1000
+_NO_LETTERS, _CHUNK, _FEWEST_LETTERS = re.compile(r"[\W_]+"), 1 << 20, 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +78,17 @@ def digest(id: str, text: str, details: str | None, boxes: bytes | None) -> byte
     # Boxes count uncompressed, since zlib's output may differ between its builds.
     parts = id.encode(), text.encode(), (details or "").encode(), zlib.decompress(boxes) if boxes else b""
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()[:16]
+
+
+def fingerprint(text: str) -> bytes | None:
+    """A hash of a text's letters and digits, whatever its layout. A short one may recur by chance."""
+    hashed, count = hashlib.sha256(), 0
+    text = normalize("NFKD", text) if not text.isascii() else text
+    for start in range(0, len(text), _CHUNK):
+        letters = _NO_LETTERS.sub("", text[start : start + _CHUNK]).casefold()
+        hashed.update(letters.encode())
+        count += len(letters)
+    return hashed.digest()[:16] if count >= _FEWEST_LETTERS else None
 
 
 def to_document(id: str, version: int, text: str, details: str, boxes: bytes | None) -> Document:

@@ -1,14 +1,18 @@
 """Documents and their immutable versions. The methods that write run inside the caller's transaction."""
 
+import json
 import os
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from reticent.core.documents import Document
+from reticent.core.errors import ArchiveError
 from reticent.store.database import Database
-from reticent.store.merging import with_text
-from reticent.store.records import Record, digest, to_document
+from reticent.store.layout import with_text
+from reticent.store.patches import LONG, patched, patches
+from reticent.store.records import Record, digest, fingerprint, to_document
 
 _PAGE = 500
 
@@ -31,6 +35,7 @@ _HEADS = """SELECT id, documents.version, withdrawn, change, source FROM documen
 class Versions:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._text = lru_cache(maxsize=2)(self._read)
 
     def head(self, id: str) -> Head | None:
         row = self._database.row(f"{_HEADS} WHERE id = ?", id.encode(errors="replace").decode())
@@ -49,8 +54,7 @@ class Versions:
         return [Head(*row) for row in rows]
 
     def text(self, id: str, version: int) -> str:
-        text: str = self._column("text", id, version)
-        return text
+        return self._text(id, version, self.digest(id, version))
 
     def digest(self, id: str, version: int) -> bytes:
         found: bytes = self._column("digest", id, version)
@@ -58,18 +62,43 @@ class Versions:
 
     def document(self, id: str, version: int, *, boxes: bool = True) -> Document:
         source = self._column("source", id, version)
-        columns = f"text, details, {'boxes' if boxes else 'NULL'}"
+        columns = f"details, {'boxes' if boxes else 'NULL'}"
         (row,) = self._database.rows(
             f"SELECT {columns} FROM versions WHERE document = ? AND version = ?", id, source
         )
-        document = to_document(id, source, *row)
+        document = to_document(id, source, self.text(id, source), *row)
         return document if source == version else with_text(document, self.text(id, version), version)
 
     def add(self, record: Record) -> Head:
-        return self._append(record.id, None, record.digest, record.details, record.text, record.boxes)
+        self._know(record.id, record.text)
+        return self._append(record.id, None, record.digest, record.details, record.text, record.boxes, None)
 
     def add_corrected(self, head: Head, text: str) -> Head:
-        return self._append(head.id, head.source, digest(head.id, text, None, None), None, text, None)
+        checksum, edits = digest(head.id, text, None, None), None
+        if len(text) >= LONG:
+            text, edits = "", json.dumps(patches(self.text(head.id, head.source), text))
+        else:
+            self._know(head.id, text)
+        return self._append(head.id, head.source, checksum, None, text, None, edits)
+
+    def is_corrected_text(self, head: Head, text: str) -> bool:
+        """Whether that is the text of a corrected version of what was last ingested."""
+        sql = "SELECT 1 FROM versions WHERE document = ? AND version > ? AND digest = ?"
+        return head.version > head.source and bool(
+            self._database.row(sql, head.id, head.source, digest(head.id, text, None, None))
+        )
+
+    def has_boxes(self, head: Head) -> bool:
+        return bool(self._column("boxes IS NOT NULL", head.id, head.source))
+
+    def details(self, head: Head) -> str:
+        return self._column("details", head.id, head.source)
+
+    def remove(self, head: Head) -> None:
+        """Of a withdrawn document, which has no share in the state."""
+        self._database.run("DELETE FROM versions WHERE document = ?", head.id)
+        self._database.run("DELETE FROM documents WHERE id = ?", head.id)
+        self._text.cache_clear()
 
     def set_withdrawn(self, head: Head, withdrawn: bool) -> None:
         self._move(head, head._replace(withdrawn=withdrawn))
@@ -84,13 +113,39 @@ class Versions:
         found = []
         for rowid in range(1, (self._database.value("SELECT MAX(rowid) FROM versions") or 0) + 1):
             row = self._database.row(
-                """SELECT document, version, digest, CAST(text AS BLOB), CAST(details AS BLOB), boxes
-                FROM versions WHERE rowid = ?""",
+                """SELECT document, version, digest, CAST(text AS BLOB), CAST(details AS BLOB), boxes,
+                patches FROM versions WHERE rowid = ?""",
                 rowid,
             )
-            if row and not _intact(row[0], *row[2:]):
+            if row and not self._intact(*row):
                 found.append((row[0], row[1]))
         return found
+
+    def _intact(
+        self,
+        id: str,
+        version: int,
+        checksum: bytes,
+        text: bytes,
+        details: bytes | None,
+        boxes: bytes | None,
+        edits: str | None,
+    ) -> bool:
+        try:
+            whole = self._read(id, version, checksum) if edits else text.decode()
+            return checksum == digest(id, whole, (details or b"").decode(), boxes)
+        except (ValueError, TypeError, zlib.error):
+            return False
+
+    def _read(self, id: str, version: int, checksum: bytes) -> str:
+        """The checksum keeps a text that was erased from being remembered as its successor's."""
+        sql = "SELECT text, source, patches FROM versions WHERE document = ? AND version = ?"
+        if not (row := self._database.row(sql, id, version)):
+            raise ArchiveError(f'"{id}" was deleted while it was being read. Try again.')
+        return patched(self.text(id, row[1]), json.loads(row[2])) if row[2] else row[0]
+
+    def _know(self, id: str, text: str) -> None:
+        self._database.run("INSERT OR IGNORE INTO fingerprints VALUES (?, ?)", fingerprint(text), id)
 
     def _column(self, name: str, id: str, version: int) -> Any:
         return self._database.value(
@@ -105,11 +160,12 @@ class Versions:
         details: str | None,
         text: str,
         boxes: bytes | None,
+        edits: str | None,
     ) -> Head:
         old = self.head(id)
         version = old.version + 1 if old else 1
         self._database.run(
-            "INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             id,
             version,
             source or version,
@@ -117,6 +173,7 @@ class Versions:
             details,
             text,
             boxes,
+            edits,
         )
         return self._move(old, Head(id, version, bool(old and old.withdrawn), 0, source or version))
 
@@ -143,10 +200,3 @@ class Versions:
         ):
             share ^= int.from_bytes(self.digest(head.id, head.version))
         return share
-
-
-def _intact(id: str, checksum: bytes, text: bytes, details: bytes | None, boxes: bytes | None) -> bool:
-    try:
-        return checksum == digest(id, text.decode(), (details or b"").decode(), boxes)
-    except (UnicodeDecodeError, zlib.error):
-        return False

@@ -122,6 +122,13 @@ def fold(source: str) -> str:
     return " ".join(words(source))
 
 
+def holds_words(source: str, wanted: str) -> bool:
+    """Whether they stand in it, once both are folded. A long text is folded a part at a time."""
+    padded, step = f" {' '.join(tokens(fold(wanted)))} ", 1 << 18
+    parts = (source[start : start + step + 2 * len(wanted) + 100] for start in range(0, len(source), step))
+    return any(padded in f" {' '.join(tokens(fold(part)))} " for part in parts)
+
+
 def _readable(found: "regex.Match[str]") -> str:
     if found["gone"]:
         return ""

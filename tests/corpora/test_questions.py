@@ -50,8 +50,8 @@ def test_no_answers_column_differs_from_an_empty_one(tmp_path):
     [
         ([{"id": 1, "question": "Who?"}, {"id": "1", "question": "When?"}], r'line 2: the id "1" .* line 1'),
         ([{"id": 1, "question": " "}], "line 1: the question is empty"),
-        ([{"id": 1, "question": "Who?", "answers": "['a', 'b']"}], "double quotes"),
-        ([{"id": 1, "question": "Who?", "answers": [{"text": "a"}]}], "Give it as text"),
+        ([{"id": 1, "question": "Who?", "answers": "['a', b]"}], "double quotes"),
+        ([{"id": 1, "question": "Who?", "answers": [{"name": "a"}]}], "Give it as text"),
         ([{"id": 1, "question": "Who?", "start": 1, "end": 2}], "needs a document"),
         ([{"id": 1, "question": "Who?", "document": "d", "start": 5, "end": 5}], "must be the larger"),
         ([{"id": 1, "question": "Who?", "document": "d", "start": "1.200", "end": 1300}], "plain digits"),
@@ -77,3 +77,43 @@ def test_questions_come_back_as_written(tmp_path_factory, id, text, answers, sta
     path = tmp_path_factory.getbasetemp() / "written.jsonl"
     write_questions(path, [question])
     assert load_questions(path) == [question]
+
+
+WHO, TRUE = "Who designed it?", "Edmund Harrowgate"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("old.jsonl", {"question": WHO, "contexts": ["…"], "answer": "Agnes", "ground_truth": TRUE}),
+        ("older.jsonl", {"question": WHO, "answer": "Agnes", "ground_truths": [TRUE]}),
+        ("new.jsonl", {"user_input": WHO, "response": "Agnes", "reference": TRUE}),
+        ("columns.json", {"question": [WHO], "answer": ["Agnes"], "ground_truth": [TRUE]}),
+        (
+            "viewer.json",
+            {"features": [], "rows": [{"row_idx": 0, "row": {"question": WHO, "answer": [TRUE]}}]},
+        ),
+        ("squad.jsonl", {"question": WHO, "answers": {"text": [TRUE], "answer_start": [3]}}),
+        ("trivia.jsonl", {"question": WHO, "answer": {"value": TRUE, "aliases": [TRUE]}}),
+        ("hotpot.json", [{"_id": "1", "question": WHO, "answer": TRUE, "context": [["T", ["S."]]]}]),
+        ("pandas.csv", f"question,ground_truths\n{WHO},['{TRUE}']\n"),
+        ("shelf.csv", f"question,answer,reference\n{WHO},{TRUE},MS 12\n"),
+    ],
+)
+def test_the_truth_is_read_from_files_as_researchers_have_them(tmp_path, name, text):
+    (question,) = load(tmp_path, text if isinstance(text, str) else json.dumps(text), name)
+    assert (question.id, question.question, question.answers) == ("1", WHO, (TRUE,))
+
+
+def test_what_a_system_said_is_no_label(tmp_path):
+    (question,) = load(tmp_path, json.dumps({"question": WHO, "contexts": [], "answer": "Agnes"}), "q.jsonl")
+    assert not question.labelled and not question.answers
+
+
+def test_a_list_as_numpy_prints_it_is_not_run_together(tmp_path):
+    assert load(tmp_path, "question,answers\nWho?,['a' 'b']\n")[0].answers == ("a", "b")
+
+
+def test_a_text_file_has_a_question_a_line(tmp_path):
+    questions = load(tmp_path, "\ufeffWho, and when?\r\n\r\nWhy?\r\n", "asked.txt")
+    assert [(one.id, one.question) for one in questions] == [("1", "Who, and when?"), ("2", "Why?")]

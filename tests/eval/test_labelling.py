@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -96,3 +97,26 @@ def test_marks_of_withheld_candidates_lead_to_a_certified_threshold(archive, lab
     given = [right for confidence, right in marks if confidence >= result.threshold]
     assert (result.answered, result.wrong) == (len(given), given.count(False))
     assert archive.calibration_current
+
+
+def test_a_mark_does_not_vouch_for_words_that_nobody_judged(archive, labelling, id):
+    labelling.mark(id, "right", candidate(archive, "colza oil"))
+    document = archive.document(LIGHTHOUSE)
+    archive.add([replace(document, text=document.text.replace("colza oil", "cxlzv o,l"))])
+    assert (labelling.questions(), labelling.waiting()) == ([], [id])
+
+
+def test_a_question_marked_wrong_for_want_of_its_document_is_open_once_that_is_back(archive, labelling, id):
+    archive.withdraw(LIGHTHOUSE)
+    labelling.mark(id, "wrong", labelling.attempt(id).candidate)
+    assert labelling.waiting() == []
+    archive.restore(LIGHTHOUSE)
+    assert labelling.waiting() == [id]
+
+
+def test_a_true_answer_stays_until_it_is_removed_and_goes_with_a_withdrawn_document(archive, labelling, id):
+    labelling.mark(id, "wrong", answer="colza oil")
+    labelling.mark(id, "wrong")
+    assert labelling.questions()[0].answers == ("colza oil",)
+    archive.withdraw(LIGHTHOUSE)
+    assert labelling.questions() == [] and labelling.earlier(id).answer is None

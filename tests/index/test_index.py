@@ -114,9 +114,8 @@ def test_whole_documents_are_scored_like_rank_bm25_scores_them(archive):
     terms = dict.fromkeys(grams(DOCUMENTS[5].text), 1.0)
     expected = oracle.get_scores(list(terms))
     assert archive.index.documents(terms, 1) == [("d0005", pytest.approx(expected[5], rel=0.02))]
-    assert archive.index.document_scores(terms, ["unknown", "d0005"]) == pytest.approx(
-        [0, expected[5]], rel=0.02
-    )
+    first = archive.index.passages_of(["d0005"])["d0005"][:1]
+    assert archive.index.document_scores(terms, first) == pytest.approx([expected[5]], rel=0.02)
 
 
 def test_the_baseline_is_rank_bm25_over_plain_words(archive, passages):

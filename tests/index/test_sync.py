@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from reticent import Archive, Document, Settings
-from reticent.index import indexer, intake
+from reticent.index import indexer, intake, recipes
 from reticent.models.embedder import load_embedder
 from reticent.text.terms import grams
 from tests.faults import run
@@ -96,10 +96,10 @@ def test_another_embedder_gets_an_index_of_its_own(archive, caplog):
 
 
 def test_new_weights_under_the_same_name_are_noticed(archive, monkeypatch):
-    before = indexer.index_folder(archive.store, archive.settings)
+    before = recipes.recipe_for(archive.path, archive.settings).folder
     monkeypatch.setattr("reticent.models.network.revision", lambda name: "retrained")
-    monkeypatch.setattr(indexer, "load_embedder", load_embedder.__wrapped__)
-    assert indexer.index_folder(archive.store, archive.settings) != before
+    monkeypatch.setattr(recipes, "load_embedder", load_embedder.__wrapped__)
+    assert recipes.recipe_for(archive.path, archive.settings).folder != before
 
 
 def test_text_is_searchable_while_embeddings_follow_and_the_archive_says_so(archive, monkeypatch, caplog):

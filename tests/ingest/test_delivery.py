@@ -12,7 +12,10 @@ from reticent.ingest.delivery import read_documents
 from reticent.text.views import fold
 from tests.ingest.samples import ONE_TEXT, alto, hocr, issue, pdf, read, tarred, write, zipped
 
-WORDS = st.lists(st.text("abcſßéͤﬁ<>&\"'-.1سلامשלום𝔄", min_size=1, max_size=8), min_size=1, max_size=8)
+# The samples set words from the left, where two right-to-left ones would rightly change places.
+WORDS = st.lists(st.text("abcſßéͤﬁ<>&\"'-.1سلامשלום𝔄", min_size=1, max_size=8), min_size=1, max_size=8).filter(
+    lambda words: sum(any("\u05d0" <= letter <= "\u06ff" for letter in word) for word in words) < 2
+)
 MARKED = [suffix for suffix in ONE_TEXT if suffix != "txt"]
 
 

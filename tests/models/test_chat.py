@@ -181,3 +181,37 @@ def test_rewordings_are_distinct_and_take_the_languages_in_turn():
 def test_the_published_recipe_loads_and_names_no_server():
     settings = Settings.load("historical-newspapers")
     assert (settings.expansion.rewordings, settings.retrieval.fusion, settings.chat.url) == (5, "ranks", None)
+
+
+def ask(server, **chat):
+    return load_language_model(server.settings(**chat)).complete(
+        [{"role": "user", "content": "Who? " * 900}], {}
+    )
+
+
+def test_a_parameter_that_a_model_rejects_is_left_out_from_then_on():
+    def reasoning(request):
+        rejected = next((name for name in ("max_tokens", "temperature") if name in request), None)
+        return (
+            Response({"error": f"Unsupported parameter: '{rejected}'"}, 400)
+            if rejected
+            else completion("Ann", prompt_tokens=900)
+        )
+
+    with serving(reasoning) as server:
+        assert ask(server, omit=["seed"]).text == ask(server, omit=["seed"]).text == "Ann"
+    assert len(server.requests) == 4 and set(server.requests[-1]) == {
+        "model",
+        "messages",
+        "max_completion_tokens",
+    }
+
+
+def test_a_prompt_cut_to_half_the_context_is_told_from_one_of_that_length():
+    with (
+        serving(completion("Ann", prompt_tokens=2050)) as server,
+        pytest.raises(ModelError, match="read only"),
+    ):
+        ask(server)
+    with serving(completion("Ann", prompt_tokens=2050), completion("Ann", prompt_tokens=2180)) as server:
+        assert ask(server).text == "Ann"

@@ -60,7 +60,7 @@ def test_a_model_that_cannot_be_prepared_is_not_tried_for_each_question(tmp_path
         tries.append(wanted)
         raise ModelError("It is no model.")
 
-    monkeypatch.setattr("reticent.models.network._exported", failing)
+    monkeypatch.setattr("reticent.models.network.exported", failing)
     for _ in range(3):
         with pytest.raises(ModelError, match="no model"):
             load_network("relevance", str(tmp_path), "int8")

@@ -1,10 +1,13 @@
 import json
+from dataclasses import asdict
 
 import pytest
 from lxml import html
 
-from reticent import Document
+from reticent import Document, Labelling
 from reticent.core.errors import UsageError
+from reticent.eval.drafting import Draft
+from tests.server.conftest import TOKEN
 
 QUESTION = "When was the new lighthouse on Gannet Point first lit?"
 LIGHTHOUSE = "courier-lighthouse"
@@ -143,3 +146,68 @@ def test_the_sample_can_come_from_the_question_log(open_room):
     staff.get("/ask", params={"q": QUESTION})
     staff.submit("/staff/labels", size=5, from_log="true")
     assert staff.page("/staff/label").findtext(".//h1") == QUESTION
+
+
+WRECK = {"document": "courier-wreck", "version": 1, "start": 0, "end": 20}
+
+
+def hidden(reply, action):
+    (form,) = html.fromstring(reply.text).xpath(f"//form[@action='{action}']")
+    return dict(form.form_values())
+
+
+def test_a_correction_outlasts_its_session(staff):
+    staff.cookies.clear()
+    ended = staff.submit("/staff/correct", **WRECK, text="A <typed> heading")
+    assert ended.status_code == 403 and "A &lt;typed&gt; heading" in ended.text
+    again = staff.post("/staff", data=hidden(ended, "/staff") | {"token": f"{TOKEN} "})
+    assert staff.archive.corrections() == []
+    assert staff.post("/staff/correct", data=hidden(again, "/staff/correct")).status_code == 200
+    assert staff.archive.document("courier-wreck").text.startswith("A <typed> heading")
+
+
+def test_a_double_click_does_its_work_once_and_reports_no_failure(staff):
+    for path, fields in (
+        ("/staff/correct", WRECK | {"text": "A heading"}),
+        ("/staff/revert", {"correction": 1}),
+    ):
+        assert [staff.submit(path, **fields).status_code for _ in range(2)] == [200, 200]
+    assert staff.archive.document("courier-wreck").version == 3
+
+
+def test_words_are_removed_only_when_that_is_confirmed(staff):
+    assert staff.submit("/staff/correct", **WRECK, text=" ").status_code == 422
+    assert staff.submit("/staff/correct", **WRECK, text="", remove="true").status_code == 200
+    assert staff.page("/staff/correct", **WRECK).xpath("//a[.='Correct version 2']")
+
+
+def test_all_of_a_document_is_offered_for_correction(staff):
+    text = "A sentence of the long report. " * 1000
+    staff.archive.add([Document("long", text)])
+    first = staff.page("/staff/document", document="long ")
+    second = staff.page(first.xpath("//a[.='The text that follows']/@href")[0])
+    assert "".join(first.xpath("//blockquote/text()") + second.xpath("//blockquote/text()")) == text
+
+
+def test_a_deletion_shows_its_document_and_needs_its_id(staff):
+    assert "Marigold" in staff.page("/staff/delete", document="courier-wreck").text_content()
+    assert staff.submit("/staff/delete", document="courier-wreck", again="no").status_code == 422
+    assert staff.submit("/staff/delete", document="courier-wreck", again="courier-wreck").status_code == 200
+    assert staff.archive.document("courier-wreck") is None and staff.get("/staff/").status_code == 200
+
+
+def test_marking_more_adds_more_and_a_reopened_mark_shows_its_answer(staff):
+    for _ in range(2):
+        staff.submit("/staff/labels", questions="Who built it?\nWhen was it lit?", size=1)
+    labelling = Labelling(staff.archive)
+    id, _ = labelling.waiting()
+    labelling.mark(id, "wrong", answer="Tobias Penhallow")
+    assert staff.page("/staff/label", id=id).xpath("//input[@name='answer']/@value") == ["Tobias Penhallow"]
+
+
+def test_a_draft_is_edited_and_accepted(staff):
+    draft = Draft("d", "Who?", None, "courier-wreck", 1, (0, 300), None, "mock")
+    staff.archive.store.put_draft(asdict(draft))
+    assert "mock" in staff.page("/staff/draft").text_content()
+    staff.submit("/staff/draft", id="d", status="accepted", question="Which schooner?", answer="Marigold")
+    assert staff.get("/staff/drafts.jsonl").json()["answers"] == ["Marigold"]

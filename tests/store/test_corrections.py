@@ -4,9 +4,11 @@ from hypothesis import strategies as st
 
 from reticent.core.documents import Document, Page, WordBox
 from reticent.core.errors import UsageError
+from reticent.index.intake import take_in
+from reticent.ingest.files import Sourced
 from reticent.store.folder import Store
-from reticent.store.merging import merge, with_text
-from reticent.store.records import Record
+from reticent.store.layout import with_text
+from reticent.store.merging import merge
 
 TEXT = "The congress met at Clerrnont on the S. of May, and the delegates dined at tbe town hall."
 texts = st.text("ab .\n", max_size=30)
@@ -21,7 +23,7 @@ def store(tmp_path):
 
 
 def ingest(store, text):
-    return store.put([Record.of(Document("d", text))])
+    return take_in(store, [Sourced(Document("d", text), "d", "d")], lambda unchanged: None)
 
 
 def correct(store, wrong, right, version=None):
@@ -56,7 +58,7 @@ def test_a_correction_that_another_builds_on_is_not_undone(store):
 
 def test_corrections_survive_a_new_ingest(store):
     correct(store, "Clerrnont", "Clermont")
-    assert ingest(store, TEXT) == {"unchanged": 1}
+    assert ingest(store, TEXT).unchanged == 1
     assert "at Clermont on" in store.document("d").text
     ingest(store, "LATEST. " + TEXT.replace("Clerrnont", "CIermont"))
     assert store.document("d").text == "LATEST. " + TEXT.replace("Clerrnont", "Clermont")

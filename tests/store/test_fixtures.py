@@ -1,8 +1,6 @@
 """What earlier releases wrote. A fixture never changes: a new format gets a new one beside it."""
 
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -65,26 +63,22 @@ def test_a_calibration_of_the_first_format_opens_and_sets_the_threshold(opened):
         assert archive._threshold(None) == (calibration.threshold, True)
 
 
-def test_an_index_of_the_first_format_is_upgraded_and_embeds_nothing(tmp_path, monkeypatch):
-    with Archive(tmp_path, create=True) as archive:
-        archive.add([Document("old", "Ѳоминъ и Фомин", "ru"), Document("scan", "tbe sbip was loft", "en")])
-        quality = archive.statistics().years[0].quality
-    [folder] = (path for path in (tmp_path / "indexes").iterdir() if path.is_dir())
-    shutil.rmtree(folder / "positions")
-    with closing(sqlite3.connect(folder / "catalogue.sqlite")) as catalogue:
-        catalogue.executescript(
-            """UPDATE passages SET folded = 'ѳоминъ и фомин' WHERE id = 0;
-            UPDATE words SET count = 1; INSERT INTO words VALUES ('ѳоминъ', 1);
-            INSERT INTO spellings VALUES (6, 'ѳоминъ'); UPDATE marks SET words = 7;
-            UPDATE passages SET quality = 1; UPDATE entries SET quality = 1; DROP INDEX entries_by_issue;
-            DELETE FROM migrations WHERE name != 'catalogue'; PRAGMA user_version = 1"""
-        )
+def test_an_index_of_the_first_format_is_upgraded_and_keeps_its_vectors(opened, monkeypatch):
     monkeypatch.delattr("reticent.models.embedder.Embedder.passages")
-    with Archive(tmp_path) as archive:
-        assert (
-            len(archive.find("Фомин", exact=True).documents[0].matches)
-            == archive.index.word_frequency("фомин")
-            == 2
-        )
-        assert archive.statistics().years[0].quality == quality < 0.9
+    (first,) = FIXTURES.glob("archive-1/indexes/*/vectors.f32")
+    with opened("archive-1") as archive:
+        assert archive.search("Wann ist der Jahrmarkt?").passages[0].document == "fair"
+        assert archive.find("Saltmere", exact=True).total == 1
         assert archive.check(repair=False).problems == ()
+        assert [path.read_bytes() for path in archive.path.glob("indexes/*/vectors.f32")] == [
+            first.read_bytes()
+        ]
+
+
+def test_a_read_only_backup_of_the_first_format_is_exported_and_left_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr("reticent.store.database.is_writable", lambda folder: False)
+    backup = Path(shutil.copy(FIXTURES / "archive-1/archive.sqlite", tmp_path))
+    before = backup.read_bytes()
+    with Archive(tmp_path) as archive:
+        assert [document.id for document in archive.documents()] == ["mill", "fair", "ferry"]
+    assert list(tmp_path.iterdir()) == [backup] and backup.read_bytes() == before

@@ -1,4 +1,5 @@
 import sqlite3
+from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -7,6 +8,8 @@ from hypothesis import strategies as st
 from reticent.core.calibration import Calibration
 from reticent.core.documents import Document, Page, WordBox
 from reticent.core.errors import ArchiveError, InputError, UsageError
+from reticent.index.intake import take_in
+from reticent.ingest.files import Sourced
 from reticent.store.export import exported
 from reticent.store.folder import Store
 from reticent.store.migrations import MIGRATIONS
@@ -24,7 +27,9 @@ def store(tmp_path):
 
 
 def put(store, *documents):
-    return store.put(map(Record.of, documents))
+    report = take_in(store, [Sourced(one, "here", "here") for one in documents], lambda unchanged: None)
+    assert not report.failed
+    return +Counter(added=report.added, updated=report.updated, unchanged=report.unchanged)
 
 
 def test_any_text_comes_back_unaltered(store):

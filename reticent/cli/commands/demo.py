@@ -1,6 +1,7 @@
 """`reticent demo`."""
 
 import shlex
+import sys
 import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -53,7 +54,7 @@ def demo(
     say(textwrap.fill(_INTRODUCTION, 100))
     from reticent.eval.demo import run_demo
 
-    shown = run_demo(out, settings)
+    shown = run_demo(out, settings, meanwhile=_first)
     for number, (title, scene) in enumerate(shown.scenes.items(), 1):
         _heading(f"{number}. {title}")
         _show(scene)
@@ -79,6 +80,13 @@ def demo(
         say()
         with Archive(shown.archive, dressed) as archive:
             app.serve(archive, port=port)
+
+
+def _first(scene: "Scene") -> None:
+    _heading("A first answer")
+    _show(scene)
+    say("\nNow every question is put to the scans and to their clean twins. That takes a few minutes.")
+    sys.stdout.flush()
 
 
 def _heading(text: str) -> None:

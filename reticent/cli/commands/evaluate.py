@@ -27,6 +27,10 @@ def evaluate(
         Path | None, Option(metavar="DIR", help="Where the results go. A run in it resumes.")
     ] = None,
     clean: Annotated[Path | None, Option(metavar="PATH", help="The documents' clean twins.")] = None,
+    corrected: Annotated[
+        list[Path] | None,
+        Option(metavar="PATH", help="A corrected or rescanned text, as an arm. Repeatable."),
+    ] = None,
     split: Annotated[str | None, Option(metavar="NAME", help="Evaluate only this split.")] = None,
     risk: Risk = None,
     confidence: Annotated[float, Option(metavar="C", help="How sure that certificate must be.")] = 0.9,
@@ -85,7 +89,17 @@ def evaluate(
         result = evaluation.evaluate(out=out, replies=replies, **options)
     summary = result.summary
     if json:
-        shown = ("finding", "warnings", "questions", "threshold", "arms", "causes", "source", "changes")
+        shown = (
+            "finding",
+            "warnings",
+            "questions",
+            "threshold",
+            "arms",
+            "causes",
+            "source",
+            "changes",
+            "corrected",
+        )
         emit({name: summary[name] for name in shown} | {"report": str(result.report)})
     else:
         say(f"{result.finding}\n{summary['threshold']['message']}")
@@ -93,6 +107,8 @@ def evaluate(
             if (row := summary["changes"].get(arm)) and row["refusals"]:
                 cured = f"{row['refusals_cured']:,} of {row['refusals']:,}"
                 say(f"The arm {arm} turns {cured} refusals of answerable questions into right answers.")
+        for row in summary["corrected"].values():
+            say(row["finding"])
         say(f"Report: {result.report}")
     doubts = summary["problems"]
     for warning in [*summary["warnings"], *doubts[:3]]:

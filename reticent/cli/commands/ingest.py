@@ -1,6 +1,7 @@
 """`reticent ingest`."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -19,7 +20,9 @@ def _option(metavar: str, help: str) -> Any:
 
 def ingest(
     archive: ArchivePath,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders to read.")],
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Files, folders, or addresses of IIIF manifests.")
+    ],
     encoding: Annotated[str | None, _option("NAME", "Of files that declare none (default: UTF-8).")] = None,
     id_column: Annotated[str | None, _option("NAME", "The column of ids in a table.")] = None,
     text_column: Annotated[str | None, _option("NAME", "The column of texts.")] = None,
@@ -30,6 +33,7 @@ def ingest(
     date_order: Annotated[str | None, _option("dmy|mdy", "How to read a date such as 03/04/1887.")] = None,
     id_prefix: Annotated[str | None, _option("TEXT", "Put before each id, to keep deliveries apart.")] = None,
     ocr_languages: Annotated[str | None, _option("NAMES", "For Tesseract, as in deu+fra.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")] = False,
     config: Config = None,
     scheduler: Scheduler = None,
     json: Json = False,
@@ -37,6 +41,8 @@ def ingest(
     """Add documents to an archive, which is made if it is new. Only what changed is done again."""
     from reticent.archive import Archive
     from reticent.core.settings import Settings
+    from reticent.ingest.references import is_remote
+    from reticent.store.folder import FILE
 
     options = {
         "encoding": encoding,
@@ -52,18 +58,24 @@ def ingest(
     }
     given = {name: value for name, value in options.items() if value is not None}
     settings = Settings.load(config or "default").changed({"ingest": given})
-    if not any(path.exists() for path in paths):
+    if not any(is_remote(path) or Path(path).exists() for path in paths):
         raise UsageError(f"There is no file or folder {paths[0]}. Check the path.")
-    with Archive(archive, settings, create=True) as opened:
-        report = opened.ingest(paths, scheduler=scheduler)
+    with TemporaryDirectory() as scratch:
+        folder = scratch if dry_run and not (archive / FILE).exists() else archive
+        with Archive(folder, settings, create=True) as opened:
+            report = opened.ingest(paths, scheduler=scheduler, dry_run=dry_run)
     if json:
         emit(report.to_json())
     else:
         _show(report)
+        if dry_run:
+            say("That was a dry run, and nothing was stored.")
     raise typer.Exit(1 if report.failed else 0)
 
 
 def _show(report: "IngestReport") -> None:
+    for id, change in report.planned:
+        say(f"Would be {change}: {id}")
     for status in ("skipped", "failed"):
         for file in report.with_status(status):
             named = file.reason if file.path in file.reason else f"{file.path}: {file.reason}"

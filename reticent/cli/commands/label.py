@@ -63,7 +63,7 @@ def _judge(labelling: "Labelling", id: str, attempt: Answer) -> bool:
         answer = _optional("The true answer, as it stands in the text") if key == "w" else ""
         document = answer and _optional("Its document's id")
         try:
-            labelling.mark(id, _KEYS[key], candidate, answer=answer, document=document)
+            labelling.mark(id, _KEYS[key], candidate, answer=answer or None, document=document)
             return True
         except UsageError as error:
             say(str(error))

@@ -14,12 +14,13 @@ def restore(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Bring back a withdrawn document."""
+    """Bring back a withdrawn document, or let a deleted one be ingested again."""
     from reticent.archive import Archive
 
     with Archive(archive, config) as opened:
+        erased = opened.store.identities.is_erased(document)
         opened.restore(document)
     if json:
         emit({"document": document, "withdrawn": False})
     else:
-        say(f"{document} is restored.")
+        say(f"The next ingest may bring {document} back." if erased else f"{document} is restored.")

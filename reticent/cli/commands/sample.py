@@ -31,3 +31,5 @@ def sample(
         emit({"added": added, "waiting": waiting})
     else:
         say(f"Added to the sample: {added:,}. Waiting for `reticent label`: {waiting:,}.")
+        if not added:
+            say("The sample holds those questions already. Give a larger --size, or other questions.")

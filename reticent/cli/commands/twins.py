@@ -31,10 +31,14 @@ def twins(
         float,
         typer.Option(metavar="SHARE", help="Withhold documents, so that their questions have no answer."),
     ] = 0,
+    scan: Annotated[
+        bool, typer.Option("--scan", help="Print, wear and read the texts with Tesseract.")
+    ] = False,
+    wear: Annotated[float, typer.Option(metavar="W", help="With --scan: from 0, a fair copy, to 2.")] = 0.5,
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Build a twin corpus from clean text, with simulated OCR errors."""
+    """Build a twin corpus from clean text, with simulated or real OCR errors."""
     from reticent.core.settings import Settings
     from reticent.corpora.building import build_twins
 
@@ -46,6 +50,8 @@ def twins(
         seed=seed,
         learn_from=learn_from,
         leave_out=leave_out,
+        scan=scan,
+        wear=wear,
         settings=Settings.load(config or "default"),
     )
     if json:

@@ -1,4 +1,4 @@
-"""Settings for language models. `docs/language-models.md` describes each."""
+"""Settings for language models. `docs/settings.md` describes each."""
 
 import re
 from typing import Any, Literal, Self
@@ -20,6 +20,7 @@ class Chat(Section):
     temperature: float = Field(0, ge=0, le=2)
     seed: int = Field(0, ge=0, lt=2**31)
     max_tokens: int = Field(512, ge=1)
+    omit: tuple[Literal["temperature", "seed", "max_tokens", "strict"], ...] = ()
     context_tokens: int = Field(4096, ge=16)
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     timeout: float = Field(120, gt=0)

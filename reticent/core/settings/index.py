@@ -1,4 +1,4 @@
-"""Settings for how the indexes grow. `docs/scale.md` describes each."""
+"""Settings for how the indexes grow. `docs/settings.md` describes each."""
 
 from pydantic import Field
 

@@ -30,6 +30,11 @@ class Ingest(Section):
     max_unpacked_ratio: int = Field(default=200, gt=0)
     max_nesting: int = Field(default=4, ge=0, le=32)
     """Packages within packages."""
+    hosts: tuple[str, ...] = ()
+    """Those that a IIIF manifest may send an ingest to, beside its own."""
+    fetch_pause: float = Field(default=0.25, ge=0)
+    fetch_timeout: float = Field(default=30, gt=0)
+    max_fetched_files: int = Field(default=100_000, gt=0)
 
     @field_validator("encoding")
     @classmethod

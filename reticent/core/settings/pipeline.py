@@ -6,14 +6,15 @@ from pydantic import Field, model_validator
 
 from reticent.core.settings.section import Section
 
-_CROSS_ENCODER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+CROSS_ENCODER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 
 
 class Models(Section):
-    embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    embedder: str = EMBEDDER
     query_prefix: str | None = None
     passage_prefix: str | None = None
-    reranker: str = _CROSS_ENCODER
+    reranker: str = CROSS_ENCODER
     runtime: Literal["auto", "int8", "fp32"] = "auto"
     profile: str | None = None
 
@@ -24,6 +25,8 @@ class Passages(Section):
     characters: int = Field(600, ge=50)
     words: int = Field(80, ge=1)
     stride: int = Field(60, ge=1)
+    embedded_tokens: int | None = Field(None, ge=0)
+    per_vector: int = Field(1, ge=1, le=64)
 
     @model_validator(mode="after")
     def _no_gaps(self) -> Self:
@@ -37,8 +40,8 @@ class Retrieval(Section):
     dense: bool = True
     fusion: Literal["scores", "ranks"] = "scores"
     depth: int = Field(60, ge=1, le=10_000)
-    rerank: int = Field(6, ge=0, le=1000)
-    rounds: int = Field(3, ge=1, le=20)
+    rerank: int = Field(3, ge=0, le=1000)
+    rounds: int = Field(6, ge=1, le=20)
 
     @model_validator(mode="after")
     def _some_retriever(self) -> Self:
@@ -64,6 +67,6 @@ class Expansion(Section):
 class Reading(Section):
     reader: Literal["quoting", "sentence", "chat", "local"] = "quoting"
     passages: int = Field(5, ge=1, le=50)
-    encoder: str = _CROSS_ENCODER
+    encoder: str = CROSS_ENCODER
     span_models: dict[str, str] = Field(default_factory=dict)
     min_confidence: float = Field(0.75, ge=0, le=1)

@@ -1,4 +1,4 @@
-"""Settings for the reading room. `docs/deployment.md` describes each."""
+"""Settings for the reading room. `docs/settings.md` describes each."""
 
 import re
 from ipaddress import ip_network
@@ -22,6 +22,7 @@ class Server(Section):
     public_url: str | None = None
     proxies: tuple[str, ...] = ()
     question_log: str | None = None
+    metrics: bool = False
     workers: int = Field(2, ge=1, le=256)
     queue: int = Field(32, ge=0)
     requests_per_minute: int = Field(600, ge=1)

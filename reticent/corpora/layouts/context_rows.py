@@ -9,7 +9,7 @@ from reticent.core.documents import Document
 from reticent.core.errors import InputError
 from reticent.corpora.layouts.datasets import Dataset, text_id
 from reticent.corpora.layouts.squad import answer_fields
-from reticent.corpora.question_rows import question_from, text_of
+from reticent.corpora.question_rows import question_from, text_of, truth_column
 
 
 class Layout(NamedTuple):
@@ -31,6 +31,9 @@ def layout_of(row: Mapping[str, Any]) -> Layout | None:
     names = {name.lower() for name in row}
     # A row that names its own document belongs to a question file, in which "context" is a remark.
     if "question" not in names or names & {"evidence", "document"}:
+        return None
+    # HotpotQA's context is a list of several texts.
+    if isinstance(row.get("context"), list | dict) or "supporting_facts" in names:
         return None
     return next((layout for layout in _LAYOUTS if {layout.clean, layout.ocr or layout.clean} <= names), None)
 
@@ -59,9 +62,7 @@ def _add(dataset: Dataset, row: Mapping[str, Any], layout: Layout) -> dict[str, 
         if layout.ocr:
             dataset.ocr[id] = Document(id, _text(row, layout.ocr), *about)
     fields = {"group": source, **row, "document": id}
-    if "query_id" in row:
-        fields["id"] = row["query_id"]
-    if isinstance(answers := row.get("answers"), Mapping):
+    if isinstance(answers := row.get("answers"), Mapping) and truth_column(row) == "answers":
         texts, starts = answers.get("text", ""), answers.get("answer_start") or []
         if not (_is_list_of(texts, str) and _is_list_of(starts, int) and len(starts) <= len(texts)):
             raise ValueError('"answers" needs two lists of one length, "text" and "answer_start". Correct it')

@@ -6,13 +6,12 @@ from pathlib import Path
 from reticent.core.errors import InputError
 from reticent.corpora.layouts import context_rows, squad
 from reticent.corpora.layouts.datasets import Dataset
-from reticent.corpora.question_rows import read_questions
+from reticent.corpora.question_rows import question_rows, read_questions
 from reticent.corpora.questions import Question, distinct
-from reticent.ingest.tables import read_rows
 
 
 def load_questions(path: str | Path) -> list[Question]:
-    """Read a table of questions, or those of a SQuAD, MultiOCR-QA or ChroniclingAmericaQA file."""
+    """Read a table or list of questions, or those of a SQuAD, MultiOCR-QA or ChroniclingAmericaQA file."""
     path = Path(path)
     dataset = read_dataset(path)
     return distinct(dataset.questions if dataset else read_questions(path), path)
@@ -24,7 +23,7 @@ def read_dataset(path: Path) -> Dataset | None:
         return None
     if squad.is_squad(path):
         return squad.read_squad(path)
-    rows = iter(read_rows(path, ("question",)))
+    rows = question_rows(path)
     try:
         first = next(rows)
     except (InputError, StopIteration):

@@ -47,6 +47,14 @@ def clean_documents(corpus: Corpus, settings: Settings) -> tuple[list[Document],
     return list(documents.values()), aligned
 
 
+def corrected_documents(corpus: Corpus, settings: Settings) -> dict[str, list[Document]]:
+    """By arm, and made in the same way."""
+    return {
+        arm: clean_documents(replace(corpus, clean=texts), settings)[0]
+        for arm, texts in corpus.corrected.items()
+    }
+
+
 def clean_cuts(alignment: Alignment, cuts: list[Span], settings: Settings) -> list[Span]:
     """The OCR text's passages in the clean text. Lines that OCR lost between two passages are kept."""
     if alignment.a == alignment.b:

@@ -1,6 +1,6 @@
 """Indexes what a system needs of a corpus."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 
 from reticent.archive import Archive
@@ -14,7 +14,11 @@ from reticent.eval.systems.system import System
 
 @contextmanager
 def open_pipeline(
-    system: System, ocr: Iterable[Document], clean: Sequence[Document], plan: Plan
+    system: System,
+    ocr: Iterable[Document],
+    clean: Sequence[Document],
+    plan: Plan,
+    corrected: Mapping[str, Sequence[Document]] | None = None,
 ) -> Iterator[Pipeline]:
     with ExitStack() as stack:
 
@@ -25,8 +29,9 @@ def open_pipeline(
                 settings = settings.changed({"retrieval.dense": False, "retrieval.lexical": "ngrams"})
             return stack.enter_context(working_archive(documents, settings, plan.scheduler))
 
-        twin = archive("clean", clean) if clean and set(plan.arms) != {"ocr"} else None
-        yield Pipeline(system, archive("ocr", ocr), twin, plan.seed, plan.timeout)
+        others = {arm: archive(arm, documents) for arm, documents in (corrected or {}).items()}
+        twin = archive("clean", clean) if clean and set(plan.arms) - {"ocr", *others} else None
+        yield Pipeline(system, archive("ocr", ocr), twin, plan.seed, plan.timeout, others)
 
 
 def indexes(system: System, arms: Sequence[str], text: str) -> bool:

@@ -67,9 +67,10 @@ class Pipeline:
         clean: Archive | None = None,
         seed: int = 0,
         timeout: float | None = None,
+        corrected: Mapping[str, Archive] | None = None,
     ) -> None:
         self.system, self.seed, self.timeout = system, seed, timeout
-        self.archives = {"ocr": ocr, "clean": clean or ocr}
+        self.archives = {"ocr": ocr, "clean": clean or ocr, **(corrected or {})}
         self.twins = Twins(ocr.document, (clean or ocr).document, system.settings.passages.characters)
         self.whole, self.warm = "system" in system.outside, False
         self._steps: dict[Text, Any] = {}
@@ -122,7 +123,7 @@ class Pipeline:
             return self._steps[text]
 
     def address(self, run: str) -> "Address":
-        archives = [(archive.path, archive.settings) for archive in self.archives.values()]
+        archives = {text: (archive.path, archive.settings) for text, archive in self.archives.items()}
         return Address(
             f"{run} {archives} {self.timeout}", self.system, archives, self.seed, self.timeout, code()
         )
@@ -133,7 +134,7 @@ class Address(NamedTuple):
 
     name: str
     system: System
-    archives: list[tuple[Path, Settings]]
+    archives: dict[Text, tuple[Path, Settings]]
     seed: int
     timeout: float | None
     code: str
@@ -141,12 +142,13 @@ class Address(NamedTuple):
     def pipeline(self) -> Pipeline:
         if self.code != code():
             raise ReticentError("A worker runs another version of Reticent. Install the same one everywhere.")
-        name = f"{self.name} {[here(folder) for folder, _ in self.archives]}"
+        name = f"{self.name} {[here(folder) for folder, _ in self.archives.values()]}"
         with _opening:
             if name not in _on_worker:
-                ocr, clean = (Archive(here(folder), settings) for folder, settings in self.archives)
+                opened = {text: Archive(here(folder), own) for text, (folder, own) in self.archives.items()}
+                ocr, clean = opened.pop("ocr"), opened.pop("clean")
                 _on_worker.clear()
-                _on_worker[name] = Pipeline(self.system, ocr, clean, self.seed, self.timeout)
+                _on_worker[name] = Pipeline(self.system, ocr, clean, self.seed, self.timeout, opened)
             return _on_worker[name]
 
 

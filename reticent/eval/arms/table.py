@@ -1,7 +1,7 @@
 """The arms: what each searches, and what it shows the reader."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from reticent.core.documents import Passage
 from reticent.core.errors import UsageError
@@ -9,7 +9,8 @@ from reticent.corpora.questions import Question
 from reticent.eval.arms.placebo import placebo
 from reticent.eval.arms.twins import Twins
 
-Text = Literal["ocr", "clean"]
+Text = str
+"""`ocr`, `clean`, or the name of a corrected text's arm."""
 
 
 class Replay(NamedTuple):
@@ -59,7 +60,25 @@ def _disturbed(replay: Replay) -> Sequence[Passage]:
     return [changed(passage) for passage in replay.found]
 
 
-ARMS = {
+class _Arms(dict[str, Arm]):
+    """Besides those listed, each corrected text has an arm of its own name."""
+
+    def __missing__(self, name: str) -> Arm:
+        if not is_corrected(name):
+            raise KeyError(name)
+        return Arm("Searches and reads a corrected or rescanned text.", name, name, _as_found, True)
+
+
+def is_corrected(arm: str) -> bool:
+    return arm.startswith("corrected")
+
+
+def corrected_arms(count: int) -> tuple[str, ...]:
+    return tuple(f"corrected_{number}" if number > 1 else "corrected" for number in range(1, count + 1))
+
+
+ARMS = _Arms()
+ARMS |= {
     "ocr": Arm("The system as deployed.", "ocr", "ocr", _as_found, True),
     "clean_reading": Arm(
         "Searches the OCR text, and reads the clean twins of what it found.",
@@ -84,10 +103,13 @@ WHOLE = tuple(name for name, arm in ARMS.items() if not arm.searches or arm.evid
 """Those that need no view inside a system."""
 
 
-def chosen_arms(names: Iterable[str] | None, *, twins: bool, whole: bool = False) -> tuple[str, ...]:
-    """`ocr` always runs: every other arm is compared with it."""
+def chosen_arms(
+    names: Iterable[str] | None, *, twins: bool, whole: bool = False, corrected: int = 0
+) -> tuple[str, ...]:
+    """`ocr` always runs, as every other arm is compared with it. So does each corrected text's."""
     possible = [name for name in (WHOLE if whole else ARMS) if twins or name in NEED_NO_TWIN]
     wanted = {"ocr", *(possible if names is None else names)}
+    wanted -= set(corrected_arms(corrected))
     if unknown := sorted(wanted - ARMS.keys()):
         raise UsageError(f'There is no arm "{unknown[0]}". The arms are {", ".join(ARMS)}.')
     if whole and (inside := sorted(wanted.difference(WHOLE))):
@@ -96,4 +118,4 @@ def chosen_arms(names: Iterable[str] | None, *, twins: bool, whole: bool = False
         )
     if impossible := sorted(wanted.difference(possible)):
         raise UsageError(f'The arm "{impossible[0]}" needs clean twins. Give them, or leave the arm out.')
-    return tuple(name for name in ARMS if name in wanted)
+    return *(name for name in ARMS if name in wanted), *corrected_arms(corrected)

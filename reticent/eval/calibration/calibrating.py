@@ -1,6 +1,7 @@
 """Asks an archive labelled questions, and stores the threshold that they certify."""
 
 import json
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from reticent.core.documents import Document
 from reticent.core.errors import ArchiveError, InputError, ModelError, UsageError
 from reticent.core.files import Journal
 from reticent.core.hashing import key
+from reticent.corpora.giveaways import giveaway_warning
 from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.questions import Question
 from reticent.eval.arms.pipeline import Pipeline
@@ -23,6 +25,8 @@ from reticent.eval.runner import Record, Runner, Task
 from reticent.eval.systems.system import Reticent
 from reticent.ingest.delivery import read_documents
 
+_log = logging.getLogger(__name__)
+
 
 def calibrate(
     archive: Archive,
@@ -34,7 +38,7 @@ def calibrate(
 ) -> Calibration:
     """Certify a threshold on a file of labelled questions, and store it in place of the archive's last.
 
-    Without a file, the marks that staff gave to the archive's sample serve.
+    If none can be certified, an earlier certificate stays. Without a file, the marks that staff gave serve.
     Evidence offsets count in the `clean` twins, or without them in the archive's own text.
     A run that was cut short resumes, and another risk for the same questions asks nothing again.
     """
@@ -48,6 +52,8 @@ def calibrate(
             f"{questions or 'The sample'} has no question that can certify. Give some the split "
             '"calibration", or none a split, and use questions that did not fit the confidence.'
         )
+    if giveaways := giveaway_warning([question for question in given if question.labelled]):
+        _log.warning("%s", giveaways)
     if archive.searched().unembedded:
         raise ArchiveError(
             f"{archive.path} is not fully indexed, so its answers will change. Finish the ingest first."
@@ -87,7 +93,11 @@ def calibrate(
         )
     scores = [runner.results[task.name]["judged"] for task in tasks]
     calibration = replace(certified(chosen, scores, risk, confidence), pipeline=pipeline, state=state)
-    archive.store.save_calibration(calibration)
+    earlier = archive.calibration
+    if calibration.threshold is None and earlier and earlier.threshold is not None:
+        _log.warning("The earlier certificate, for a risk of %g%%, stays in force.", 100 * earlier.risk)
+    else:
+        archive.store.save_calibration(calibration)
     return calibration
 
 

@@ -18,8 +18,8 @@ def describe(calibration: Calibration) -> str:
     )
     if calibration.groups and calibration.groups < calibration.questions:
         sentences += (
-            f" They come from {calibration.groups:,} sources; the confidence is lower if questions about "
-            "one source fail together."
+            f" The questions fall into {calibration.groups:,} groups; the confidence is lower if those of "
+            "one group fail together."
         )
     return sentences
 

@@ -57,7 +57,8 @@ def reading_choice(step: str, example: Example) -> Choice:
     if step == "proposal":
         proposals = LanguageModelReader(settings).propose(asked, evidence) if evidence else []
         grounded = [found for one in proposals if isinstance(found := ground(one, evidence), Grounded)]
-        spans = [span for found in grounded if (span := Scoring(asked, evidence, settings).proposed(found))]
+        proposed = (Scoring(asked, evidence, settings, thorough=True).proposed(found) for found in grounded)
+        spans = [span for span in proposed if span]
     else:
         read = Spans(asked, evidence, settings)
         spans = read.candidates() if step == "choice" else read.finalists()

@@ -1,18 +1,22 @@
-"""The look of every plot, and its SVG. The same figures give the same bytes."""
+"""The look of every plot, and its files. The same figures give the same bytes."""
 
 import io
 import warnings
+from pathlib import Path
 from typing import cast
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from reticent.core.files import write_atomically
+
 COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c6d31", "#888888")
 """Mostly Okabe and Ito's, which colour-blind readers can tell apart."""
 
 
-def new_axes(x: str, y: str, size: tuple[float, float] = (6.4, 4.0)) -> Axes:
+def new_axes(x: str, y: str, size: tuple[float, float] = (4.8, 3.9)) -> Axes:
+    """As wide as a journal's column, which also leaves the labels legible on a phone."""
     axes = Figure(figsize=size, layout="constrained").subplots()
     axes.set(xlabel=x, ylabel=y, axisbelow=True)
     axes.set_prop_cycle(color=COLOURS)
@@ -23,16 +27,34 @@ def new_axes(x: str, y: str, size: tuple[float, float] = (6.4, 4.0)) -> Axes:
 
 def literal(label: str) -> str:
     """A label that matplotlib will not read as a formula."""
-    return label.replace("$", r"\$")
+    return label.replace("$", r"\$").encode(errors="replace").decode()
 
 
-def svg(axes: Axes) -> str:
-    text = io.StringIO()
+def figure_of(axes: Axes) -> Figure:
+    return cast(Figure, axes.figure)
+
+
+def svg(figure: Figure) -> str:
+    return _drawn(figure, "svg", {"Date": None, "Creator": None}).decode()
+
+
+def save_figure(figure: Figure | None, stem: Path) -> None:
+    """As SVG and as PDF. Without a figure, those of an earlier run go."""
+    if figure:
+        write_atomically(stem.with_suffix(".svg"), svg(figure))
+        write_atomically(stem.with_suffix(".pdf"), _drawn(figure, "pdf", {"CreationDate": None}))
+    else:
+        for suffix in ".svg", ".pdf":
+            stem.with_suffix(suffix).unlink(missing_ok=True)
+
+
+def _drawn(figure: Figure, format: str, metadata: dict[str, None]) -> bytes:
+    content = io.BytesIO()
+    # Text stays text: an SVG's is drawn by the viewer's fonts, and journals refuse Type 3 fonts in a PDF.
     with (
-        matplotlib.rc_context({"svg.hashsalt": "reticent", "svg.fonttype": "none"}),
+        matplotlib.rc_context({"svg.hashsalt": "reticent", "svg.fonttype": "none", "pdf.fonttype": 42}),
         warnings.catch_warnings(),
     ):
-        # The text stays text, so the viewer's fonts draw it, not matplotlib's.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        cast(Figure, axes.figure).savefig(text, format="svg", metadata={"Date": None, "Creator": None})
-    return text.getvalue()
+        figure.savefig(content, format=format, metadata=metadata)
+    return content.getvalue()

@@ -8,10 +8,11 @@ from reticent.eval.arms.table import ARMS, GOLD_ALONE
 from reticent.eval.cases import OUTCOMES, Case
 from reticent.eval.causes import CAUSES
 from reticent.eval.report.differences import differences
-from reticent.eval.report.rendering import render
+from reticent.eval.report.rendering import changed_settings, render
 from reticent.eval.runs import Evaluation
 from reticent.eval.summary.attribution import change
-from reticent.eval.summary.measures import MEASURES, SLICINGS, slice_of
+from reticent.eval.summary.measures import MEASURES, SLICINGS, slice_of, slice_order
+from reticent.eval.summary.sheets import sheets
 
 _FILTERS = {
     "outcome": "Outcome",
@@ -19,6 +20,7 @@ _FILTERS = {
     "reason": "Stated reason",
     "language": "Language",
     "kind": "Kind",
+    "form": "Form",
     "error_rate": "Error rate",
 }
 
@@ -28,13 +30,18 @@ def page(evaluation: Evaluation, plots: Mapping[str, str]) -> str:
     on_clean = summary["changes"].get("clean")
     against = "better" if on_clean and on_clean["worse"] > on_clean["better"] else "worse"
     cases = [case | _display(case, against) for case in evaluation.cases]
-    choices = {name: sorted({case["facets"][name] for case in cases} - {""}) for name in _FILTERS}
+    choices = {
+        name: sorted({case["facets"][name] for case in cases} - {""}, key=slice_order) for name in _FILTERS
+    }
     return render(
         "evaluation.html",
         summary=summary,
         manifest=evaluation.manifest,
         cases=cases,
         plots=plots,
+        sheets=sheets(summary),
+        by_id={case["id"]: case for case in cases},
+        settings=changed_settings(evaluation.manifest["settings"]),
         against=against,
         filters=[
             (name, _FILTERS[name], values) for name, values in choices.items() if set(values) - {"unknown"}

@@ -1,15 +1,17 @@
-"""The figures of an evaluation, as SVG."""
+"""The figures of an evaluation."""
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from pandas import DataFrame
 
 from reticent.eval.arms.table import ARMS, GOLD_ALONE
-from reticent.eval.report.drawing import COLOURS, literal, new_axes, svg
+from reticent.eval.causes import MAIN_CAUSES
+from reticent.eval.report.drawing import COLOURS, figure_of, literal, new_axes
 from reticent.eval.summary.measures import SLICINGS
 
 Summary = Mapping[str, Any]
@@ -29,11 +31,10 @@ CAUSE_COLOURS = {
     "undetermined": "#cccccc",
     "error": "#000000",
 }
-_ARM_COLOURS = dict(zip(dict.fromkeys(["ocr", "clean", *ARMS]), cycle(COLOURS)))
-_HALF = 5.2, 3.9
+_HALF = 4.8, 3.9
 
 
-def plots(summary: Summary, curves: DataFrame) -> dict[str, str]:
+def plots(summary: Summary, curves: DataFrame) -> dict[str, Figure]:
     """Those of `PLOTS` for which the run has data."""
     drawn = {}
     if any(row["count"] for row in summary["causes"].values()):
@@ -51,12 +52,16 @@ def plots(summary: Summary, curves: DataFrame) -> dict[str, str]:
                 steps = {value: part["reliability"]["ocr"] for value, part in parts.items()}
                 if shares:
                     drawn[f"reliability_by_{by}"] = _reliability(steps)
-    return {name: svg(axes) for name, axes in drawn.items()}
+    return {name: figure_of(axes) for name, axes in drawn.items()}
 
 
 def _causes(summary: Summary) -> Axes:
-    rows = {cause: row for cause, row in summary["causes"].items() if row["count"]}
-    axes = new_axes("Answerable questions that failed, with 95% interval", "", (7.5, 1 + 0.42 * len(rows)))
+    rows = {
+        cause: row
+        for cause, row in summary["causes"].items()
+        if row["count"] or (summary["source"] and cause in MAIN_CAUSES)
+    }
+    axes = new_axes("Failed questions, with 95% interval", "", (4.8, 0.8 + 0.36 * len(rows)))
     for place, (cause, row) in enumerate(rows.items()):
         share = row["share"]
         axes.barh(place, row["count"], height=0.62, color=CAUSE_COLOURS[cause])
@@ -70,16 +75,20 @@ def _causes(summary: Summary) -> Axes:
 
 
 def _arm_curves(summary: Summary, curves: DataFrame) -> Axes:
-    axes = _curve_axes((8.6, 4.4))
+    axes = _curve_axes((4.8, 3.8 + 0.11 * len(summary["arms"])))
+    colours = dict(zip(dict.fromkeys(["ocr", "clean", *summary["arms"]]), cycle(COLOURS)))
     for arm, figures in summary["arms"].items():
         points, main = curves[curves["arm"] == arm], arm in ("ocr", "clean")
-        style = ":" if arm in GOLD_ALONE else "-" if ARMS[arm].reads == "ocr" else "--"
+        style = ":" if arm in GOLD_ALONE else "--" if ARMS[arm].reads == "clean" else "-"
         area = "" if figures["area"]["value"] is None else f" ({figures['area']['value']:.2f})"
-        look: dict[str, Any] = {"color": _ARM_COLOURS[arm], "lw": 2.2 if main else 1.1, "zorder": 2 + main}
+        look: dict[str, Any] = {"color": colours[arm], "lw": 2.2 if main else 1.1, "zorder": 2 + main}
         axes.plot(points["coverage"], points["risk"], style, label=arm + area, **look)
+        if band := [step for step in summary.get("bands", {}).get(arm, ()) if step["low"] is not None]:
+            places, lows, highs = ([step[name] for step in band] for name in ("coverage", "low", "high"))
+            axes.fill_between(places, lows, highs, color=colours[arm], alpha=0.13, linewidth=0)
         if (main or points.empty) and figures["risk"]["value"] is not None:
             axes.plot(figures["coverage"]["value"], figures["risk"]["value"], "o", markersize=8, **look)
-    axes.legend(title="Arm (area)", alignment="left", loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    figure_of(axes).legend(title="Arm (area)", loc="outside lower center", ncols=2, frameon=False)
     return _from_zero(axes)
 
 
@@ -121,4 +130,11 @@ def _from_zero(axes: Axes) -> Axes:
 
 def _legend_above(axes: Axes, lines: Sequence[Any], labels: Sequence[str]) -> None:
     names = [literal(label[:24]) for label in labels]
-    axes.legend(lines, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=9)
+    axes.legend(
+        lines,
+        names,
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        ncols=3 if max(map(len, names)) < 11 else 2,
+        frameon=False,
+    )

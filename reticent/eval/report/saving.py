@@ -6,9 +6,12 @@ from typing import Any
 
 from reticent.core.files import write_atomically
 from reticent.core.spreadsheets import write_csv
+from reticent.eval.report.drawing import save_figure
 from reticent.eval.report.evaluation import page
-from reticent.eval.report.plots import PLOTS, plots
+from reticent.eval.report.plots import PLOTS
+from reticent.eval.report.typesetting import latex, markdown
 from reticent.eval.runs import Evaluation, write_json
+from reticent.eval.summary.sheets import SHEETS, sheets
 
 
 def save(evaluation: Evaluation) -> None:
@@ -22,12 +25,16 @@ def save(evaluation: Evaluation) -> None:
         (folder / part).mkdir(exist_ok=True)
     for name, table in evaluation.tables.items():
         write_csv(folder / "tables" / f"{name}.csv", table)
-    drawn = plots(evaluation.summary, evaluation.tables["curves"])
+    printed = sheets(evaluation.summary)
+    for name in SHEETS:
+        for suffix, typeset in ("md", markdown), ("tex", latex):
+            (path := folder / "tables" / f"{name}.{suffix}").unlink(missing_ok=True)
+            if name in printed:
+                write_atomically(path, _encoded(typeset(printed[name])))
+    figures = evaluation.figures()
     for name in PLOTS:
-        if name in drawn:
-            write_atomically(folder / "figures" / f"{name}.svg", _encoded(drawn[name]))
-        else:
-            (folder / "figures" / f"{name}.svg").unlink(missing_ok=True)
+        save_figure(figures.get(name), folder / "figures" / name)
+    drawn = {name: (folder / "figures" / f"{name}.svg").read_text("utf-8") for name in figures}
     write_atomically(evaluation.report, _encoded(page(evaluation, drawn)))
     write_json(folder / "manifest.json", evaluation.manifest)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from reticent.eval.cases import Case
 from reticent.eval.statistics import Resamples
-from reticent.eval.summary import attribution, damage, measures, wording
+from reticent.eval.summary import attribution, correction, damage, measures, wording
 
 
 def summarise(cases: Sequence[Case], facts: Mapping[str, Any]) -> dict[str, Any]:
@@ -26,7 +26,13 @@ def summarise(cases: Sequence[Case], facts: Mapping[str, Any]) -> dict[str, Any]
             for by, value, some in measures.slices(cases)
         ],
         "worth_correcting": damage.worth_correcting(cases),
+        "bands": {arm: measures.band(cases, arm, resamples) for arm in ("ocr", "clean") if arm in arms},
         **facts,
+    }
+    summary["corrected"] = {
+        arm: (row := text | correction.correction(cases, arm, resamples))
+        | {"finding": " ".join(correction.sentences(arm, row))}
+        for arm, text in facts.get("corrected", {}).items()
     }
     return {
         "finding": wording.finding(summary, cases),

@@ -39,9 +39,17 @@ def source_share(cases: Sequence[Case], arms: Sequence[str], resamples: Resample
     return {
         "count": int(blamed.sum()),
         "made_worse": int(worse.sum()),
+        "still_withheld": sum(case["cause"] == "source" and not _delivered_clean(case) for case in cases),
+        "yields": {
+            arm: asdict(resamples.mean(Scores(cases, arm).right, twinned)) for arm in ("ocr", "clean")
+        },
         "counted": asdict(resamples.mean(blamed, failed)),
         "net": asdict(replace(net, n=int(failed.sum()))),
     }
+
+
+def _delivered_clean(case: Case) -> bool:
+    return any(case["scores"].get(arm, {}).get("outcome") == "right" for arm in ("clean", "clean_reading"))
 
 
 def changes(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Each arm's figures, over all questions and by language, kind and error rate."""
+"""Each arm's figures, over all questions and by language, kind, form and error rate."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -25,6 +25,8 @@ MEASURES = {
     "yield_no_threshold": "Yield, no threshold",
     "yield_at_20": "Yield at 20% risk, in hindsight",
     "yield_at_10": "Yield at 10% risk, in hindsight",
+    "coverage_at_20": "Coverage at 20% risk, in hindsight",
+    "coverage_at_10": "Coverage at 10% risk, in hindsight",
     "roc_area": "ROC area",
     "area": "Area under risk",
     "generalised_area": "Generalised area",
@@ -33,12 +35,18 @@ MEASURES = {
     "f1": "F1",
     "f1_tolerant": "F1, tolerant",
 }
-SLICINGS = {"language": "language", "kind": "kind of question", "error_rate": "error rate"}
+SLICINGS = {
+    "language": "language",
+    "kind": "kind of question",
+    "form": "form of question",
+    "error_rate": "error rate",
+}
 
 _BOUNDS = (0.02, 0.06, 0.12)
 _BANDS = ("0 to 2%", "2 to 6%", "6 to 12%", "12% or more")
 _MOST_SLICES = 8
 _BINS = 5
+_BAND_STEPS = 20
 
 
 class Scores:
@@ -94,11 +102,16 @@ def measure(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[str, 
         )
         return Estimate(figure.value, figure.low, figure.high, int(answerable.sum()))
 
+    def coverage(risk: float) -> Estimate:
+        return resamples.of(lambda weights: ranking.most_answers(weights, risk) / weights.sum(axis=1), asked)
+
     figures = {name: mean(*share) for name, share in arms.shares().items()}
     curve = {
         "roc_area": resamples.of(ranking.roc_area, ~np.isnan(arms.confidence)),
         "yield_at_20": hindsight(0.2),
         "yield_at_10": hindsight(0.1),
+        "coverage_at_20": coverage(0.2),
+        "coverage_at_10": coverage(0.1),
         "area": resamples.of(ranking.area, asked),
         "generalised_area": resamples.of(lambda weights: ranking.area(weights, generalised=True), asked),
     }
@@ -109,6 +122,18 @@ def measure(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[str, 
     if figures["errors"].value == 1:
         figures = dict.fromkeys(figures, Estimate(None, None, None, 0)) | {"errors": figures["errors"]}
     return {name: asdict(figures[name]) for name in MEASURES}
+
+
+def band(cases: Sequence[Case], arm: str, resamples: Resamples) -> list[dict[str, Any]]:
+    """The interval of the risk at each of some coverages, taken one by one."""
+    scores = Scores(cases, arm)
+
+    def at(coverage: float) -> Estimate:
+        return resamples.of(lambda weights: scores.ranking.risk_at(weights, coverage * weights.sum(axis=1)))
+
+    reached = float(np.mean(~np.isnan(scores.confidence)))
+    coverages = np.linspace(0, reached, _BAND_STEPS + 1)[1:].tolist() if scores.ranked and reached else []
+    return [{"coverage": coverage} | asdict(at(coverage)) for coverage in coverages]
 
 
 def reliability(cases: Sequence[Case], arm: str, resamples: Resamples) -> list[dict[str, Any]]:
@@ -137,11 +162,15 @@ def slices(cases: Sequence[Case]) -> Iterator[tuple[str, str, list[Case]]]:
             continue
         common = [value for value, _ in Counter(sorted(values)).most_common(_MOST_SLICES)]
         values = [value if value in common else "other" for value in values]
-        for value in sorted(set(values), key=lambda v: (_BANDS.index(v) if v in _BANDS else len(_BANDS), v)):
+        for value in sorted(set(values), key=slice_order):
             yield by, value, [case for case, its in zip(cases, values, strict=True) if its == value]
 
 
+def slice_order(value: str) -> tuple[int, str]:
+    return _BANDS.index(value) if value in _BANDS else len(_BANDS), value
+
+
 def slice_of(case: Case, by: str) -> str:
-    if case[by] is None:
+    if case.get(by) is None:
         return "unknown"
     return _BANDS[bisect_right(_BOUNDS, case[by])] if by == "error_rate" else case[by]

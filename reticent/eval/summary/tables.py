@@ -12,7 +12,7 @@ from reticent.eval.summary.measures import Scores, slices
 _SLICE = "by slice "
 _ESTIMATE = " value low high n"
 _COLUMNS = {
-    "cases": "id question language kind group error_rate legible outcome cause stage answer reason",
+    "cases": "id question language kind form group error_rate legible outcome cause stage answer reason",
     "measures": f"{_SLICE} arm measure {_ESTIMATE}",
     "causes": f"{_SLICE} cause count {_ESTIMATE}",
     "curves": f"{_SLICE} arm threshold coverage risk",

@@ -5,22 +5,23 @@ from typing import Any
 
 from reticent.eval.arms.table import ARMS, WHOLE
 from reticent.eval.cases import ANSWERED, Case
-from reticent.eval.report.rendering import number
+from reticent.eval.causes import MAIN_CAUSES
+from reticent.eval.report.rendering import bounded
 
 _FEW_GROUPS = 30
 _BLAMED = {
-    "source": "the scans",
-    "retriever": "search",
-    "model": "the reader",
-    "policy": "caution",
-    "inconclusive": "chance",
+    "source": "the source",
+    "retriever": "the retriever",
+    "model": "the model",
+    "policy": "policy",
+    "inconclusive": "nothing conclusive",
     "error": "errors",
     "undetermined": "causes that this run leaves undetermined",
 }
 
 
 def finding(summary: Mapping[str, Any], cases: Sequence[Case]) -> str:
-    """Two sentences: how the system did, and why it failed."""
+    """How the system did, and why it failed."""
     outcomes = [case["outcome"] for case in cases]
     if set(outcomes) == {"error"}:
         message = cases[0]["arms"]["ocr"]["message"]
@@ -31,9 +32,17 @@ def finding(summary: Mapping[str, Any], cases: Sequence[Case]) -> str:
         first += f", {answered - outcomes.count('right'):,} of them wrongly"
     if not summary["answerable"]:
         return f"{first}. None of the questions is answerable, so there are no causes to find."
-    first += f", for a yield of {_bounded(summary['arms']['ocr']['yield'])}"
+    first += ". Its yield, the share of answerable questions that it got right, is "
+    first += bounded(summary["arms"]["ocr"]["yield"])
     if summary["source"] and summary["arms"]["clean"]["yield"]["value"] is not None:
-        first += f" against {_bounded(summary['arms']['clean']['yield'])} on clean text"
+        ocr, clean = summary["source"]["yields"].values()
+        if clean["n"] == summary["answerable"]:
+            first += f", against {bounded(clean)} on clean text"
+        else:
+            first += (
+                f". Only {clean['n']:,} of those {summary['answerable']:,} questions have a clean twin; "
+                f"on them it is {bounded(ocr)}, against {bounded(clean)} on clean text"
+            )
     return f"{first}. {_why(summary)}"
 
 
@@ -45,10 +54,10 @@ def _why(summary: Mapping[str, Any]) -> str:
     if not source:
         return (
             f"It failed on {failures:,} of the {summary['answerable']:,} answerable questions, and the share "
-            "of the scans is undetermined, as the questions were not replayed in full on clean twins."
+            "of the source is undetermined, as the questions were not replayed in full on clean twins."
         )
     parts = []
-    for cause, count in sorted(({"source": 0} | counts).items(), key=lambda item: -item[1]):
+    for cause, count in sorted((dict.fromkeys(MAIN_CAUSES, 0) | counts).items(), key=lambda item: -item[1]):
         net = f" ({count - source['made_worse']:,} net of the questions that clean text made worse)"
         parts.append(
             f"{count:,} to {_BLAMED[cause]}{net if cause == 'source' and source['made_worse'] else ''}"
@@ -57,11 +66,6 @@ def _why(summary: Mapping[str, Any]) -> str:
     return (
         f"Of {failures:,} failure{'s' * (failures > 1)} on answerable questions, the replays trace {listing}."
     )
-
-
-def _bounded(figure: Mapping[str, Any]) -> str:
-    bounds = "" if figure["low"] is None else f" ({number(figure['low'])} to {number(figure['high'])})"
-    return number(figure["value"]) + bounds
 
 
 def warnings(summary: Mapping[str, Any], cases: Sequence[Case]) -> Iterator[str]:
@@ -81,6 +85,8 @@ def warnings(summary: Mapping[str, Any], cases: Sequence[Case]) -> Iterator[str]
             f"They stay in every denominator, and the same command tries them again. "
             f"The first: {errors['first']}"
         )
+    if giveaways := summary.get("giveaways"):
+        yield giveaways
     if fitted := summary["fitted_on"]:
         yield f"The confidence was fitted on {fitted:,} of these questions. Report the test split instead."
     if summary["threshold"]["source"] == "certified" and any(c["split"] == "calibration" for c in cases):
@@ -97,6 +103,8 @@ def limits(summary: Mapping[str, Any]) -> Iterator[str]:
         "Whether the labels are right. An answer from another document counts as wrong even if it is true, "
         "and a question marked unanswerable may have an answer somewhere."
     )
+    if written := summary.get("model_written"):
+        yield f"How people's questions would fare: {written:,} of these are model-written."
     if summary["source"]:
         yield (
             "Every cause of a failure. Each takes the first cause that fits, and the source comes early in "
@@ -114,7 +122,7 @@ def limits(summary: Mapping[str, Any]) -> Iterator[str]:
         yield "How many cures are luck, since the placebo did not run."
     if summary["threshold"]["source"] != "certified":
         yield "That the risk will hold on new questions: the threshold is not certified."
-    yield "A threshold for use. Yield at a given risk is chosen in hindsight, on the questions that score it."
+    yield "A threshold for use. Figures at a given risk are in hindsight, on the questions that score it."
     yield (
         "Intent. The cause policy means that a right candidate was withheld, or came when declining was "
         "forbidden. A failure under model shows only that these settings did not bring the answer out."

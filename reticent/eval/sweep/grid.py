@@ -32,6 +32,12 @@ class Source(Section):
     questions: Path | None = None
     beir: Path | None = None
 
+    @property
+    def named(self) -> str:
+        """Each file with its folder, which often is what tells corpora apart."""
+        paths = filter(None, (self.ocr, self.clean, self.questions, self.beir))
+        return ", ".join(f"{path.resolve().parent.name}/{path.name}" for path in paths)
+
 
 class _File(Source):
     corpora: dict[str, Source] = Field(default_factory=dict)

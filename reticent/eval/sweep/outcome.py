@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from matplotlib.figure import Figure
 from pandas import DataFrame
+
+from reticent.eval.report.rendering import render
+from reticent.eval.report.typesetting import Table
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -23,3 +27,11 @@ class Sweep:
     """Cells that did not finish, or in which a question ended in an error."""
     problems: list[str]
     """What was doubtful in the corpora, or left out."""
+    finding: str = ""
+    comparison: Table | None = None
+    figure: Figure | None = None
+    """Quality against time, if anything was timed."""
+
+    def _repr_html_(self) -> str:
+        tables = [self.comparison] if self.comparison else []
+        return render("notebook.html", finding=self.finding, warnings=self.failures, tables=tables)

@@ -2,9 +2,10 @@
 
 from itertools import cycle
 
+from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from reticent.eval.report.drawing import COLOURS, literal, new_axes, svg
+from reticent.eval.report.drawing import COLOURS, figure_of, literal, new_axes
 from reticent.eval.sweep.outcome import Sweep
 from reticent.eval.sweep.sheets import title
 
@@ -13,7 +14,7 @@ _NAMED = 20
 _LONGEST_LABEL = 48
 
 
-def quality_against_time(swept: Sweep, measure: str) -> str | None:
+def quality_against_time(swept: Sweep, measure: str) -> Figure | None:
     """None if nothing was timed. Of many cells, only those that none beats in both respects are named."""
     cells = swept.results.dropna(subset=["seconds", measure]).sort_values("seconds", kind="stable")
     if cells.empty:
@@ -22,7 +23,9 @@ def quality_against_time(swept: Sweep, measure: str) -> str | None:
     figures = figures[(figures["by"] == "all") & (figures["measure"] == measure)].set_index("name")
     best = cells[cells[measure] > cells[measure].cummax().shift(fill_value=-1)]
     named = set(cells["name"] if len(cells) <= _NAMED else best["name"][:_NAMED])
-    axes = new_axes("Seconds for a question (median, nothing cached)", title(measure), (9, 4.8))
+    axes = new_axes(
+        "Seconds for a question (median, nothing cached)", title(measure), (4.8, 3.6 + 0.2 * len(named))
+    )
     looks = zip(cycle(COLOURS[:-1]), cycle(_MARKERS))
     handles, labels = [], []
     for _, cell in cells.sort_index().iterrows():
@@ -38,5 +41,5 @@ def quality_against_time(swept: Sweep, measure: str) -> str | None:
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda seconds, _: f"{seconds:g}"))
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize=9)
-    return svg(axes)
+    figure_of(axes).legend(handles, labels, loc="outside lower left", frameon=False)
+    return figure_of(axes)

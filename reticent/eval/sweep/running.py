@@ -138,6 +138,7 @@ def _work(first: str, depth: int, graded: bool, pipeline: Pipeline, task: Task) 
 def _hits(pipeline: Pipeline, question: Question, depth: int, graded: bool) -> Record:
     """Where whole documents are graded, a document takes the rank of its best passage."""
     hits: dict[object, tuple[str, int, int]] = {}
+    depth += graded  # One of them may be the query itself, which is dropped.
     try:
         found = pipeline.step("ocr")(
             question.question, min(depth * _PASSAGES_A_DOCUMENT, 1000) if graded else depth

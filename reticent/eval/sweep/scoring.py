@@ -41,11 +41,15 @@ def scored(
     rows, rankings, cases = [], {}, []
     threshold = cell.system.settings.reading.min_confidence if cell.system.reader else None
     for question, record in zip(corpus.questions, records, strict=True):
-        row: dict[str, Any] = {name: getattr(question, name) for name in ("id", "group", "language", "kind")}
+        row: dict[str, Any] = {
+            name: getattr(question, name) for name in ("id", "group", "language", "kind", "form")
+        }
         row["error"] = next(filter(None, (step["error"] for step in record.values())), None)
         row["seconds"] = None if row["error"] else record.get("timed", {}).get("seconds")
         if "hits" in record and (grades := grades_of(question, corpus)):
-            rankings[question.id] = ranking = ranking_of(question, record["hits"]["hits"], corpus, judge)
+            rankings[question.id] = ranking = ranking_of(question, record["hits"]["hits"], corpus, judge)[
+                : grid.cutoffs[-1]
+            ]
             row |= {f"recall@{k}": measures.recall(ranking, grades, k) for k in grid.cutoffs}
             row |= {
                 "mrr": measures.reciprocal_rank(ranking, grades),
@@ -63,7 +67,7 @@ def scored(
             )
         rows.append(row)
     numbers = [*measure_names(grid), "seconds", *(["confidence"] if cases else [])]
-    words = ["group", "language", "kind", *(["status", "answer"] if cases else []), "error"]
+    words = ["group", "language", "kind", "form", *(["status", "answer"] if cases else []), "error"]
     table = DataFrame(rows).set_index("id").reindex(columns=[*words, *numbers])
     if cases:
         scores = Scores(cases, "ocr")

@@ -1,30 +1,15 @@
 """The tables that people read, once for the terminal, Markdown and the report."""
 
-import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import pandas as pd
 
+from reticent.eval.report.typesetting import Entry, Table
 from reticent.eval.sweep.grid import Grid
 from reticent.eval.sweep.outcome import Sweep
-from reticent.eval.sweep.tables import RISKS
+from reticent.eval.sweep.tables import COVERAGES, PARTS, RISKS
 
 _TITLES = {"mrr": "MRR", "ndcg@10": "nDCG@10", "yield_no_threshold": "Yield, no threshold"}
-
-
-class Entry(NamedTuple):
-    text: str
-    range: str = ""
-    denominator: str = ""
-    clear: bool = False
-    """A difference that the corrected test and interval both tell from zero."""
-
-
-class Table(NamedTuple):
-    caption: str
-    headings: list[str]
-    rows: list[tuple[str, list[Entry]]]
 
 
 def title(measure: str) -> str:
@@ -48,7 +33,7 @@ class Sheets:
         )
         headings = [
             "Cell",
-            *(part for name in measures for part in (title(name), "Difference", "p")),
+            *(part for name in measures for part in (title(name), "Difference", "p, verdict")),
             "Seconds",
         ]
         rows = [
@@ -68,12 +53,12 @@ class Sheets:
         yield self._overall("Search", [*recalls, "mrr", "ndcg@10"])
         if self._grid.task == "ask":
             sheet = self._overall("Answers", ["yield", "risk", "coverage", "yield_no_threshold"])
-            sheet.headings.extend(f"{title(name)}, in hindsight" for name in RISKS)
+            sheet.headings.extend(f"{title(name)}, in hindsight" for name in RISKS | COVERAGES)
             for name, entries in sheet.rows:
-                entries.extend(Entry(_number(self._results.at[name, risk])) for risk in RISKS)
+                entries.extend(Entry(_number(self._results.at[name, risk])) for risk in RISKS | COVERAGES)
             yield sheet
         for measure in dict.fromkeys([main_measure(self._grid), "recall@5", "seconds"]):
-            for by, words in ("kind", "kind of question"), ("language", "language of the question"):
+            for by, words in PARTS.items():
                 yield from self._parted(f"{title(measure)} by {words}", measure, by)
 
     def _overall(self, caption: str, measures: list[str]) -> Table:
@@ -106,30 +91,17 @@ class Sheets:
         difference = Entry(
             _number(found["difference"], "+"), bounds, clear=is_clear(found["low"], found["high"], p)
         )
-        return [value, difference, Entry("<0.01" if p < 0.01 else f"{p:.2f}")]
+        said = verdict(found["difference"], found["low"], found["high"], p)
+        return [value, difference, Entry("<0.01" if p < 0.01 else f"{p:.2f}", said)]
 
 
 def is_clear(low: float, high: float, p: float) -> bool:
     return p < 0.05 and (low > 0 or high < 0)
 
 
-def markdown(sheet: Table) -> str:
-    def cell(entry: Entry) -> str:
-        return (f"**{entry.text}**" if entry.clear else entry.text) + (
-            f" ({entry.range})" if entry.range else ""
-        )
-
-    lines = [
-        [*map(escaped, sheet.headings)],
-        ["---", *["---:"] * (len(sheet.headings) - 1)],
-        *([escaped(name), *map(cell, entries)] for name, entries in sheet.rows),
-    ]
-    return f"## {escaped(sheet.caption)}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
-
-
-def escaped(text: str) -> str:
-    """An underscore inside a word is no markup, and settings have many."""
-    return re.sub(r"[\\|*`<>\[\]&~]|\b_|_\b", r"\\\g<0>", " ".join(text.split()))
+def verdict(difference: float, low: float, high: float, p: float) -> str:
+    """In a measure of which more is better."""
+    return "unclear" if not is_clear(low, high, p) else "better" if difference > 0 else "worse"
 
 
 def _number(value: float | None, sign: str = "") -> str:

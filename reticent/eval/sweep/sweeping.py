@@ -65,8 +65,7 @@ def sweep(
         for name in _TABLES:
             write_csv(folder / f"{name}.csv", getattr(swept, name))
         _write_record(folder, scored, cells, corpora, runner)
-        write_report(swept, cells)
-    return swept
+        return write_report(swept, cells)
 
 
 def _claim(folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""The figures of each cell, overall and by language and kind of question."""
+"""The figures of each cell, overall and by kind, form and language of question."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from pandas import DataFrame
 
-from reticent.eval.statistics import Estimate, Resamples, yield_at_risk
+from reticent.eval.statistics import Estimate, Resamples, RiskCoverage, yield_at_risk
 from reticent.eval.sweep.grid import Grid
 from reticent.eval.sweep.scoring import Scored, measure_names
 
 RISKS = {"yield_at_10%_risk": 0.1, "yield_at_20%_risk": 0.2}
 """At the best threshold in hindsight."""
+COVERAGES = {"coverage_at_10%_risk": 0.1, "coverage_at_20%_risk": 0.2}
+PARTS = {"kind": "kind of question", "form": "form of question", "language": "language of the question"}
 
 
 def breakdown(scored: Sequence[Scored], grid: Grid) -> DataFrame:
@@ -30,7 +32,7 @@ def breakdown(scored: Sequence[Scored], grid: Grid) -> DataFrame:
 
 def results(scored: Sequence[Scored], figures: DataFrame, grid: Grid) -> DataFrame:
     overall = figures[figures["by"] == "all"].set_index(["name", "measure"])["value"]
-    measures = [*measure_names(grid), *(RISKS if grid.task == "ask" else ()), "seconds"]
+    measures = [*measure_names(grid), *(RISKS | COVERAGES if grid.task == "ask" else ()), "seconds"]
     rows = []
     for one in scored:
         cell = one.cell
@@ -48,7 +50,7 @@ def results(scored: Sequence[Scored], figures: DataFrame, grid: Grid) -> DataFra
 
 def _parts(rows: DataFrame) -> Iterator[tuple[str, str, np.ndarray]]:
     yield "all", "all", np.ones(len(rows), dtype=bool)
-    for by in ("language", "kind"):
+    for by in PARTS:
         if rows[by].notna().any():
             labels = rows[by].fillna("not given")
             yield from ((by, label, (labels == label).to_numpy()) for label in sorted(set(labels)))
@@ -72,4 +74,8 @@ def _in_hindsight(rows: DataFrame) -> dict[str, float]:
         (known == 1).to_numpy(),
         int(known.count()),
     )
-    return {name: yield_at_risk(confidences, right, answerable, risk) for name, risk in RISKS.items()}
+    ranking = RiskCoverage(confidences, right)
+    return {name: yield_at_risk(confidences, right, answerable, risk) for name, risk in RISKS.items()} | {
+        name: ranking.most_answers(ranking.unweighted, risk)[0] / len(rows)
+        for name, risk in COVERAGES.items()
+    }

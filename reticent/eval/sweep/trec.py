@@ -27,7 +27,8 @@ def ranking_of(
     question: Question, hits: Sequence[tuple[str, int, int]], corpus: Corpus, judge: Judge
 ) -> list[str]:
     if corpus.grades:
-        return [document for document, _, _ in hits]
+        # As in BEIR: where queries are documents too, finding the query itself counts for nothing.
+        return [document for document, _, _ in hits if document != question.id]
     ranking: dict[str, None] = {}
     (answer,) = grades_of(question, corpus)
     for rank, (document, start, end) in enumerate(hits, 1):

@@ -11,6 +11,7 @@ from reticent.core.settings import Settings
 from reticent.generation.answering import Reading, read
 from reticent.generation.candidates import Reader
 from reticent.generation.readers.lookup import load_reader
+from reticent.models.network import resolve
 from reticent.models.revisions import revision
 
 Search = Callable[[str, int], Sequence[Passage]]
@@ -45,8 +46,9 @@ class System(Protocol):
 
 class Reticent:
     def __init__(self, settings: Settings, reader: Reader | None = None) -> None:
-        self.settings = settings
-        self.reader: Reader | None = reader or load_reader(settings)
+        # Decided here, lest a cluster's workers should each decide for their own hardware.
+        self.settings = settings.changed({"models.runtime": resolve(settings.models.runtime)})
+        self.reader: Reader | None = reader or load_reader(self.settings)
         self.outside: dict[str, str] = {}
 
     def identity(self, *, reads: bool = True) -> dict[str, list[str]]:

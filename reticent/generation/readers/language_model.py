@@ -48,7 +48,7 @@ class LanguageModelReader(QuotingReader):
     def _score(self, question: str, evidence: Sequence[Passage], candidate: Candidate) -> Score:
         if not isinstance(found := ground(candidate, evidence), Grounded):
             return candidate.score
-        scoring = Scoring(question, evidence, self.settings)
+        scoring = Scoring(question, evidence, self.settings, thorough=True)
         span = scoring.proposed(found)
         return scoring.score(span, "proposal") if span else Score(0, "unreadable_evidence")
 

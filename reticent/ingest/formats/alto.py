@@ -16,6 +16,7 @@ from reticent.ingest.formats.markup import (
     whole_number,
 )
 from reticent.ingest.page_text import BLOCK, LINE, SPACE, Box, PageText, scaled_confidence
+from reticent.ingest.reading_order import TextBox, by_row
 from reticent.ingest.registry import FileFormat
 
 _HYPHENS = ("-", "¬", "⸗", "\u00ad", "‐", "‑", "=")
@@ -32,7 +33,10 @@ def _confidence(text: str | None) -> float | None:
 
 
 def _pages(file: File) -> list[PageText]:
-    root = parse_xml(file, keep_space=False)
+    return pages_in(parse_xml(file, keep_space=False), file)
+
+
+def pages_in(root: Element, file: File) -> list[PageText]:
     unit = (text_of(root.find("{*}Description/{*}MeasurementUnit")) or "").lower()
     if unit not in ("pixel", "mm10", "inch1200"):
         schema = " ".join([root.tag, *root.values()])
@@ -75,6 +79,10 @@ class _Reader:
         start = len(self._words)
         if element.tag == self._block:
             self.following[element.get("ID")] = element.get("IDNEXT")
+        elif element.get("TYPE", "").lower() == "table" and self._read_table(element):
+            for part in element, *element.iter(self._block):
+                self._spans[part.get("ID")] = start, len(self._words)
+            return
         for child in element:
             if child.tag == self._line:
                 self._read_line(child)
@@ -85,6 +93,21 @@ class _Reader:
                 self._gap = BLOCK
                 self.block(child)
         self._spans[element.get("ID")] = start, len(self._words)
+
+    def _read_table(self, table: Element) -> bool:
+        """By row, if its parts have places. A block is a cell, unless each is a whole column."""
+        for tag in self._block, self._line:
+            parts = list(table.iter(tag))
+            boxes = [box for part in parts if (box := _box(part, None))]
+            rows = by_row(TextBox(x, y, x + w, y + h, str(at)) for at, (x, y, w, h, _) in enumerate(boxes))
+            if len(boxes) == len(parts) and len(rows) > 1 and max(map(len, rows)) > 1:
+                for row in rows:
+                    for at, cell in enumerate(row):
+                        self._gap = SPACE if at and self._gap == LINE else self._gap
+                        for line in parts[int(cell.text)].iter(self._line):
+                            self._read_line(line)
+                return True
+        return False
 
     def _read_line(self, line: Element) -> None:
         """Most of a delivery's time is spent here. lxml finds names faster as bytes."""

@@ -43,38 +43,61 @@ def _rows(file: File, wanted: Columns) -> Iterator[TableRow]:
                 # A lone column has no separator, and the commas in it are text.
                 dialect: dict[str, Any] = {"delimiter": separator if len(header) > 1 else "\t"}
                 dialect["skipinitialspace"] = f"{separator} " in line
-                if dialect["delimiter"] == "\t" and _quotes_are_text(file, index + 1, dialect):
+                if dialect["delimiter"] == "\t" and _quotes_are_text(file, index + 1, dialect, len(header)):
                     dialect["quoting"] = csv.QUOTE_NONE
-                yield from named_rows(str(file), header, _records(file.lines(), index + 1, dialect))
+                yield from named_rows(
+                    str(file), header, _records(file.lines(), index + 1, dialect, len(header))
+                )
                 return
     raise MissingColumn(file, wanted, tried[:40])
 
 
 def _records(
-    lines: Iterable[str], above: int, dialect: dict[str, Any]
+    lines: Iterable[str], above: int, dialect: dict[str, Any], width: int
 ) -> Iterator[tuple[int, list[str] | str]]:
-    reader = csv.reader(islice(lines, above, None), strict=True, **dialect)
-    number = above
+    taken: list[str] = []
+    noted = (taken.append(line) or line for line in islice(lines, above, None))  # type: ignore[func-returns-value]
+    reader, number = csv.reader(noted, strict=True, **dialect), above
     while True:
         number, first = number + 1, above + reader.line_num + 1
+        taken.clear()
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error:
+            cells = None
+        if cells is None or _swallows_rows(taken, dialect["delimiter"], width):
             last = above + reader.line_num
             lost = f"line {first}" if first == last else f"lines {first} to {last}"
             yield (
                 number,
                 f'a quote is left open or stands alone in {lost}. Within quotes, write a quote as "".',
             )
+        elif any(map(str.strip, cells)) and len(cells) < width and not taken[-1].endswith("\n"):
+            yield (
+                number,
+                f"the file ends after {len(cells)} of this row's {width} cells. Copy it again, whole.",
+            )
         else:
             yield number, [found[1] if (found := _AS_TEXT.fullmatch(cell)) else cell for cell in cells]
 
 
-def _quotes_are_text(file: File, above: int, dialect: dict[str, Any]) -> bool:
+def _swallows_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether a cell's further lines are rows of their own, between two stray quotes."""
+    if len(lines) < 2 or width < 2:
+        return False
+    if separator == "\t":
+        return all(line.count("\t") == width - 1 for line in lines)
+    shapes = {re.sub(r"\d+", "0", line.partition(separator)[0]) for line in lines}
+    return (
+        len(shapes) == 1 and "0" in shapes.pop() and all(line.count(separator) >= width - 1 for line in lines)
+    )
+
+
+def _quotes_are_text(file: File, above: int, dialect: dict[str, Any], width: int) -> bool:
     """Spreadsheets quote the cells of a TSV. Most programs do not, and their texts may begin with a quote."""
-    if not any(isinstance(cells, str) for _, cells in _records(file.lines(), above, dialect)):
+    if not any(isinstance(cells, str) for _, cells in _records(file.lines(), above, dialect, width)):
         return False
     lines = islice(file.lines(), above - 1, None)
     return len({line.count("\t") for line in lines if line.strip()}) == 1

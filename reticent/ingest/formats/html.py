@@ -31,10 +31,14 @@ def _refine(file: File) -> FileFormat | None:
     return hocr.FORMAT if paged else None
 
 
+def _page(root: Element) -> PageText:
+    _walk(root, page := PageText(), False)
+    return page
+
+
 def _read(file: File) -> Iterator[ReadResult]:
-    root = parse_html(file)
-    page = PageText()
-    _walk(root, page, False)
+    root = parse_html(file, styling=False)
+    page = _page(root)
     meta = {tag.get("name", "").lower(): tag.get("content", "").strip() for tag in root.iter("meta")}
     yield file.found(
         Document(
@@ -50,9 +54,7 @@ def _read(file: File) -> Iterator[ReadResult]:
 
 def _walk(element: Element, page: PageText, verbatim: bool) -> None:
     def write(text: str | None) -> None:
-        for index, line in enumerate((text or "").split("\n") if verbatim else [text or ""]):
-            page.gap(LINE if index else "")
-            page.write(line)
+        (page.write_lines if verbatim else page.write)(text or "")
 
     verbatim |= element.tag == "pre"
     page.gap(_GAPS.get(element.tag, ""))

@@ -1,12 +1,25 @@
-"""IIIF Presentation 2 and 3: a manifest whose canvases link to OCR files that lie beside it."""
+"""IIIF Presentation 2 and 3: a manifest with its text in annotations, or in files beside it."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from reticent.core.documents import ImageService
 from reticent.core.languages import language_code
-from reticent.ingest.files import File, NoDocuments, ReadResult
+from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.formats.iiif_annotations import annotated
+from reticent.ingest.formats.iiif_links import (
+    Resource,
+    annotation_pages,
+    bodies_of,
+    canvases_of,
+    id_of,
+    is_held,
+    objects,
+    text_links,
+)
 from reticent.ingest.formats.json import OPENING, load
 from reticent.ingest.issues import (
     Issue,
@@ -17,11 +30,9 @@ from reticent.ingest.issues import (
     split_label,
 )
 from reticent.ingest.pages import PageEntry, load_pages
-from reticent.ingest.references import is_remote
+from reticent.ingest.references import is_remote, resolve
 from reticent.ingest.registry import FileFormat, FileHead, Match
 
-_LAYOUT = re.compile(r"alto|hocr|page\+xml|pagecontent|abbyy", re.IGNORECASE)
-_ANY_TEXT = re.compile(r"\.(?:xml|txt)\b|(?:text|application)/xml|text/plain", re.IGNORECASE)
 _DATE_LABELS = ("date", "date issued", "issued", "publication date", "datum", "erscheinungsdatum")
 _SIGN = re.compile(r"iiif\.io\\?/api\\?/presentation|\"@?type\"\s*:\s*\"(?:sc:)?Manifest\"")
 _LEVELS_OF_3 = "level0", "level1", "level2"
@@ -35,12 +46,16 @@ def _probe(head: FileHead) -> Match | None:
 
 def _read(file: File) -> Iterator[ReadResult]:
     manifest = load(file)[0]
-    canvases = [item for item in _objects(manifest, "items") if item.get("type", "Canvas") == "Canvas"]
-    for sequence in _objects(manifest, "sequences")[:1]:
-        canvases += _objects(sequence, "canvases")
-    if not canvases:
+    if not (canvases := canvases_of(manifest)):
         raise NoDocuments("IIIF without canvases")
-    loaded = load_pages(file, [_entry(*numbered) for numbered in enumerate(canvases, 1)])
+    entries, embedded = [_entry(*numbered) for numbered in enumerate(canvases, 1)], {}
+    for at, canvas in enumerate(canvases):
+        pages, paths = _annotation_pages(file, canvas)
+        yield from map(Claim, paths)
+        if not any(resolve(file, name) for name in entries[at].texts) and (page := annotated(pages)).words:
+            embedded[name := f"\0{at}"] = [page]
+            entries[at] = replace(entries[at], texts=[name])
+    loaded = load_pages(file, entries, embedded=embedded)
     yield from loaded.items
     for position, page in loaded.by_entry.items():
         size = [canvases[position].get(side) for side in ("width", "height")]
@@ -49,16 +64,15 @@ def _read(file: File) -> Iterator[ReadResult]:
     yield from issue_documents(file, _issue(file, manifest), loaded.pages)
 
 
+def _annotation_pages(file: File, canvas: Resource) -> tuple[list[Resource], list[Path]]:
+    """Those that the manifest holds or that lie beside it, and the files of the latter."""
+    listed = annotation_pages(canvas)
+    paths = [path for page in listed if not is_held(page) and (path := resolve(file, id_of(page)))]
+    return [*filter(is_held, listed), *(page for path in paths for page in load(file.at(path)))], paths
+
+
 def _entry(position: int, canvas: dict[str, Any]) -> PageEntry:
-    notes = [note for page in _objects(canvas, "items", "annotations") for note in _objects(page, "items")]
-    notes += _objects(canvas, "images")
-    bodies = [body for note in notes for body in _objects(note, "body", "resource")]
-    bodies += [choice for body in bodies for choice in _objects(body, "items", "default")]
-    links = [
-        (_id(link), str(link)) for link in [*_objects(canvas, "seeAlso", "rendering"), *bodies] if _id(link)
-    ]
-    texts = [id for id, said in links if _LAYOUT.search(said) and not re.search(r"image/|Image\b", said)]
-    texts = texts or [id for id, said in links if _ANY_TEXT.search(said)]
+    texts, bodies = text_links(canvas), bodies_of(canvas)
     pictures = [body for body in bodies if "Image" in str(body.get("type") or body.get("@type"))]
     services = {id: service for picture in pictures for id, service in _services(picture, canvas) if id}
     return PageEntry(position, texts, list(services), services=services)
@@ -66,45 +80,34 @@ def _entry(position: int, canvas: dict[str, Any]) -> PageEntry:
 
 def _services(picture: dict[str, Any], canvas: dict[str, Any]) -> Iterator[tuple[str, ImageService]]:
     """The most useful first. A service of level 0 offers nothing that the picture does not."""
-    for service in _objects(picture, "service")[:1]:
+    for service in objects(picture, "service")[:1]:
         said = str([service.get(name) for name in ("@context", "type", "@type", "profile")])
         version = 3 if re.search(r"Service3|image/3", said) or service.get("profile") in _LEVELS_OF_3 else 2
         level = int(found[1]) if (found := re.search(r"level([012])", said)) else 0
         # Version 1 names its files otherwise.
         level *= not re.search(r"Service1|image/1|image-api/", said)
-        sources = service, picture if re.search("/full/(full|max)/", _id(picture)) else {}, canvas
+        sources = service, picture if re.search("/full/(full|max)/", id_of(picture)) else {}, canvas
         sizes = ([one.get(side) for side in ("width", "height")] for one in sources)
         size = next((size for size in sizes if all(isinstance(side, int) and side > 0 for side in size)), ())
-        if level or not _id(picture) or _id(picture) == _id(service):
-            yield _id(service), ImageService(version, level, *size)
-            if _id(picture) == _id(service):
+        if level or not id_of(picture) or id_of(picture) == id_of(service):
+            yield id_of(service), ImageService(version, level, *size)
+            if id_of(picture) == id_of(service):
                 return
-    yield _id(picture), ImageService()
+    yield id_of(picture), ImageService()
 
 
 def _issue(file: File, manifest: dict[str, Any]) -> Issue:
     fields = {
         label.casefold(): _texts(entry.get("value"))
-        for entry in _objects(manifest, "metadata")
+        for entry in objects(manifest, "metadata")
         for label in _texts(entry.get("label"))
     }
     publication, labelled = split_label(next(iter(_texts(manifest.get("label"))), None))
     stated = [date for label in _DATE_LABELS for date in fields.get(label, ()) if catalogued_date(date)]
     # navDate must be a full date even where only the year is known, so it comes last.
     date = next(filter(None, [labelled, *stated, *_texts(manifest.get("navDate"))]), None)
-    id = issue_id(file, publication, date, [_id(manifest)] if is_remote(_id(manifest)) else [])
+    id = issue_id(file, publication, date, [id_of(manifest)] if is_remote(id_of(manifest)) else [])
     return Issue(id, publication, date, sole_language(map(language_code, fields.get("language", ()))))
-
-
-def _objects(parent: Any, *names: str) -> list[dict[str, Any]]:
-    """Version 2 allows one value for a list, and an address for an object."""
-    values = [parent.get(name) for name in names] if isinstance(parent, dict) else []
-    items = [item for value in values for item in (value if isinstance(value, list) else [value])]
-    return [{"id": item} if isinstance(item, str) else item for item in items if isinstance(item, dict | str)]
-
-
-def _id(resource: dict[str, Any]) -> str:
-    return str(resource.get("id") or resource.get("@id") or "")
 
 
 def _texts(value: Any) -> list[str]:

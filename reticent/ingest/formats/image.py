@@ -49,8 +49,8 @@ def _pages(file: File) -> list[PageText]:
     return pages
 
 
-def ocr(image: Image.Image, file: File) -> PageText:
-    """What Tesseract made of the same pixels before is taken from the cache."""
+def ocr(image: Image.Image, file: File, *, column: bool = False) -> PageText:
+    """What Tesseract made of the same pixels before is taken from the cache. A `column` has no layout."""
     program = shutil.which("tesseract")
     if not program:
         raise InputError(
@@ -66,13 +66,15 @@ def ocr(image: Image.Image, file: File) -> PageText:
             f"(`apt install tesseract-ocr-{absent[0]}`), or choose among {', '.join(installed)} "
             "with --ocr-languages."
         )
-    picture = _png(image)
+    picture, options = _png(image), [languages, *(["--psm", "6"] if column else [])]
     kept = (
-        cache_folder() / "tesseract" / hashlib.sha256(f"{version} {languages}".encode() + picture).hexdigest()
+        cache_folder()
+        / "tesseract"
+        / hashlib.sha256(" ".join([version, *options]).encode() + picture).hexdigest()
     )
     if not kept.exists():
         kept.parent.mkdir(exist_ok=True)
-        command = [program, "stdin", "stdout", "-l", languages, "-c", "tessedit_create_hocr=1"]
+        command = [program, "stdin", "stdout", "-l", *options, "-c", "tessedit_create_hocr=1"]
         write_atomically(kept, _run(command, picture, file))
     page = hocr.pages_in(etree.fromstring(kept.read_bytes(), etree.HTMLParser(encoding="utf-8")))[0]
     page.image_name = None

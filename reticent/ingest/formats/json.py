@@ -9,9 +9,9 @@ from itertools import chain, islice
 from typing import Any
 
 from reticent.core.errors import InputError
-from reticent.ingest.files import File, NoDocuments
+from reticent.ingest.files import HEAD, File, NoDocuments
 from reticent.ingest.header import SEARCHED_ROWS, Columns, MissingColumn, TableRow, missing_columns
-from reticent.ingest.registry import FileFormat, Match
+from reticent.ingest.registry import FileFormat, FileHead, Match
 
 OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"(?:[^"\n]*)"\s*:')
 _DEEPEST = 50
@@ -20,6 +20,21 @@ _SPACE = re.compile(r"\s*")
 
 class NoRows(MissingColumn, NoDocuments):
     """One object that is no row: some other program's file."""
+
+
+def _probe(head: FileHead) -> Match | None:
+    """Prose may begin with a brace, so a file that is named as text must be JSON as far as its head goes."""
+    if not OPENING.match(head.text):
+        return None
+    if head.file.suffix in (".txt", ".text", ".md"):
+        try:
+            json.JSONDecoder(strict=False).raw_decode(head.text.lstrip())
+        except json.JSONDecodeError as error:
+            cut_short = "Unterminated" in error.msg or error.pos >= len(head.text.strip()) - len("false")
+            return Match.CONTENT if cut_short and len(head.content) >= HEAD else None
+        except (RecursionError, ValueError):
+            pass
+    return Match.CONTENT
 
 
 def _rows(file: File, wanted: Columns) -> Iterator[TableRow]:
@@ -134,7 +149,7 @@ _DECODER = json.JSONDecoder(
     object_pairs_hook=_distinct, parse_constant=_finite, parse_float=_finite, strict=False
 )
 FORMAT = FileFormat(
-    probe=lambda head: Match.CONTENT if OPENING.match(head.text) else None,
+    probe=_probe,
     suffixes=(".json", ".jsonl", ".ndjson"),
     rows=_rows,
     has_null=True,

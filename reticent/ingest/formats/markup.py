@@ -14,6 +14,7 @@ LARGEST_NUMBER = 1e9
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
 _META_CHARSET = re.compile(rb"""<meta[^>]*charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|span|div|p|a)\b([^<>]*)/>", re.IGNORECASE)
+_STYLING = re.compile(r"</?(?:font|[biua]|em|strong|small|big|tt|nobr)(?:\s[^<>]*)?>", re.IGNORECASE)
 
 
 class _Nothing(etree.Resolver):
@@ -23,11 +24,7 @@ class _Nothing(etree.Resolver):
         return self.resolve_string(" ", context)
 
 
-def parse_xml(file: File, *, keep_space: bool = True) -> Element:
-    content = file.content()
-    declared = marked_encoding(content) or _DECLARED.match(content)
-    if not declared and file.settings.encoding:
-        content = file.text().encode()
+def safe_parser(*, keep_space: bool = False) -> Any:
     parser = etree.XMLParser(
         resolve_entities="internal",
         load_dtd=False,
@@ -38,6 +35,15 @@ def parse_xml(file: File, *, keep_space: bool = True) -> Element:
         remove_blank_text=not keep_space,
     )
     parser.resolvers.add(_Nothing())
+    return parser
+
+
+def parse_xml(file: File, *, keep_space: bool = True) -> Element:
+    content = file.content()
+    declared = marked_encoding(content) or _DECLARED.match(content)
+    if not declared and file.settings.encoding:
+        content = file.text().encode()
+    parser = safe_parser(keep_space=keep_space)
     try:
         root = etree.fromstring(content.lstrip() if content[:1].isspace() else content, parser)
     except etree.XMLSyntaxError as error:
@@ -49,7 +55,8 @@ def parse_xml(file: File, *, keep_space: bool = True) -> Element:
     return root
 
 
-def parse_html(file: File) -> Element:
+def parse_html(file: File, *, styling: bool = True) -> Element:
+    """Old pages leave their `styling` tags open, by the hundred, which nests them past the parser's limit."""
     head = file.head()
     declared = _DECLARED.match(head) or _META_CHARSET.search(head)
     encoding = declared[1].decode().lower() if declared else None
@@ -57,6 +64,7 @@ def parse_html(file: File) -> Element:
     text = file.text("cp1252" if encoding in ("iso-8859-1", "latin1") else encoding)
     if text.lstrip().startswith("<?xml") and "</html" not in text[-2000:]:
         raise cut_off(file, text)
+    text = text if styling else _STYLING.sub("", text)
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True, remove_pis=True)
     root = etree.fromstring(_SELF_CLOSED.sub(r"<\1\2></\1>", text).encode() or b" ", parser)
     for fault in parser.error_log.filter_from_fatals():

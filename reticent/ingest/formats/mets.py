@@ -1,14 +1,18 @@
 """METS: an issue's articles, cut from the pages that it names."""
 
 import logging
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from reticent.core.documents import ImageService
-from reticent.ingest.files import File, NoDocuments, ReadResult
+from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.formats import alto
 from reticent.ingest.formats.markup import Element, name_of, number, parse_xml, whole_number
-from reticent.ingest.formats.mets_structure import Structure, kind_of
+from reticent.ingest.formats.mets_structure import Structure, embedded_alto, embedded_name, kind_of
 from reticent.ingest.formats.mods import Description, describe
 from reticent.ingest.issues import (
     Article,
@@ -20,10 +24,11 @@ from reticent.ingest.issues import (
     issue_id,
     sole_language,
     split_label,
+    stated,
 )
 from reticent.ingest.page_text import PageText, WordRange, compose
 from reticent.ingest.pages import LoadedPages, PageEntry, load_pages
-from reticent.ingest.references import is_image
+from reticent.ingest.references import is_image, is_scan, resolve, sidecars
 from reticent.ingest.registry import FileFormat
 
 _log = logging.getLogger(__name__)
@@ -40,19 +45,56 @@ def _read(file: File) -> Iterator[ReadResult]:
 
 
 def _issue(file: File, root: Element) -> Iterator[ReadResult]:
+    embedded = {}
     for held in root.iterfind("{*}fileSec//{*}file/{*}FContent/.."):
-        if held.get("ID") and held.find("{*}FLocat") is None:
+        if (page := embedded_alto(held)) is not None:
+            embedded[embedded_name(held)] = alto.pages_in(page, file)
+        elif held.get("ID") and held.find("{*}FLocat") is None:
             yield file.failed(
-                f'{file}, line {held.sourceline}: "{held.get("ID")}" is embedded in the METS, where it '
-                "is not read. Deliver it as a file of its own."
+                f'{file}, line {held.sourceline}: "{held.get("ID")}" is embedded in the METS, where only '
+                "ALTO is read. Deliver it as a file of its own."
             )
-    mets = _Mets(file, root)
+    mets = contents = _Mets(file, root)
+    entries, home = mets.entries(), file
+    if not mets.structure.articles and (path := _table_of_contents(file)):
+        yield Claim(path)
+        contents = _Mets(file.at(path), parse_xml(file.at(path), keep_space=False))
+        home = contents.home(file)
+        entries = _with_uncited(contents.entries(), home, entries, file)
     others = (listed.reference for listed in mets.structure.files.values() if listed.role != "text")
-    loaded = load_pages(file, mets.entries(), others)
+    loaded = load_pages(home, entries, others, embedded)
     yield from loaded.items
     if loaded.pages:
-        articles = mets.articles(loaded) if file.settings.articles else []
-        yield from issue_documents(file, mets.issue(), loaded.pages, articles)
+        yield from (Claim(path) for path in sidecars(file) if is_scan(path.name))
+        articles = contents.articles(loaded) if file.settings.articles else []
+        issue, more = mets.issue(), contents.issue()
+        issue = replace(
+            issue, publication=issue.publication or more.publication, date=issue.date or more.date
+        )
+        yield from issue_documents(file, issue, loaded.pages, articles)
+
+
+def _table_of_contents(file: File) -> Path | None:
+    """Gallica's manifest lists the pages, and a second METS in `toc/` the articles."""
+    paths = [path for path in file.path.parent.glob("[tT][oO][cC]/*.xml") if not path.is_symlink()]
+    return paths[0] if len(paths) == 1 and b"mets" in file.at(paths[0]).head().lower() else None
+
+
+def _with_uncited(cited: list[PageEntry], home: File, every: list[PageEntry], file: File) -> list[PageEntry]:
+    """The pages of a table of contents, with the manifest's numbers and images, and those that it lacks."""
+
+    def moved(entry: PageEntry) -> PageEntry:
+        def seen(name: str) -> str:
+            return os.path.relpath(path, home.path.parent) if (path := resolve(file, name)) else name
+
+        return replace(entry, texts=[*map(seen, entry.texts)], images=[*map(seen, entry.images)])
+
+    left = {resolve(file, entry.texts[0]) or entry.number: moved(entry) for entry in every if entry.texts}
+    found = [
+        (entry, left.pop(resolve(home, entry.texts[0]) or 0, None) if entry.texts else None)
+        for entry in cited
+    ]
+    return [*(replace(own, texts=entry.texts) if own else entry for entry, own in found), *left.values()]
 
 
 class _Mets:
@@ -93,6 +135,11 @@ class _Mets:
             entries.append(PageEntry(position, texts, images, others, services))
         return entries
 
+    def home(self, manifest: File) -> File:
+        """Where its references start from: its own folder, or that of the manifest."""
+        texts = [listed.reference for listed in self.structure.files.values() if listed.role == "text"]
+        return self._file if any(resolve(self._file, name) for name in texts[:5]) else manifest
+
     def issue(self) -> Issue:
         containers = [
             division for tree in self.structure.trees for division in _containers(tree, self._divisions)
@@ -102,12 +149,13 @@ class _Mets:
         records += [record for id, record in self._records.items() if id not in used]
         labels = [split_label(element.get("LABEL")) for element in (self._root, *containers)]
         titles = [*(record.host for record in records), *(split_label(record.title)[0] for record in records)]
-        publication = next(filter(None, [*titles, *(name for name, _ in labels)]), None)
+        names = list(filter(None, [*titles, *(name for name, _ in labels)]))
+        publication = next(filter(stated, names), None)
         dates = [date for record in records for date in record.dates]
         dates += [split_label(division.get("ORDERLABEL"))[1] or "" for division in containers]
         date = _most_precise([*dates, *(date for _, date in labels)])
         identity = [self._root.get("OBJID"), *(name for record in records for name in record.identifiers)]
-        id = issue_id(self._file, publication, date, identity)
+        id = issue_id(self._file, next(iter(names), None), date, identity)
         return Issue(
             id, publication, date, sole_language(code for record in records for code in record.languages)
         )
@@ -141,7 +189,7 @@ class _Mets:
         self, position: int, unit: Element, ranges: list[WordRange], loaded: LoadedPages, incomplete: bool
     ) -> Article:
         records = self._described(unit)
-        label = " ".join(unit.get("LABEL", "").split())
+        label = stated(" ".join(unit.get("LABEL", "").split()))
         issues = [division for division in unit.iterancestors("{*}div") if kind_of(division) == "issue"]
         dates = [date for division in issues for record in self._described(division) for date in record.dates]
         return Article(
@@ -149,7 +197,7 @@ class _Mets:
             "advertisement" if re.match("(?:free)?ad", kind_of(unit)) else kind_of(unit),
             ranges,
             label
-            or next((record.title for record in records if record.title), None)
+            or next((record.title for record in records if stated(record.title)), None)
             or self._headline(unit, loaded),
             sole_language(code for record in records for code in record.languages),
             next(filter(is_day, dates), None),
@@ -189,13 +237,13 @@ class _Mets:
 
     def _page_numbers(self) -> list[int]:
         """The place in the issue. ORDERLABEL is what OCR made of the printed number, and often wrong."""
-        stated = [
+        given = [
             whole_number(division.get("ORDER"))
             or next((one.page for one in self._described(division) if one.page), 0)
             for division in self._divisions
         ]
-        sound = all(position > 0 for position in stated) and len(set(stated)) == len(stated)
-        return stated if sound else list(range(1, len(stated) + 1))
+        sound = all(position > 0 for position in given) and len(set(given)) == len(given)
+        return given if sound else list(range(1, len(given) + 1))
 
     def _described(self, division: Element) -> list[Description]:
         ids = (division.get("DMDID") or division.get("MDID") or "").split()

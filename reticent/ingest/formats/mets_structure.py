@@ -1,11 +1,15 @@
 """The files, pages and articles that a METS lists, and the links between them."""
 
 import re
+from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
-from reticent.ingest.formats.markup import Element, attribute
+from lxml import etree
+
+from reticent.ingest.formats.markup import Element, attribute, name_of, safe_parser
 from reticent.ingest.issues import is_article
 from reticent.ingest.references import is_image
 
@@ -61,6 +65,20 @@ def kind_of(division: Element) -> str:
     return division.get("TYPE", "").lower().rpartition(":")[2]
 
 
+def embedded_name(file: Element) -> str:
+    """A reference to a text that the METS holds itself. No file can have it as its name."""
+    return f"\0{file.get('ID')}"
+
+
+def embedded_alto(file: Element) -> Element | None:
+    """As XML, or in Base64."""
+    if encoded := file.findtext("{*}FContent/{*}binData"):
+        with suppress(ValueError, etree.XMLSyntaxError):
+            root = etree.fromstring(b64decode(encoded), safe_parser())
+            return root if name_of(root) == "alto" else None
+    return file.find("{*}FContent/{*}xmlData/{*}alto")
+
+
 def _label(tree: Element) -> str:
     return f"{tree.get('TYPE')} {tree.get('LABEL')} {tree.get('ID')}".lower()
 
@@ -69,7 +87,7 @@ def _listed(file: Element) -> FileEntry | None:
     places = [attribute(place, "href") or place.get("LOCREF") for place in file.iterchildren("{*}FLocat")]
     reference = min(filter(None, places), key=lambda place: place.startswith("http"), default=None)
     if not reference:
-        return None
+        return None if embedded_alto(file) is None else FileEntry(embedded_name(file), "text", 0)
     media = file.get("MIMETYPE", "").lower()
     use = (file.get("USE") or file.getparent().get("USE") or file.getparent().get("ID") or "").lower()
     name = reference.lower()

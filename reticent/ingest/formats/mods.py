@@ -20,7 +20,7 @@ class Description:
 
 
 def describe(section: Element) -> Description:
-    record = section.find(".//{*}mods")
+    record = next(section.iter("{*}mods"), None)
     if record is None:
         title, dates, languages, identifiers = (
             tuple(_texts(section, f".//{{*}}{name}")) for name in ("title", "date", "language", "identifier")

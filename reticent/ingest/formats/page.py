@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from reticent.core.errors import InputError
 from reticent.ingest.files import File
 from reticent.ingest.formats.markup import Element, name_of, number, parse_xml, whole_number
-from reticent.ingest.page_text import BLOCK, LINE, Box, PageText, box_around, scaled_confidence
+from reticent.ingest.page_text import BLOCK, LINE, SPACE, Box, PageText, box_around, scaled_confidence
 from reticent.ingest.registry import FileFormat
 
 _REGIONS = ("{*}TextRegion", "{*}TableCell")
@@ -39,7 +39,7 @@ def _references(group: Element) -> Iterator[str]:
 def _region(region: Element, page: PageText) -> None:
     if not name_of(region).endswith(("Region", "TableCell")):
         return
-    start = len(page.words)
+    start, row = len(page.words), -1
     page.gap(BLOCK)
     lines = [(line, _line_text(line)) for line in _by_index(region.iterchildren("{*}TextLine"))]
     own = _reading(region)[0]
@@ -54,9 +54,31 @@ def _region(region: Element, page: PageText) -> None:
     else:
         for line, text in lines:
             _line(line, text, page)
-    for inner in _by_index(region):
+    cells = {inner: place for inner in region if (place := _cell_place(inner))}
+    for inner in [
+        *sorted(cells, key=cells.__getitem__),
+        *(one for one in _by_index(region) if one not in cells),
+    ]:
+        first = len(page.words)
         _region(inner, page)
-    page.spans[region.get("id")] = start, len(page.words)
+        if inner in cells and start < first < len(page.words):
+            page.words[first] = (SPACE if cells[inner][0] == row else LINE, *page.words[first][1:])
+        row = cells[inner][0] if inner in cells and first < len(page.words) else row
+    # A reading order may list a table's cells by column, so each stands for the whole table.
+    for part in region, *cells:
+        page.spans[part.get("id")] = start, len(page.words)
+
+
+def _cell_place(region: Element) -> tuple[int, int] | None:
+    """Its row and column, as PAGE or as Transkribus gives them."""
+    role = region.find("{*}Roles/{*}TableCellRole")
+    given = (
+        (region.get("row"), region.get("col"))
+        if role is None
+        else (role.get("rowIndex"), role.get("columnIndex"))
+    )
+    row, column = map(whole_number, given)
+    return None if row is None or column is None else (row, column)
 
 
 def _line(line: Element, text: str, page: PageText) -> None:

@@ -19,8 +19,9 @@ from reticent.ingest.files import Claim, File, ReadResult
 from reticent.ingest.formats.image import ocr
 from reticent.ingest.issues import Issue, issue_documents, split_label
 from reticent.ingest.page_text import PageText
+from reticent.ingest.pages import copies
 from reticent.ingest.reading_order import TextBox, lay_out
-from reticent.ingest.references import image_location, sidecar_images
+from reticent.ingest.references import image_location, is_image, sidecar_images
 from reticent.ingest.registry import FileFormat, FileHead, Match
 
 _log = logging.getLogger(__name__)
@@ -48,6 +49,7 @@ def _read(file: File) -> Iterator[ReadResult]:
     if alone and (scans := sidecar_images(file)):
         pages[0].image = image_location(file, scans)
         yield from map(Claim, scans)
+    yield from (Claim(path) for path in copies(file, pages) if not failures and not is_image(path.name))
     yield from issue_documents(file, _issue(file), pages, alone=alone)
 
 

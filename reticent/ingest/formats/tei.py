@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from reticent.core.languages import language_code
 from reticent.ingest.files import Claim, File, ReadResult
@@ -18,7 +19,7 @@ _GAPS = {
     **dict.fromkeys(("l", "line", "item", "row", "speaker", "salute", "signed", "addrLine"), LINE),
     **dict.fromkeys(("cell", "space", "gap", "label"), SPACE),
 }
-_SILENT = {"teiHeader", "figDesc", "desc", "del", "index", "include"}
+_SILENT = {"teiHeader", "figDesc", "desc", "del", "index", "include", "ex"}
 _UNPRINTED = {"del", "corr", "reg", "expan", "rdg"}
 """Among alternatives, these are the editor's or another witness's."""
 _ASIDES = {"note", "fw"}
@@ -107,7 +108,11 @@ class _Flow:
         else:
             self._write(element.text, unit, aside)
             for child in element:
-                if name_of(child) not in _SILENT:
+                if name_of(child) == "supplied":
+                    self._write(
+                        "[…]" * bool(text_of(child)) * (child.get("reason") != "omitted"), unit, aside
+                    )
+                elif name_of(child) not in _SILENT and not _is_editorial(child):
                     self.read(child, unit, aside)
                 self._write(child.tail, unit, aside)
                 if not child.tail and _parted(child, child.getnext()):
@@ -145,6 +150,13 @@ class _Flow:
             page.gap(LINE)
 
 
+def _is_editorial(element: Element) -> bool:
+    """A note that names who is responsible for it is an editor's, unless it is the author."""
+    said = f"{element.get('type', '')} {element.get('resp', '')}".lower()
+    by_another = element.get("resp") and "auth" not in said
+    return name_of(element) == "note" and bool("editor" in said or "comment" in said or by_another)
+
+
 def _parted(one: Element, following: Element | None) -> bool:
     """Tokenised texts may leave out the space between words and between sentences."""
     if following is None or name_of(following) not in ("w", "s") or name_of(one) not in ("w", "s", "pc"):
@@ -174,17 +186,28 @@ def _issue(root: Element, id: str) -> Issue:
     dates = [*root.iterfind(described + "{*}date"), *root.iterfind("{*}text//{*}docDate")]
     for event in ("correspAction", "creation"):
         dates += root.findall(f"{{*}}teiHeader//{{*}}{event}/{{*}}date")
-    written = (
-        date.get("when") or date.get("when-iso") or date.get("value") or text_of(date) for date in dates
-    )
+    written, bounds = next(filter(lambda found: found[0], map(_date, dates)), (None, None))
     text = root.find("{*}text")
     return Issue(
         id,
         text_of(journals[0]) if journals else None,
-        next(filter(None, written), None),
+        written,
         language_code(None if text is None else attribute(text, "lang")),
         text_of(root.find("{*}teiHeader/{*}fileDesc/{*}titleStmt/{*}title")),
+        {"date_range": bounds},
     )
+
+
+def _date(date: Element) -> tuple[str | None, str | None]:
+    """A range gives what its ends share, or else its first year. It is also kept whole."""
+    ends = [
+        date.get(one) or date.get(other) or "" for one, other in (("notBefore", "from"), ("notAfter", "to"))
+    ]
+    if (when := date.get("when") or date.get("when-iso") or date.get("value")) or not any(ends):
+        return when or text_of(date), None
+    first, last = ((end or max(ends)).split("-") for end in ends)
+    shared = [one for one, _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))]
+    return "-".join(shared or first[:1]), "/".join(end or ".." for end in ends)
 
 
 FORMAT = FileFormat(roots=("tei", "tei.2", "teicorpus"), other_suffixes=(".teip5",), read=_read)

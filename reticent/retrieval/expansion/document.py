@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
 from reticent.index.index import Ranking
 from reticent.retrieval.pool import Features, Pool
 from reticent.retrieval.query import Query
@@ -18,10 +16,8 @@ class Document(Retriever):
         return [self.query.start(in_documents, self.query, self.query.grams)]
 
     def features(self, pool: Pool) -> Features:
-        query, documents = self.query, [passage.document for passage in pool.passages]
-        distinct = list(dict.fromkeys(documents))
-        scores = dict(zip(distinct, query.index.document_scores(query.grams, distinct), strict=True))
-        return {"document": np.array([scores[name] for name in documents]) / query.attainable(query.grams)}
+        scores = self.query.index.document_scores(self.query.grams, pool.ids)
+        return {"document": scores / self.query.attainable(self.query.grams)}
 
 
 def in_documents(query: Query, grams: Mapping[str, float]) -> Ranking:

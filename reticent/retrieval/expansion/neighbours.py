@@ -7,7 +7,6 @@ from functools import cache
 from reticent.core.documents import Passage, Span
 from reticent.retrieval.pool import Ranked
 from reticent.retrieval.retriever import Retriever
-from reticent.text.quality import quality
 from reticent.text.spans import widened
 
 
@@ -22,9 +21,7 @@ class Neighbours(Retriever):
                 document = text_of(passage.document, passage.version)
                 start, end = widened(document, Span(passage.start, passage.end), limit)
                 text = document[start:end]
-                kept.append(
-                    replace(passage, start=start, end=end, text=text, quality=quality(text, passage.language))
-                )
+                kept.append(replace(passage, start=start, end=end, text=text, quality=None))
                 yield row._replace(passage=kept[-1])
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Literal
 
 from reticent.core.citations import Citation
@@ -11,7 +12,6 @@ from reticent.core.errors import UsageError
 from reticent.core.evidence import Filters, checked_question
 from reticent.core.mentions import Mention, Mentions, Spelling
 from reticent.core.queries import QueryError
-from reticent.index import selection
 from reticent.index.index import Index
 from reticent.index.positions import Group
 from reticent.retrieval.finding.plan import Expansion, matches, run_of
@@ -20,7 +20,7 @@ from reticent.text.spans import enclosing, widened
 from reticent.text.views import fold
 
 Sort = Literal["relevance", "date"]
-_QUOTED, _AT_ONCE, _FEW = 300, 200, 500
+_QUOTED, _AT_ONCE, _FEW, _RUNNING_ON = 300, 200, 500, 600
 
 
 class Finder:
@@ -31,7 +31,7 @@ class Finder:
     ) -> None:
         if not query.strip():
             raise QueryError("empty")
-        self._index, self._query, self._filters = index, query, selection.checked(filters)
+        self._index, self._query, self._filters = index, query, index.checked(filters)
         unticked = [without] if isinstance(without, str) else without
         self._expansion = Expansion(index, exact, set(map(fold, unticked)))
         self._wanted = self._expansion.of(parse(checked_question(query)))
@@ -73,13 +73,28 @@ class Finder:
 
     def _read(self, entries: list[int]) -> Iterator[Mention]:
         for first in range(0, len(entries), _AT_ONCE):
-            yield from map(self._mention, self._index.documents_of(entries[first : first + _AT_ONCE]))
+            some = entries[first : first + _AT_ONCE]
+            yield from map(self._mention, some, self._index.documents_of(some))
+
+    @cached_property
+    def _sections(self) -> list[int]:
+        return self._index.positions.sections_with(self._expansion.sought)
 
     def matches(self, text: str) -> tuple[Span, ...]:
         return matches(text, self._expansion.sought)
 
-    def _mention(self, document: Document) -> Mention:
-        found = self.matches(document.text)
+    def _mention(self, entry: int, document: Document) -> Mention:
+        """Of a long document, only the sections that match are read."""
+        sections, text = self._index.positions.sections, document.text
+        places = [Span(0, len(text))]
+        if entry in sections:
+            places = self._index.places(id for id in self._sections if sections[id] == entry)
+        found = tuple(
+            Span(start + span.start, start + span.end)
+            for start, end in places
+            for span in self.matches(text[start : end + _RUNNING_ON])
+            if span.start < end - start
+        )
         return Mention(document.id, found, Citation.within(document, _quoted(document.text, found)))
 
     def _spellings(self, result: Group) -> Iterator[Spelling]:

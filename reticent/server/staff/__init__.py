@@ -2,15 +2,16 @@
 
 from fastapi import Depends, FastAPI
 
-from reticent.server.staff import documents, labels, sessions
+from reticent.server.staff import documents, drafts, labels, removals, sessions
 
 
 def admit_staff(app: FastAPI, token: str | None) -> None:
     app.state.sessions = sessions.Sessions(token) if token else None
     if not token:
         return
+    app.add_exception_handler(sessions.Interrupted, sessions.hold)
     app.include_router(sessions.router, prefix="/staff", include_in_schema=False)
-    for router in (documents.router, labels.router):
+    for router in (documents.router, removals.router, labels.router, drafts.router):
         app.include_router(
             router, prefix="/staff", include_in_schema=False, dependencies=[Depends(sessions.staff_only)]
         )

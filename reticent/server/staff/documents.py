@@ -1,5 +1,7 @@
-"""Staff look after the archive: its state, corrections and withdrawals."""
+"""Staff look after the archive: its state, its texts and their corrections."""
 
+import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any, Literal
@@ -7,6 +9,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
 
+from reticent.core.documents import Span
 from reticent.core.errors import UsageError
 from reticent.corpora.corrected import SIDES
 from reticent.server.enquiries import Place
@@ -16,10 +19,12 @@ from reticent.server.replies import TheVisit, Visit, json_lines
 from reticent.server.scans import scans_of
 from reticent.server.standing import calibration_standing
 from reticent.store.corrections import Correction
-from reticent.store.merging import Difference
+from reticent.store.merging import edits, placed
 
 _CORRECTIONS_A_PAGE = 50
 _CONTEXT = 300
+_PART, _PARTS_A_PAGE, _PART_END = 600, 30, re.compile(r"[.!?]\s+|\n")
+_saving = threading.Lock()
 
 router = APIRouter()
 
@@ -27,6 +32,8 @@ router = APIRouter()
 class CorrectionForm(Place):
     text: str = ""
     note: str = ""
+    remove: bool = False
+    """Confirms that the words are to go, with none in their place."""
 
 
 @router.get("/status")
@@ -42,10 +49,14 @@ def status(visit: TheVisit) -> Response:
 
 
 @router.get("/document")
-def find(visit: TheVisit, document: str) -> Response:
-    found = visit.room.document(document)
-    return visit.redirect(
-        "/quote", document=found.id, version=found.version, start=0, end=min(len(found.text), 600)
+def whole_text(visit: TheVisit, document: str, start: Annotated[int, Query(ge=0)] = 0) -> Response:
+    found = visit.room.document(typed_id(visit, document))
+    text, parts = found.text, list[Span]()
+    while start < len(text) and len(parts) < _PARTS_A_PAGE:
+        bound = _PART_END.search(text, start + _PART, start + 2 * _PART)
+        parts.append(Span(start, start := bound.end() if bound else min(start + 2 * _PART, len(text))))
+    return visit.page(
+        "staff/document", document=found, stretches=parts, later=start if start < len(text) else None
     )
 
 
@@ -59,12 +70,21 @@ def correct(visit: TheVisit, form: Annotated[CorrectionForm, Form()]) -> Respons
     before = visit.room.document(form.document, form.version, form.span).text[form.start : form.end]
     # Browsers send every line break as CR LF, which would otherwise count as a correction.
     text = form.text if "\r\n" in before else form.text.replace("\r\n", "\n")
-    try:
-        visit.room.archive.correct(
-            form.document, form.start, form.end, text, version=form.version, note=form.note
-        )
-    except UsageError as error:
-        return _correction_page(visit, form, status=422, text=text, note=form.note, error=error)
+    archive, made = visit.room.archive, (form.version, form.start, before, text, "active")
+    # A double click sends the form twice.
+    with _saving:
+        if not text.strip() and not form.remove:
+            return _correction_page(visit, form, status=422, text=text, note=form.note, error=None)
+        try:
+            if all(
+                (c.version, c.start, c.before, c.after, c.status) != made
+                for c in archive.corrections(form.document)
+            ):
+                archive.correct(
+                    form.document, form.start, form.end, text, version=form.version, note=form.note
+                )
+        except UsageError as error:
+            return _correction_page(visit, form, status=422, text=text, note=form.note, error=error)
     return visit.redirect("/staff/corrections", done="corrected")
 
 
@@ -87,28 +107,16 @@ def twins(visit: TheVisit, side: Literal["ocr", "clean"]) -> Response:
 
 @router.post("/revert")
 def revert(visit: TheVisit, correction: Annotated[int, Form()]) -> Response:
-    with declined():
-        visit.room.archive.revert(correction)
+    archive = visit.room.archive
+    with _saving, declined():
+        if not any(one.id == correction and one.status == "reverted" for one in archive.corrections()):
+            archive.revert(correction)
     return visit.redirect("/staff/corrections", done="reverted")
 
 
-@router.get("/withdrawn")
-def withdrawn(visit: TheVisit, done: Literal["withdrawn", "restored"] | None = None) -> Response:
-    return visit.page("staff/withdrawn", documents=visit.room.archive.withdrawn(), done=done)
-
-
-@router.post("/withdraw")
-def withdraw(visit: TheVisit, document: Annotated[str, Form()]) -> Response:
-    with declined():
-        visit.room.archive.withdraw(document)
-    return visit.redirect("/staff/withdrawn", done="withdrawn")
-
-
-@router.post("/restore")
-def restore(visit: TheVisit, document: Annotated[str, Form()]) -> Response:
-    with declined():
-        visit.room.archive.restore(document)
-    return visit.redirect("/staff/withdrawn", done="restored")
+def typed_id(visit: Visit, id: str) -> str:
+    """Pasting brings spaces along, though an id may also have its own."""
+    return id if visit.room.archive.store.versions.head(id) else id.strip()
 
 
 @contextmanager
@@ -123,7 +131,7 @@ def declined() -> Iterator[None]:
 def _edits(correction: Correction) -> Iterator[tuple[str, str]]:
     """The correction in stretches, each as it was and as it became."""
     before, after, done = correction.before, correction.after, 0
-    for old, new in Difference(before, after).edits():
+    for old, new in edits(before, after):
         yield before[done : old.start], before[done : old.start]
         yield before[old.start : old.end], after[new.start : new.end]
         done = old.end
@@ -133,4 +141,10 @@ def _edits(correction: Correction) -> Iterator[tuple[str, str]]:
 def _correction_page(visit: Visit, place: Place, **values: Any) -> Response:
     document = visit.room.document(place.document, place.version, place.span)
     shown = excerpt(document, place.span, context=_CONTEXT, scans=scans_of(document, place.span))
-    return visit.page("staff/correct", image_origins=image_origins([shown]), shown=shown, **values)
+    now, latest = visit.room.document(place.document), None
+    if now.version != place.version:
+        span = placed(document.text, place.span, now.text)
+        latest = {"document": now.id, "version": now.version} | (span._asdict() if span else {})
+    return visit.page(
+        "staff/correct", image_origins=image_origins([shown]), shown=shown, latest=latest, **values
+    )

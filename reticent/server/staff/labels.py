@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from reticent.core.answers import Finding
 from reticent.core.citations import Citation
 from reticent.core.errors import UsageError
+from reticent.eval.drafting import Drafting
 from reticent.eval.labelling import Labelling, Verdict, questions_in
 from reticent.server.excerpts import image_origins, passages_of, quotes_of
 from reticent.server.replies import TheVisit, Visit, json_lines
@@ -30,9 +31,24 @@ class Mark(BaseModel):
 
 @router.get("/labels")
 def sample(visit: TheVisit, drawn: int | None = None) -> Response:
+    return _sample_page(visit, drawn=drawn, typed="", error=None)
+
+
+def _sample_page(visit: Visit, **values: Any) -> Response:
     labels = Labelling(visit.room.archive).labels()
     counts = Counter(label.verdict for label in labels)
-    return visit.page("staff/labels", labels=labels, counts=counts, drawn=drawn, logged=_has_log(visit.room))
+    drafts = Counter(draft.status for draft in Drafting(visit.room.archive).drafts())
+    calibration = visit.room.archive.calibration
+    risk = calibration.risk if calibration and calibration.threshold is not None else 0.2
+    return visit.page(
+        "staff/labels",
+        labels=labels,
+        counts=counts,
+        drafts=drafts,
+        risk=risk,
+        logged=_has_log(visit.room),
+        **values,
+    )
 
 
 @router.post("/labels")
@@ -45,8 +61,10 @@ def draw(
     pool, log = questions.splitlines(), visit.room.question_log
     if from_log and log and _has_log(visit.room):
         pool += questions_in(log)
-    with declined():
-        drawn = Labelling(visit.room.archive).draw(pool, size)
+    try:
+        drawn = Labelling(visit.room.archive).draw(pool, size, more=True)
+    except UsageError as error:
+        return _sample_page(visit, status=422, drawn=None, typed=questions, error=error)
     return visit.redirect("/staff/labels", drawn=drawn)
 
 
@@ -102,6 +120,7 @@ def _candidate_page(visit: Visit, id: str | None, **values: Any) -> Response:
         quotes=quotes,
         nearest=passages_of(archive, nearest, answer.question),
         waiting=len(waiting),
+        earlier=labelling.earlier(id or waiting[0]),
         **values,
     )
 

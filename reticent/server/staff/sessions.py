@@ -3,28 +3,37 @@
 import hmac
 import secrets
 import time
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Depends, Form, Request
 from fastapi.responses import Response
+from pydantic import BaseModel, ValidationError
+from starlette.datastructures import FormData
 
 from reticent.core.errors import UsageError
 from reticent.server.problems import Problem
 from reticent.server.rates import Rate, client_of
-from reticent.server.replies import COOKIE, TheVisit
+from reticent.server.replies import COOKIE, TheVisit, Visit
 
 _SHORTEST_TOKEN = 16
 _SECONDS_SIGNED_IN = 12 * 3600
 _SIGN_INS_A_MINUTE = 10
+_Path = Literal["/staff/correct", "/staff/label", "/staff/labels", "/staff/draft"]
+_TYPED_INTO = get_args(_Path)
 
 router = APIRouter()
+
+
+class Held(BaseModel):
+    path: _Path
+    fields: list[tuple[str, str]]
 
 
 class Sessions:
     """Kept in memory: a restart, which a new token needs, signs everyone out."""
 
     def __init__(self, token: str) -> None:
-        if len(token) < _SHORTEST_TOKEN:
+        if len(token := token.strip()) < _SHORTEST_TOKEN:
             raise UsageError(
                 f"RETICENT_STAFF_TOKEN has {len(token)} characters and could be guessed. "
                 f"Use {_SHORTEST_TOKEN} or more, such as the output of: openssl rand -hex 24"
@@ -61,26 +70,60 @@ async def from_this_site(request: Request) -> None:
         raise Problem(403, "cross_site")
 
 
+class Interrupted(Exception):
+    """A form came from a session that has ended. What was typed into it is handed back."""
+
+    def __init__(self, path: _Path, fields: list[tuple[str, str]]) -> None:
+        self.held = Held(path=path, fields=fields)
+
+
 async def staff_only(visit: TheVisit) -> None:
-    request = visit.request
-    if visit.form_key is None:
-        raise Problem(403, "signed_out")
+    request, sent = visit.request, visit.request.method == "POST"
     await from_this_site(request)
-    if request.method == "POST" and not _same(str((await request.form()).get("form_key")), visit.form_key):
-        raise Problem(403, "cross_site")
+    form = await request.form() if sent else FormData()
+    if visit.form_key and (not sent or _same(str(form.get("form_key")), visit.form_key)):
+        return
+    if form.get("form_key") and (path := request.scope["path"]) in _TYPED_INTO:
+        raise Interrupted(
+            path, [(name, str(value)) for name, value in form.multi_items() if name != "form_key"]
+        )
+    raise Problem(403, "cross_site" if visit.form_key else "signed_out")
+
+
+async def hold(request: Request, interruption: Exception) -> Response:
+    assert isinstance(interruption, Interrupted)
+    return Visit(request).page("staff/sign_in", 403, refused=False, held=interruption.held)
 
 
 @router.get("")
 async def entrance(visit: TheVisit) -> Response:
-    return visit.redirect("/staff/status") if visit.form_key else visit.page("staff/sign_in", refused=False)
+    if visit.form_key:
+        return visit.redirect("/staff/status")
+    return visit.page("staff/sign_in", refused=False, held=None)
+
+
+@router.get("/")
+async def entrance_with_a_slash(visit: TheVisit) -> Response:
+    return visit.redirect("/staff")
 
 
 @router.post("", dependencies=[Depends(from_this_site)])
-async def sign_in(visit: TheVisit, token: Annotated[str, Form()] = "") -> Response:
-    session = visit.request.app.state.sessions.open(token, client_of(visit.request))
+async def sign_in(
+    visit: TheVisit, token: Annotated[str, Form()] = "", held: Annotated[str, Form()] = ""
+) -> Response:
+    sessions = visit.request.app.state.sessions
+    try:
+        typed = Held.model_validate_json(held) if held else None
+    except ValidationError as error:
+        raise Problem(422, "unreadable") from error
+    session = sessions.open(token.strip(), client_of(visit.request))
     if session is None:
-        return visit.page("staff/sign_in", 403, refused=True)
-    reply = visit.redirect("/staff/status")
+        return visit.page("staff/sign_in", 403, refused=True, held=typed)
+    # The form is shown once more, and is sent only by the hand of whoever has signed in.
+    visit.form_key = sessions.form_key(session)
+    reply = (
+        visit.page("staff/sign_in", refused=False, held=typed) if typed else visit.redirect("/staff/status")
+    )
     secure = visit.home.startswith("https:")
     reply.set_cookie(
         COOKIE, session, path=visit.prefix or "/", secure=secure, httponly=True, samesite="strict"

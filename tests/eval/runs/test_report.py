@@ -10,6 +10,7 @@ from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.questions import write_questions
 from reticent.eval.evaluation import evaluate
 from reticent.eval.report.differences import differences
+from tests.printing import lost_in_print
 
 MARKUP = '=1+1</script><img src=x onerror="document.title=1">$\\x{$'
 
@@ -82,3 +83,51 @@ def test_only_the_words_that_differ_are_marked():
 @given(st.text("ab \n"), st.text("ab \n"))
 def test_marking_loses_no_text(ocr, clean):
     assert ["".join(text for text, _ in side) for side in differences(ocr, clean)] == [ocr, clean]
+
+
+def test_the_printed_report_has_every_case_and_column(page, probed):
+    page.reload()
+    wanted = page.locator("thead th, .case summary bdi, .case b, summary:not(.case *)").all_text_contents()
+    assert len(wanted) > 100 and lost_in_print(page, wanted) == []
+    assert page.locator(".case[open]").count() == 0
+
+
+def test_on_a_phone_labels_are_legible_and_candidates_are_on_the_screen(page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    # Labels are 10 points, and a point is 4/3 of a pixel at the natural size.
+    assert page.evaluate("Math.min(...[...document.images].map(i => 40 / 3 * i.width / i.naturalWidth))") >= 9
+    box = page.locator(".candidate:visible").first.bounding_box()
+    assert box["width"] > 300 and box["x"] + box["width"] <= 390
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.reload()
+
+
+def test_words_are_sought_across_line_ends_and_not_in_labels(page, probed):
+    text = next(one["ocr"] for case in probed.cases for one in case["passages"] if "\n" in one["ocr"])
+    before, after = text.split("\n")[:2]
+    page.fill("[name=words]", f"{before[-8:]} {after[:8]}")
+    assert page.locator(".case:visible").count() > 0
+    page.fill("[name=words]", "gold answer")
+    assert page.locator(".case:visible").count() == 0
+    page.fill("[name=words]", "")
+
+
+def test_after_back_the_list_agrees_with_its_filter(page, probed):
+    page.select_option("[name=outcome]", "right")
+    page.goto("about:blank")
+    page.go_back()
+    chosen = page.input_value("[name=outcome]")
+    assert page.locator(".case:visible").count() == sum(chosen in ("", c["outcome"]) for c in probed.cases)
+    page.select_option("[name=outcome]", "")
+
+
+def test_a_run_gives_tables_figures_and_a_summary_for_a_paper(probed):
+    assert r"\toprule" in probed.latex() and r"\textless{}/script" in probed.latex("by_kind")
+    assert probed.markdown("at_risk").splitlines()[2].startswith("| Arm | Coverage at 20% risk |")
+    assert probed.figures()["risk_coverage"].axes[0].collections, "the curve has no band"
+    assert (probed.folder / "figures/risk_coverage.pdf").read_bytes().startswith(b"%PDF")
+    assert "<table>" in probed._repr_html_() and "<script" not in probed._repr_html_()
+    header = probed.report.read_text("utf-8").partition('class="finding"')[0]
+    assert probed.manifest["started"][:10] in header and "ocr.jsonl" in header

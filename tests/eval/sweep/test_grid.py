@@ -49,7 +49,7 @@ def test_a_variant_starts_from_the_first_preset_unless_it_names_one(grid_file):
 
 
 def test_another_corpus_replaces_all_of_the_grids_own():
-    grid = read_grid(EXAMPLES / "scanned.toml", "train", ocr=demo.OCR, questions=demo.QUESTIONS)
+    grid = read_grid(EXAMPLES / "presets.toml", "train", ocr=demo.OCR, questions=demo.QUESTIONS)
     assert [(source.ocr, source.clean) for source in grid.corpora.values()] == [(demo.OCR, None)]
     assert grid.split == "train"
 

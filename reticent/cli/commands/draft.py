@@ -1,0 +1,55 @@
+"""`reticent draft`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.output import emit, say
+from reticent.core.errors import ReticentError, UsageError
+
+
+def draft(
+    archive: ArchivePath,
+    count: Annotated[
+        int, typer.Option(metavar="N", min=0, help="How many more to draft. 0 drafts none.")
+    ] = 50,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed draws the same passages.")] = 0,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the drafts as a .jsonl file.")
+    ] = None,
+    accepted: Annotated[
+        bool, typer.Option("--accepted", help="Write only those that staff accepted.")
+    ] = False,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Have the language model draft questions, each with its answer and a near miss, for staff to review."""
+    from reticent.archive import Archive
+    from reticent.eval.drafting import Drafting
+
+    if out and out.suffix.lower() != ".jsonl":
+        raise UsageError(f"The question file is JSON Lines. Name it {out.stem}.jsonl.")
+    with Archive(archive, config) as opened:
+        drafting = Drafting(opened)
+        outcomes = drafting.write(count, seed) if count else {"drafted": 0}
+        drafted = outcomes.pop("drafted")
+        rejected = ", ".join(f"{why} ({number})" for why, number in outcomes.items())
+        if count and not drafted:
+            raise ReticentError(
+                f"No draft passed the checks: {rejected}. Use a more capable model."
+                if outcomes
+                else "No passage is left that is long enough to draft from. Ingest more."
+            )
+        written = drafting.save(out, accepted=accepted) if out else 0
+        waiting = sum(one.status == "waiting" for one in drafting.drafts())
+    if json:
+        return emit({"drafted": drafted, "rejected": outcomes, "waiting": waiting, "written": written})
+    say(
+        f"Model-written questions, each with a near miss: {drafted:,}."
+        + f" Rejected: {rejected}." * bool(rejected)
+    )
+    say(f"Waiting for review in the staff pages, under Marking: {waiting:,}.")
+    if out:
+        say(f"Wrote {out}. Questions: {written:,}.")

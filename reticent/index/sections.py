@@ -1,0 +1,42 @@
+"""A long document is indexed in sections, so that memory stays small and a correction renews only one."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from reticent.core.documents import Document
+
+_LONGEST_WHOLE, _SECTION, _SLACK = 100_000, 20_000, 2000
+_FOLLOWING = 600
+"""Characters: the longest phrase or NEAR that can run on into the next section."""
+_ENDS = re.compile(r"[.!?]\s+(?=[^\sa-z])|[。！？]|\n\n+"), re.compile(r"(?<![-¬⸗\s])\s+")
+
+
+class Section(NamedTuple):
+    document: Document
+    """With the section's text alone."""
+    start: int = 0
+    digest: bytes | None = None
+    """Of all that is indexed of it. None for a whole document."""
+    following: str = ""
+
+
+def sections(document: Document) -> Iterator[Section]:
+    text, start = document.text, 0
+    if len(text) <= _LONGEST_WHOLE or document.cuts is not None:
+        yield Section(document)
+        return
+    details = repr((document.language, document.date, document.publication, document.title))
+    while start < len(text):
+        # A bound depends on the text near it, so after an edit the later ones fall where they did.
+        ends = (pattern.search(text, start + _SECTION, start + _SECTION + _SLACK) for pattern in _ENDS)
+        end = next((found.end() for found in ends if found), start + _SECTION + _SLACK)
+        digest = hashlib.sha256(
+            f"{details} {end - start} {text[start : end + _FOLLOWING]}".encode()
+        ).digest()[:16]
+        yield Section(
+            replace(document, text=text[start:end], pages=()), start, digest, text[end : end + _FOLLOWING]
+        )
+        start = end

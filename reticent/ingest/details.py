@@ -1,0 +1,103 @@
+"""A document's details from beyond its own file: a sidecar's record, or its path. Placeholders are none."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from reticent.core.documents import Document
+from reticent.core.errors import InputError
+from reticent.ingest.files import File
+from reticent.ingest.formats.json import load
+from reticent.ingest.formats.markup import name_of, parse_xml, text_of
+from reticent.ingest.formats.mods import describe
+from reticent.ingest.issues import catalogued_date, stated
+from reticent.ingest.references import sidecars
+
+_ROOTS = "metadata", "dc", "dublin_core", "mods", "record", "rdf"
+_NAMED_AS_RECORD = re.compile(r"[._-](?:meta|metadata|dc|mods)\.(?:xml|json)$", re.IGNORECASE)
+_FIELDS = {"title": ("title",), "date": ("date", "issued", "year"), "language": ("language", "lang")}
+_FIELDS |= {"publication": ("publication", "newspaper", "journaltitle")}
+_LARGEST_RECORD = 200_000
+# Later years in a path are mostly those of the scanning.
+_YEAR = r"(?P<year>1[5-9]\d\d)"
+_MONTH, _DAY = r"(?P<month>0[1-9]|1[0-2])", r"(?P<day>0[1-9]|[12]\d|3[01])"
+_IN_A_PATH = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?<!\d){_YEAR}(?P<apart>[-_./]?){_MONTH}(?P=apart){_DAY}(?!\d)",
+        rf"/{_YEAR}/?{_MONTH}{_DAY}(?:0\d)?[/.]",
+        rf"(?<!\d){_DAY}\.{_MONTH}\.{_YEAR}(?!\d)",
+        rf"/{_YEAR}(?:[-_]{_MONTH})?/",
+    )
+]
+_FOLDERS_UP = 6
+
+
+def sidecar_details(file: File) -> tuple[dict[str, str], list[Path]]:
+    """What records of the same name say of the item, and their files."""
+    details: dict[str, str] = {}
+    records: list[Path] = []
+    for path in sidecars(file):
+        if path.suffix.lower() in (".xml", ".json") and path.stat().st_size <= _LARGEST_RECORD:
+            try:
+                found = _record(file.at(path))
+            except InputError:
+                continue  # It is reported when its own turn comes.
+            if found:
+                details, records = found | details, [*records, path]
+    return details, records
+
+
+def described(document: Document, file: File, details: dict[str, str]) -> Document:
+    """An article keeps its own headline, and any document its own date."""
+    whole = document.extra.get("kind", "page") in ("page", "text")
+    title = (details.get("title") if whole else None) or stated(document.title)
+    date, extra = document.date or catalogued_date(details.get("date")), document.extra
+    if not date and "date_as_written" not in extra and (date := date_in(file)):
+        extra = {**extra, "date_source": "path"}
+    publication = stated(document.publication) or details.get("publication")
+    language = document.language or details.get("language")
+    return replace(document, title=title, date=date, publication=publication, language=language, extra=extra)
+
+
+def date_in(file: File) -> str | None:
+    """The most precise one, and of those the nearest to the file."""
+    shown = Path(str(file) if file.package else file.path.absolute())
+    path = "/" + "/".join(shown.parts[-_FOLDERS_UP:])
+    for pattern in _IN_A_PATH:
+        for found in reversed(list(pattern.finditer(path))):
+            parts = (found.groupdict().get(name) for name in ("year", "month", "day"))
+            if date := catalogued_date("-".join(filter(None, parts))):
+                return date
+    return None
+
+
+def _record(file: File) -> dict[str, str]:
+    fields: dict[str, Any] = {}
+    if file.suffix == ".json":
+        record = next(iter(load(file)), None)
+        record = record.get("metadata", record) if isinstance(record, dict) else None
+        if isinstance(record, dict) and (_NAMED_AS_RECORD.search(file.name) or "text" not in record):
+            fields = {name.lower(): value for name, value in record.items()}
+    elif name_of(root := parse_xml(file)).lower() in _ROOTS:
+        if name_of(root) == "mods":
+            said = describe(root)
+            fields = {
+                "title": said.title,
+                "publication": said.host,
+                "date": said.dates,
+                "language": said.languages,
+            }
+        else:
+            fields = {name_of(element).lower(): text_of(element) for element in reversed(list(root.iter()))}
+    values = {
+        field: next(filter(None, (_first(fields.get(name)) for name in names)), None)
+        for field, names in _FIELDS.items()
+    }
+    return {field: value for field, value in values.items() if value}
+
+
+def _first(value: Any) -> str | None:
+    value = next(iter(value), None) if isinstance(value, list | tuple) else value
+    return stated(str(value)) if isinstance(value, str | int) else None

@@ -1,0 +1,28 @@
+"""An article's text as Delpher, of the Dutch national library, delivers it."""
+
+import re
+from collections.abc import Iterator
+
+from reticent.core.documents import Document
+from reticent.ingest.files import File, ReadResult
+from reticent.ingest.formats.markup import parse_xml, text_of
+from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.text.language import may_be_in
+
+_SIGN = re.compile(r"<text\b[^>]*>\s*<(?:title|p)\b")
+
+
+def _probe(head: FileHead) -> Match | None:
+    return Match.ROOT if head.root == "text" and _SIGN.search(head.text) else None
+
+
+def _read(file: File) -> Iterator[ReadResult]:
+    root = parse_xml(file)
+    text = "\n\n".join(filter(None, map(text_of, root)))
+    # The files state no language, and short Dutch is easily taken for Afrikaans.
+    language = "nl" if may_be_in(text, "nl") else None
+    extra = {"kind": "article", "source": file.name}
+    yield file.found(Document(file.id, text, language, title=text_of(root.find("{*}title")), extra=extra))
+
+
+FORMAT = FileFormat(probe=_probe, read=_read, covers=True)

@@ -1,0 +1,63 @@
+"""Markdown, as Docling, Marker and their like write it.
+
+Only marks that print cannot have are removed. A parser would take "1887." for the number of a list's item,
+and OCR's stray asterisks for emphasis, and drop them.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+
+from reticent.core.documents import Document
+from reticent.ingest.files import File, ReadResult
+from reticent.ingest.formats.text import paged, pages_of
+from reticent.ingest.issues import catalogued_date
+from reticent.ingest.registry import FileFormat
+
+_FRONT = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ \t]+.*\n){1,100})---\n")
+_HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
+_MARKS = [
+    (re.compile(pattern, re.MULTILINE | re.IGNORECASE), replacement)
+    for pattern, replacement in (
+        (r"<!--\s*page[ _-]?break\s*-->|^\{[1-9]\d*\}-{20,}$", "\f"),
+        (r"^\{0\}-{20,}$|<!--[^>]{0,2000}-->", ""),
+        (r"^\[[^\]\n]{1,200}\]: *<?data:.*|data:[\w/+.-]+;base64,[\w+/=]*+", ""),
+        (r"!\[[^\]\n]{0,500}\](?:\([^)\n]{0,2000}\)|\[[^\]\n]{0,200}\])", ""),
+        (r"\[([^\]\n]{1,500})\]\((?:https?:|#)[^)\n]{0,2000}\)", r"\1"),
+        (r"</tr>|<br ?/?>", "\n"),
+        (r"</t[dh]>", " "),
+        (
+            r"</?(?:table|thead|tbody|t[rdh]|img|span|div|su[bp]|figure|figcaption|caption)\b[^<>]{0,2000}>",
+            "",
+        ),
+        (r"^\|[ :|-]*+\n|^#{1,6} +", ""),
+        (r"\*\*(?=\S)([^*\n]{1,500})\*\*", r"\1"),
+        (r"\\([_*#|\[\]$])", r"\1"),
+        (r"&(?:amp|lt|gt|quot|nbsp|#x?[0-9a-f]{1,6});", lambda found: html.unescape(found[0])),
+        (r"\n{3,}", "\n\n"),
+    )
+]
+
+
+def _plain(source: str) -> str:
+    text = _FRONT.sub("", source)
+    for pattern, replacement in _MARKS:
+        text = pattern.sub(replacement, text)
+    return text.strip(" \n")
+
+
+def _read(file: File) -> Iterator[ReadResult]:
+    source = file.text()
+    front, heading = _FRONT.match(source), _HEADING.search(source[:2000])
+    fields = {
+        name.lower(): value.strip(" \"'")
+        for name, value in re.findall(r"(?m)^(\w+):(.*)", front[1] if front else "")
+    }
+    title = fields.get("title") or (_plain(heading[1]) if heading else None)
+    language, date = fields.get("language") or fields.get("lang"), catalogued_date(fields.get("date"))
+    return paged(file, Document(file.id, _plain(source), language, date, fields.get("publication"), title))
+
+
+FORMAT = FileFormat(
+    suffixes=(".md", ".markdown"), read=_read, pages=lambda file: pages_of(_plain(file.text()))
+)

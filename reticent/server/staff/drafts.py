@@ -1,0 +1,60 @@
+"""Staff accept, edit or drop the questions that a language model drafted."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form
+from fastapi.responses import Response
+from pydantic import BaseModel
+
+from reticent.core.citations import Citation
+from reticent.core.errors import UsageError
+from reticent.eval.drafting import Drafting, Status
+from reticent.server.excerpts import passages_of
+from reticent.server.replies import TheVisit, Visit, json_lines
+
+router = APIRouter()
+
+
+class Review(BaseModel):
+    id: str
+    status: Status
+    question: str = ""
+    answer: str = ""
+
+
+@router.get("/draft")
+async def next_draft(visit: TheVisit, id: str | None = None) -> Response:
+    return await visit.room.answering.do(lambda: _page(visit, id, form=None, error=None), visit.request)
+
+
+@router.post("/draft")
+def review(visit: TheVisit, form: Annotated[Review, Form()]) -> Response:
+    try:
+        Drafting(visit.room.archive).review(form.id, form.status, question=form.question, answer=form.answer)
+    except UsageError as error:
+        return _page(visit, form.id, status=422, form=form, error=error)
+    return visit.redirect("/staff/draft")
+
+
+@router.get("/drafts.jsonl")
+def question_file(visit: TheVisit) -> Response:
+    questions = Drafting(visit.room.archive).questions(accepted=True)
+    return json_lines("drafts.jsonl", (question.to_json() for question in questions))
+
+
+def _page(visit: Visit, id: str | None, **values: Any) -> Response:
+    archive = visit.room.archive
+    drafts = (drafting := Drafting(archive)).drafts()
+    waiting = [one for one in drafts if one.status == "waiting"]
+    if not (draft := next((one for one in drafts if one.id == id), None) or next(iter(waiting), None)):
+        return visit.redirect("/staff/labels")
+    # A near miss is one only if no other passage answers it either.
+    found = archive.search(draft.question, archive.settings.reading.passages).passages
+    return visit.page(
+        "staff/draft",
+        draft=draft,
+        passage=drafting.passage(draft),
+        nearest=passages_of(archive, map(Citation.of, found), draft.question),
+        waiting=len(waiting),
+        **values,
+    )
