@@ -125,7 +125,8 @@ def test_a_withdrawn_document_is_gone_until_it_is_restored(page):
     sign_in(page)
     open_passage(page, "Marigold")
     link = page.url
-    click(page, "button", "Withdraw this document")
+    click(page, "link", "Withdraw this document")
+    click(page, "button", "Withdraw")
     assert page.goto(link).status == 404
     page.goto("/search?q=Marigold+OR+lighthouse")
     expect(page.locator(".passages")).not_to_contain_text("MARIGOLD")

@@ -77,7 +77,7 @@ def ingested(folder, delivery, images, version, level):
     canvas = {"type": "Canvas", "width": WIDTH, "height": HEIGHT, "items": [{"items": [{"body": picture}]}]}
     canvas["seeAlso"] = [{"id": "1.xml", "profile": "alto"}]
     manifest = {"type": "Manifest", "id": f"{service}/manifest", "items": [canvas]}
-    write(delivery, {"manifest.json": json.dumps(manifest), "1.xml": alto("Hello there", "Second line")})
+    write(delivery, {"manifest.json": json.dumps(manifest), "1.xml": alto("Hello there", service)})
     with Archive(folder) as archive:
         assert not archive.ingest(delivery).failed
     return read(delivery).only.id
