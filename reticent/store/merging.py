@@ -95,6 +95,7 @@ def _offsets(pieces: list[str], first: int) -> list[int]:
 
 def placed(old: str, span: Span, new: str) -> Span | None:
     """The whole words of `new` that stand where that span stood, if their neighbours agree."""
+    span = _widened(old, span)
     a, b = trimmed(old, new, Span(0, len(old)), Span(0, len(new)))
     if span.end <= a.start or span.start >= a.end:
         shift = 0 if span.end <= a.start else b.end - a.end

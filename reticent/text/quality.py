@@ -78,7 +78,8 @@ def signs(token: str, language: str | None) -> list[dict[str, float]]:
         lower, capital, number = word.casefold(), word[0].isupper(), word.isdigit()
         own = 6 if number else max(zipf(lower), joined * 1.2)
         rare, unknown = max(5.5 - own, 0) / 3, own == 0
-        likelier = max(map(zipf, lookalikes(lower)), default=0) - own if own < 4.5 and len(word) < 20 else 0
+        others = known.keys() & lookalikes(lower) if own < 4.5 and len(word) < 20 else ()
+        likelier = max(map(zipf, others), default=0) - own
         rows.append(
             {
                 "constant": 1,
