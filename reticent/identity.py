@@ -35,12 +35,9 @@ def fingerprint(settings: Settings) -> str:
 
 
 def models(settings: Settings, *, reads: bool = True) -> dict[str, str]:
-    """The hash of each loaded model's weights, by its name and commit."""
+    """Each loaded model's commit, or for one in a folder the hash of its weights."""
     pins = {name: revisions.pin(name) for name in _names(settings, reads)}
-    return {
-        revisions.repository(name) + f"@{pin.commit}" * bool(pin.commit): pin.weights
-        for name, pin in pins.items()
-    }
+    return {revisions.repository(name): pin.commit or pin.weights for name, pin in pins.items()}
 
 
 def _names(settings: Settings, reads: bool) -> list[str]:

@@ -7,16 +7,21 @@ from reticent.core.settings import Settings
 from reticent.corpora import demo
 from reticent.eval.sweep.grid import read_grid
 from reticent.eval.sweep.sweeping import plan_sweep
+from reticent.models.network import resolve
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 GRIDS = [path for path in sorted(EXAMPLES.glob("*.toml")) if "\nquestions = " in path.read_text()]
+
+
+def resolved(settings):
+    return settings.changed({"models.runtime": resolve(settings.models.runtime)})
 
 
 def test_the_smallest_grid_has_a_cell_for_each_preset(grid_file):
     grid = read_grid(grid_file('presets = ["baseline", "default"]'))
     assert [(cell.name, cell.system.settings) for cell in grid.cells] == [
         ("baseline", Settings.load("baseline")),
-        ("default", Settings()),
+        ("default", resolved(Settings())),
     ]
     assert grid.baseline == "baseline"
 
@@ -45,11 +50,11 @@ def test_a_variant_starts_from_the_first_preset_unless_it_names_one(grid_file):
     path.with_name("own.toml").write_text("retrieval.depth = 8")
     _, a, b = read_grid(path).cells
     assert a.system.settings == Settings.load("baseline").changed({"retrieval.depth": 7})
-    assert b.system.settings == Settings().changed({"retrieval.depth": 8})
+    assert b.system.settings == resolved(Settings().changed({"retrieval.depth": 8}))
 
 
 def test_another_corpus_replaces_all_of_the_grids_own():
-    grid = read_grid(EXAMPLES / "presets.toml", "train", ocr=demo.OCR, questions=demo.QUESTIONS)
+    grid = read_grid(EXAMPLES / "retrieval.toml", "train", ocr=demo.OCR, questions=demo.QUESTIONS)
     assert [(source.ocr, source.clean) for source in grid.corpora.values()] == [(demo.OCR, None)]
     assert grid.split == "train"
 

@@ -93,12 +93,10 @@ def test_a_finished_sweep_searches_nothing_again_and_a_new_cell_only_its_own(
 
 
 def test_timed_questions_run_the_model_although_the_cache_is_warm(swept, grid_file, tmp_path, monkeypatch):
-    from reticent.models.embedder import Embedder
+    from reticent.models import embedder
 
-    computed, compute = [], Embedder._compute
-    monkeypatch.setattr(
-        Embedder, "_compute", lambda self, texts: computed.extend(texts) or compute(self, texts)
-    )
+    computed, compute = [], embedder._compute
+    monkeypatch.setattr(embedder, "_compute", lambda *given: computed.extend(given[-1]) or compute(*given))
     rows = sweep(grid_file(f"timed = 3\n{CHEAP}"), tmp_path).questions.set_index("id")
     asked = {one.id: one.question for one in demo.load().questions}
     assert {id for id in rows.index if asked[id] in computed} == set(rows["seconds"].dropna().index)
