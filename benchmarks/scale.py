@@ -23,7 +23,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.filling import grow
-from benchmarks.quality import print_table
+from benchmarks.tables import print_table
 from reticent import Archive, Filters, Settings
 from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.twins import load_texts

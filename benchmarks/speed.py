@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.quality import print_table
+from benchmarks.tables import print_table
 from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.questions import write_questions
 
