@@ -3,6 +3,7 @@
 python -m scripts.fit_profile DATA [STEP ...]
 
 It is `reticent fit` over several corpora at once. Without steps, it fits all, which takes half an hour.
+The step `fast` then fits the reading weights of the preset of that name.
 """
 
 import json
@@ -59,11 +60,15 @@ def examples(data: Path, settings: Settings) -> Iterator[dict[str, list[Example]
         yield sets
 
 
+def fit(data: Path, settings: Settings, steps: list[str], out: Path) -> None:
+    with examples(data, settings) as sets:
+        print(fit_steps([example for some in sets.values() for example in some], steps, out))
+
+
 def main(data: str, *chosen: str) -> None:
-    steps = chosen or (*SEARCH_STEPS, "choice", "confidence", "proposal")
-    with examples(Path(data), Settings()) as sets:
-        every = [example for some in sets.values() for example in some]
-        print(fit_steps(every, [step for step in steps if step != "proposal"], BUILT_IN))
+    steps = chosen or (*SEARCH_STEPS, "choice", "confidence", "proposal", "fast")
+    if usual := [step for step in steps if step not in ("proposal", "fast")]:
+        fit(Path(data), Settings(), usual, BUILT_IN)
     if "proposal" in steps:
         profile = json.loads(BUILT_IN.read_text(encoding="utf-8"))
         with examples(Path(data), Settings().changed(LANGUAGE_MODEL)) as sets:
@@ -72,6 +77,9 @@ def main(data: str, *chosen: str) -> None:
         profile["weights"] = json.loads(BUILT_IN.read_text(encoding="utf-8"))["weights"]
         profile["settings"]["chat.model"] = LANGUAGE_MODEL["chat.model"]
         BUILT_IN.write_text(json.dumps(profile, indent=1) + "\n", encoding="utf-8")
+    if "fast" in steps:
+        fast = Settings.load("fast").changed({"models.profile": None})
+        fit(Path(data), fast, ["choice", "confidence"], BUILT_IN.with_name("fast.json"))
 
 
 if __name__ == "__main__":

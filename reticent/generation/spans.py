@@ -23,14 +23,18 @@ from reticent.text.agreement import same_answer
 from reticent.text.language import detect, may_be_in
 from reticent.text.views import readable
 
-# All set on `train` questions, where reading more cost over twice the time and answered no more.
+# All set on `train` questions.
+_READ_ALONE = 3
+"""Passages that are also read by themselves: in a short text the reader is less distracted."""
+_READ_WHOLE = 2
+"""Articles. Of the others, only the windows that hold a passage are read."""
 _SCORED = 3
-"""The first passages, whose relevance search has mostly computed already."""
+"""In a quick reading: the first passages, whose relevance search has mostly computed already."""
 _HELD, _RIVAL = 5, -1.5
-"""Another article is read if it is no further behind the first, in relevance and in words held."""
+"""It reads another article that is no further behind the first, in relevance and in words held."""
 _FOUND = 0.0
-"""The answerable logit below which the first article is read beyond its passages."""
-_FINALISTS, _LEAST_CHANCE = 3, 0.15
+"""The answerable logit below which it reads the first article beyond its passages."""
+_FINALISTS, _LEAST_CHANCE, _LEAST_IF_QUICK = 3, 0.06, 0.15
 _ANOTHERS = 2
 """Against a span that ends the item before the name's. The labelled questions have too few to fit it."""
 _FEW_WORDS, _SURE = 12, 0.62
@@ -43,6 +47,9 @@ class _View(NamedTuple):
     window: Window
     answerable: float
     pairs: np.ndarray
+
+
+_Read = tuple[list[float], dict[str, list[_View]]]
 
 
 @dataclass(frozen=True)
@@ -71,41 +78,60 @@ class AnswerSpan:
 
 
 class Spans:
-    """One question's reading of its evidence. Unless `thorough`, it skips articles that promise little."""
+    """One question's reading of its evidence. `thorough` overrides a quick one in the settings."""
 
     def __init__(
         self, question: str, evidence: Sequence[Passage], settings: Settings, *, thorough: bool = False
     ) -> None:
         self._question, self._settings = question, settings
+        self._thorough = thorough or settings.reading.thorough
         asked = Asked(question, {passage.language for passage in evidence}, settings)
         articles = (Article(place, passage, evidence) for place, passage in enumerate(joined(evidence)))
         self.matches = {article.place: Matches(asked, article) for article in articles if article.words}
-        every = list(self.matches.values())
+        read = self._read_all if self._thorough else self._read_promising
+        self.relevance, self._views = read(list(self.matches.values()), evidence)
+        """`relevance` is that of each passage. One that was not scored counts as the least of the others."""
+
+    def _read_all(self, every: list[Matches], evidence: Sequence[Passage]) -> _Read:
+        relevance = self._relevance([readable(passage.text) for passage in evidence])
+        passages = _passages(every, range(len(evidence)))
+        led = [
+            one._replace(lead=_lead(self.matches[one.article.place], one.words))
+            for one in passages[:_READ_ALONE]
+        ]
+        windows = [
+            window
+            for one in every
+            for window in _windows(one)
+            if one.article.place < _READ_WHOLE
+            or any(hit[len(hit) // 2] in window.words for hit in one.article.hits.values() if hit)
+        ]
+        return relevance, {
+            "article": self._viewed(windows, "reading"),
+            "passage": self._viewed(led, "reading"),
+            "pointed": self._viewed(passages, "relevance"),
+        }
+
+    def _read_promising(self, every: list[Matches], evidence: Sequence[Passage]) -> _Read:
         ahead = {one.article: words_held(one) - words_held(every[0]) for one in every}
-        ranks = {*range(len(evidence) if thorough else min(_SCORED, len(evidence)))}
+        ranks = {*range(min(_SCORED, len(evidence)))}
         ranks |= {min(article.hits) for article, more in ahead.items() if more >= 0}
         texts = [readable(evidence[rank].text) for rank in ranks]
-        scores = dict(zip(ranks, load_reranker(settings.models).score(question, texts), strict=True))
-        self.relevance = [scores.get(rank, min(scores.values())) for rank in range(len(evidence))]
-        """Of each passage. One that was not scored counts as the least of the others."""
+        scores = dict(zip(ranks, self._relevance(texts), strict=True))
 
         def promise(article: Article) -> float:
             return max(scores.get(rank, -np.inf) for rank in article.hits) + _HELD * ahead[article]
 
-        read = [
-            one for one in every if thorough or promise(one.article) >= promise(every[0].article) + _RIVAL
-        ]
+        read = [one for one in every if promise(one.article) >= promise(every[0].article) + _RIVAL]
         views = self._viewed([window for one in read for window in _windows(one, ranks)], "reading")
-        if views and (thorough or max(view.answerable for view in views) < _FOUND):
+        if views and max(view.answerable for view in views) < _FOUND:
             seen = [view.window for view in views]
             views += self._viewed([window for window in _windows(read[0]) if window not in seen], "reading")
-        passages = [
-            Window(one.article, words)
-            for one in read
-            for rank, words in one.article.hits.items()
-            if words and rank in ranks
-        ]
-        self._views = {"article": views, "pointed": self._viewed(passages, "relevance")}
+        relevance = [scores.get(rank, min(scores.values())) for rank in range(len(evidence))]
+        return relevance, {"article": views, "pointed": self._viewed(_passages(read, ranks), "relevance")}
+
+    def _relevance(self, texts: list[str]) -> list[float]:
+        return load_reranker(self._settings.models).score(self._question, texts)
 
     def candidates(self) -> list[AnswerSpan]:
         proposed = {
@@ -142,10 +168,8 @@ class Spans:
         ]
 
     def finalists(self) -> list[AnswerSpan]:
-        best = self.skimmed()[:_FINALISTS]
-        return list(
-            map(self.study, best[:1] + [s for s in best[1:] if s.features["chance"] >= _LEAST_CHANCE])
-        )
+        best, least = self.skimmed()[:_FINALISTS], _LEAST_CHANCE if self._thorough else _LEAST_IF_QUICK
+        return list(map(self.study, best[:1] + [s for s in best[1:] if s.features["chance"] >= least]))
 
     def span(self, article: Article, words: range, core: range) -> AnswerSpan:
         """With what each way of reading says of those words."""
@@ -168,7 +192,7 @@ class Spans:
         return AnswerSpan(matches, words, core, span_features(matches, words, core)).having(**features)
 
     def study(self, span: AnswerSpan) -> AnswerSpan:
-        """Second opinions: on its own sentences alone, and a span model's."""
+        """Second opinions: on its quotes alone, on its own sentences alone, and a span model's."""
         article, settings = span.article, self._settings
         last = min(span.words.stop + _CLOSE_WORDS // 2, len(article.words))
         words = range(max(span.words.start - _CLOSE_WORDS, 0), last)
@@ -176,10 +200,14 @@ class Spans:
         opinions = {"close": self._viewed([close], "reading")}
         if model := _span_model(self._question, article.passage, settings):
             opinions["span_model"] = self._viewed([close], "spans", model)
-        span = self._tightened(span, [*self._views["article"], *chain(*opinions.values())])
+        first = *self._views["article"], *self._views.get("passage", ())
+        span = self._tightened(span, [*first, *chain(*opinions.values())])
         for name, views in opinions.items():
             span = span.having(**_support(name, views, span.words, span.core))
-        return span
+        if not self._thorough:
+            return span
+        quoted = " ".join(readable(article.passage.text[slice(*quote)]) for quote in sorted(span.quotes))
+        return span.having(quote_relevance=self._relevance([quoted])[0])
 
     def _tightened(self, span: AnswerSpan, views: Sequence[_View]) -> AnswerSpan:
         """Cut down to a few words, if the readings together are sure of them."""
@@ -221,6 +249,12 @@ class Spans:
 def _repeats(other: AnswerSpan, span: AnswerSpan) -> bool:
     elsewhere = other.article.passage.document != span.article.passage.document
     return elsewhere and same_answer(other.article.text(other.core), span.article.text(span.core))
+
+
+def _passages(read: Sequence[Matches], ranks: Collection[int]) -> list[Window]:
+    """Those articles' passages of those ranks, best first."""
+    hits = {rank: Window(one.article, words) for one in read for rank, words in one.article.hits.items()}
+    return [hits[rank] for rank in sorted(hits) if rank in ranks and hits[rank].words]
 
 
 def _windows(matches: Matches, ranks: Collection[int] | None = None) -> Iterator[Window]:

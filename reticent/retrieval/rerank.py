@@ -6,9 +6,6 @@ from typing import NamedTuple
 from reticent.core.documents import Passage
 from reticent.retrieval.pool import Ranked, below
 
-_HOPEFUL = 0.0
-"""A leader is decisive if the next in line would not beat it with this relevance. Set on `train`."""
-
 
 class Reranked(NamedTuple):
     ranked: list[Ranked]
@@ -22,8 +19,12 @@ def rerank(
     weights: Mapping[str, float],
     size: int,
     rounds: int,
+    optimism: float,
 ) -> Reranked:
-    """Each round scores the next `size` passages. Those never scored follow, in the order they had."""
+    """Each round scores the next `size` passages. Those never scored follow, in the order they had.
+
+    A leader is decisive if the next in line would not beat it even with the relevance `optimism`.
+    """
 
     def combined(row: Ranked, logit: float) -> float:
         return weights["fused"] * row.score + weights["relevance"] * logit
@@ -38,7 +39,7 @@ def rerank(
         scored.sort(key=lambda row: -row.score)
         if not waiting:
             return Reranked(scored, "exhausted", round)
-        if scored[0].score >= combined(waiting[0], _HOPEFUL):
+        if scored[0].score >= combined(waiting[0], optimism):
             return Reranked(below(scored, waiting), "decisive", round)
         if leaders and scored[: size // 2 + 1] == leaders[: size // 2 + 1]:
             return Reranked(below(scored, waiting), "no_improvement", round)

@@ -62,4 +62,5 @@ def _reranked(question: str, ranked: list[Ranked], settings: Settings) -> Rerank
         else {"fused": 0, "relevance": 1},
         retrieval.rerank,
         retrieval.rounds,
+        retrieval.optimism,
     )

@@ -9,6 +9,8 @@ _LEAST_LETTERS = 12
 _SAMPLE = 2000
 _DOUBT = 5.0
 """A log-likelihood that covers most misidentified `train` questions."""
+_REGIONAL = 1.02
+"""A handicap for languages without a two-letter code: garbled French often fits a creole slightly better."""
 
 
 def detect(text: str) -> str | None:
@@ -16,7 +18,7 @@ def detect(text: str) -> str | None:
     sample = _sample(text)
     if sum(map(str.isalpha, sample)) < _LEAST_LETTERS:
         return None
-    return _identifier().classify(sample)[0]
+    return max(_identifier().rank(sample), key=lambda fit: fit[1] * (_REGIONAL if len(fit[0]) > 2 else 1))[0]
 
 
 def may_be_in(text: str, language: str) -> bool:

@@ -150,7 +150,9 @@ def test_rank_fusion_rewards_agreement():
 )
 def test_rounds_say_why_they_stopped(fused, logits, stopped, rounds, first):
     ranked = [Ranked(id, Passage("d", 1, id, id + 1, "x"), score) for id, score in enumerate(fused)]
-    result = rerank(ranked, lambda some: [logits[p.start] for p in some], {"fused": 1, "relevance": 1}, 2, 3)
+    result = rerank(
+        ranked, lambda some: [logits[p.start] for p in some], {"fused": 1, "relevance": 1}, 2, 3, 4
+    )
     assert (result.stopped, result.rounds, result.ranked[0].id) == (stopped, rounds, first)
     assert len(result.ranked) == len(ranked)
 

@@ -40,8 +40,9 @@ class Retrieval(Section):
     dense: bool = True
     fusion: Literal["scores", "ranks"] = "scores"
     depth: int = Field(60, ge=1, le=10_000)
-    rerank: int = Field(3, ge=0, le=1000)
-    rounds: int = Field(6, ge=1, le=20)
+    rerank: int = Field(6, ge=0, le=1000)
+    rounds: int = Field(3, ge=1, le=20)
+    optimism: float = Field(4, ge=-20, le=20)
 
     @model_validator(mode="after")
     def _some_retriever(self) -> Self:
@@ -67,6 +68,7 @@ class Expansion(Section):
 class Reading(Section):
     reader: Literal["quoting", "sentence", "chat", "local"] = "quoting"
     passages: int = Field(5, ge=1, le=50)
+    thorough: bool = True
     encoder: str = CROSS_ENCODER
     span_models: dict[str, str] = Field(default_factory=dict)
     min_confidence: float = Field(0.75, ge=0, le=1)
