@@ -88,9 +88,10 @@ def main() -> None:
                     HERE, "ingest", folder / "large", folder / "ocr.jsonl", "--config", "large"
                 )
                 times["`ingest`, here with `large`"] = large or times["`ingest`"]
-                times["`ask --questions`"] = seconds(
-                    checkout, "ask", folder / name, "--questions", folder / "questions.jsonl"
-                )
+                ask = "ask", folder / name, "--questions", folder / "questions.jsonl"
+                times["`ask --questions`"] = seconds(checkout, *ask)
+                fast = checkout == HERE and seconds(HERE, *ask, "--config", "fast")
+                times["`ask --questions`, here with `fast`"] = fast or times["`ask --questions`"]
             if "demo" in given.only:
                 times["The demo's first answer"] = first_answer(checkout)
     print(f"{len(documents)} documents, {len(questions)} questions")

@@ -77,7 +77,7 @@ def test_each_figure_has_the_denominator_of_its_definition():
     }
     german = summary["slices"][0]
     assert (german["value"], german["arms"]["clean"]["yield"]["value"]) == ("de", 0.5)
-    assert "3 to the scans (2 net of" in summary["finding"]
+    assert "3 to the source (2 net of" in summary["finding"]
 
 
 def test_a_run_of_errors_has_no_score():

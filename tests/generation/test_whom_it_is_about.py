@@ -2,8 +2,9 @@
 
 import pytest
 
-from reticent import Archive, Document
+from reticent import Archive, Document, Settings
 from reticent.core.errors import UsageError
+from reticent.generation import spans
 
 FILLER = (
     "The court was crowded, and several witnesses were examined at great length as to the state of the road. "
@@ -63,6 +64,19 @@ def test_a_name_that_the_source_lacks_is_refused_and_named(demo, question, name)
 def test_a_misspelt_name_in_keywords_is_still_the_name(courts):
     assert "seven years" in courts.ask("thornliegh sentence", min_confidence=0).answer
     assert not courts.ask("thornliegh sentence", min_confidence=1).missing_names
+
+
+def test_the_preset_fast_answers_from_the_same_index_with_fewer_readings(demo, monkeypatch):
+    read, extract = [], spans.extract
+    monkeypatch.setattr(spans, "extract", lambda *given: read.extend(given[1]) or extract(*given))
+    question = "Who designed the lighthouse on Gannet Point?"
+    assert "Harrowgate" in demo.ask(question).answer
+    thorough = len(read)
+    with Archive(demo.path, Settings.load("fast")) as fast:
+        assert "Harrowgate" in fast.ask(question).answer
+        assert fast.pipeline_fingerprint != demo.pipeline_fingerprint
+    assert 0 < len(read) - thorough < thorough
+    assert len(list(demo.path.glob("indexes/*/recipe.json"))) == 1
 
 
 def test_a_weekday_comes_with_its_date(demo):

@@ -179,7 +179,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(swept, grid, tmp_p
 
 
 def test_names_stay_text_in_markdown_and_spreadsheets(swept):
-    assert r"| =words \| \<b\>alone\</b\> $x$ |" in (swept.folder / "results.md").read_text()
+    assert r"| =words \| \<b\>alone\</b\> \$x\$ |" in (swept.folder / "results.md").read_text()
     assert pd.read_csv(swept.folder / "results.csv")["name"][1] == f"'{ODD}"
 
 
