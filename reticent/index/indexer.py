@@ -76,7 +76,7 @@ class Indexer:
         while (start := self.catalogue.mark("written").change) < goal:
             change, ids, fresh, kept = self._batch(start, goal)
             analyses: list[list[Analysis] | str] = []
-            for analysed in spread(partial(analyse, self._settings), _tasks(fresh), scheduler):
+            for analysed in spread(partial(analyse, self._settings), _tasks(fresh), scheduler, threads=2):
                 if advance:
                     advance(
                         sum(not one.start for one in fresh[len(analyses) : len(analyses) + len(analysed)])

@@ -1,6 +1,8 @@
 """Cuts a text into passages that the embedder reads whole."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from functools import cache
 
 from reticent.core.documents import Span
 from reticent.core.settings import Settings
@@ -40,7 +42,7 @@ def _by_sentences(text: str, settings: Settings) -> list[Span]:
     room = min(settings.passages.tokens, embedder.max_tokens) - embedder.overhead - _TOKENS_SPARE
     view = reading_view(text)
     starts = embedder.token_starts(view.text)
-    ends_by_preference = [[span.end for span in split(view.text)] for split in (sentences, clauses, tokens)]
+    ends = cache(lambda split: [span.end for span in split(view.text)])
     spans = []
     start, last = 0, len(view.text.rstrip())
     while start < last:
@@ -50,6 +52,7 @@ def _by_sentences(text: str, settings: Settings) -> list[Span]:
             starts[beyond] if beyond < len(starts) else last,
             bisect_right(view.ends, view.starts[start] + settings.passages.characters),
         )
+        ends_by_preference = map(ends, (sentences, clauses, tokens))
         end = last if limit >= last else _best_end(ends_by_preference, start, max(limit, start + 1))
         if view.text[start:end].strip():
             spans.append(view.to_source(start, end))
@@ -57,7 +60,7 @@ def _by_sentences(text: str, settings: Settings) -> list[Span]:
     return spans
 
 
-def _best_end(ends_by_preference: list[list[int]], start: int, limit: int) -> int:
+def _best_end(ends_by_preference: Iterable[list[int]], start: int, limit: int) -> int:
     """The last bound of the best kind that leaves the passage at least half full."""
     for ends in ends_by_preference:
         if fitting := ends[bisect_left(ends, (start + limit + 1) // 2) : bisect_right(ends, limit)]:

@@ -5,6 +5,7 @@ from functools import cache as once
 from typing import NamedTuple
 
 import numpy as np
+from tokenizers import Encoding
 
 from reticent.core.hashing import key
 from reticent.core.settings.pipeline import Models
@@ -35,11 +36,11 @@ class Embedder:
         return len(self._network.tokenizer.encode(self._passage_prefix))
 
     def token_starts(self, text: str) -> list[int]:
-        return [start for start, _ in self._network.tokenizer.encode(text, add_special_tokens=False).offsets]
+        return [start for start, _ in self._encoded(text).offsets]
 
     def condensed(self, text: str, room: int) -> str:
         """Its most telling words, in their order, as many as fit in `room` tokens."""
-        return condensed(text, self._network.tokenizer.encode(text, add_special_tokens=False), room)
+        return condensed(text, self._encoded(text), room)
 
     def passages(self, texts: Sequence[str]) -> np.ndarray:
         return self._embed(texts, self._passage_prefix, "embedding")
@@ -55,6 +56,10 @@ class Embedder:
     @property
     def _passage_prefix(self) -> str:
         return self._prefix(self._settings.passage_prefix, "document", "passage")
+
+    def _encoded(self, text: str) -> Encoding:
+        """As a batch of one, because `encode` would hold the interpreter's lock."""
+        return self._network.tokenizer.encode_batch([text], add_special_tokens=False)[0]
 
     def _prefix(self, given: str | None, *names: str) -> str:
         prompts = self._network.facts["prompts"]

@@ -12,9 +12,34 @@ from reticent.core.errors import ModelError
 from reticent.models.graphs import load_graph
 from reticent.models.revisions import loading
 
+_LARGE_TABLE = 10_000
+"""Rows. A vocabulary has more, and a table of positions fewer."""
+
+
+class _ByteTable(torch.nn.Embedding):
+    """A table of embeddings in uint8, with the values that ONNX Runtime would give it.
+
+    A multilingual model is mostly this table, and the export writes and reads its weights several times.
+    """
+
+    def __init__(self, exact: torch.nn.Embedding) -> None:
+        super().__init__(exact.num_embeddings, exact.embedding_dim, _weight=exact.weight)
+        weight = exact.weight.detach()
+        low, high = weight.min().clamp(max=0), weight.max().clamp(min=0)
+        scale = (high - low).double() / 255
+        self.scale, self.zero = scale.float(), (-low / scale).round().float()
+        parts = ((rows / self.scale).round() + self.zero for rows in weight.split(1024))
+        self.table = torch.cat([part.clamp(0, 255).to(torch.uint8) for part in parts])
+
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        return (torch.embedding(self.table, input).float() - self.zero) * self.scale
+
 
 def export(kind: str, name: str, folder: Path) -> None:
     graph = load_graph(kind, name, "eager")
+    for place, module in list(graph.named_modules()):
+        if type(module) is torch.nn.Embedding and module.num_embeddings > _LARGE_TABLE:
+            graph.set_submodule(place, _ByteTable(module))
     ids = torch.tensor([graph.tokenizer("A sample text to trace the model with.")["input_ids"]])
     with tempfile.TemporaryDirectory(dir=folder) as scratch, torch.no_grad():
         exact = str(Path(scratch) / "fp32.onnx")

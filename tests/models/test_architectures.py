@@ -75,6 +75,18 @@ def test_an_embedder_agrees_with_the_library(tmp_path, monkeypatch, kind, runtim
         assert cosines.min() > (0.9999 if runtime == "fp32" else 0.995)
 
 
+def test_a_large_vocabulary_is_exported_with_the_values_that_onnx_runtime_gives_it(tmp_path, monkeypatch):
+    torch.manual_seed(0)
+    SentenceTransformer(modules=encoder(tmp_path / "parts")).save(str(tmp_path / "model"))
+    vectors = []
+    for rows in 10_000, 2:
+        monkeypatch.setattr(export, "_LARGE_TABLE", rows)
+        (folder := tmp_path / str(rows)).mkdir()
+        export.export("embedding", str(tmp_path / "model"), folder)
+        vectors.append(network._Int8(folder).run(tokenizer().encode_batch(TEXTS)))
+    assert np.array_equal(*vectors)
+
+
 def test_every_window_gives_the_text_its_own_segment():
     model = type("Model", (), {"tokenizer": tokenizer(), "facts": {"max_tokens": 48}})
     parts = windows(model, "who built", "the town " * 60)
