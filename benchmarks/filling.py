@@ -1,21 +1,23 @@
 """Large archives for `benchmarks.scale`: the newspapers, then copies of them with more noise.
 
 A copy has about 1.5% more of its letters misread, and keeps the original's passage bounds. Its vectors are
-not embedded: each is the original's, mixed with that of a passage drawn at random.
+not embedded: each is the original's, mixed with that of a passage drawn at random. OCR quality is estimated
+from the shapes of words alone, which nearly halves the time that filling takes.
 """
 
 import itertools
 import shutil
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 from reticent import Archive, Document, Settings
 from reticent.core.documents import Span
 from reticent.index.indexer import Indexer, index_lock
+from reticent.text.quality import quality
 
 _TRIES = 0.026
 """A character. About three in four meet a letter, and three in four of those draw a small letter."""
@@ -24,35 +26,30 @@ _OWN, _OTHER = 0.8, 0.6
 _ROWS_A_WRITE = 8192
 
 
-def grow(seed: Path, path: Path, passages: int, settings: Settings) -> float:
-    """Fill a new archive with about that many passages. Returns the processor seconds it took."""
+def grow(seed: Path, path: Path, passages: int, settings: Settings) -> None:
+    """Fill a new archive with about that many passages."""
     documents, vectors = _originals(seed, settings)
+
+    def wanted() -> Iterator[Document]:
+        total = 0
+        for number in itertools.count():
+            if total >= passages:
+                return
+            copy, position = divmod(number, len(documents))
+            document = misread(documents[position], copy, number)
+            total += len(document.cuts or ())
+            yield document
+
     shutil.rmtree(path, ignore_errors=True)
     with Archive(path, settings.changed({"retrieval.dense": False}), create=True) as archive:
-        making = 0.0
-
-        def wanted() -> Iterator[Document]:
-            nonlocal making
-            total = 0
-            for number in itertools.count():
-                if total >= passages:
-                    return
-                began = time.thread_time()
-                copy, position = divmod(number, len(documents))
-                document = misread(documents[position], copy, number)
-                total += len(document.cuts or ())
-                making += time.thread_time() - began
-                yield document
-
-        began = time.process_time()
-        archive.add(wanted())
+        with patch("reticent.index.analysis.quality", lambda text, _: quality(text)):
+            archive.add(wanted())
         indexer, size = Indexer(archive.store, archive.settings), archive.index.size
         for first in range(0, size, _ROWS_A_WRITE):
             with index_lock(indexer.folder):
                 indexer.vectors.write(first, _mixed(vectors, first, min(first + _ROWS_A_WRITE, size)))
         indexer.compress()
         indexer.catalogue.database.close()
-        return time.process_time() - began - making
 
 
 def _originals(seed: Path, settings: Settings) -> tuple[list[Document], np.ndarray]:

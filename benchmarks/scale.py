@@ -57,11 +57,8 @@ def main() -> None:
 
 
 def _grow(seed: Path, path: Path, size: int) -> dict[str, str]:
-    seconds = grow(seed, path, size, SETTINGS)
-    return {
-        "Storing and indexing, CPU ms a passage": f"{1000 * seconds / size:.1f}",
-        "Its peak memory": _peak(),
-    }
+    grow(seed, path, size, SETTINGS)
+    return {"Peak memory of indexing": _peak()}
 
 
 def _measure(path: Path, questions: list[str]) -> dict[str, str]:
