@@ -79,7 +79,9 @@ def test_a_sample_is_marked_at_the_prompt_or_by_id(run, tmp_path):
     (tmp_path / "asked.txt").write_text(f"{QUESTION}\n\nWhat does the lamp on Gannet Point burn?\n")
     assert run("sample", "--questions", tmp_path / "asked.txt", "--json") == [{"added": 2, "waiting": 2}]
     first, second = run("label", "--json")
-    assert "Waiting: 1" in run("label", typed="?\nr\nq\n")
+    said = run("label", typed="?\nr\nq\n")
+    assert "Type r, w, s or q." in said
+    assert "Waiting: 1" in said
     run("label", second["id"], "wrong", "--answer", "bonfire", "--document", LIGHTHOUSE)
     assert [one["verdict"] for one in run("labels", "--json")] == ["right", "wrong"]
     run("labels", "--out", tmp_path / "labels.jsonl")

@@ -67,13 +67,11 @@ def ingest(
     if json:
         emit(report.to_json())
     else:
-        _show(report)
-        if dry_run:
-            say("That was a dry run, and nothing was stored.")
+        _show(report, dry_run)
     raise typer.Exit(1 if report.failed else 0)
 
 
-def _show(report: "IngestReport") -> None:
+def _show(report: "IngestReport", dry_run: bool) -> None:
     for id, change in report.planned:
         say(f"Would be {change}: {id}")
     for status in ("skipped", "failed"):
@@ -82,6 +80,7 @@ def _show(report: "IngestReport") -> None:
             say(f"{status.capitalize()}: {named}")
     read, part, skipped = (len(report.with_status(status)) for status in ("read", "part", "skipped"))
     say(f"Files: {read:,} read, {part:,} part of another, {skipped:,} skipped.")
-    say(f"Documents: {report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged.")
+    lead = "A dry run stores nothing. Documents would be" if dry_run else "Documents"
+    say(f"{lead}: {report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged.")
     if report.failed:
         say(f"Failures: {len(report.failed):,}. Put them right, and run this again.")

@@ -59,6 +59,7 @@ def _judge(labelling: "Labelling", id: str, attempt: Answer) -> bool:
         say(f"  {cited.document}: {' '.join(cited.quote.split())}")
     while (key := typer.prompt("[r]ight, [w]rong, [s]kip or [q]uit").strip().lower()[:1]) != "q":
         if key not in _KEYS:
+            say("Type r, w, s or q.")
             continue
         answer = _optional("The true answer, as it stands in the text") if key == "w" else ""
         document = answer and _optional("Its document's id")
