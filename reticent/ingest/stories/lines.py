@@ -1,0 +1,143 @@
+"""Tells headings from running text, line by line, by their letters and by where they stand.
+
+The limits were set by reading American, British, French and German newspaper pages of 1821 to 1918.
+"""
+
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from reticent.core.documents import Document
+
+LARGE = 1.35
+"""Type this much larger than the running text is a heading's."""
+LONGEST_HEADING = 120
+_NEIGHBOURS = 8
+_WORD = re.compile(r"[^\W\d_]+")
+_LINE = re.compile(r"\S(?:.*\S)?")
+
+
+@dataclass(slots=True)
+class Line:
+    """A line of text. Its measures are in heights of the running text, and neutral where it has no boxes."""
+
+    start: int
+    text: str
+    opens_block: bool
+    boxed: bool = False
+    size: float = 1
+    left: float = 0
+    """The white space between the line and the left edge of its column."""
+    right: float = 0
+    above: float = 0
+    """How much further than usual the line stands below the one before it."""
+    top: float = 1
+    """How far down its page the line stands, from 0 to 1."""
+    kind: Literal["text", "heading", "debris", "masthead"] = "text"
+
+
+def lines(document: Document) -> list[Line]:
+    """Return the lines that are not blank, measured and classed."""
+    text = document.text
+    found = [
+        Line(at := match.start(), match[0], at == 0 or text[max(at - 2, 0) : at] == "\n\n")
+        for match in _LINE.finditer(text)
+    ]
+    if found and document.words:
+        _measure(found, document)
+    for line, following in zip(found, [*found[1:], None], strict=False):
+        line.kind = _kind(line, alone=line.opens_block and (following is None or following.opens_block))
+    _mark_masthead(found, document)
+    return found
+
+
+def capitals(text: str) -> float:
+    """Return the share of the letters that are capitals."""
+    return sum(map(str.isupper, text)) / max(sum(map(str.isalpha, text)), 1)
+
+
+def title_case(text: str) -> bool:
+    """Say whether the text has long words, and nearly all of them begin with a capital."""
+    initials = [word[0].isupper() for word in _WORD.findall(text) if len(word) > 3]
+    return sum(initials) > 0.75 * len(initials)
+
+
+def _kind(line: Line, alone: bool) -> Literal["text", "heading", "debris"]:
+    text = line.text
+    letters = sum(map(str.isalpha, text))
+    if letters < 4 or line.size < 0.55:
+        return "text" if text[0].islower() and text[-1] == "." else "debris"
+    if len(text) > LONGEST_HEADING or letters < len(text) / 2:
+        return "text"
+    if sum(map(str.isupper, text)) > 0.7 * letters:
+        signature = line.left > 4 and line.right < line.left / 4
+        return "text" if signature else "heading"
+    if next(filter(str.isalpha, text)).islower():
+        return "text"
+    if line.boxed:
+        centred = min(line.left, line.right) > max(1.7, 0.55 * max(line.left, line.right))
+        apart = line.above > 0.5 and min(line.left, line.right) > 0.7 and title_case(text)
+        return "heading" if centred or apart or line.size >= LARGE else "text"
+    short = len(text) < 50 and text[-1] not in ',:;-!?"»' and text[0].isalpha()
+    return "heading" if short and alone and (text[-1] != "." or len(text.split()) < 5) else "text"
+
+
+def _measure(found: list[Line], document: Document) -> None:
+    starts, _, x, y, width, height = map(np.array, list(zip(*document.words, strict=True))[:6])
+    owner = np.maximum(np.searchsorted([line.start for line in found], starts, "right") - 1, 0)
+    order = np.lexsort((height, owner))
+    boxed, first, count = np.unique(owner[order], return_index=True, return_counts=True)
+    middle = order[first + (count - 1) // 2]
+    left = np.minimum.reduceat(x[order], first)
+    right = np.maximum.reduceat((x + width)[order], first)
+    letters = np.array([len(found[at].text) for at in boxed])
+    body = np.median(np.repeat(height[middle], np.minimum(letters, 80)))
+    pitch = np.median(np.repeat((right - left) / letters, np.minimum(letters, 80)))
+    if not (body > 0 and pitch > 0):
+        return
+    # A speck makes a box tall, so large type must also be wide or be very tall.
+    size = height[middle] / body
+    size = np.where(size < 1.9, np.minimum(size, 1.15 * (right - left) / letters / pitch), size)
+
+    def near(values: np.ndarray) -> np.ndarray:
+        return sliding_window_view(np.pad(values, _NEIGHBOURS, "reflect"), 2 * _NEIGHBOURS + 1)
+
+    centre = ((left + right) / 2)[:, None]
+    lefts, rights = near(left), near(right)
+    column = (lefts <= right[:, None]) & (rights >= left[:, None]) & (rights - lefts < 60 * body)
+    column &= abs((lefts + rights) / 2 - centre) < 12 * body
+    # The third line from the outside marks an edge, since specks stand in the margins.
+    left_edge = np.sort(np.where(column, lefts, left[:, None]))[:, 2]
+    right_edge = np.sort(np.where(column, rights, right[:, None]))[:, -3]
+    step = np.diff(y[middle] + height[middle], prepend=0)
+    above = step - np.median(near(step), axis=1)
+    pages = document.pages
+    page = np.maximum(np.searchsorted([page.start for page in pages], starts[middle], "right") - 1, 0)
+    top = y[middle] / np.array([page.height or np.nan for page in pages] or [np.nan])[page]
+    measures = np.c_[
+        size, np.c_[left - left_edge, right_edge - right, above] / body, np.nan_to_num(top, nan=1)
+    ]
+    for at, row in zip(boxed.tolist(), measures.tolist(), strict=True):
+        line = found[at]
+        line.boxed = True
+        line.size, line.left, line.right, line.above, line.top = row
+
+
+def _mark_masthead(found: list[Line], document: Document) -> None:
+    """Mark the paper's name, and the headings that stand no lower on the page than its date."""
+    name = "".join(_WORD.findall(re.split(r"[(\[:,]", document.publication or "")[0])).lower()[:60]
+    year = (document.date or "")[:4]
+    high = [line for at, line in enumerate(found) if (line.top < 0.15 if line.boxed else at < 4)]
+    dated = [line.top for line in high if year and year in line.text and line.boxed and line.size >= LARGE]
+    floor = min(dated, default=-1) + 0.005
+    for line in high:
+        if line.top < floor or (line.kind == "heading" and _is_name(line.text, name)):
+            line.kind = "masthead"
+
+
+def _is_name(text: str, name: str) -> bool:
+    return SequenceMatcher(None, "".join(_WORD.findall(text)).lower(), name).ratio() > 0.65
