@@ -21,6 +21,7 @@ from reticent.index.checking import CheckReport, check
 from reticent.index.erasing import unfinished
 from reticent.index.index import Index
 from reticent.index.intake import IngestReport, take_in
+from reticent.index.recipes import recipe_for
 from reticent.index.selection import Statistics
 from reticent.index.sync import IndexSync
 from reticent.ingest.delivery import Sourced, or_failure, read_delivery
@@ -48,6 +49,7 @@ class Archive:
         self.store = Store(self.path, create=create)
         self._sync = IndexSync(self.store, self.settings)
         self._told: set[str] = set()
+        self._fingerprints: dict[Path, str] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -157,12 +159,18 @@ class Archive:
         )
         return replace(answer, id=id, searched=searched)
 
-    @cached_property
+    @property
     def pipeline_fingerprint(self) -> str:
-        """Changes with every setting and model that can change an answer's confidence."""
-        from reticent.identity import fingerprint
+        """Changes with every setting and model that can change an answer's confidence.
 
-        return fingerprint(self.settings)
+        An earlier release's index counts with the settings that it was built under.
+        """
+        recipe = recipe_for(self.path, self.settings)
+        if recipe.folder not in self._fingerprints:
+            from reticent.identity import fingerprint
+
+            self._fingerprints[recipe.folder] = fingerprint(recipe.settings)
+        return self._fingerprints[recipe.folder]
 
     @property
     def calibration(self) -> Calibration | None:

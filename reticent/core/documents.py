@@ -1,16 +1,32 @@
 """Documents and their parts. Every offset counts code points in the stored text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise
 from typing import Any, Literal, NamedTuple
 
-_SURROUNDINGS = 2000
+SURROUNDINGS = 2000
 """Characters. Nine in ten newspaper items end within this of their first passage."""
 
 
 class Span(NamedTuple):
     start: int
     end: int
+
+
+class Story(NamedTuple):
+    """What a reader would call one item: an article, a paragraph of news, one case in a court report."""
+
+    start: int
+    end: int
+    headline: str | None = None
+
+
+def moved(stories: Sequence[Story], starts: Sequence[int], text: str) -> tuple[Story, ...]:
+    """Fit stories to another text, given where each starts there. One with no text left is dropped."""
+    bounds = pairwise([*accumulate([0, *starts[1:]], max), len(text)])
+    placed = (Story(*span, story.headline) for story, span in zip(stories, bounds, strict=True))
+    return tuple(story for story in placed if story.start < story.end)
 
 
 class ImageService(NamedTuple):
@@ -68,6 +84,8 @@ class Document:
     """Passage bounds to use instead of cutting: how a twin gets the same passages as its OCR text."""
     version: int = 0
     """Given by the store, from 1."""
+    stories: tuple[Story, ...] | None = None
+    """Stories to use instead of finding them. Like `cuts`, they give a twin the bounds of its OCR text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,13 +101,19 @@ class Passage:
     date: str | None = None
     publication: str | None = None
     title: str | None = None
+    """Its story's headline, or else its document's title."""
     quality: float | None = None
     """Estimated share of words that OCR left intact."""
+    story: Span | None = None
+    """The story that it was cut from. None means the whole document."""
     before: str = field(default="", repr=False)
     after: str = field(default="", repr=False)
-    """The text on either side, as far as the default reader reads on."""
+    """Its story's text on either side, as far as readers read on."""
+    lead: str = field(default="", repr=False)
+    """Where its story began in another document: the text there. It can be read, but not quoted."""
 
     def amid(self, document: str) -> "Passage":
-        """With its surroundings from its document's text."""
-        before = document[max(self.start - _SURROUNDINGS, 0) : self.start]
-        return replace(self, before=before, after=document[self.end : self.end + _SURROUNDINGS])
+        """Add its surroundings from its document's text."""
+        first, last = self.story or Span(0, len(document))
+        before = document[max(self.start - SURROUNDINGS, first) : self.start]
+        return replace(self, before=before, after=document[self.end : min(self.end + SURROUNDINGS, last)])

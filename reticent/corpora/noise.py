@@ -32,6 +32,7 @@ def noisy_twins(
             pages=(),
             words=(),
             cuts=None,
+            stories=None,
         )
         for id, document in clean.items()
     }

@@ -10,13 +10,15 @@ from reticent.core.documents import Document
 from reticent.core.errors import InputError
 from reticent.core.folders import cache_folder
 from reticent.core.settings import Settings
+from reticent.index.recipes import INDEX_FORMAT
 
 
 def digest(documents: Iterable[Document]) -> str:
     """A hash of all that can affect an answer, whatever the order of the documents."""
     hashed = hashlib.sha256()
     for d in sorted(documents, key=lambda document: document.id):
-        hashed.update(json.dumps([d.id, d.text, d.language, d.date, d.publication, d.title, d.cuts]).encode())
+        fields = [d.id, d.text, d.language, d.date, d.publication, d.title, d.cuts]
+        hashed.update(json.dumps([*fields, *(d.stories or ())]).encode())
     return hashed.hexdigest()[:32]
 
 
@@ -25,7 +27,8 @@ def working_archive(
 ) -> Archive:
     """An open archive of exactly these documents, indexed for these settings. The caller closes it."""
     documents = list(documents)
-    return filled_archive(cache_folder() / "corpora" / digest(documents), documents, settings, scheduler)
+    folder = cache_folder() / "corpora" / f"{digest(documents)}-{INDEX_FORMAT}"
+    return filled_archive(folder, documents, settings, scheduler)
 
 
 def filled_archive(

@@ -28,7 +28,7 @@ class Scorer:
         twin = {id: corpus.clean.get(id, document) for id, document in corpus.ocr.items()}
         self.judges = {text: Judge.of(corpus, text) for text in ("ocr", "clean", *corpus.corrected)}
         self.on_ocr = self.judges["ocr"]
-        self._twins = Twins(corpus.ocr.get, twin.get, system.settings.passages.characters)
+        self._twins = Twins(corpus.ocr.get, twin.get, system.settings)
 
     def case(self, question: Question, trials: Mapping[str, Trial], threshold: float | None) -> Case:
         answers = {arm: replace(trial.reading.at(threshold), id=question.id) for arm, trial in trials.items()}

@@ -1,5 +1,6 @@
 """The costly steps of indexing, as functions that a cluster's workers can run."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
 
@@ -9,7 +10,7 @@ from reticent.core.documents import Document, Span
 from reticent.core.errors import ReticentError
 from reticent.core.settings import Settings
 from reticent.index.catalogue import Analysis
-from reticent.ingest.passages import cut, embedded_text
+from reticent.ingest.passages import cut_stories, embedded_text, stories_of
 from reticent.models.embedder import load_embedder
 from reticent.text.quality import quality
 from reticent.text.views import fold, words
@@ -41,11 +42,13 @@ def embed(settings: Settings, texts: Sequence[str | None]) -> np.ndarray:
 
 def _passages(document: Document, settings: Settings) -> list[Analysis]:
     text, passages, covered = document.text, [], 0
-    for start, end in cut(text, settings) if document.cuts is None else sorted(document.cuts):
-        passage = text[start:end]
+    stories = stories_of(document, settings)
+    starts = [story.start for story in stories]
+    cuts = cut_stories(text, stories, settings) if document.cuts is None else sorted(document.cuts)
+    for start, end in cuts:
+        passage, story = text[start:end], stories[bisect_right(starts, start) - 1]
         repeated = len(words(text[start : min(covered, end)])) if start < covered else 0
-        passages.append(
-            Analysis(Span(start, end), quality(passage, document.language), fold(passage), repeated)
-        )
+        rated = quality(passage, document.language)
+        passages.append(Analysis(Span(start, end), rated, fold(passage), repeated, story))
         covered = max(covered, end)
     return passages

@@ -3,12 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 from reticent.core.dates import date_range
-from reticent.core.documents import Passage, Span
+from reticent.core.documents import Passage, Span, Story
 from reticent.core.errors import ArchiveError
 from reticent.index.sections import Section
 from reticent.store.database import IN_LIST, Database, listed
@@ -71,14 +73,26 @@ _SECTIONS = """
     UPDATE entries SET publication = (SELECT name FROM publications WHERE key = name_key(publication))
         WHERE publication NOT IN (SELECT name FROM publications)
 """
+# A story has the id of its first passage. In an older index each entry counts as one story.
+_STORIES = """
+    CREATE TABLE stories (id INTEGER PRIMARY KEY, entry, size, opens, closes, headline);
+    CREATE INDEX stories_by_entry ON stories (entry);
+    INSERT INTO stories SELECT first, entries.id, count, 0, end, NULL
+        FROM entries JOIN passages ON passages.id = first + count - 1 WHERE count > 0;
+    REPLACE INTO marks VALUES ('published', 0, x'', 0, 0, 0, 0)
+"""
 _MIGRATIONS = (
     ("catalogue", _SCHEMA),
     ("quality by word lists", _ESTIMATE_ANEW),
     ("letter variants", _FOLD_ANEW),
     ("sections and publications", _SECTIONS),
+    ("stories", _STORIES),
 )
-_PASSAGES = """SELECT passages.id, document, version, shift + start, shift + end, text, language, date,
-    publication, title, passages.quality FROM passages JOIN entries ON entries.id = entry"""
+STORY_OF_PASSAGE = "(SELECT MAX(id) FROM stories WHERE stories.id <= passages.id)"
+_PASSAGES = f"""SELECT passages.id, shift + opens, shift + closes, document, version, shift + start,
+    shift + end, text, language, date, publication, IFNULL(headline, title), passages.quality
+    FROM passages JOIN entries ON entries.id = passages.entry
+    JOIN stories ON stories.id = {STORY_OF_PASSAGE}"""
 
 
 class Mark(NamedTuple):
@@ -106,6 +120,7 @@ class Analysis(NamedTuple):
     folded: str
     repeated: int
     """Where passages overlap: how many of its first words an earlier one holds."""
+    story: Story
 
 
 class Entry(NamedTuple):
@@ -119,8 +134,10 @@ class Entry(NamedTuple):
     following: str
     """The first words of the next section, folded."""
 
-    def words(self) -> list[str]:
-        return _words(self.folded)
+    def words(self, passages: range | None = None) -> list[str]:
+        """All of its words, or those of the passages with these ids."""
+        start, stop = (passages.start - self.first, passages.stop - self.first) if passages else (0, None)
+        return _words(self.folded[start:stop])
 
 
 class Listed(NamedTuple):
@@ -151,8 +168,13 @@ class Catalogue:
             "words": mark.words,
             "spellings": mark.words,
         }
-        return not self.database.faults() and all(
-            self.database.value(f"SELECT COUNT(*) FROM {table}") == count for table, count in rows.items()
+        in_stories = self.database.value("SELECT TOTAL(size) FROM stories") == mark.passages
+        return (
+            in_stories
+            and not self.database.faults()
+            and all(
+                self.database.value(f"SELECT COUNT(*) FROM {table}") == count for table, count in rows.items()
+            )
         )
 
     def set_mark(self, name: Literal["written", "published"], mark: Mark) -> None:
@@ -220,6 +242,8 @@ class Catalogue:
             unset = (
                 "title = NULL, publication = NULL, date = NULL, following = '', digest = NULL, failure = NULL"
             )
+            entries = f"SELECT id FROM entries WHERE {theirs}"
+            run(f"UPDATE stories SET headline = NULL WHERE entry IN ({entries})", listed(documents))
             run(f"UPDATE entries SET {unset} WHERE {theirs}", listed(documents))
             run("DELETE FROM publications WHERE NOT EXISTS (SELECT 1 FROM entries WHERE publication = name)")
             run("DELETE FROM words WHERE count <= 0")
@@ -270,6 +294,11 @@ class Catalogue:
             for id, first, count, following, *about in self.database.rows(sql, page, page + _PAGE):
                 yield Entry(id, first, Passage(*about), self._folded(first, count), following)
 
+    def stories(self, entry: int) -> list[range]:
+        """The passage ids of each story of an entry."""
+        rows = self.database.rows("SELECT id, size FROM stories WHERE entry = ? ORDER BY id", entry)
+        return [range(id, id + size) for id, size in rows]
+
     def deaths(self, after: int, until: int) -> list[tuple[int, int, int]]:
         """The id, first passage and number of passages of each entry that died between those changes."""
         rows = self.database.rows(
@@ -300,7 +329,7 @@ class Catalogue:
 
     def _listed(self, condition: str, *values: object) -> list[Listed]:
         rows = self.database.rows(f"{_PASSAGES} WHERE {condition}", *values)
-        return [Listed(row[0], Passage(*row[1:])) for row in rows]
+        return [Listed(row[0], replace(Passage(*row[3:]), story=Span(*row[1:3]))) for row in rows]
 
     def _folded(self, first: int, count: int) -> list[tuple[str, int]]:
         sql = "SELECT folded, repeated FROM passages WHERE id >= ? AND id < ? ORDER BY id"
@@ -331,9 +360,13 @@ class Catalogue:
             "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 (id, entry, start, end, quality, document.text[start:end], folded, repeated)
-                for id, ((start, end), quality, folded, repeated) in enumerate(analyses, first)
+                for id, ((start, end), quality, folded, repeated, _) in enumerate(analyses, first)
             ),
         )
+        for story, members in groupby(analyses, lambda analysis: analysis.story):
+            size = len(list(members))
+            self.database.run("INSERT INTO stories VALUES (?, ?, ?, ?, ?, ?)", first, entry, size, *story)
+            first += size
 
     def _count(self, words: Counter[str], next_id: int) -> int:
         """Add to each word's count, and give new words their ids. Returns the next free id."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from reticent.core.errors import ArchiveError
 from reticent.core.locks import locked
@@ -32,6 +33,9 @@ def check(store: Store, settings: Settings, *, repair: bool) -> CheckReport:
         if faults := store.faults():
             return CheckReport(tuple(f"{fault}. Restore that file from a backup." for fault in faults), False)
         problems = []
+        if repair and (recipe := recipe_for(store.folder, settings)).outdated:
+            problems.append("The index was built by an earlier release, and knows no stories.")
+            _start_again(store, settings, recipe.folder)
         for problem, mend in _faults(store, settings):
             problems.append(problem)
             if not repair:
@@ -47,16 +51,18 @@ def unindexed(id: str, why: str) -> str:
     return f'"{id}" is stored, but could not be indexed ({why}). Split or mend its text, and ingest it again.'
 
 
+def _start_again(store: Store, settings: Settings, folder: Path) -> None:
+    with index_lock(folder):
+        discard(folder)
+    indexer = Indexer(store, settings)
+    indexer.index_words()
+    indexer.embed()
+
+
 def _faults(store: Store, settings: Settings) -> Iterator[_Fault]:
     """Each fault with its cure. Later tests rely on the earlier faults having been cured."""
     folder = recipe_for(store.folder, settings).folder
-
-    def start_again() -> None:
-        with index_lock(folder):
-            discard(folder)
-        indexer = Indexer(store, settings)
-        indexer.index_words()
-        indexer.embed()
+    start_again = partial(_start_again, store, settings, folder)
 
     def repair(id: str) -> None:
         store.corrections.repair(id)
@@ -77,6 +83,7 @@ def _faults(store: Store, settings: Settings) -> Iterator[_Fault]:
     elif fault := _catalogue_fault(store, settings):
         yield fault, start_again
     indexer = Indexer(store, settings)
+    folder = indexer.folder
     for name in LEXICAL:
         if not lexical.is_sound(folder / name):
             yield f"The lexical index of {name} is damaged or missing.", indexer.rebuild_lexical

@@ -10,16 +10,18 @@ from typing import Any
 import numpy as np
 from rank_bm25 import BM25Okapi
 
+from reticent.core.citations import Citation
 from reticent.core.documents import Document, Passage, Span
 from reticent.core.evidence import Filters, Searched
 from reticent.core.settings import Settings
 from reticent.index import selection
 from reticent.index.browsing import Browsing
-from reticent.index.catalogue import LONGEST_WORD, Catalogue
+from reticent.index.catalogue import LONGEST_WORD, STORY_OF_PASSAGE, Catalogue
 from reticent.index.dense import Dense
 from reticent.index.lexical import Lexical
 from reticent.index.positions import Positions
 from reticent.index.vectors import Vectors
+from reticent.ingest.stories import goes_on
 from reticent.models.embedder import load_embedder
 from reticent.store.database import IN_LIST, listed
 from reticent.store.folder import Store
@@ -37,8 +39,8 @@ class Index:
         self._catalogue = catalogue
         self._store = store
         self._settings = settings
-        self._passages, self._documents, self._vocabulary = (
-            Lexical(folder / name) for name in ("passages", "documents", "vocabulary")
+        self._passages, self._stories, self._vocabulary = (
+            Lexical(folder / name) for name in ("passages", "stories", "vocabulary")
         )
         self.positions = Positions(folder / "positions", self.mark.entries, self._sections())
         self.browsing = Browsing(catalogue, self.mark)
@@ -53,8 +55,11 @@ class Index:
     def is_whole(self) -> bool:
         """Whether the lexical indexes hold as many rows as the catalogue."""
         documents = self.mark.entries - len(self._catalogue.deaths(0, self.mark.change))
-        sizes = self._passages.size, self._documents.size, self.positions.size, self._vocabulary.size
-        return sizes == (self.size, documents, documents, self.mark.words)
+        stories = self._catalogue.database.value(
+            f"SELECT COUNT(*) FROM stories JOIN entries ON entries.id = entry WHERE {self.mark.alive}"
+        )
+        sizes = self._passages.size, self._stories.size, self.positions.size, self._vocabulary.size
+        return sizes == (self.size, stories, documents, self.mark.words)
 
     def checked(self, filters: Filters | None) -> Filters | None:
         """With each publication named as the index has it."""
@@ -73,24 +78,45 @@ class Index:
     def lexical_scores(self, terms: Mapping[str, float], ids: Iterable[int]) -> np.ndarray:
         return self._passages.scores(_weighty(terms), list(map(int, ids)))
 
-    def documents(
+    def stories(
         self, terms: Mapping[str, float], n: int, filters: Filters | None = None
-    ) -> list[tuple[str, float]]:
-        """BM25 over whole documents' grams. A long one scores as its best section."""
-        scores = dict(
-            self._documents.best(_weighty(terms), n, self.checked(filters), self._settings.index.postings)
-        )
-        named = [(row["document"], scores[row["id"]]) for row in self._entries("id", scores)]
-        best = dict(sorted(named, key=lambda row: row[1]))
-        return sorted(best.items(), key=lambda row: (-row[1], row[0]))[:n]
+    ) -> list[tuple[range, float]]:
+        """BM25 over whole stories' grams. A story is given as the ids of its passages."""
+        found = self._stories.best(_weighty(terms), n, self.checked(filters), self._settings.index.postings)
+        best = self._ranked([row for row in found if row[0] < self.mark.passages], n)
+        sql = f"SELECT id, size FROM stories WHERE id {IN_LIST}"
+        sizes = {row[0]: row[1] for row in self._catalogue.database.rows(sql, listed(dict(best)))}
+        return [(range(id, id + sizes[id]), score) for id, score in best]
 
-    def document_scores(self, terms: Mapping[str, float], passages: Sequence[int]) -> np.ndarray:
-        """For each passage, the score of its document, or of its section of a long one."""
-        sql = f"SELECT id, entry FROM passages WHERE id {IN_LIST}"
-        entries = {row[0]: row[1] for row in self._catalogue.database.rows(sql, listed(passages))}
-        distinct = list(set(entries.values()))
-        scores = dict(zip(distinct, self._documents.scores(_weighty(terms), distinct), strict=True))
-        return np.array([scores[entries[id]] for id in passages])
+    def story_scores(self, terms: Mapping[str, float], passages: Sequence[int]) -> np.ndarray:
+        """For each passage, the score of its story."""
+        sql = f"SELECT id, {STORY_OF_PASSAGE} FROM passages WHERE id {IN_LIST}"
+        stories = {row[0]: row[1] for row in self._catalogue.database.rows(sql, listed(passages))}
+        distinct = list(set(stories.values()))
+        scores = dict(zip(distinct, self._stories.scores(_weighty(terms), distinct), strict=True))
+        return np.array([scores[stories[id]] for id in passages])
+
+    def headlined(self, citation: Citation) -> Citation:
+        """Give it the headline of the story in which it starts. Only current versions have stories."""
+        sql = f"""SELECT headline FROM entries JOIN stories ON entry = entries.id WHERE document = ?1
+            AND version = ?2 AND shift + opens <= ?3 AND ?3 < shift + closes AND {self.mark.alive}"""
+        headline = self._catalogue.database.value(sql, citation.document, citation.version, citation.start)
+        return replace(citation, title=headline or citation.title)
+
+    def continued(self, passage: Passage, step: int) -> Passage | None:
+        """Where its story goes on in the next document (`step` 1), or began in the one before (-1).
+
+        That is the first passage of the one, or the last of the other.
+        """
+        versions = self._store.versions
+        other = versions.beside(passage.document, step)
+        if not (other and passage.date and (ids := self.passages_of([other.id])[other.id])):
+            return None
+        [edge] = self.passages([ids[0 if step > 0 else -1]])
+        if (edge.date, edge.publication) != (passage.date, passage.publication):
+            return None
+        pair = [versions.document(one.document, one.version, boxes=False) for one in (passage, edge)]
+        return edge if goes_on(*pair[::step]) else None
 
     def words(self, words: Sequence[str], n: int, filters: Filters | None = None) -> Ranking:
         """The baseline: rank-bm25 over plain words, built in memory on first use."""

@@ -51,7 +51,7 @@ def discard(folder: Path) -> None:
 class Indexer:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
-        self.folder, self._settings, text = recipe_for(store.folder, settings)
+        self.folder, self._settings, text, self.outdated = recipe_for(store.folder, settings)
         if not (recipe := self.folder / "recipe.json").exists():
             self.folder.mkdir(parents=True, exist_ok=True)
             write_atomically(recipe, text)
@@ -153,7 +153,7 @@ class Indexer:
             change = head.change
             ids.append(head.id)
             if not head.withdrawn:
-                document = self._store.versions.document(head.id, head.version, boxes=False)
+                document = self._store.versions.document(head.id, head.version)
                 known = self.catalogue.sections_of(head.id) if head.version > 1 else {}
                 for section in sections(document):
                     if entries := known.get(section.digest or b""):

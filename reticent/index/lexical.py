@@ -1,4 +1,4 @@
-"""BM25 and fuzzy look-up over rows of terms, in tantivy. Passages, documents and words have an index each."""
+"""BM25 and fuzzy look-up over rows of terms, in tantivy. Passages, stories and words have an index each."""
 
 import itertools
 import math

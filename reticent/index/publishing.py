@@ -1,5 +1,6 @@
 """Gives the lexical indexes what the catalogue has and they lack."""
 
+import shutil
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -10,7 +11,7 @@ from reticent.index.catalogue import Catalogue, Mark
 from reticent.text.terms import detail_words, word_grams
 from reticent.text.views import tokens
 
-LEXICAL = "passages", "documents", "positions", "vocabulary"
+LEXICAL = "passages", "stories", "positions", "vocabulary"
 _SMALL = 2000
 """An index of up to this many passages is rebuilt after every deletion, which takes under a second."""
 
@@ -26,11 +27,13 @@ def publish(folder: Path, catalogue: Catalogue, *, afresh: bool = False) -> None
     dead_passages = [id for _, first, count in deaths for id in range(first, first + count)]
     for name, rows, deleted in (
         ("passages", _passages(catalogue, old, new), dead_passages),
-        ("documents", _documents(catalogue, old, new), [id for id, *_ in deaths]),
+        ("stories", _stories(catalogue, old, new), dead_passages),
         ("positions", _positions(catalogue, old, new), [id for id, *_ in deaths]),
         ("vocabulary", _spellings(catalogue, old, new), []),
     ):
         lexical.write(folder / name, rows, deleted, afresh=afresh, positions=name == "positions")
+    # Releases before stories kept an index of whole documents, whose words a deletion would not reach.
+    shutil.rmtree(folder / "documents", ignore_errors=True)
     if new != published:
         with catalogue.database.transaction():
             catalogue.set_mark("written", new)
@@ -56,9 +59,10 @@ def _passages(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Ro
             yield _row(id, folded.split() + details, entry.about)
 
 
-def _documents(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
+def _stories(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
     for entry in catalogue.entries(new, old.entries):
-        yield _row(entry.id, entry.words() + detail_words(entry.about), entry.about)
+        for passages in catalogue.stories(entry.id):
+            yield _row(passages.start, entry.words(passages) + detail_words(entry.about), entry.about)
 
 
 def _positions(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:

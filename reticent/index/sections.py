@@ -2,11 +2,13 @@
 
 import hashlib
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import attrgetter
 from typing import NamedTuple
 
-from reticent.core.documents import Document
+from reticent.core.documents import Document, WordBox
 
 _LONGEST_WHOLE, _SECTION, _SLACK = 100_000, 20_000, 2000
 _FOLLOWING = 600
@@ -25,7 +27,7 @@ class Section(NamedTuple):
 
 def sections(document: Document) -> Iterator[Section]:
     text, start = document.text, 0
-    if len(text) <= _LONGEST_WHOLE or document.cuts is not None:
+    if len(text) <= _LONGEST_WHOLE or document.cuts is not None or document.stories is not None:
         yield Section(document)
         return
     details = repr((document.language, document.date, document.publication, document.title))
@@ -36,7 +38,17 @@ def sections(document: Document) -> Iterator[Section]:
         digest = hashlib.sha256(
             f"{details} {end - start} {text[start : end + _FOLLOWING]}".encode()
         ).digest()[:16]
-        yield Section(
-            replace(document, text=text[start:end], pages=()), start, digest, text[end : end + _FOLLOWING]
-        )
+        yield Section(_part(document, start, end), start, digest, text[end : end + _FOLLOWING])
         start = end
+
+
+def _part(document: Document, start: int, end: int) -> Document:
+    """That stretch as a document of its own, with the pages and word boxes that show its stories."""
+    first, last = (bisect_left(document.words, edge, key=attrgetter("start")) for edge in (start, end))
+    words = (WordBox(word.start - start, word.end - start, *word[2:]) for word in document.words[first:last])
+    pages = (
+        replace(page, start=max(page.start - start, 0), end=min(page.end, end) - start)
+        for page in document.pages
+        if page.start < end and start < page.end
+    )
+    return replace(document, text=document.text[start:end], pages=tuple(pages), words=tuple(words))

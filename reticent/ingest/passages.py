@@ -1,17 +1,37 @@
-"""Cuts a text into passages that the embedder reads whole."""
+"""Cuts each story of a document into passages that the embedder reads whole."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cache
 
-from reticent.core.documents import Span
+from reticent.core.documents import Document, Span, Story
 from reticent.core.settings import Settings
+from reticent.ingest.stories import stories
 from reticent.models.embedder import load_embedder
 from reticent.text.sentences import clauses, sentences, tokens
 from reticent.text.views import readable, reading_view
 
 _TOKENS_SPARE = 2
 """A passage that starts inside a word may take more tokens alone than it did in its document."""
+
+
+def stories_of(document: Document, settings: Settings) -> list[Story]:
+    """Those that came with it, or else those that are found in it. Its title heads the first."""
+    if document.stories is not None:
+        return list(document.stories)
+    if not settings.passages.stories or document.cuts is not None:
+        return [Story(0, len(document.text))] if document.text else []
+    found = stories(document)
+    return [found[0]._replace(headline=None), *found[1:]] if found and document.title else found
+
+
+def cut_stories(text: str, found: Iterable[Story], settings: Settings) -> list[Span]:
+    """No passage runs from one story into another."""
+    return [
+        Span(story.start + start, story.start + end)
+        for story in found
+        for start, end in cut(text[story.start : story.end], settings)
+    ]
 
 
 def cut(text: str, settings: Settings) -> list[Span]:

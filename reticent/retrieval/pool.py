@@ -1,4 +1,4 @@
-"""Passages under consideration, each beside its neighbours in the text."""
+"""Passages under consideration, each beside its neighbours in its story."""
 
 import itertools
 from collections.abc import Iterable, Mapping
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reticent.core.documents import Passage
+from reticent.core.documents import Passage, Span
 from reticent.index.index import Index
 
 Features = dict[str, np.ndarray]
@@ -75,5 +75,5 @@ def below(first: list[Ranked], rest: list[Ranked]) -> list[Ranked]:
     return first + [row._replace(score=row.score - rest[0].score + first[-1].score - 1) for row in rest]
 
 
-def _source(passage: Passage) -> tuple[str, int]:
-    return passage.document, passage.version
+def _source(passage: Passage) -> tuple[str, int, Span | None]:
+    return passage.document, passage.version, passage.story

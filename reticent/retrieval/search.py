@@ -1,7 +1,6 @@
 """The first step of the pipeline: find evidence."""
 
 from dataclasses import replace
-from functools import cache
 from itertools import islice
 
 from reticent.core.documents import Passage
@@ -16,6 +15,7 @@ from reticent.retrieval.first_stage import FirstStage
 from reticent.retrieval.pool import Ranked
 from reticent.retrieval.query import Query
 from reticent.retrieval.rerank import Reranked, rerank
+from reticent.retrieval.surroundings import in_their_stories
 from reticent.text.preamble import focused
 from reticent.text.quality import quality
 from reticent.text.views import readable
@@ -31,12 +31,8 @@ def search(
     # One more than can be reranked, so that the last round knows what it left.
     wanted = max(k, settings.retrieval.rerank * settings.retrieval.rounds + 1)
     ranked, stopped, rounds = _reranked(question, list(islice(first.shown(), wanted)), settings)
-    text = cache(index.text)
-    hits = tuple(
-        Hit(_rated(passage).amid(text(passage.document, passage.version)), score, first.found_by(id))
-        for id, passage, score in ranked[:k]
-    )
-    return Evidence(hits, stopped, rounds, first.terms())
+    hits = [Hit(_rated(passage), score, first.found_by(id)) for id, passage, score in ranked[:k]]
+    return Evidence(tuple(islice(in_their_stories(hits, index), k)), stopped, rounds, first.terms())
 
 
 def _rated(passage: Passage) -> Passage:

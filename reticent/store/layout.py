@@ -1,4 +1,4 @@
-"""Carrying pages, word boxes and cuts from an ingested text to its corrected version."""
+"""Carrying pages, word boxes, cuts and stories from an ingested text to its corrected version."""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
@@ -7,7 +7,7 @@ from itertools import accumulate
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from reticent.core.documents import Document, Span
+from reticent.core.documents import Document, Span, moved
 from reticent.store.patches import LONG, changes
 
 _TOKEN = regex.compile(r"[\p{L}\p{N}\p{M}]+|\s+|.", regex.DOTALL)
@@ -78,9 +78,9 @@ def _regions(old: str, new: str) -> list[tuple[Span, Span]]:
 
 
 def with_text(document: Document, text: str, version: int) -> Document:
-    """The document with another text, and its pages, word boxes and cuts moved to fit."""
+    """The document with another text, and its pages, word boxes, cuts and stories moved to fit."""
     changed = replace(document, text=text, version=version)
-    if not (document.pages or document.words or document.cuts) or text == document.text:
+    if not (document.pages or document.words or document.cuts or document.stories) or text == document.text:
         return changed
     carry = Difference(document.text, text).carry
 
@@ -99,4 +99,8 @@ def with_text(document: Document, text: str, version: int) -> Document:
         pages=tuple(replace(page, start=start, end=end) for page, (start, end) in pages),
         words=tuple(word for word in words if word.start < word.end),
         cuts=None if document.cuts is None else tuple(cut for cut in cuts if cut.start < cut.end),
+        stories=document.stories
+        and moved(
+            document.stories, [carry(story.start, story.end).start for story in document.stories], text
+        ),
     )

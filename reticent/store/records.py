@@ -14,7 +14,7 @@ from unicodedata import normalize
 import numpy as np
 
 from reticent.core.dates import parse_date
-from reticent.core.documents import Document, ImageService, Page, Span, WordBox
+from reticent.core.documents import Document, ImageService, Page, Span, Story, WordBox
 from reticent.core.errors import InputError
 
 _BOX_COLUMNS = len(WordBox._fields)
@@ -42,6 +42,11 @@ class Record:
                 raise InputError(f'the {name} of document "{document.id}" is not a string. Give it as text.')
         if any(not 0 <= start < end <= len(document.text) for start, end in document.cuts or ()):
             raise InputError(f'document "{document.id}" has cuts that are empty or outside its text.')
+        if document.stories is not None and not _tiles(document.stories, len(document.text)):
+            raise InputError(
+                f'the stories of document "{document.id}" do not cover its text. Let the first start at 0, '
+                "each other where the one before it ends, and the last end with the text."
+            )
         try:
             details = json.dumps(_details(document), ensure_ascii=False, allow_nan=False, sort_keys=True)
             boxes = pack_boxes(document.words) if document.words else None
@@ -66,7 +71,12 @@ def _details(document: Document) -> dict[str, Any]:
         "extra": dict(document.extra),
         "pages": [_page(page) for page in document.pages],
         "cuts": document.cuts,
-    }
+    } | ({"stories": document.stories} if document.stories else {})
+
+
+def _tiles(stories: Sequence[Story], length: int) -> bool:
+    starts, ends = [story[0] for story in stories], [story[1] for story in stories]
+    return [*starts, length] == [0, *ends] and all(story[0] < story[1] for story in stories)
 
 
 def _page(page: Page) -> dict[str, Any]:
@@ -99,6 +109,8 @@ def to_document(id: str, version: int, text: str, details: str, boxes: bytes | N
     )
     if fields["cuts"] is not None:
         fields["cuts"] = tuple(Span(*cut) for cut in fields["cuts"])
+    if "stories" in fields:
+        fields["stories"] = tuple(Story(*story) for story in fields["stories"])
     return Document(id, text, **fields, words=unpack_boxes(boxes) if boxes else (), version=version)
 
 

@@ -49,6 +49,12 @@ class Versions:
                 Head(*row) for row in self._database.rows(f"{_HEADS} WHERE {condition}", after, after + _PAGE)
             )
 
+    def beside(self, id: str, step: int) -> Head | None:
+        """The document that was first ingested just after (`step` 1) or before (-1) that one."""
+        place = "documents.rowid = ? + (SELECT rowid FROM documents WHERE id = ?)"
+        row = self._database.row(f"{_HEADS} WHERE {place}", step, id)
+        return Head(*row) if row else None
+
     def changed_since(self, change: int, limit: int) -> list[Head]:
         rows = self._database.rows(f"{_HEADS} WHERE change > ? ORDER BY change LIMIT ?", change, limit)
         return [Head(*row) for row in rows]

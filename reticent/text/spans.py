@@ -20,8 +20,13 @@ def enclosing(text: str, span: Span, limit: int) -> Span:
     return span
 
 
-def widened(text: str, span: Span, limit: int) -> Span:
-    """Up to `limit` characters, about as far on each side."""
+def widened(text: str, span: Span, limit: int, within: Span | None = None) -> Span:
+    """Up to `limit` characters, about as far on each side, and not beyond `within`."""
+    if within:
+        first = min(max(within.start, span.start - limit - 1), span.start)
+        near = text[first : max(min(within.end, span.end + limit + 1), span.end)]
+        start, end = widened(near, Span(span.start - first, span.end - first), limit)
+        return Span(first + start, first + end)
     room = limit - (span.end - span.start)
     if room <= 0:
         return span

@@ -30,7 +30,7 @@ def path(sound, tmp_path):
 def findings(archive):
     index, terms = archive.index, dict.fromkeys(grams("17 bells"), 1.0)
     vectors = index.vectors(range(len(DOCUMENTS)))
-    rankings = index.lexical(terms, 3), index.documents(terms, 3), index.dense(vectors[3], 3)
+    rankings = index.lexical(terms, 3), index.stories(terms, 3), index.dense(vectors[3], 3)
     return rankings, index.similar_words("bell", 1), vectors.tobytes(), index.passages([17])
 
 
@@ -67,7 +67,7 @@ def sql(statement):
         ("vocabulary", remove),
         ("passages/meta.json", truncate),
         *[("passages/*.idx", damage) for damage in (flip, truncate, remove, empty)],
-        ("documents/*.term", flip),
+        ("stories/*.term", flip),
         *[(name, damage) for name in ("vectors.f32", "*.faiss") for damage in (flip, truncate, remove)],
         *[("catalogue.sqlite", damage) for damage in (truncate, remove, empty)],
         ("catalogue.sqlite", sql("UPDATE passages SET text = 'other' WHERE id = 17")),

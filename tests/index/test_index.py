@@ -109,13 +109,14 @@ def test_bm25_scores_are_those_of_rank_bm25(archive, passages):
         assert doubled == pytest.approx(2 * expected[:300], rel=1e-4)
 
 
-def test_whole_documents_are_scored_like_rank_bm25_scores_them(archive):
+def test_whole_stories_are_scored_like_rank_bm25_scores_them(archive):
     oracle = Lucene([grams(f"{d.text} {d.publication} {(d.date or '')[:4]}") for d in DOCUMENTS], k1=1.2)
     terms = dict.fromkeys(grams(DOCUMENTS[5].text), 1.0)
     expected = oracle.get_scores(list(terms))
-    assert archive.index.documents(terms, 1) == [("d0005", pytest.approx(expected[5], rel=0.02))]
-    first = archive.index.passages_of(["d0005"])["d0005"][:1]
-    assert archive.index.document_scores(terms, first) == pytest.approx([expected[5]], rel=0.02)
+    own = archive.index.passages_of(["d0005"])["d0005"]
+    [(ids, score)] = archive.index.stories(terms, 1)
+    assert (list(ids), score) == (own, pytest.approx(expected[5], rel=0.02))
+    assert archive.index.story_scores(terms, own[-1:]) == pytest.approx([expected[5]], rel=0.02)
 
 
 def test_the_baseline_is_rank_bm25_over_plain_words(archive, passages):
@@ -198,9 +199,8 @@ def test_statistics_count_by_year(archive):
 def test_a_withdrawn_document_is_found_by_no_retriever(archive, tmp_path, number):
     def found(index):
         ids = [id for id, _ in index.lexical(terms, 50) + index.dense(VECTORS[2 * number], 50)]
-        return [passage.document for passage in index.passages(ids)] + [
-            id for id, _ in index.documents(terms, 5)
-        ]
+        ids += [story[0] for story, _ in index.stories(terms, 5)]
+        return [passage.document for passage in index.passages(ids)]
 
     gone = DOCUMENTS[number]
     terms = dict.fromkeys(grams(gone.text), 1.0)

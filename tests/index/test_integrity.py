@@ -161,9 +161,9 @@ def test_a_publication_is_one_in_any_case_and_unicode_form(archive):
 
 
 def test_a_document_that_cannot_be_indexed_fails_alone(archive, monkeypatch):
-    cut = analysis.cut
+    cut = analysis.cut_stories
     monkeypatch.setattr(
-        analysis, "cut", lambda text, settings: cut(text, settings) if text != "poison" else 1 / 0
+        analysis, "cut_stories", lambda text, *rest: cut(text, *rest) if text != "poison" else 1 / 0
     )
     (failure,) = archive.add([Document("bad", "poison"), Document("good", "A zeppelin passed.")]).failed
     assert '"bad"' in failure.reason and archive.search("zeppelin").passages[0].document == "good"

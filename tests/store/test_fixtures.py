@@ -52,13 +52,13 @@ def test_an_archive_of_the_first_format_is_searched_and_added_to(opened):
         assert archive.check(repair=False).problems == ()
 
 
-def test_a_calibration_of_the_first_format_opens_and_sets_the_threshold(opened):
+def test_a_calibration_of_the_first_format_opens_and_sets_the_threshold(opened, monkeypatch):
     with opened("calibration-1") as archive:
         calibration = archive.store.calibration()
         assert (calibration.threshold, calibration.risk) == (0.9687156942566477, 0.4)
         assert (calibration.questions, calibration.answered, calibration.wrong) == (8, 8, 0)
         # It counts only for the models that made it, which a later release may replace.
-        archive.pipeline_fingerprint = calibration.pipeline
+        monkeypatch.setattr(type(archive), "pipeline_fingerprint", calibration.pipeline)
         assert archive.calibration_current
         assert archive._threshold(None) == (calibration.threshold, True)
 
@@ -73,6 +73,23 @@ def test_an_index_of_the_first_format_is_upgraded_and_keeps_its_vectors(opened, 
         assert [path.read_bytes() for path in archive.path.glob("indexes/*/vectors.f32")] == [
             first.read_bytes()
         ]
+
+
+def test_check_gives_an_earlier_releases_archive_its_stories_and_keeps_its_documents(opened):
+    court = "THE QUAY ROBBERY.\n\n" + "Abel Thorne was charged with stealing a watch on the quay. " * 9
+    fire = (
+        "FIRE AT THE MALTINGS.\n\n" + "The maltings of Mr. Pellow were burnt to the ground last night. " * 9
+    )
+    page = Document("page", f"{court}\n\n{fire}", "en")
+    with opened("archive-1") as archive:
+        archive.add([page])
+        before = list(archive.documents()), archive.corrections()
+        assert archive.search("Whose maltings were burnt?").passages[0].title is None
+        assert archive.check().sound
+        found = archive.search("Whose maltings were burnt?").passages[0]
+        assert (found.title, found.story.start) == ("FIRE AT THE MALTINGS", len(court) + 2)
+        assert (list(archive.documents()), archive.corrections()) == before
+        assert archive.check().problems == ()
 
 
 def test_a_read_only_backup_of_the_first_format_is_exported_and_left_alone(tmp_path, monkeypatch):

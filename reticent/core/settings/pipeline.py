@@ -21,11 +21,12 @@ class Models(Section):
 
 class Passages(Section):
     cut: Literal["sentences", "words"] = "sentences"
+    stories: bool = True
     tokens: int = Field(128, ge=16)
     characters: int = Field(600, ge=50)
     words: int = Field(80, ge=1)
     stride: int = Field(60, ge=1)
-    embedded_tokens: int | None = Field(None, ge=0)
+    embedded_tokens: int = Field(0, ge=0)
     per_vector: int = Field(1, ge=1, le=64)
 
     @model_validator(mode="after")

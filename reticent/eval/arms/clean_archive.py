@@ -3,13 +3,13 @@
 import json
 from dataclasses import dataclass, replace
 
-from reticent.core.documents import Document, Span
+from reticent.core.documents import Document, Span, Story, moved
 from reticent.core.hashing import key, source_hash
 from reticent.core.progress import progress
 from reticent.core.settings import Settings
 from reticent.corpora.twins import Corpus
 from reticent.eval.arms.twins import carried
-from reticent.ingest.passages import cut
+from reticent.ingest.passages import cut, cut_stories, stories_of
 from reticent.models import cache
 from reticent.models.embedder import load_embedder
 from reticent.text.alignment import Alignment, align
@@ -31,17 +31,24 @@ def clean_documents(corpus: Corpus, settings: Settings) -> tuple[list[Document],
     """A document without a twin stays as it is, so that both archives hold the same distractors."""
     if not corpus.clean:
         return [], {}
-    documents = {id: replace(document, pages=(), words=()) for id, document in corpus.ocr.items()}
+    documents = {
+        id: replace(document, pages=(), words=(), stories=tuple(stories_of(document, settings)))
+        for id, document in corpus.ocr.items()
+    }
     twinned = [id for id in corpus.ocr if id in corpus.clean]
     aligned = {}
     with progress("Aligning twins", len(twinned)) as advance:
         for first in range(0, len(twinned), _BATCH):
             ids = twinned[first : first + _BATCH]
-            pairs = [(corpus.ocr[id].text, corpus.clean[id].text) for id in ids]
+            pairs = [(documents[id], corpus.clean[id].text) for id in ids]
             for id, stored in zip(ids, _cached(pairs, settings), strict=True):
-                cuts, *figures = json.loads(stored)
-                spans = tuple(Span(*span) for span in cuts)
-                documents[id] = replace(documents[id], text=corpus.clean[id].text, cuts=spans)
+                cuts, stories, *figures = json.loads(stored)
+                documents[id] = replace(
+                    documents[id],
+                    text=corpus.clean[id].text,
+                    cuts=tuple(Span(*span) for span in cuts),
+                    stories=tuple(Story(*story) for story in stories),
+                )
                 aligned[id] = Aligned(*figures)
             advance(len(ids))
     return list(documents.values()), aligned
@@ -75,15 +82,20 @@ def clean_cuts(alignment: Alignment, cuts: list[Span], settings: Settings) -> li
     return spans
 
 
-def _cached(pairs: list[tuple[str, str]], settings: Settings) -> list[bytes]:
+def _cached(pairs: list[tuple[Document, str]], settings: Settings) -> list[bytes]:
     code = source_hash("text", "ingest/passages.py", "eval/arms/clean_archive.py", "eval/arms/twins.py")
     cutter = code, settings.fingerprint("passages"), load_embedder(settings.models).identity
-    keys = [key(*cutter, *pair) for pair in pairs]
+    keys = [key(*cutter, ocr.text, repr(ocr.stories), clean) for ocr, clean in pairs]
     return cache.through("twins", keys, lambda missing: [_measure(*pairs[at], settings) for at in missing])
 
 
-def _measure(ocr: str, clean: str, settings: Settings) -> bytes:
-    alignment = align(ocr, clean)
+def _measure(ocr: Document, clean: str, settings: Settings) -> bytes:
+    alignment, stories = align(ocr.text, clean), ocr.stories or ()
     lost = (sum(end - start for start, end in side.lost()) for side in (alignment.reversed(), alignment))
-    cuts = clean_cuts(alignment, cut(ocr, settings), settings)
-    return json.dumps([cuts, alignment.error_rate(), len(clean), *lost]).encode()
+    cuts = clean_cuts(alignment, cut_stories(ocr.text, stories, settings), settings)
+    twins = (carried(alignment, Span(story.start, story.end)) for story in stories)
+    starts = [
+        max(pieces, key=lambda piece: piece.end - piece.start).start if pieces else 0 for pieces in twins
+    ]
+    carried_stories = moved(stories, starts, clean) if stories else [Story(0, len(clean))] * bool(clean)
+    return json.dumps([cuts, carried_stories, alignment.error_rate(), len(clean), *lost]).encode()

@@ -71,7 +71,7 @@ class Pipeline:
     ) -> None:
         self.system, self.seed, self.timeout = system, seed, timeout
         self.archives = {"ocr": ocr, "clean": clean or ocr, **(corrected or {})}
-        self.twins = Twins(ocr.document, (clean or ocr).document, system.settings.passages.characters)
+        self.twins = Twins(ocr.document, (clean or ocr).document, system.settings)
         self.whole, self.warm = "system" in system.outside, False
         self._steps: dict[Text, Any] = {}
 

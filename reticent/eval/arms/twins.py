@@ -1,10 +1,13 @@
 """Carries passages between OCR text and its clean twin, so that both show the same evidence."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import lru_cache
 
-from reticent.core.documents import Document, Passage, Span
+from reticent.core.documents import Document, Passage, Span, Story
+from reticent.core.settings import Settings
 from reticent.corpora.questions import Gold
+from reticent.ingest.passages import stories_of
 from reticent.text.alignment import Alignment, align
 from reticent.text.quality import quality
 from reticent.text.spans import enclosing, widened
@@ -15,10 +18,11 @@ _SCRAP = 20  # Characters. A piece this short, beside a larger one, is the ragge
 
 
 class Twins:
-    """A document without a twin is given as its own twin. Gold passages have `size` characters at most."""
+    """A document without a twin is given as its own twin. `settings` say how passages are cut."""
 
-    def __init__(self, ocr: Lookup, clean: Lookup, size: int) -> None:
-        self._ocr, self._clean, self._size = ocr, clean, size
+    def __init__(self, ocr: Lookup, clean: Lookup, settings: Settings) -> None:
+        self._ocr, self._clean, self._settings = ocr, clean, settings
+        self._size = settings.passages.characters
         self._pair = lru_cache(maxsize=32)(self._align)
 
     def in_clean(self, passages: Iterable[Passage]) -> list[Passage]:
@@ -38,12 +42,12 @@ class Twins:
             return [], []
         ocr, clean, alignment = pair
         if span := alignment.backward((gold.start, gold.end)):
-            scanned = passage_of(ocr, *window(ocr.text, span, self._size))
+            scanned = passage_of(ocr, *window(ocr, span, self._size))
             twins = self.in_clean([scanned])
             if len(twins) == 1 and _holds(twins[0], gold) and len(twins[0].text) <= self._size:
                 return [scanned], twins
         # OCR lost or moved text here, so only the clean side can say what surrounds the answer.
-        corrected = passage_of(clean, *window(clean.text, Span(gold.start, gold.end), self._size))
+        corrected = passage_of(clean, *window(clean, Span(gold.start, gold.end), self._size))
         return self.in_ocr([corrected]), [corrected]
 
     def _carry(self, passage: Passage, *, to_clean: bool) -> list[Passage]:
@@ -52,11 +56,15 @@ class Twins:
             return [passage]
         ocr, clean, alignment = pair
         twin, alignment = (clean, alignment) if to_clean else (ocr, alignment.reversed())
-        return [passage_of(twin, *span) for span in carried(alignment, Span(passage.start, passage.end))]
+        spans = carried(alignment, Span(passage.start, passage.end))
+        return [replace(passage_of(twin, *span), lead=passage.lead) for span in spans]
 
     def _align(self, id: str) -> tuple[Document, Document, Alignment] | None:
         ocr, clean = self._ocr(id), self._clean(id)
-        return (ocr, clean, align(ocr.text, clean.text)) if ocr and clean else None
+        if not (ocr and clean):
+            return None
+        ocr, clean = (replace(one, stories=tuple(stories_of(one, self._settings))) for one in (ocr, clean))
+        return ocr, clean, align(ocr.text, clean.text)
 
 
 def carried(alignment: Alignment, span: Span) -> list[Span]:
@@ -65,10 +73,11 @@ def carried(alignment: Alignment, span: Span) -> list[Span]:
     return [piece for piece in pieces if piece.end - piece.start > _SCRAP] or pieces
 
 
-def window(text: str, span: Span, size: int) -> Span:
-    """A span's own sentences, and as much around them as fits."""
-    first = max(span.start - size - 1, 0)
-    near = text[first : span.end + size + 1]
+def window(document: Document, span: Span, size: int) -> Span:
+    """A span's own sentences, and as much of its story around them as fits."""
+    story = _story_at(document, span)
+    first = min(max(span.start - size - 1, story.start), span.start)
+    near = document.text[first : max(min(span.end + size + 1, story.end), span.end)]
     start, end = widened(near, enclosing(near, Span(span.start - first, span.end - first), size), size)
     return Span(first + start, first + end)
 
@@ -77,9 +86,15 @@ def _holds(passage: Passage, gold: Gold) -> bool:
     return passage.start <= gold.start and gold.end <= passage.end
 
 
+def _story_at(document: Document, span: Span) -> Story:
+    middle = (span.start + span.end) // 2
+    return next(
+        (story for story in document.stories or () if middle < story.end), Story(0, len(document.text))
+    )
+
+
 def passage_of(document: Document, start: int, end: int) -> Passage:
-    text = document.text[start:end]
-    about = document.language, document.date, document.publication, document.title
-    return Passage(
-        document.id, document.version, start, end, text, *about, quality(text, document.language)
-    ).amid(document.text)
+    text, story = document.text[start:end], _story_at(document, Span(start, end))
+    about = document.language, document.date, document.publication, story.headline or document.title
+    rated, bounds = quality(text, document.language), Span(story.start, story.end)
+    return Passage(document.id, document.version, start, end, text, *about, rated, bounds).amid(document.text)

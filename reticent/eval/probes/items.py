@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from reticent.core.answers import Finding
 from reticent.core.documents import Document, Passage
+from reticent.core.settings import Settings
 from reticent.corpora.questions import Gold, Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.arms.twins import Twins
@@ -37,13 +38,13 @@ class Item:
         )
 
 
-def gold_items(corpus: Corpus, questions: Iterable[Question], size: int) -> Iterator[Item]:
+def gold_items(corpus: Corpus, questions: Iterable[Question], settings: Settings) -> Iterator[Item]:
     """Passages are clean where there is a twin, so that OCR damage hides no effect."""
 
     def best(id: str) -> Document | None:
         return corpus.clean.get(id) or corpus.ocr.get(id)
 
-    twins = Twins(best, best, size)
+    twins = Twins(best, best, settings)
     for question in questions:
         if not question.evidence or not (found := twins.gold_passages(question.evidence[0])[1]):
             continue
@@ -56,5 +57,5 @@ def gold_items(corpus: Corpus, questions: Iterable[Question], size: int) -> Iter
         if inside:
             yield Item(
                 replace(question, evidence=inside, language=question.language or detect(question.question)),
-                replace(passage, start=0, end=len(passage.text)),
+                replace(passage, start=0, end=len(passage.text), story=None),
             )

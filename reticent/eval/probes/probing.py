@@ -51,7 +51,7 @@ class Probing:
     ) -> None:
         self.system, self.corpus, self.threshold, self.seed = system, corpus, threshold, seed
         self.settings = system.settings
-        self.items = list(gold_items(corpus, questions, self.settings.passages.characters))
+        self.items = list(gold_items(corpus, questions, self.settings))
         self.prompted = bool(system.reader and system.reader.prompted)
 
     def read(
@@ -87,7 +87,7 @@ class Probing:
     def _donors(self) -> list[Item]:
         answerable = [question for question in self.corpus.questions if question.evidence]
         drawn = random.Random(self.seed).sample(answerable, min(len(answerable), _DONORS))
-        return list(gold_items(self.corpus, drawn, self.settings.passages.characters))
+        return list(gold_items(self.corpus, drawn, self.settings))
 
 
 def _outcome(item: Item, system: System, threshold: float | None, may_decline: bool) -> Outcome:

@@ -6,12 +6,14 @@ The limits were set by reading American, British, French and German newspaper pa
 import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from operator import itemgetter
 from typing import Literal
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from reticent.core.documents import Document
+from reticent.ingest.stories.wording import title_case
 
 LARGE = 1.35
 """Type this much larger than the running text is a heading's."""
@@ -55,17 +57,6 @@ def lines(document: Document) -> list[Line]:
     return found
 
 
-def capitals(text: str) -> float:
-    """Return the share of the letters that are capitals."""
-    return sum(map(str.isupper, text)) / max(sum(map(str.isalpha, text)), 1)
-
-
-def title_case(text: str) -> bool:
-    """Say whether the text has long words, and nearly all of them begin with a capital."""
-    initials = [word[0].isupper() for word in _WORD.findall(text) if len(word) > 3]
-    return sum(initials) > 0.75 * len(initials)
-
-
 def _kind(line: Line, alone: bool) -> Literal["text", "heading", "debris"]:
     text = line.text
     letters = sum(map(str.isalpha, text))
@@ -73,7 +64,7 @@ def _kind(line: Line, alone: bool) -> Literal["text", "heading", "debris"]:
         return "text" if text[0].islower() and text[-1] == "." else "debris"
     if len(text) > LONGEST_HEADING or letters < len(text) / 2:
         return "text"
-    if sum(map(str.isupper, text)) > 0.7 * letters:
+    if not text.islower() and sum(map(str.isupper, text)) > 0.7 * letters:
         signature = line.left > 4 and line.right < line.left / 4
         return "text" if signature else "heading"
     if next(filter(str.isalpha, text)).islower():
@@ -87,7 +78,9 @@ def _kind(line: Line, alone: bool) -> Literal["text", "heading", "debris"]:
 
 
 def _measure(found: list[Line], document: Document) -> None:
-    starts, _, x, y, width, height = map(np.array, list(zip(*document.words, strict=True))[:6])
+    starts, x, y, width, height = (
+        np.fromiter(map(itemgetter(field), document.words), float) for field in (0, 2, 3, 4, 5)
+    )
     owner = np.maximum(np.searchsorted([line.start for line in found], starts, "right") - 1, 0)
     order = np.lexsort((height, owner))
     boxed, first, count = np.unique(owner[order], return_index=True, return_counts=True)
@@ -135,9 +128,17 @@ def _mark_masthead(found: list[Line], document: Document) -> None:
     dated = [line.top for line in high if year and year in line.text and line.boxed and line.size >= LARGE]
     floor = min(dated, default=-1) + 0.005
     for line in high:
-        if line.top < floor or (line.kind == "heading" and _is_name(line.text, name)):
+        giant = line.size > 4 and line.top < 0.07
+        if line.top < floor or giant or (line.kind == "heading" and _likeness(line.text, name) > 0.65):
+            line.kind = "masthead"
+    for line in found:
+        if (
+            line.kind == "heading"
+            and abs(len(line.text) - len(name)) < 8
+            and _likeness(line.text, name) > 0.85
+        ):
             line.kind = "masthead"
 
 
-def _is_name(text: str, name: str) -> bool:
-    return SequenceMatcher(None, "".join(_WORD.findall(text)).lower(), name).ratio() > 0.65
+def _likeness(text: str, name: str) -> float:
+    return SequenceMatcher(None, "".join(_WORD.findall(text)).lower(), name).ratio()

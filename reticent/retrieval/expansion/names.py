@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from reticent.models.tagger import entities
-from reticent.retrieval.expansion.document import in_documents
+from reticent.retrieval.expansion.document import in_stories
 from reticent.retrieval.pool import Features, Pool
 from reticent.retrieval.query import Query, plain_grams
 from reticent.retrieval.retriever import Retriever, Searches
@@ -31,7 +31,7 @@ class Names(Retriever):
         if self.names:
             yield self.query.lexical(self._grams, 2 * self.query.few)
             if self.query.settings.expansion.document:
-                yield self.query.start(in_documents, self.query, self._grams)
+                yield self.query.start(in_stories, self.query, self._grams)
 
     def features(self, pool: Pool) -> Features:
         if not self._grams:

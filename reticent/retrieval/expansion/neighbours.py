@@ -1,4 +1,4 @@
-"""Widens a passage into the text around it: an answer often stands a sentence from the words that match."""
+"""Widens a passage within its story: an answer often stands a sentence from the words that match."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -19,7 +19,8 @@ class Neighbours(Retriever):
             passage = row.passage
             if not any(_holds(earlier, passage) for earlier in kept):
                 document = text_of(passage.document, passage.version)
-                start, end = widened(document, Span(passage.start, passage.end), limit)
+                story = passage.story or Span(0, len(document))
+                start, end = widened(document, Span(passage.start, passage.end), limit, story)
                 text = document[start:end]
                 kept.append(replace(passage, start=start, end=end, text=text, quality=None))
                 yield row._replace(passage=kept[-1])

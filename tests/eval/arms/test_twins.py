@@ -23,7 +23,9 @@ GOLD = Gold("d", CLEAN.index("nineteen"), CLEAN.index("nineteen") + 8)
 
 def twins(lines, size=600):
     ocr = Document("d", " ".join(lines))
-    return ocr, Twins({"d": ocr}.get, {"d": Document("d", CLEAN)}.get, size)
+    return ocr, Twins(
+        {"d": ocr}.get, {"d": Document("d", CLEAN)}.get, Settings().changed({"passages.characters": size})
+    )
 
 
 def holding(document, text):
@@ -67,7 +69,7 @@ def test_the_clean_archive_leaves_out_no_clean_text(seed, dropped):
 
 @given(st.integers(0, len(CLEAN) - 20), st.integers(1, 20), st.integers(20, 400))
 def test_a_window_holds_its_span_and_keeps_its_size(start, length, size):
-    found = window(CLEAN, Span(start, start + length), size)
+    found = window(Document("d", CLEAN), Span(start, start + length), size)
     assert found.start <= start and start + length <= found.end <= found.start + size
 
 
