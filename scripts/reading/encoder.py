@@ -1,8 +1,4 @@
-"""The cross-encoder's layers, rebuilt to train quickly on a processor.
-
-Texts lie end to end, so nothing is padded. The frozen weights multiply in eight bits, forwards and
-backwards, which also accustoms the adapter to the rounding of the int8 export.
-"""
+"""The cross-encoder's layers with a low-rank adapter, in bfloat16, which trains quickly on a processor."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -11,38 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-RANK = 16
-GAIN = 2.0
-
-
-def _packed(weight: Tensor, bias: Tensor | None) -> Any:
-    # Seven bits, as in the export.
-    scales = weight.abs().amax(1).double() / 63
-    zeros = torch.zeros(len(weight), dtype=torch.long)
-    return torch.ops.quantized.linear_prepack(
-        torch.quantize_per_channel(weight.contiguous(), scales, zeros, 0, torch.qint8), bias
-    )
-
-
-class _Product(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, given: Tensor, down: Tensor, up: Tensor, linear: "LowRank") -> Tensor:
-        narrow = given @ down.T
-        context.save_for_backward(given, narrow, down, up)
-        context.linear = linear
-        return linear.frozen(given).addmm_(narrow, up.T, alpha=GAIN)
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        given, narrow, down, up = context.saved_tensors
-        back = (gradient @ up).mul_(GAIN)
-        passed = None
-        if context.needs_input_grad[0]:
-            # Tokens' gradients differ by orders of magnitude: on one scale most would round to nothing.
-            size = (gradient.amax(1, keepdim=True) - gradient.amin(1, keepdim=True)).clamp_(min=1e-20)
-            passed = torch.ops.quantized.linear_dynamic(gradient / size, context.linear.transposed, False)
-            passed.mul_(size).addmm_(back, down)
-        return passed, back.T @ given, (narrow.T @ gradient).T * GAIN, None
+RANK = 32
+GAIN = 1.5
+_STEP = 16
+"""Texts are padded to a multiple of this, because each new shape of a product costs a compilation."""
 
 
 class LowRank(torch.nn.Module):
@@ -51,20 +19,19 @@ class LowRank(torch.nn.Module):
     def __init__(self, layer: Any, names: Sequence[str], trained: bool) -> None:
         super().__init__()
         parts = [layer.get_submodule(name) for name in names]
-        weight = torch.cat([part.weight for part in parts])
         self.names, self.trained = names, trained
-        self.packed = _packed(weight, torch.cat([part.bias for part in parts]))
+        self.weight = torch.cat([part.weight for part in parts]).bfloat16()
+        self.bias = torch.cat([part.bias for part in parts]).bfloat16()
         if trained:
-            self.transposed = _packed(weight.T, None)
-            rank, bound = RANK * min(len(parts), 2), weight.shape[1] ** -0.5
-            self.down = torch.nn.Parameter(torch.empty(rank, weight.shape[1]).uniform_(-bound, bound))
-            self.up = torch.nn.Parameter(torch.zeros(len(weight), rank))
-
-    def frozen(self, given: Tensor) -> Tensor:
-        return torch.ops.quantized.linear_dynamic(given, self.packed, False)
+            rows, columns = self.weight.shape
+            self.down = torch.nn.Parameter(torch.empty(RANK, columns).uniform_(-1, 1) * columns**-0.5)
+            self.up = torch.nn.Parameter(torch.zeros(rows, RANK))
 
     def forward(self, given: Tensor) -> Tensor:
-        return _Product.apply(given, self.down, self.up, self) if self.trained else self.frozen(given)
+        product = functional.linear(given, self.weight, self.bias)
+        if not self.trained:
+            return product
+        return product.addmm_(given @ self.down.bfloat16().T, self.up.bfloat16().T, alpha=GAIN)
 
     def factors(self) -> Iterator[tuple[str, Tensor]]:
         if self.trained:
@@ -91,15 +58,18 @@ class Layer(torch.nn.Module):
         self.narrow = LowRank(layer, ["output.dense"], trained)
         self.first_norm, self.second_norm = layer.attention.output.LayerNorm, layer.output.LayerNorm
 
-    def forward(self, states: Tensor, lengths: list[int]) -> Tensor:
-        attended = torch.cat([self._attend(text) for text in self.project(states).split(lengths)])
+    def forward(self, states: Tensor, masks: list[Tensor]) -> Tensor:
+        texts = self.project(states).split([len(mask) for mask in masks])
+        attended = torch.cat([self._attend(text, mask) for text, mask in zip(texts, masks, strict=True)])
         states = self.first_norm(states + self.mix(attended))
         return self.second_norm(states + self.narrow(functional.gelu(self.widen(states))))
 
-    def _attend(self, projected: Tensor) -> Tensor:
-        parts = projected.view(1, len(projected), 3, self.heads, -1).unbind(2)
-        attended = functional.scaled_dot_product_attention(*(part.transpose(1, 2) for part in parts))
-        return attended.transpose(1, 2).reshape(len(projected), -1)
+    def _attend(self, projected: Tensor, mask: Tensor) -> Tensor:
+        parts = projected.view(len(projected), 3, self.heads, -1).permute(1, 2, 0, 3).contiguous()
+        query, key, value = parts.unbind()
+        # Three times as fast as torch's fused attention, in this precision.
+        weights = torch.baddbmm(mask, query, key.mT, alpha=query.shape[-1] ** -0.5).softmax(-1)
+        return (weights @ value).transpose(0, 1).reshape(len(projected), -1)
 
 
 class Encoder(torch.nn.Module):
@@ -107,7 +77,6 @@ class Encoder(torch.nn.Module):
 
     def __init__(self, model: Any, layers: int, frozen: int) -> None:
         super().__init__()
-        torch.backends.quantized.engine = "onednn"
         base = model.base_model.eval().requires_grad_(False)
         self.embeddings = base.embeddings
         self.layers = torch.nn.ModuleList(
@@ -116,11 +85,14 @@ class Encoder(torch.nn.Module):
         )
 
     def forward(self, texts: Sequence[Tensor]) -> Sequence[Tensor]:
-        lengths = [len(ids) for ids in texts]
-        states = torch.cat([self.embeddings(input_ids=ids[None])[0] for ids in texts])
+        """The last state of each token of each text. The texts lie end to end meanwhile."""
+        padded = [functional.pad(ids, (0, -len(ids) % _STEP), value=1) for ids in texts]
+        masks = [((ids == 1) * -1e4).bfloat16() for ids in padded]
+        states = torch.cat([self.embeddings(input_ids=ids[None])[0] for ids in padded]).bfloat16()
         for layer in self.layers:
-            states = layer(states, lengths)
-        return states.split(lengths)
+            states = layer(states, masks)
+        parts = states.float().split([len(ids) for ids in padded])
+        return [part[: len(ids)] for part, ids in zip(parts, texts, strict=True)]
 
     def factors(self) -> dict[str, Tensor]:
         """Under the names of the base model's linear layers."""

@@ -37,7 +37,7 @@ class Stage:
         return falling * min(1, progress / WARM_UP)
 
 
-FIRST = Stage("stage1", 1_450_000, 1_800, 1e-3, 2e-4)
+FIRST = Stage("stage1", 1_500_000, 1_800, 1e-3, 5e-4)
 SECOND = Stage("stage2", 2_400_000, 4_000, 7e-4, 3e-5)
 OPEN_SHARE = 0.35
 """Of the second stage's questions, which keeps the languages that the newspaper items lack."""

@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +25,7 @@ from scripts.reading.examples import (
 
 SHARES = {
     "squad2-dev": 14,
-    "squad2-train-sample": 3,
+    "squad2-train-sample": 5,
     "squad2-train-head": 8,
     "squadshifts-new-wiki": 12,
     "nq-sample": 4,
@@ -33,7 +34,7 @@ SHARES = {
     "mlqa-dev-en": 3,
     "mlqa-dev-de": 5,
     "mlqa-dev-es": 3,
-    "piaf": 14,
+    "piaf": 13,
     "squad2-es-dev": 7,
     "squad-it-test": 4,
     "squad2-sv-dev": 3,
@@ -52,6 +53,8 @@ PARALLEL = (
 )
 TOKENISED = ("nq-sample", "qed-dev", "squad-it-test")
 WRONG_NAME_SHARE = 0.6
+HELD_OUT = 8
+"""Articles of `squad2-dev` that the reader never sees, in any translation."""
 _NAME = regex.compile(r"(?<=\S )\p{Lu}\p{Ll}{2,}(?: \p{Lu}\p{Ll}{2,})*\b")
 _LOOSE_SPACE = regex.compile(r" (?=[,.;:!?%)\]]|'s\b|''|n't\b|- )|(?<=[(\[$]|``| -|\b\p{L}*[lLdn]') ")
 
@@ -65,13 +68,18 @@ class Asked:
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
+    title: str
     text: str
     questions: tuple[Asked, ...]
 
 
 def contrasts(folder: Path, lengths: tuple[int, ...], chance: random.Random) -> Iterator[Contrast]:
     """Without end. No question comes twice before all of its set have come once."""
-    sets = {name: list(_paragraphs(folder, name)) for name in SHARES}
+    unseen = {asked.id for article in held_out(folder) for one in article for asked in one.questions}
+    sets = {
+        name: [one for one in _paragraphs(folder, name) if unseen.isdisjoint(q.id for q in one.questions)]
+        for name in SHARES
+    }
     wordings = {
         name: {asked.id: asked.question for paragraph in sets[name] for asked in paragraph.questions}
         for family in PARALLEL
@@ -112,6 +120,13 @@ def contrasts(folder: Path, lengths: tuple[int, ...], chance: random.Random) -> 
         if chance.random() < 0.1:
             questions = [question.lower().strip("¿? ") for question in questions]
         yield marked.contrast(*questions)
+
+
+def held_out(folder: Path) -> list[list[Paragraph]]:
+    """The paragraphs of each article that is kept out of training. A hash of the title chooses them."""
+    every = list(_paragraphs(folder, "squad2-dev"))
+    titles = sorted({one.title for one in every}, key=lambda title: zlib.crc32(title.encode()))
+    return [[one for one in every if one.title == title] for title in titles[:HELD_OUT]]
 
 
 def tightened(text: str) -> str:
@@ -173,4 +188,4 @@ def _paragraphs(folder: Path, name: str) -> Iterator[Paragraph]:
                         continue
                 question = tightened(asked["question"]) if name in TOKENISED else asked["question"]
                 questions.append(Asked(asked["id"], question.strip(), answer))
-            yield Paragraph(tightened(text) if gone else text, tuple(questions))
+            yield Paragraph(row["title"], tightened(text) if gone else text, tuple(questions))
