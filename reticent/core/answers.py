@@ -20,6 +20,8 @@ Reason = Literal[
     "reader_declined",
     "low_confidence",
 ]
+DENYING: tuple[Reason, ...] = ("no_evidence", "insufficient_evidence")
+"""The reasons that say that what was found does not hold the answer."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from reticent.core.answers import Answer, Finding
+from reticent.core.answers import DENYING, Answer, Finding
 from reticent.core.documents import Document, Passage
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
@@ -138,6 +138,10 @@ def score(judge: Judge, question: Question, trial: Trial, threshold: float | Non
         "hit": None if shown is None else any(judge.is_hit(question, part) for part in shown),
         "shown": [list(part) for part in shown or ()],
     }
+    if trial.reading.withheld.reason:
+        near = [judge.is_hit(question, passage) for passage in answer.nearest]
+        score["denied_though_shown"] = answer.reason in DENYING and any(near)
+        score["shown_first"] = any(near[:1])
     if answer.answer is not None and question.answerable:
         for suffix, tolerant in ("", False), ("_tolerant", True):
             score[f"exact_match{suffix}"] = exact_match(answer.answer, question.answers, tolerant=tolerant)

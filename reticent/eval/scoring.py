@@ -13,10 +13,17 @@ from reticent.core.documents import Span
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.text.alignment import align
-from reticent.text.views import UNSPACED, words
+from reticent.text.language import detect
+from reticent.text.negations import denials
+from reticent.text.quality import frequencies
+from reticent.text.views import UNSPACED, WORD, readable, words
 
 _HIT = 0.8
 _LEGIBLE = 0.7
+_DISTINCTIVE = 8
+"""Letters. A shorter answer from another document may equal the gold one by chance."""
+_COMMON = 0.002
+"""The frequency from which a word, such as "the" or "was", adds nothing to a question."""
 # In scripts without spaces, each character counts as a word.
 _TOKEN = regex.compile(rf"[{UNSPACED}]|[^{UNSPACED}]+")
 
@@ -72,24 +79,30 @@ class Judge:
 
     def is_right(self, question: Question, finding: Finding) -> bool:
         sources = {citation.document for citation in finding.citations}
-        # Where the labels name no document, or an outside answer has no place, the words alone decide.
-        if (
-            not question.answers
-            or len(finding.answer) > MAX_QUOTED
-            or sources - (question.documents or sources)
-        ):
+        if not question.answers or len(finding.answer) > MAX_QUOTED:
             return False
+        # Where the labels name no document, or an outside answer has no place, the words alone decide.
+        if sources - (question.documents or sources):
+            return _letters(finding.answer) >= _DISTINCTIVE and exact_match(finding.answer, question.answers)
         if any(holds(finding.answer, answer) for answer in question.answers):
             return True
+        legible = [gold for gold in self.gold_spans(question) if gold.legible]
         if not sources:
-            legible = (gold for gold in self.gold_spans(question) if gold.legible)
-            return any(holds(finding.answer, self._texts[id][start:end]) for id, start, end, _ in legible)
-        return any(
-            gold.legible
-            and any(_hits(citation, gold) for citation in finding.citations)
-            and self._covers(Span(finding.start, finding.end), gold)
-            for gold in self.gold_spans(question)
-        )
+            return any(
+                holds(finding.answer, printed) or is_telling_part(finding.answer, printed, question)
+                for printed in map(self._printed, legible)
+            )
+        return any(self._answers(question, finding, gold) for gold in legible if gold.document in sources)
+
+    def _answers(self, question: Question, finding: Finding, gold: GoldSpan) -> bool:
+        """Say whether an answer covers enough of a gold span, or is a part of it that can stand for it."""
+        answer = Span(finding.start, finding.end)
+        if any(_hits(citation, gold) for citation in finding.citations) and self._covers(answer, gold):
+            return True
+        return _share(answer, gold) > 0 and is_telling_part(finding.answer, self._printed(gold), question)
+
+    def _printed(self, gold: GoldSpan) -> str:
+        return self._texts[gold.document][gold.start : gold.end]
 
     def _covers(self, answer: Span, gold: GoldSpan) -> bool:
         text = self._texts[gold.document]
@@ -114,6 +127,19 @@ def is_legible(printed: str, clean: str) -> bool:
     """Whether the two have the same digits and nearly the same letters."""
     a, b = "".join(words(printed)), "".join(words(clean))
     return _digits(a) == _digits(b) and Levenshtein.normalized_similarity(a, b) >= _LEGIBLE - 1e-9
+
+
+def is_telling_part(answer: str, gold: str, question: Question) -> bool:
+    """Say whether `answer` is a part of `gold`, with its digits and negations, that adds to the question."""
+    common = [frequencies(language, "small") for language in {question.language, detect(gold)}]
+    asked = set(_tokens(question.question))
+    adds = any(
+        asked.isdisjoint(_tokens(word)) and all(known.get(word.casefold(), 0) < _COMMON for known in common)
+        for word in WORD.findall(readable(answer))
+    )
+    return (
+        adds and holds(gold, answer) and (_digits(answer), denials(answer)) == (_digits(gold), denials(gold))
+    )
 
 
 def holds(text: str, answer: str) -> bool:
@@ -164,6 +190,10 @@ def _share(span: Span, gold: GoldSpan) -> float:
 
 def _tokens(text: str) -> list[str]:
     return [token for word in words(text) for token in _TOKEN.findall(word)]
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalpha, text))
 
 
 def _digits(text: str) -> str:

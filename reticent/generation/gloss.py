@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import regex
 
 from reticent.core.answers import MAX_QUOTED
-from reticent.generation.verbatim import NEGATIONS, Token, tokens
+from reticent.generation.verbatim import Token, tokens
+from reticent.text.negations import DENIALS
 from reticent.text.views import words
 
 _NUMBERS = (*range(2, 21), *range(30, 101, 10), 1000, 1_000_000)
@@ -40,8 +41,6 @@ _OPENERS = frozenset(
 )
 _NOT_PROSE = regex.compile(r"[<>@\\{}\[\]`\p{Cc}]|://|\p{L}{2}\.\p{Ll}{2}")
 _CLAUSE_END = regex.compile(r"[,;:.!?…] |[()–—]| - ")
-# These two are more often a month and a noun.
-_DENIALS = NEGATIONS - {"mai", "point"}
 
 
 def checked_gloss(gloss: str | None, quotes: Sequence[str], question: str = "") -> str | None:
@@ -57,7 +56,7 @@ def checked_gloss(gloss: str | None, quotes: Sequence[str], question: str = "") 
     if not clauses or any(quoted.isdisjoint(map(_meaning, clause)) for clause in clauses):
         return None
     unquoted = [token for clause in clauses for token in clause if _meaning(token) not in quoted]
-    denies = quoted.isdisjoint(_DENIALS) and any(token.folded in _DENIALS for token in unquoted)
+    denies = quoted.isdisjoint(DENIALS) and any(token.folded in DENIALS for token in unquoted)
     asked = {word for word in words(question) if word.isalpha() and word not in _VALUES}
     own = (token for token in unquoted if token.folded not in asked)
     return None if denies or any(map(_is_name_or_number, own)) else gloss

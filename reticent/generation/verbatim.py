@@ -11,19 +11,11 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from reticent.core.documents import Span
+from reticent.text.negations import NEGATIONS
 from reticent.text.views import UNSPACED, fold, reading_view
 
 _TOKEN = regex.compile(
     rf"\p{{N}}+(?:[.,]\p{{N}}+)*|[\p{{Sc}}%]|[{UNSPACED}]|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+", regex.V1
-)
-NEGATIONS = frozenset(
-    fold(
-        "no not nor none never neither nothing nobody cannot without"
-        " nicht nichts nie niemals niemand nein kein keine keinem keinen keiner keines ohne weder"
-        " ne n ni non pas point jamais rien aucun aucune nul nulle sans"
-        " nunca nada nadie ningún ninguna ninguno sin não nem sem mai senza niet geen nooit zonder"
-        " не ни нет без никогда"
-    ).split()
 )
 _WORDS_PER_RESPELLING = 4
 

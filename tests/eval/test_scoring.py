@@ -41,8 +41,7 @@ def test_legible_needs_the_same_digits_and_most_letters():
 def test_a_misread_answer_is_right_if_legible_hit_and_half_covered():
     question = asking("Clermont-Ferrand")
     assert JUDGE.is_right(question, finding("Clerrnont"))
-    assert not JUDGE.is_right(question, finding("Ferraud"))
-    assert not JUDGE.is_right(question, finding("Clerrnont", quote="town of Clerrnont"))
+    assert not JUDGE.is_right(question, finding("of Clerrnont", quote="town of Clerrnont"))
     assert not JUDGE.is_right(asking("8. Mai 1849"), finding("S. Mai 184Ü"))
 
 
@@ -52,7 +51,34 @@ def test_half_a_span_is_not_enough_without_all_its_digits():
     assert judge.is_right(asking("8. Mai 1849"), finding("on 8. Mai 1849 in", CLEAN, CLEAN))
 
 
-def test_the_right_words_from_another_document_are_wrong():
+@pytest.mark.parametrize(
+    ("gold", "answer", "right"),
+    [
+        ("the federal councillor Hauser", "Hauser", True),
+        ("the federal councillor Hauser", "councillor", False),
+        ("the federal councillor Hauser", "the", False),
+        ("the federal councillor Hauser", "Haus", False),
+        ("was not found to be guilty", "guilty", False),
+        ("didn't seem to be guilty", "guilty", False),
+        ("a fine of 40 shillings and the costs", "costs", False),
+        ("a fine of 40 shillings and the costs", "40", True),
+    ],
+)
+def test_a_part_of_the_gold_span_is_right_if_it_keeps_digits_and_negations_and_adds_something(
+    gold, answer, right
+):
+    text = f"It reads: {gold}."
+    question = Question(
+        "q", "Which councillor?", "en", answers=(gold,), evidence=(Gold("d", 10, 10 + len(gold)),)
+    )
+    assert Judge({"d": text}).is_right(question, finding(answer, text, text)) is right
+    assert Judge({"d": text}).is_right(question, Finding(answer, 0, 0, 0.9, ())) is right
+
+
+def test_from_another_document_only_a_long_gold_answer_itself_is_right():
+    town = asking("Clermont-Ferrand")
+    assert JUDGE.is_right(town, finding("Clermont-Ferrand", CLEAN, CLEAN, "other"))
+    assert not JUDGE.is_right(town, finding("town of Clermont-Ferrand", CLEAN, CLEAN, "other"))
     assert not JUDGE.is_right(asking("poet"), finding("poet", CLEAN, CLEAN, "other"))
     assert JUDGE.is_right(asking("poet"), finding("poet"))
 

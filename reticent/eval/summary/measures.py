@@ -18,6 +18,8 @@ MEASURES = {
     "integrity": "Integrity",
     "coverage": "Coverage",
     "over_refusal": "Over-refusal",
+    "answered_or_shown_first": "Answered or shown first",
+    "denied_though_shown": "Denied though shown",
     "false_answers": "False answers",
     "ungrounded": "Ungrounded",
     "errors": "Errors",
@@ -74,12 +76,17 @@ class Scores:
             self.column("hit"),
             self.column("ungrounded"),
         )
+        first, denied = self.column("shown_first"), self.column("denied_though_shown")
+        # A run of an earlier release did not record what its refusals showed.
+        recorded = answerable & ~np.isnan(first).all()
         return {
             "yield": (self.right, answerable),
             "risk": (~self.right, self.answered),
             "integrity": (self.right, self.answered),
             "coverage": (self.answered, asked),
             "over_refusal": (self.outcome == "refused", answerable),
+            "answered_or_shown_first": (self.right | (first == 1), recorded),
+            "denied_though_shown": (denied == 1, recorded),
             "false_answers": (self.answered, asked & ~answerable),
             "ungrounded": (ungrounded == 1, asked & ~np.isnan(ungrounded)),
             "errors": (self.outcome == "error", asked),
