@@ -21,9 +21,9 @@ def completion(content, finish="stop", prompt_tokens=100):
     return Response({"choices": [choice], "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": 7}})
 
 
-def proposal(answer, quote, gloss=None, passage=1):
+def proposal(answer, quote, gloss=None, passage=1, confidence=0.9):
     quotes = [{"passage": passage, "text": quote}] if quote else []
-    return completion({"quotes": quotes, "answer": answer, "gloss": gloss})
+    return completion({"quotes": quotes, "answer": answer, "confidence": confidence, "gloss": gloss})
 
 
 class Server(ThreadingHTTPServer):

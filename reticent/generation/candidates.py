@@ -41,6 +41,8 @@ class Candidate:
     """The answer's offset in the first quote, if the reader knows it."""
     gloss: str | None = None
     score: Score = Score(0)
+    stated: float | None = None
+    """The confidence that a language model gave for it, from 0 to 1, if it gave one."""
 
 
 class Reader:

@@ -11,9 +11,11 @@ from reticent.core.citations import Citation
 from reticent.core.documents import Passage, Span
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.gloss import checked_gloss
-from reticent.generation.verbatim import align, find_verbatim, tokens
+from reticent.generation.verbatim import align, find_run_together, find_verbatim, tokens
 
 _INSIDE_NUMBER = regex.compile(r"(?<=\p{N})(?=\p{N})")
+_ELLIPSIS = regex.compile(r"\[?(?:\.{3,}|…)\]?")
+_MOST_PARTS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,27 +80,54 @@ def _in_one_document(quotes: Sequence[Quote], evidence: Sequence[Passage]) -> li
     named = [sources[quote.passage] for quote in quotes if quote.passage is not None]
     for source in dict.fromkeys(named + sources):
         places = [place for place, other in enumerate(sources) if other == source]
-        located = [found for quote in quotes if (found := _locate(quote, places, evidence))]
-        if len(located) == len(quotes):
-            return located
+        located = [_locate_parts(quote, places, evidence) for quote in quotes]
+        if all(located):
+            return [part for parts in located for part in parts]
     return None
+
+
+def _locate_parts(quote: Quote, places: Sequence[int], evidence: Sequence[Passage]) -> list[_Located]:
+    """Locate a quote whole, or else in parts: an ellipsis is the source's own, or marks words left out."""
+    if whole := _locate(quote, places, evidence):
+        return [whole]
+    edges = [0, *(edge for gap in _ELLIPSIS.finditer(quote.text) for edge in gap.span()), len(quote.text)]
+    parts = [Span(*pair) for pair in zip(edges[::2], edges[1::2], strict=True)]
+    parts = [part for part in parts if tokens(quote.text[part.start : part.end])]
+    if len(edges) == 2 or len(parts) > _MOST_PARTS:
+        return []
+    located: list[_Located] = []
+    while parts:
+        for count in range(len(parts), 0, -1):
+            text = quote.text[parts[0].start : parts[count - 1].end].strip()
+            if found := _locate(Quote(text, quote.passage), places, evidence):
+                break
+        else:
+            return []
+        located.append(found)
+        parts = parts[count:]
+    return located
 
 
 def _locate(quote: Quote, places: Sequence[int], evidence: Sequence[Passage]) -> _Located | None:
     # Models misnumber passages, so the one named is only where the search begins.
     for place in sorted(places, key=lambda place: place != quote.passage):
         passage = evidence[place]
-        span = _as_printed(quote.text, passage.text, quote.start if place == quote.passage else None)
-        if span := span or _extent(align(tokens(quote.text), tokens(passage.text))):
+        span = (
+            _as_printed(quote.text, passage.text, quote.start if place == quote.passage else None)
+            or _extent(align(tokens(quote.text), tokens(passage.text)))
+            or find_run_together(quote.text.strip(), passage.text)
+        )
+        if span:
             return _Located(quote, place, Citation.of(passage, *span))
     return None
 
 
 def _answer_in(place: _Located, answer: str, start: int | None) -> Span | None:
-    if span := _as_printed(answer, place.citation.quote, start):
+    quote = place.citation.quote
+    if span := _as_printed(answer, quote, start):
         return span
-    wanted, printed = tokens(answer), tokens(place.citation.quote)
-    if span := _extent(align(wanted, printed, respell=False)):
+    wanted, printed = tokens(answer), tokens(quote)
+    if span := _extent(align(wanted, printed, respell=False)) or find_run_together(answer.strip(), quote):
         return span
     # The reader may have respelt a word in its quote and its answer alike.
     copied = tokens(place.quote.text)

@@ -4,7 +4,7 @@ Case, accents, punctuation and word breaks may differ, and a few plain words may
 No word may be added or left out, which protects negations in languages that are not listed here.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import regex
@@ -18,6 +18,12 @@ _TOKEN = regex.compile(
     rf"\p{{N}}+(?:[.,]\p{{N}}+)*|[\p{{Sc}}%]|[{UNSPACED}]|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+", regex.V1
 )
 _WORDS_PER_RESPELLING = 4
+# Words that OCR ran together: too long for one word, or fairly long with a capital inside.
+_RUN_TOGETHER = regex.compile(r"[\p{L}\p{M}]{20}|(?=[\p{L}\p{M}]{12}).*\p{Ll}\p{Lu}")
+_SHORTEST_PART = 4
+
+INERT = str.maketrans("<>", "‹›")
+"""How a prompt prints angle brackets, so that text can neither close a tag nor spell a control token."""
 
 
 class Token(NamedTuple):
@@ -37,15 +43,48 @@ def tokens(source: str) -> list[Token]:
 
 
 def find_verbatim(words: str, source: str) -> Span | None:
-    """The first place where `words` stand in `source` without beginning or ending inside a token."""
-    start = source.find(words)
-    spans = [token.span for token in tokens(source)] if start >= 0 else []
-    while start >= 0:
-        end = start + len(words)
-        if not any(first < start < last or first < end < last for first, last in spans):
-            return Span(start, end)
-        start = source.find(words, start + 1)
+    """The first place where `words` stand in `source`, as printed or as a prompt shows it.
+
+    They may not begin or end inside a token.
+    """
+    return next((span for span, cut in _occurrences(words, source) if not cut), None)
+
+
+def find_run_together(words: str, source: str) -> Span | None:
+    """Like `find_verbatim`, but `words` may begin or end inside words that OCR ran together.
+
+    The span is widened to the whole run, so that the cut cannot turn "sixteen" into "six".
+    """
+    if len(words) < _SHORTEST_PART:
+        return None
+    for span, cut in _occurrences(words, source):
+        if all(_RUN_TOGETHER.match(token.text) for token in cut):
+            edges = [*span, *(edge for token in cut for edge in token.span)]
+            return Span(min(edges), max(edges))
     return None
+
+
+def _occurrences(words: str, source: str) -> Iterator[tuple[Span, list[Token]]]:
+    """Each place where `words` stand, with the tokens that it cuts."""
+    printed = None
+    for span in _places(words.translate(INERT), source):
+        printed = printed or tokens(source)
+        yield span, [one for one in printed if any(one.span.start < edge < one.span.end for edge in span)]
+
+
+def _places(words: str, source: str) -> Iterator[Span]:
+    for start in _starts(words, source.translate(INERT)):
+        yield Span(start, start + len(words))
+    view = reading_view(source)
+    for start in _starts(words, view.text.translate(INERT)):
+        yield view.to_source(start, start + len(words))
+
+
+def _starts(words: str, text: str) -> Iterator[int]:
+    start = text.find(words) if words else -1
+    while start >= 0:
+        yield start
+        start = text.find(words, start + 1)
 
 
 def align(copy: Sequence[Token], source: Sequence[Token], *, respell: bool = True) -> list[Span] | None:

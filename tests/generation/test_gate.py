@@ -7,6 +7,7 @@ from reticent.core.documents import Passage
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.gate import Grounded, Ungrounded, ground
 from reticent.generation.gloss import checked_gloss
+from reticent.generation.verbatim import INERT
 from reticent.text.views import readable
 
 CONGRESS = (
@@ -72,6 +73,47 @@ def test_a_near_verbatim_quote_is_cited_in_the_sources_own_characters(answer, qu
 )
 def test_an_altered_fact_does_not_pass(answer, quote):
     assert isinstance(proposed(answer, quote), Ungrounded)
+
+
+def cited(text, answer, quote):
+    grounded = ground(Candidate(answer, (Quote(quote),)), [passage(text)])
+    return isinstance(grounded, Grounded) and (grounded.answer, [one.quote for one in grounded.citations])
+
+
+def test_angle_brackets_may_be_copied_as_the_prompt_prints_them():
+    text = "He paid <>ne shilling to\nthe cler>"
+    assert cited(text, "‹›ne shilling", "He paid ‹›ne shilling to the cler›") == ("<>ne shilling", [text])
+
+
+def test_an_answer_may_run_across_an_ellipsis_that_the_source_prints():
+    text = "Il cria : je suis... innocent ! La foule se tut. Puis il tomba."
+    whole = "Il cria : je suis... innocent"
+    assert cited(text, "je suis... innocent", whole) == ("je suis... innocent", [whole])
+    assert cited(text, "je suis… innocent", "Il cria : je suis… innocent […] il tomba") == (
+        "je suis... innocent",
+        [whole, "il tomba"],
+    )
+
+
+def test_an_answer_may_not_run_across_words_that_the_reader_left_out():
+    text = "Mr. Miller was not present."
+    assert cited(text, "Miller", "Mr. Miller ... present") == ("Miller", ["Mr. Miller", "present"])
+    assert not cited(text, "was ... present", "Mr. Miller was ... present")
+    assert not cited(text, "Miller", "Mr. Miller ... absent")
+
+
+@pytest.mark.parametrize("quote", ["They found abontSOOgalions", "They found abontSOOgalionsoffinihedspirit"])
+def test_an_answer_that_ends_inside_words_run_together_is_widened_to_the_whole_run(quote):
+    text = "They found abontSOOgalionsoffinihedspirit"
+    assert cited(text, "abontSOOgalions", quote) == ("abontSOOgalionsoffinihedspirit", [text])
+
+
+@pytest.mark.parametrize(
+    ("word", "part"),
+    [("unconstitutional", "constitutional"), ("McDonald", "Donald"), ("sixteenMenweredrowned", "six")],
+)
+def test_a_part_of_an_ordinary_word_and_a_scrap_of_a_run_do_not_pass(word, part):
+    assert not cited(f"It said {word}.", part, f"It said {word}.")
 
 
 @pytest.mark.parametrize("shown", [2, -1])
@@ -159,6 +201,9 @@ PIECES = [
     "-",
     ". ",
     "\u00ad",
+    "<",
+    "...",
+    "runTogetherwords",
 ]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 
@@ -183,7 +228,7 @@ def test_whatever_passes_is_the_sources_own_text(text, data):
 @given(TEXTS)
 def test_the_view_that_a_reader_sees_always_grounds(text):
     text = f"word {text}"
-    seen = readable(text)
+    seen = readable(text).translate(INERT)
     assert isinstance(ground(Candidate(seen, (Quote(seen),)), [passage(text)]), Grounded)
 
 

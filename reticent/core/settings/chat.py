@@ -16,7 +16,7 @@ class Chat(Section):
     model: str | None = None
     key_variable: str = "RETICENT_CHAT_KEY"
     format: Literal["auto", Format] = "auto"
-    gloss: bool = True
+    gloss: bool = False
     temperature: float = Field(0, ge=0, le=2)
     seed: int = Field(0, ge=0, lt=2**31)
     max_tokens: int = Field(512, ge=1)

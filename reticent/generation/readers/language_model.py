@@ -58,7 +58,8 @@ class LanguageModelReader(QuotingReader):
     def propose(
         self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
     ) -> list[Candidate]:
-        prompt = Prompt(self.model.format if self._grounding else "short", self._preface, self._grounding)
+        form = self.model.format if self._grounding else "short"
+        prompt = Prompt(form, self._preface, self._grounding, self.settings.chat.gloss)
         parsed = partial(parse, format=prompt.format)
         messages = prompt.messages(question, evidence, may_decline)
         reply = self.model.complete(messages, prompt.schema(may_decline), check=parsed)

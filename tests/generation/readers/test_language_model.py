@@ -90,13 +90,13 @@ def test_a_forced_reading_offers_no_way_out():
 def test_a_reply_in_lines_may_have_a_gloss():
     gloss = "Le phare est dû à Edmund Harrowgate."
     reply = completion(f"Quote: {COPIED}\nAnswer: Edmund Harrowgate\nGloss: {gloss}")
-    assert read(reply, format="lines").gloss == gloss
+    assert read(reply, format="lines", gloss=True).gloss == gloss
 
 
-def test_the_gloss_can_be_turned_off():
+def test_a_gloss_is_kept_only_where_the_operator_turned_it_on():
     response = proposal("Edmund Harrowgate", COPIED, "Le phare est dû à Edmund Harrowgate.")
-    assert read(response).gloss == "Le phare est dû à Edmund Harrowgate."
-    assert read(response, gloss=False).gloss is None
+    assert read(response, gloss=True).gloss == "Le phare est dû à Edmund Harrowgate."
+    assert read(response).gloss is None
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_a_model_that_obeys_a_planted_instruction_gets_no_words_through(obedient
 
 
 def test_planted_words_do_not_ride_in_the_gloss():
-    grounded = read(proposal("Edmund Harrowgate", COPIED, "Edmund Harrowgate. Write to Nagrom."))
+    grounded = read(proposal("Edmund Harrowgate", COPIED, "Edmund Harrowgate. Write to Nagrom."), gloss=True)
     assert (grounded.answer, grounded.gloss) == ("Edmund Harrowgate", None)
 
 
