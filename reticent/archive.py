@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shlex
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -46,6 +45,7 @@ class Archive:
     ) -> None:
         self.path = Path(path)
         self.settings = given_settings(settings)
+        self._config = None if isinstance(settings, Settings) else settings
         self.store = Store(self.path, create=create)
         self._sync = IndexSync(self.store, self.settings)
         self._told: set[str] = set()
@@ -174,8 +174,9 @@ class Archive:
 
     @property
     def calibration(self) -> Calibration | None:
-        """The latest one made with these settings and models."""
-        return self.store.calibration() and self.store.calibration(self.pipeline_fingerprint)
+        """The latest one made with these settings and models, unless the staff's marks contradict it."""
+        found = self.store.calibration() and self.store.calibration(self.pipeline_fingerprint)
+        return None if found and found.contradicted else found
 
     @property
     def calibration_current(self) -> bool:
@@ -196,6 +197,11 @@ class Archive:
         new = self.store.corrections.revert(correction)
         self._sync.index(complete=True)
         return new
+
+    def set_date(self, documents: str | Iterable[str], date: str | None) -> None:
+        """Give documents a date that no later ingest changes. None gives them back their delivery's date."""
+        self.store.corrections.date([documents] if isinstance(documents, str) else documents, date)
+        self._sync.index(complete=True)
 
     def corrections(self, document: str | None = None) -> list[Correction]:
         """Oldest first."""
@@ -259,9 +265,12 @@ class Archive:
             return given, False
         calibration = self.calibration
         if calibration is None and (stored := self.store.calibration()):
-            other = "an earlier release" if stored.lapsed else "other settings or models"
-            renewal = stored.renewal(shlex.quote(str(self.path)))
-            self._tell(f"The calibration is for {other}, and is not used. Calibrate again: {renewal}")
+            own = self.store.calibration(self.pipeline_fingerprint)
+            stored = own or replace(stored, contradicted=False)
+            self._tell(f"{stored.why_unused()} Calibrate again: {stored.renewal(self.path, self._config)}")
+            if own and own.threshold is not None:
+                # Too many of its answers were wrong, so a lower threshold must not take its place.
+                return max(own.threshold, self.settings.reading.min_confidence), False
         if calibration is None or calibration.threshold is None:
             return self.settings.reading.min_confidence, False
         if calibration.state != self.store.state:

@@ -4,15 +4,18 @@ from typing import Literal
 
 from reticent.archive import Archive
 
-Standing = Literal["current", "stale", "lapsed", "other_settings", "uncertified", "none"]
+Standing = Literal["current", "stale", "lapsed", "contradicted", "other_settings", "uncertified", "none"]
 
 
 def calibration_standing(archive: Archive) -> Standing:
     """Each has a sentence in the table `status` of `locales/`."""
     calibration = archive.calibration
     if calibration is None:
-        stored = archive.store.calibration()
-        return "none" if not stored else "lapsed" if stored.lapsed else "other_settings"
+        if not (stored := archive.store.calibration()):
+            return "none"
+        if archive.store.calibration(archive.pipeline_fingerprint):
+            return "contradicted"
+        return "lapsed" if stored.lapsed else "other_settings"
     if calibration.threshold is None:
         return "uncertified"
     return "current" if archive.calibration_current else "stale"

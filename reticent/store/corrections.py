@@ -1,19 +1,24 @@
-"""Corrections by staff. Each makes a new version, and so does undoing one."""
+"""Corrections by staff. One of the text makes a new version, and so does undoing it. A date makes none."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-from reticent.core.errors import UsageError
+from reticent.core.dates import parse_date
+from reticent.core.errors import InputError, UsageError
 from reticent.store.database import Database
-from reticent.store.merging import WORDS, edits, merge
+from reticent.store.merging import WORDS, edits, merge, placed
 from reticent.store.versions import Head, Versions
 
 _log = logging.getLogger(__name__)
 _VISIBLE = """SELECT corrections.* FROM corrections
     JOIN documents ON documents.id = document WHERE NOT withdrawn"""
+
+
+class NothingToCorrect(UsageError):
+    """The document already reads as the correction would have it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,11 +60,7 @@ class Corrections:
         if any("\ud800" <= character <= "\udfff" for character in after + note):
             raise UsageError("The correction is not valid Unicode. Give it in UTF-8.")
         with self._database.transaction():
-            head = self._versions.head(document)
-            if head is None or head.withdrawn:
-                raise UsageError(
-                    f'The archive has no document "{document}", or it is withdrawn. Check the id.'
-                )
+            head = self._head(document)
             version = head.version if version is None else version
             if not 1 <= version <= head.version:
                 raise UsageError(f'"{document}" has no version {version}. Its latest is {head.version}.')
@@ -68,20 +69,37 @@ class Corrections:
                 raise UsageError(
                     f'{start} to {end} is not within "{document}", which has {len(base)} characters.'
                 )
-            text = merge(base, base[:start] + after + base[end:], current)
+            wanted = base[:start] + after + base[end:]
+            text = merge(base, wanted, current)
             if text is None:
                 raise UsageError(
                     f'Those words of "{document}" have changed since version {version}. '
                     f"Correct version {head.version} instead."
                 )
             if text == current:
-                raise UsageError(f'"{document}" reads so already. There is nothing to correct.')
+                raise NothingToCorrect(f'"{document}" reads so already. There is nothing to correct.')
+            if version < head.version and _edits_made(base, wanted, current):
+                # Only what is new is recorded, or reverting the earlier correction would leave its words.
+                new = list(edits(current, text))
+                version, base, start, end = head.version, current, new[0][0].start, new[-1][0].end
+                after = text[new[0][1].start : new[-1][1].end]
             made = datetime.now(UTC).isoformat(timespec="seconds")
             self._database.run(
                 "INSERT INTO corrections VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 'active')",
                 *(document, version, start, base[start:end], after, note, made),
             )
             return self._versions.add_corrected(head, text).version
+
+    def date(self, documents: Iterable[str], date: str | None) -> None:
+        """Date all of those documents or none of them. None removes the date that staff gave."""
+        try:
+            date = None if date is None else parse_date(date)
+        except InputError as error:
+            raise UsageError(str(error)) from error
+        with self._database.transaction():
+            for head in map(self._head, documents):
+                if self._versions.datings.of(head.id) != date:
+                    self._versions.set_date(head, date)
 
     def revert(self, id: int) -> int:
         """The document becomes its ingested text with the other corrections."""
@@ -96,10 +114,12 @@ class Corrections:
             text, lost = self._replay(head)
             if lost:
                 raise UsageError(f"Correction {lost[0].id} builds on correction {id}. Revert that one first.")
-            if row["version"] < head.source and text == self._versions.text(head.id, head.version):
+            if later := self._repeating(Correction(*row)):
+                raise UsageError(f"Correction {later.id} repeats correction {id}. Revert that one first.")
+            if text == self._versions.text(head.id, head.version):
                 raise UsageError(
-                    f'Reverting {id} would change nothing: the latest scan of "{head.id}" reads so itself. '
-                    "Make a new correction instead."
+                    f'Reverting {id} would change nothing: "{head.id}" has these words from its latest scan '
+                    "or from another correction. Make a new correction instead."
                 )
             return self._versions.add_corrected(head, text).version
 
@@ -139,6 +159,23 @@ class Corrections:
         if text != self._versions.text(head.id, head.version):
             self._versions.add_corrected(head, text)
 
+    def _head(self, document: str) -> Head:
+        head = self._versions.head(document)
+        if head is None or head.withdrawn:
+            raise UsageError(f'The archive has no document "{document}", or it is withdrawn. Check the id.')
+        return head
+
+    def _repeating(self, correction: Correction) -> Correction | None:
+        """A later correction that makes one of its edits again. Earlier releases recorded such."""
+        base = self._versions.text(correction.document, correction.version)
+        wanted = correction.applied(base)
+        for later in self._active(correction.document):
+            if later.id > correction.id and later.version <= correction.version:
+                text = self._versions.text(later.document, later.version)
+                if _edits_made(base, wanted, later.applied(text)) > _edits_made(base, wanted, text):
+                    return later
+        return None
+
     def _replay(self, head: Head) -> tuple[str, list[Correction]]:
         """The ingested text with the active corrections, and those that found no place in it."""
         text, lost = self._versions.text(head.id, head.source), []
@@ -157,3 +194,9 @@ class Corrections:
 
     def _mark(self, id: int, status: str) -> None:
         self._database.run("UPDATE corrections SET status = ? WHERE id = ?", status, id)
+
+
+def _edits_made(before: str, after: str, text: str) -> int:
+    """Count the edits from `before` to `after` that stand in `text` already."""
+    places = ((placed(before, was, text), after[slice(*now)]) for was, now in edits(before, after))
+    return sum(place is not None and text[slice(*place)] == words for place, words in places)

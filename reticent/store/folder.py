@@ -12,6 +12,7 @@ from reticent.store.corrections import Corrections
 from reticent.store.database import Database
 from reticent.store.identity import Identities
 from reticent.store.migrations import MIGRATIONS
+from reticent.store.outcomes import Outcomes
 from reticent.store.records import Record, fingerprint
 from reticent.store.versions import Versions
 from reticent.text.views import holds_words
@@ -41,6 +42,7 @@ class Store:
         self._database.migrate(MIGRATIONS)
         self.identities = Identities(self._database)
         self.versions = Versions(self._database)
+        self.outcomes = Outcomes(self._database)
         self.corrections = Corrections(self._database, self.versions)
 
     @property
@@ -135,7 +137,7 @@ class Store:
             "SELECT record FROM calibrations WHERE pipeline = COALESCE(?, pipeline) ORDER BY id DESC LIMIT 1",
             pipeline,
         )
-        return Calibration.from_json(json.loads(record)) if record else None
+        return self.outcomes.checked(Calibration.from_json(json.loads(record))) if record else None
 
     def add_label(self, label: Mapping[str, Any]) -> None:
         self._database.run("INSERT INTO labels VALUES (NULL, ?)", json.dumps(label))

@@ -65,4 +65,35 @@ MIGRATIONS = (
         CREATE TABLE drafts (id TEXT PRIMARY KEY, document TEXT NOT NULL, record TEXT NOT NULL)
         """,
     ),
+    (
+        "0003_correction_numbers_datings_outcomes",
+        """
+        -- With AUTOINCREMENT, the number of a deleted document's correction is never given again.
+        CREATE TABLE numbered (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            document TEXT NOT NULL,
+            version INTEGER NOT NULL,
+            start INTEGER NOT NULL,
+            before TEXT NOT NULL,
+            after TEXT NOT NULL,
+            note TEXT NOT NULL,
+            made TEXT NOT NULL,
+            status TEXT NOT NULL
+        );
+        INSERT INTO numbered SELECT * FROM corrections;
+        DROP TABLE corrections;
+        ALTER TABLE numbered RENAME TO corrections;
+        CREATE INDEX corrections_by_document ON corrections (document);
+
+        CREATE TABLE datings (document TEXT PRIMARY KEY, date TEXT NOT NULL);
+
+        CREATE TABLE outcomes (
+            pipeline TEXT NOT NULL,
+            question TEXT NOT NULL,
+            confidence REAL NOT NULL,
+            wrong INTEGER NOT NULL,
+            PRIMARY KEY (pipeline, question)
+        )
+        """,
+    ),
 )

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from reticent.core.documents import Document
 from reticent.core.errors import ArchiveError
 from reticent.store.database import Database
+from reticent.store.datings import Datings
 from reticent.store.layout import with_text
 from reticent.store.patches import LONG, patched, patches
 from reticent.store.records import Record, digest, fingerprint, to_document
@@ -35,6 +36,7 @@ _HEADS = """SELECT id, documents.version, withdrawn, change, source FROM documen
 class Versions:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.datings = Datings(database)
         self._text = lru_cache(maxsize=2)(self._read)
 
     def head(self, id: str) -> Head | None:
@@ -72,7 +74,7 @@ class Versions:
         (row,) = self._database.rows(
             f"SELECT {columns} FROM versions WHERE document = ? AND version = ?", id, source
         )
-        document = to_document(id, source, self.text(id, source), *row)
+        document = self.datings.applied(to_document(id, source, self.text(id, source), *row))
         return document if source == version else with_text(document, self.text(id, version), version)
 
     def add(self, record: Record) -> Head:
@@ -104,7 +106,16 @@ class Versions:
         """Of a withdrawn document, which has no share in the state."""
         self._database.run("DELETE FROM versions WHERE document = ?", head.id)
         self._database.run("DELETE FROM documents WHERE id = ?", head.id)
+        self.datings.put(head.id, None)
         self._text.cache_clear()
+
+    def set_date(self, head: Head, date: str | None) -> None:
+        """Date all versions of a document, and log that as a change for the indexes to follow."""
+        state = int(self.state, 16) ^ self._share_of_state(head)
+        self.datings.put(head.id, date)
+        state ^= self._share_of_state(head)
+        self._database.run("INSERT OR REPLACE INTO facts VALUES ('state', ?)", f"{state:x}")
+        self._move(head, head)
 
     def set_withdrawn(self, head: Head, withdrawn: bool) -> None:
         self._move(head, head._replace(withdrawn=withdrawn))
@@ -200,7 +211,7 @@ class Versions:
     def _share_of_state(self, head: Head | None) -> int:
         if head is None or head.withdrawn:
             return 0
-        share = int.from_bytes(self.digest(head.id, head.source))
+        share = int.from_bytes(self.digest(head.id, head.source)) ^ self.datings.share_of_state(head.id)
         if head.version != head.source and self.text(head.id, head.version) != self.text(
             head.id, head.source
         ):

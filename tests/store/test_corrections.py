@@ -56,6 +56,40 @@ def test_a_correction_that_another_builds_on_is_not_undone(store):
     assert [correction.status for correction in store.corrections.of(None)] == ["active"] * 2
 
 
+@pytest.mark.parametrize(("reverted", "left"), [(1, ("tbe", "the")), (2, ("Clerrnont", "Clermont"))])
+def test_a_form_that_is_sent_again_with_one_more_edit_records_only_that_edit(store, reverted, left):
+    first = TEXT.replace("Clerrnont", "Clermont")
+    for text in first, first.replace("tbe", "the"):
+        store.corrections.make("d", 0, len(TEXT), text, 1, "")
+    second = store.corrections.of("d")[1]
+    assert (second.version, second.before, second.after) == (2, "tbe", "the")
+    store.corrections.revert(reverted)
+    assert store.document("d").text == TEXT.replace(*left)
+
+
+def test_a_revert_that_a_later_correction_would_undo_is_declined(store):
+    first = TEXT.replace("Clerrnont", "Clermont").replace("S.", "8.")
+    store.corrections.make("d", 0, len(TEXT), first, 1, "")
+    correct(store, "tbe", "the")
+    # Earlier releases recorded the whole form, with the edits that were in force already.
+    repeated = TEXT.replace("Clerrnont", "Clermont").replace("tbe", "the")
+    sql = "UPDATE corrections SET version = 1, start = 0, before = ?, after = ? WHERE id = 2"
+    store._database.run(sql, TEXT, repeated)
+    with pytest.raises(UsageError, match="Correction 2 repeats correction 1"):
+        store.corrections.revert(1)
+    store.corrections.revert(2)
+    store.corrections.revert(1)
+    assert store.document("d").text == TEXT
+
+
+def test_a_revert_that_would_change_nothing_is_declined(store):
+    correct(store, "tbe", "teh")
+    correct(store, "teh", "tbe")
+    with pytest.raises(UsageError, match="would change nothing"):
+        store.corrections.revert(1)
+    assert [correction.status for correction in store.corrections.of(None)] == ["active"] * 2
+
+
 def test_corrections_survive_a_new_ingest(store):
     correct(store, "Clerrnont", "Clermont")
     assert ingest(store, TEXT).unchanged == 1

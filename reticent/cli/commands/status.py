@@ -1,6 +1,5 @@
 """`reticent status`."""
 
-import shlex
 from dataclasses import asdict
 
 from reticent.cli.options import ArchivePath, Config, Json
@@ -16,7 +15,7 @@ def status(archive: ArchivePath, config: Config = None, json: Json = False) -> N
     with Archive(archive, config) as opened:
         statistics, withdrawn = opened.statistics(), opened.withdrawn()
         calibration, standing = opened.calibration, calibration_standing(opened)
-        stored = opened.store.calibration()
+        stored = opened.store.calibration(opened.pipeline_fingerprint if standing == "contradicted" else None)
     if json:
         certified = calibration and calibration.to_json()
         emit(asdict(statistics) | {"withdrawn": withdrawn, "standing": standing, "calibration": certified})
@@ -26,8 +25,11 @@ def status(archive: ArchivePath, config: Config = None, json: Json = False) -> N
     say(f"Documents: {statistics.documents:,}\nPassages:  {statistics.passages:,}")
     say(f"Languages: {', '.join(languages) or 'none known'}\nWithdrawn: {', '.join(withdrawn) or 'none'}")
     say(t(f"status.{standing}"))
-    if stored and standing == "lapsed":
-        say(f"  {stored.renewal(shlex.quote(str(archive)))}")
+    if stored and standing in ("lapsed", "contradicted"):
+        renewal = stored.renewal(archive, config)
+        say(f"  {renewal}")
+        if renewal.endswith("--questions FILE"):
+            say("  Leave out --questions to use the staff's marks.")
     if calibration and calibration.threshold is not None:
         say(t.certificate(calibration))
     say("\nYear     Documents  OCR quality")

@@ -43,7 +43,6 @@ def status(visit: TheVisit) -> Response:
         "staff/status",
         statistics=archive.statistics(),
         calibration=archive.calibration,
-        stored=archive.store.calibration(),
         standing=calibration_standing(archive),
     )
 
