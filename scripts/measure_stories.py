@@ -1,10 +1,11 @@
 """Measures the story finder against the articles that METS deliveries mark.
 
-    python scripts/measure_stories.py DELIVERY... [--questions FILE] [--show]
+    python scripts/measure_stories.py DELIVERY... [--questions FILE...] [--clean FILE] [--show]
 
 Each delivery is read as whole pages, and the cuts found there are compared with the starts of its articles.
 A library often marks a column of items as one article, so the precision is a lower bound.
-With questions, it also counts those whose evidence a cut parts from a name that the question gives.
+With questions, it also counts the training questions whose evidence a cut parts from a name that they give,
+and the groups of questions that are split between stories or share one.
 """
 
 import argparse
@@ -13,13 +14,16 @@ import re
 import time
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-from reticent.core.documents import Document
+from reticent.core.documents import Document, Story
 from reticent.core.settings.ingest import Ingest
 from reticent.ingest.delivery import Sourced, read_delivery
 from reticent.ingest.stories import stories
+from reticent.text.alignment import align
 
 NEAR = 80
 """A cut within this many characters of an article's start is right. A rubric may stand between them."""
@@ -65,6 +69,7 @@ def compare(pages: list[Document], articles: list[Document], show: bool) -> None
             count["right"] += right
             if show and not right and cut in known:
                 print(" ", repr(page.text[max(cut - 40, 0) : cut] + "▶" + page.text[cut : cut + 90]))
+    counts["all"] = sum((count for count in counts.values() if count["starts"]), Counter())
     for name, count in counts.items():
         if count["starts"]:
             print(
@@ -73,38 +78,60 @@ def compare(pages: list[Document], articles: list[Document], show: bool) -> None
             )
 
 
-def parted(documents: list[Document], questions: Path, show: bool) -> None:
-    """Print how many questions have a name near their evidence and none in the evidence's story."""
-    by_id = {document.id: (document.text, stories(document)) for document in documents}
-    asked, lost = Counter[str](), Counter[str]()
-    for question in map(json.loads, questions.read_text(encoding="utf-8").splitlines()):
-        names = re.findall(r"(?<= )[A-ZÀ-Þ]\w{3,}", question["question"])
-        for evidence in question["evidence"][:1] if names else ():
-            if evidence["document"] not in by_id:
-                continue
-            (text, found), at = by_id[evidence["document"]], evidence["start"]
-            name = re.compile("|".join(names), re.IGNORECASE)
-            if name.search(text, max(at - REACH, 0), at + REACH):
-                story = next(story for story in found if at < story.end)
-                asked[question["split"]] += 1
-                if not name.search(text, story.start, story.end):
-                    lost[question["split"]] += 1
-                    if show and question["split"] == "train":
-                        print(" ", question["question"], repr(text[story.start : story.start + 90]))
-    for split, count in sorted(asked.items()):
-        print(f"{split}: evidence parted from its names in {lost[split]} of {count} questions")
+def located(
+    documents: list[Document], questions: list[Path], clean: Path | None
+) -> Iterator[tuple[dict[str, Any], Document, int, Story]]:
+    """Give each answerable training question with its document, and the offset and story of its evidence."""
+    by_id = {document.id: document for document in documents}
+    twins = {row["id"]: row["text"] for row in rows(clean)} if clean else {}
+    found = cache(lambda id: stories(by_id[id]))
+    aligned = cache(lambda id: align(twins.get(id, by_id[id].text), by_id[id].text))
+    for question in (row for path in questions for row in rows(path) if row["split"] == "train"):
+        for evidence in question["evidence"][:1]:
+            id = evidence["document"]
+            if id in by_id and (span := aligned(id).forward((evidence["start"], evidence["end"]))):
+                yield question, by_id[id], span.start, next(one for one in found(id) if span.start < one.end)
+
+
+def rows(path: Path) -> list[dict[str, Any]]:
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def parted(evidence: Iterable[tuple[dict[str, Any], Document, int, Story]], show: bool) -> None:
+    """Print how often a cut parts evidence from a name near it, and how well stories match the groups."""
+    asked = lost = 0
+    stories_of_group = defaultdict(set)
+    for question, document, at, story in evidence:
+        stories_of_group[document.id, question["group"]].add((document.id, story))
+        names = re.findall(r"(?<= )[A-ZÀ-ÞА-Я]\w{3,}", question["question"])
+        name, text = re.compile("|".join(names), re.IGNORECASE), document.text
+        if names and name.search(text, max(at - REACH, 0), at + REACH):
+            asked += 1
+            if not name.search(text, story.start, story.end):
+                lost += 1
+                if show:
+                    print(" ", question["question"], repr(text[story.start : story.start + 90]))
+    groups = stories_of_group.values()
+    holders = Counter(story for group in groups for story in group)
+    print(f"evidence parted from its names in {lost} of {asked} training questions")
+    print(
+        f"of {len(groups)} groups, {sum(len(group) > 1 for group in groups)} are split"
+        f" and {sum(any(holders[story] > 1 for story in group) for group in groups)} share a story"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("deliveries", nargs="+", type=Path)
-    parser.add_argument("--questions", type=Path)
+    parser.add_argument("--questions", nargs="+", type=Path)
+    parser.add_argument("--clean", type=Path, help="the clean twins, if the questions' offsets count in them")
     parser.add_argument("--show", action="store_true", help="print the cuts that count as wrong")
     arguments = parser.parse_args()
     pages, articles = read(arguments.deliveries, False), read(arguments.deliveries, True)
     compare(pages, articles, arguments.show)
     if arguments.questions:
-        parted(articles, arguments.questions, arguments.show)
+        parted(located(articles, arguments.questions, arguments.clean), arguments.show)
     began = time.process_time()
     for page in pages:
         stories(page)

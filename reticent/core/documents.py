@@ -20,6 +20,7 @@ class Story(NamedTuple):
     start: int
     end: int
     headline: str | None = None
+    """With None the story is cited under the document's title, and with an empty string under no title."""
 
 
 def moved(stories: Sequence[Story], starts: Sequence[int], text: str) -> tuple[Story, ...]:

@@ -90,7 +90,7 @@ _MIGRATIONS = (
 )
 STORY_OF_PASSAGE = "(SELECT MAX(id) FROM stories WHERE stories.id <= passages.id)"
 _PASSAGES = f"""SELECT passages.id, shift + opens, shift + closes, document, version, shift + start,
-    shift + end, text, language, date, publication, IFNULL(headline, title), passages.quality
+    shift + end, text, language, date, publication, NULLIF(IFNULL(headline, title), ''), passages.quality
     FROM passages JOIN entries ON entries.id = passages.entry
     JOIN stories ON stories.id = {STORY_OF_PASSAGE}"""
 

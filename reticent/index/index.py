@@ -101,7 +101,7 @@ class Index:
         sql = f"""SELECT headline FROM entries JOIN stories ON entry = entries.id WHERE document = ?1
             AND version = ?2 AND shift + opens <= ?3 AND ?3 < shift + closes AND {self.mark.alive}"""
         headline = self._catalogue.database.value(sql, citation.document, citation.version, citation.start)
-        return replace(citation, title=headline or citation.title)
+        return citation if headline is None else replace(citation, title=headline or None)
 
     def continued(self, passage: Passage, step: int) -> Passage | None:
         """Where its story goes on in the next document (`step` 1), or began in the one before (-1).

@@ -6,7 +6,7 @@ from functools import cache
 
 from reticent.core.documents import Document, Span, Story
 from reticent.core.settings import Settings
-from reticent.ingest.stories import stories
+from reticent.ingest.stories import is_masthead, stories
 from reticent.models.embedder import load_embedder
 from reticent.text.sentences import clauses, sentences, tokens
 from reticent.text.views import readable, reading_view
@@ -16,13 +16,24 @@ _TOKENS_SPARE = 2
 
 
 def stories_of(document: Document, settings: Settings) -> list[Story]:
-    """Those that came with it, or else those that are found in it. Its title heads the first."""
+    """Return the stories that came with a document, or else those that are found in it.
+
+    A story without a headline is cited under the document's title, unless its headline is empty. It is empty
+    where the title is the paper's masthead, and after the first story of an article that a library marked,
+    since such an article often runs on into other items.
+    """
     if document.stories is not None:
         return list(document.stories)
     if not settings.passages.stories or document.cuts is not None:
         return [Story(0, len(document.text))] if document.text else []
     found = stories(document)
-    return [found[0]._replace(headline=None), *found[1:]] if found and document.title else found
+    if not (found and document.title):
+        return found
+    untitled = [story._replace(headline=story.headline or "") for story in found]
+    if is_masthead(document.title, document.publication) and document.pages:
+        return untitled
+    marked = bool(document.words) and document.extra.get("kind", "page") not in ("page", "text")
+    return [found[0]._replace(headline=None), *(untitled if marked else found)[1:]]
 
 
 def cut_stories(text: str, found: Iterable[Story], settings: Settings) -> list[Span]:

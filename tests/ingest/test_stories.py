@@ -1,11 +1,16 @@
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from reticent import Archive
 from reticent.core.documents import Document, Page, Story, WordBox
+from reticent.core.settings import Settings
+from reticent.ingest.delivery import Sourced, read_delivery
+from reticent.ingest.passages import stories_of
 from reticent.ingest.stories import goes_on, stories
 
 FIRE = """A granary belonging to Edwin Marsh caught
@@ -76,13 +81,18 @@ def test_decks_and_subheadings_stay_with_their_headline() -> None:
         ("GREAT STORM\nON THE COAST", 2.5),
         ("Much Damage Done", 1.4),
         FIRE,
-        ("Other Losses.", 1),
-        WRECK,
+        ("The Cause.", 1),
+        MORE_FIRE,
         ("SERVANT SENT\nTO PRISON", 2.5),
         ("Jury Soon Agreed", 1.4),
         TRIAL,
     )
     assert headlines(document) == ["GREAT STORM ON THE COAST", "SERVANT SENT TO PRISON"]
+
+
+def test_a_subheading_over_other_matter_does_not_cut_but_costs_the_headline() -> None:
+    storm = ("GREAT STORM\nON THE COAST", 2.5), ("Much Damage Done", 1.4), FIRE
+    assert headlines(printed(*storm, ("Other Losses.", 1), WRECK)) == [None]
 
 
 def test_a_centred_line_is_a_heading_only_where_boxes_show_it() -> None:
@@ -160,6 +170,90 @@ def test_a_story_does_not_go_on_into_other_matter_or_after_its_end() -> None:
     assert not goes_on(first, text_of(MORE_FIRE))
     assert not goes_on(text_of(FIRE), text_of("t" + MORE_FIRE[1:]))
     assert not goes_on(text_of(""), text_of(""))
+
+
+def test_a_heading_over_a_misread_dateline_cuts_even_under_display_type() -> None:
+    storm = ("GREAT STORM\nON THE COAST", 2.5), ("Much Damage Done", 1.4), FIRE
+    document = printed(*storm, ("Schooner Goes Down.", 1), f"Dovr.K , Mnrch fi. [ Special\n{WRECK}")
+    assert headlines(document) == ["GREAT STORM ON THE COAST", "Schooner Goes Down"]
+
+
+@pytest.mark.parametrize("line_break", ["\n", " "])
+def test_a_new_defendant_after_a_verdict_opens_a_story(line_break: str) -> None:
+    def count(*parts: str) -> int:
+        return len(stories(text_of("\n".join([WRECK, *parts]).replace("\n", line_break))))
+
+    charge = "was charged with breaking a window in the market place, and was acquitted."
+    assert count(TRIAL, f"Henry Cole, a carter, {charge}") == 2
+    assert count(TRIAL, f"Thomas Reed, the same man, {charge}") == 1
+    assert count(FIRE, f"Henry Cole, a carter, {charge}") == 1
+
+
+def test_a_headline_is_withheld_where_other_matter_may_follow_uncut() -> None:
+    assert headlines(printed(("A GRANARY BURNED.", 1), FIRE, MORE_FIRE, space=8)) == ["A GRANARY BURNED"]
+    assert headlines(printed(("A GRANARY BURNED.", 1), FIRE, WRECK, space=8)) == [None]
+    assert headlines(text_of("A GRANARY BURNED.", *[FIRE] * 60)) == [None]
+
+
+@pytest.mark.parametrize("heading", ["NOVEMBER, 1832.", "KIEL, 29. JUNI", "BY WIRE TO THE COAST HERAID."])
+def test_neither_a_date_nor_a_credit_is_a_headline(heading: str) -> None:
+    assert set(headlines(text_of(WRECK, heading, FIRE, publication="The Coast Herald"))) == {None}
+
+
+def test_a_title_covers_a_whole_text_but_only_the_first_story_of_a_marked_article() -> None:
+    def cited(document: Document) -> list[str | None]:
+        return [story.headline for story in stories_of(document, Settings())]
+
+    page = replace(printed(FIRE, f"DOVER, March 5.—{WRECK}"), title="Fires", publication="The Coast Herald")
+    assert cited(page) == [None, None]
+    assert cited(replace(page, extra={"kind": "article"})) == [None, ""]
+    assert cited(replace(page, title="THE COAST HERAID")) == ["", ""]
+
+
+def test_a_passage_is_not_cited_under_the_masthead(tmp_path: Path) -> None:
+    page = replace(printed(FIRE), title="THE COAST HERALD", publication="The Coast Herald")
+    with Archive(tmp_path, Settings().changed({"retrieval.dense": False}), create=True) as archive:
+        archive.add([page, replace(page, id="e", title="A Fire")])
+        titles = {passage.document: passage.title for passage in archive.search("granary").passages}
+    assert titles == {"d": None, "e": "A Fire"}
+
+
+def delivered(folder: Path) -> list[Document]:
+    return [item.document for item in read_delivery([folder], Settings().ingest) if isinstance(item, Sourced)]
+
+
+def story_with(words: str, documents: list[Document]) -> tuple[str, str | None]:
+    """Return the text and the headline of the first story that holds the words."""
+    document = next(document for document in documents if words in document.text)
+    story = next(
+        story for story in stories_of(document, Settings()) if document.text.index(words) < story.end
+    )
+    return document.text[story.start : story.end], story.headline
+
+
+def test_the_statesman_has_its_cases_apart_and_its_trial_joined(shared: Path) -> None:
+    documents = delivered(shared / "formats/bl-mets-alto")
+    text, headline = story_with("Richard Lilley", documents)
+    assert "the Jury pronounced" in text
+    assert "found Guilty" not in text
+    assert headline == ""
+    first, second = (document for document in documents if "Parkins" in document.text)
+    assert goes_on(first, second)
+    assert not goes_on(second, first)
+
+
+def test_a_list_of_petitioners_stays_with_its_decision(shared: Path) -> None:
+    text, _ = story_with("Fuchs, Charles", delivered(shared / "formats/bnl-mets-alto"))
+    assert "sont rejetées" in text
+
+
+def test_a_patient_is_apart_from_the_items_around_her(shared: Path) -> None:
+    text, headline = story_with("Mrs. William G. McAdoo", delivered(shared / "formats/loc-ndnp-mets-alto"))
+    assert "typhoid fever" in text
+    assert "bombarded" not in text
+    assert "Venice" not in text
+    assert text.startswith(f"{headline}.")
+    assert headline == "MRS. McADOO HAS TYPHOID"
 
 
 PIECES = [FIRE, WRECK, TRIAL, "\n", "\n\n", "\r\n", " ", "— ", "A HEADING.", "Kiel, 29. Juni. ", "BAD FIRE.—"]

@@ -1,10 +1,14 @@
 """Chooses where stories begin. A false cut parts a name from its verdict, so doubt means no cut."""
 
 import re
+from bisect import bisect_left
 
 from reticent.core.documents import Document, Story
+from reticent.ingest.stories.headings import headed
+from reticent.ingest.stories.headlines import breaks, headline
+from reticent.ingest.stories.items import spaced, unheaded
 from reticent.ingest.stories.lines import LARGE, lines
-from reticent.ingest.stories.openings import Opening, Sign, openings
+from reticent.ingest.stories.openings import Opening, Sign
 from reticent.ingest.stories.wording import capitals, is_prose, shared
 
 _SHORTEST = 80
@@ -13,13 +17,14 @@ _DECKS = 250
 """Decks and credits too garbled to be recognised may take this many characters before a dateline."""
 _MOST_SHARED: dict[Sign, float] = {
     "display": 1.0,
-    "headed dateline": 0.4,
+    "case": 1.0,
+    "headed dateline": 0.5,
     "block heading": 0.25,
     "run-in": 0.2,
     "heading": 0.12,
     "dateline": 0.12,
     "dash": 0.1,
-    "space": 0.1,
+    "space": 0.2,
 }
 """The weaker the sign, the fewer of its words a new story may share with the last one.
 
@@ -30,20 +35,15 @@ _TWO_WORDS = re.compile(r"[^\W\d_]{2}\W+[^\W\d_]{2}")
 
 def stories(document: Document) -> list[Story]:
     """Divide a document's text into stories, which follow each other without gaps."""
-    text = document.text
-    kept = [Opening(0, 0, "start")]
-    for opening in openings(lines(document), text):
-        last = kept[-1]
-        since = opening.start - last.body
-        if since < _SHORTEST:
-            if last.sign == "start":
-                kept[-1] = opening._replace(start=0)
-        elif since < _DECKS and _dates(opening, last):
-            kept[-1] = last._replace(dated=True)
-        elif len(text) - opening.body >= _SHORTEST and _begins_story(opening, last, text):
-            kept.append(opening)
-    ends = [*(opening.start for opening in kept[1:]), len(text)]
-    return [Story(one.start, end, one.headline) for one, end in zip(kept, ends, strict=True) if text]
+    text, found = document.text, lines(document)
+    openings = [*headed(found), *unheaded(found, text), *spaced(found, text)]
+    kept = _chosen(sorted(openings, key=lambda opening: opening.start), text)
+    doubts = breaks(found, openings)
+    told = []
+    for opening, end in zip(kept, [*(opening.start for opening in kept[1:]), len(text)], strict=True):
+        inner = doubts[bisect_left(doubts, opening.body + _SHORTEST) : bisect_left(doubts, end)]
+        told.append(Story(opening.start, end, headline(opening, end, inner, text, document.publication)))
+    return told if text else []
 
 
 def goes_on(first: Document, second: Document) -> bool:
@@ -61,15 +61,33 @@ def goes_on(first: Document, second: Document) -> bool:
     return broken and after[0][0].islower() and shared(first.text[-3000:], second.text[:800]) >= 0.1
 
 
-def _dates(opening: Opening, last: Opening) -> bool:
+def _chosen(openings: list[Opening], text: str) -> list[Opening]:
+    kept = [Opening(0, 0, "start")]
+    for opening in openings:
+        last = kept[-1]
+        since = opening.start - last.body
+        if since < _SHORTEST:
+            if last.sign == "start":
+                kept[-1] = opening._replace(start=0)
+        elif since < _DECKS and _dates(opening, last, text):
+            kept[-1] = last._replace(body=opening.body, dated=True)
+        elif len(text) - opening.body >= _SHORTEST and _begins_story(opening, last, text):
+            kept.append(opening)
+    return kept
+
+
+def _dates(opening: Opening, last: Opening, text: str) -> bool:
     """Say whether an opening holds the dateline that the headings before it still lack."""
     waiting = last.heading is not None and not last.dated
-    return waiting and opening.dated and (opening.sign == "dateline" or last.sign == "display")
+    decks = last.sign == "display" and capitals(text[last.body : opening.start]) > 0.08
+    return waiting and opening.dated and (opening.sign == "dateline" or decks)
 
 
 def _begins_story(opening: Opening, last: Opening, text: str) -> bool:
     if opening.sign == "heading" and _is_subheading(opening, last):
         return False
+    if opening.sign == "case" and opening.start - last.body < 150:
+        return False  # The verdict that it follows stands before the last heading.
     if opening.sign != "display" and not is_prose(text[opening.body : opening.body + 200]):
         return False
     before = text[max(last.start, opening.start - 1500) : opening.start]

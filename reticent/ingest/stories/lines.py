@@ -5,7 +5,6 @@ The limits were set by reading American, British, French and German newspaper pa
 
 import re
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from operator import itemgetter
 from typing import Literal
 
@@ -13,13 +12,13 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from reticent.core.documents import Document
-from reticent.ingest.stories.wording import title_case
+from reticent.ingest.stories.wording import likeness, title_case
 
 LARGE = 1.35
 """Type this much larger than the running text is a heading's."""
 LONGEST_HEADING = 120
 _NEIGHBOURS = 8
-_WORD = re.compile(r"[^\W\d_]+")
+_CLOSED = re.compile(r"[.!?。؟][\W_]{0,5}(?: \S)?$")
 _LINE = re.compile(r"\S(?:.*\S)?")
 
 
@@ -40,6 +39,26 @@ class Line:
     top: float = 1
     """How far down its page the line stands, from 0 to 1."""
     kind: Literal["text", "heading", "debris", "masthead"] = "text"
+
+    @property
+    def announces(self) -> bool:
+        """Whether the line leads on to a quotation or a list."""
+        return self.text.rstrip("—–- ").endswith((":", ";"))
+
+    @property
+    def closes(self) -> bool:
+        """Whether a story could end with this line."""
+        short = self.right > 3 and self.text[-1] != ","
+        return not self.announces and bool(short or _CLOSED.search(self.text[-12:]))
+
+    @property
+    def centred(self) -> bool:
+        return min(self.left, self.right) > max(1.7, 0.55 * max(self.left, self.right))
+
+    @property
+    def spaced(self) -> bool:
+        """Whether the line begins a paragraph that has white space above it."""
+        return 0.25 < self.above < 4 and 0.4 < self.left < 3 and self.right < 2
 
 
 def lines(document: Document) -> list[Line]:
@@ -64,15 +83,15 @@ def _kind(line: Line, alone: bool) -> Literal["text", "heading", "debris"]:
         return "text" if text[0].islower() and text[-1] == "." else "debris"
     if len(text) > LONGEST_HEADING or letters < len(text) / 2:
         return "text"
+    if line.left > 4 and line.right < line.left / 3 and line.size < LARGE:
+        return "text"  # A signature.
     if not text.islower() and sum(map(str.isupper, text)) > 0.7 * letters:
-        signature = line.left > 4 and line.right < line.left / 4
-        return "text" if signature else "heading"
+        return "heading"
     if next(filter(str.isalpha, text)).islower():
         return "text"
     if line.boxed:
-        centred = min(line.left, line.right) > max(1.7, 0.55 * max(line.left, line.right))
         apart = line.above > 0.5 and min(line.left, line.right) > 0.7 and title_case(text)
-        return "heading" if centred or apart or line.size >= LARGE else "text"
+        return "heading" if line.centred or apart or line.size >= LARGE else "text"
     short = len(text) < 50 and text[-1] not in ',:;-!?"»' and text[0].isalpha()
     return "heading" if short and alone and (text[-1] != "." or len(text.split()) < 5) else "text"
 
@@ -122,23 +141,14 @@ def _measure(found: list[Line], document: Document) -> None:
 
 def _mark_masthead(found: list[Line], document: Document) -> None:
     """Mark the paper's name, and the headings that stand no lower on the page than its date."""
-    name = "".join(_WORD.findall(re.split(r"[(\[:,]", document.publication or "")[0])).lower()[:60]
-    year = (document.date or "")[:4]
+    paper, year = document.publication, (document.date or "")[:4]
     high = [line for at, line in enumerate(found) if (line.top < 0.15 if line.boxed else at < 4)]
     dated = [line.top for line in high if year and year in line.text and line.boxed and line.size >= LARGE]
     floor = min(dated, default=-1) + 0.005
     for line in high:
         giant = line.size > 4 and line.top < 0.07
-        if line.top < floor or giant or (line.kind == "heading" and _likeness(line.text, name) > 0.65):
+        if line.top < floor or giant or (line.kind == "heading" and likeness(line.text, paper) > 0.65):
             line.kind = "masthead"
-    for line in found:
-        if (
-            line.kind == "heading"
-            and abs(len(line.text) - len(name)) < 8
-            and _likeness(line.text, name) > 0.85
-        ):
+    for line in found if paper else ():
+        if line.kind == "heading" and likeness(line.text, paper) > 0.85:
             line.kind = "masthead"
-
-
-def _likeness(text: str, name: str) -> float:
-    return SequenceMatcher(None, "".join(_WORD.findall(text)).lower(), name).ratio()
