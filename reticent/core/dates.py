@@ -1,115 +1,105 @@
-"""Dates in ISO form, as precise as their source."""
+"""Dates as they are stored: in ISO 8601, as precise and as sure as their source.
+
+That is `1887`, `1887-03` or `1887-03-21`. As in the standard's second part (EDTF), `1887~` is approximate,
+`1887?` is uncertain, `1887/1889` is a range, and `../1889` and `1887/..` are ranges with an open end.
+"""
 
 import calendar
 import re
-from functools import cache, lru_cache
-from typing import Any, Literal
+from typing import NamedTuple
 
+from reticent.core.calendar_dates import LAST_YEAR, AmbiguousDate, Order, exists, order_shown
+from reticent.core.date_phrases import read_phrase
 from reticent.core.errors import InputError
 
-Order = Literal["dmy", "mdy"]
+__all__ = [
+    "FIRST_DAY",
+    "LAST_DAY",
+    "LAST_YEAR",
+    "AmbiguousDate",
+    "DateParts",
+    "Order",
+    "date_parts",
+    "date_range",
+    "is_day",
+    "listed_year",
+    "order_shown",
+    "parse_date",
+]
 
+FIRST_DAY, LAST_DAY = 10101, LAST_YEAR * 10000 + 1231
+"""How far an open end reaches, as `date_range` counts."""
 _ISO = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
-_HEDGE = re.compile(r"^(?:ca?|circa|about|um|vers)\.? ?(?=\d{4}$)|(?<=^\d{4})\.0$", re.IGNORECASE)
-_TIME = re.compile(
-    r"(?:T|,? )\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[AP]M)? ?(?:Z|UTC|GMT|[+-]\d\d:?\d*)?$", re.I
-)
-_APART = r" ?[-./ –年月] ?"
-_YEAR_FIRST = re.compile(
-    rf"(\d{{4}})(?:{_APART}(\d\d?)(?:{_APART}(\d\d?))?)?[.年月日]?|(\d{{4}})(\d\d)(\d\d)"
-)
-_YEAR_LAST = re.compile(rf"(?:(\d\d?){_APART})?(\d\d?){_APART}(\d{{4}})\.?")
-_ROMAN = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII"]
-_ROMAN_MONTH = re.compile(rf"(\d\d?){_APART}({'|'.join(_ROMAN)}){_APART}(\d{{4}})")
-_ORDINAL = re.compile(r"^(?:den|le|the) |(?<=\d)(?:s?ten|st|nd|rd|th|er)\b", re.IGNORECASE)
+_OPEN = ".."
 _LONGEST = 80
-LAST_YEAR = 2100
-_MONTHS_IN = "en de fr es it nl pt sv da nb fi pl cs hu ru uk el tr ar he"
 
 
-class AmbiguousDate(InputError):
-    """Day and month could be swapped."""
+class DateParts(NamedTuple):
+    """The ends of a stored date. They are equal unless it is a range, and None where that is open."""
+
+    first: str | None
+    last: str | None
+    doubt: str = ""
+    """`~` if it is approximate, or `?` if it is uncertain."""
+
+    def __str__(self) -> str:
+        ends = [self.first] if self.first == self.last else [self.first, self.last]
+        return "/".join(end + self.doubt if end else _OPEN for end in ends)
 
 
 def parse_date(text: str, order: Order | None = None) -> str:
-    """`1887`, `1887-03` or `1887-03-21`. Only `order` can settle a date such as 03/04/1887."""
-    parts = _parts(_bare(text), order) if len(text) <= _LONGEST else None
-    if not parts or not _exists(*parts):
+    """The stored form of a date as people write it. Only `order` can settle one such as 03/04/1887."""
+    if not (found := read_phrase(text, order) if len(text) <= _LONGEST else None):
         raise _unreadable(text)
-    if parts[0] > LAST_YEAR:
+    first, last, doubt = found
+    if any(int(end[:4]) > LAST_YEAR for end in (first, last) if end):
         raise InputError(
             f'"{text}" would lie after the year {LAST_YEAR}. If it is a spreadsheet\'s day number, or in '
             "another calendar, write it as 1887-03-21."
         )
-    return "-".join([f"{parts[0]:04}", *(f"{part:02}" for part in parts[1:] if part)])
+    if first and last and first != last:
+        days = _days(first)[0], _days(last)[1]
+        if days[0] > days[1]:
+            raise InputError(f'"{text}" ends before it begins. Write a range as 1887/1889.')
+        # From the first day of a month or year to its last is that month or year.
+        if whole := next((one for one in (first[:7], first[:4]) if _days(one) == days), None):
+            first = last = whole
+    return str(DateParts(first, last, doubt))
 
 
-def order_shown(text: str) -> Order | None:
-    """The order that a date proves, as 21/03/1887 does."""
-    found = _YEAR_LAST.fullmatch(_bare(text)) if len(text) <= _LONGEST else None
-    if not found or not found[1] or (int(found[1]) > 12) == (int(found[2]) > 12):
-        return None
-    return "dmy" if int(found[1]) > 12 else "mdy"
+def date_parts(date: str) -> DateParts:
+    ends = [None if end == _OPEN else end.rstrip("~?") for end in date.split("/", 1)]
+    return DateParts(ends[0], ends[-1], next((mark for mark in "~?" if mark in date), ""))
 
 
-def date_range(iso: str) -> tuple[int, int]:
-    """The first and last day, each as the number yyyymmdd."""
+def date_range(date: str) -> tuple[int, int]:
+    """The first and last day, each as the number yyyymmdd. A guess covers just the days that it names."""
+    first, last, _ = date_parts(date)
+    return FIRST_DAY if first is None else _days(first)[0], LAST_DAY if last is None else _days(last)[1]
+
+
+def listed_year(date: str | None) -> str:
+    """The year under which a date is counted: the first that it names. Empty for no date."""
+    return (date or "").removeprefix(f"{_OPEN}/")[:4]
+
+
+def is_day(date: str | None) -> bool:
+    """Whether it is one day, and no guess."""
+    found = _ISO.fullmatch(date or "")
+    return bool(found and found[3])
+
+
+def _days(iso: str) -> tuple[int, int]:
     found = _ISO.fullmatch(iso)
     year, month, day = (int(part or 0) for part in found.groups()) if found else (0, 0, 0)
-    if not _exists(year, month, day):
+    if not exists(year, month, day):
         raise _unreadable(iso)
     last = day or calendar.monthrange(year, month or 12)[1]
     return year * 10000 + (month or 1) * 100 + (day or 1), year * 10000 + (month or 12) * 100 + last
 
 
-def _bare(text: str) -> str:
-    return _HEDGE.sub("", _TIME.sub("", " ".join(text.split()).strip("[]?~'")))
-
-
-def _parts(text: str, order: Order | None) -> tuple[int, int, int] | None:
-    """Year, month and day, with 0 for what is not given."""
-    if found := _YEAR_FIRST.fullmatch(text):
-        year, month, day = (int(part or 0) for part in found.groups()[3 * bool(found[4]) :][:3])
-        return year, month, day
-    if found := _ROMAN_MONTH.fullmatch(text):
-        return int(found[3]), _ROMAN.index(found[2]) + 1, int(found[1])
-    if found := _YEAR_LAST.fullmatch(text):
-        first, second, year = (int(part or 0) for part in found.groups())
-        order = order or order_shown(text)
-        if not order and first != second and 0 < first <= 12 and 0 < second <= 12:
-            raise AmbiguousDate(
-                f'"{text}" could be {first} {calendar.month_name[second]} or {second} '
-                f"{calendar.month_name[first]}. Write the year first, as in 1887-03-21."
-            )
-        return (year, first, second) if order == "mdy" and found[1] else (year, second, first)
-    return _spelled_out(text)
-
-
-@lru_cache(maxsize=4096)
-def _spelled_out(text: str) -> tuple[int, int, int] | None:
-    """dateparser fills gaps from today's date, so only what the text itself holds is believed."""
-    numbers = sorted(re.findall(r"\d+", text), key=len, reverse=True)
-    if not 1 <= len(numbers) <= 2 or len(numbers[0]) != 4 or not re.search(r"[^\W\d]{3}", text):
-        return None
-    date = _parser().get_date_data(_ORDINAL.sub("", text)).date_obj
-    if not date or [date.year, date.day][: len(numbers)] != [int(number) for number in numbers]:
-        return None
-    return date.year, date.month, date.day if numbers[1:] else 0
-
-
-@cache
-def _parser() -> Any:
-    from dateparser.date import DateDataParser
-
-    rules = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["month", "year"], "PREFER_DAY_OF_MONTH": "first"}
-    return DateDataParser(_MONTHS_IN.split(), try_previous_locales=False, settings=rules)
-
-
-def _exists(year: int, month: int, day: int) -> bool:
-    return year > 0 and month <= 12 and day <= (calendar.monthrange(year, month)[1] if month else 0)
-
-
 def _unreadable(text: str) -> InputError:
     return InputError(
-        f'"{text[:_LONGEST]}" is not a date with a four-digit year. Write it as 1887, 1887-03 or 1887-03-21.'
+        f'"{text[:_LONGEST]}" is not a date with a four-digit year. '
+        "Write it as 1887, 1887-03 or 1887-03-21, or a range as 1887/1889."
     )

@@ -74,7 +74,7 @@ class Document:
     text: str
     language: str | None = None
     date: str | None = None
-    """ISO form, as precise as the source: `1887`, `1887-03` or `1887-03-21`."""
+    """ISO form, as precise as the source: `1887`, `1887-03-21`, the guess `1887~`, the range `1887/1889`."""
     publication: str | None = None
     title: str | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)

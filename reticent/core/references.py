@@ -6,6 +6,7 @@ from dataclasses import asdict, fields
 from typing import Any, Literal
 
 from reticent.core.citations import Citation
+from reticent.core.dates import date_parts, listed_year
 from reticent.core.mentions import Mention, Mentions
 from reticent.core.spreadsheets import csv_text
 
@@ -19,13 +20,12 @@ _TITLE_WORDS = 8
 
 
 def ris(citation: Citation, archive: str, link: str | None) -> str:
-    year, month, day = [*(citation.date or "").split("-"), "", ""][:3]
     tags: Iterable[tuple[str, object]] = (
         ("TY", "NEWS" if citation.publication else "GEN"),
         ("TI", citation.title or f"[{' '.join(citation.quote.split()[:_TITLE_WORDS])} …]"),
         ("T2", citation.publication),
-        ("PY", year),
-        ("DA", year and f"{year}/{month}/{day}/"),
+        ("PY", listed_year(citation.date)),
+        ("DA", citation.date and _ris_date(citation.date)),
         ("SP", citation.page),
         ("EP", citation.last_page),
         ("LA", citation.language),
@@ -36,6 +36,13 @@ def ris(citation: Citation, archive: str, link: str | None) -> str:
     )
     lines = [f"{tag}  - {' '.join(str(value).split())}" for tag, value in tags if value not in (None, "")]
     return "\r\n".join([*lines, "ER  - ", "", ""])
+
+
+def _ris_date(date: str) -> str:
+    """Year, month, day and a remark, which holds what RIS has no form for: a range or a guess."""
+    if date_parts(date).first != date:
+        return f"{listed_year(date)}///{date.replace('/', ' to ')}"
+    return "/".join([*date.split("-"), "", ""][:3]) + "/"
 
 
 def saved_mentions(

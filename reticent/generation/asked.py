@@ -7,6 +7,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
+from reticent.core.dates import listed_year
 from reticent.core.settings import Settings
 from reticent.generation.articles import Article
 from reticent.generation.kinds import kind_of
@@ -54,7 +55,7 @@ class Matches:
     def __init__(self, asked: Asked, article: Article) -> None:
         self.asked, self.article, passage = asked, article, article.passage
         details = words(
-            " ".join(filter(None, [passage.title, passage.publication, (passage.date or "")[:4]]))
+            " ".join(filter(None, [passage.title, passage.publication, listed_year(passage.date)]))
         )
         alike = _alike(asked, [*article.words, *details])
         self.where = alike[:, : len(article.words)]

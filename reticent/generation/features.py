@@ -3,6 +3,7 @@
 import numpy as np
 import regex
 
+from reticent.core.dates import date_range
 from reticent.core.documents import Passage
 from reticent.generation.articles import Article
 from reticent.generation.asked import Matches
@@ -103,4 +104,5 @@ def _extent(article: Article, words: range) -> tuple[int, int]:
 
 
 def _is_about(passage: Passage, year: int) -> bool:
-    return str(year) in passage.text or (passage.date is not None and abs(int(passage.date[:4]) - year) <= 1)
+    first, last = (day // 10000 for day in date_range(passage.date)) if passage.date else (0, 0)
+    return str(year) in passage.text or first - 1 <= year <= last + 1

@@ -14,7 +14,7 @@ import numpy as np
 import tantivy
 from tantivy import FieldType, Occur, Query
 
-from reticent.core.dates import date_range
+from reticent.core.dates import date_range, listed_year
 from reticent.core.documents import Passage
 from reticent.core.errors import ArchiveError
 from reticent.core.evidence import Filters
@@ -206,7 +206,7 @@ def _document(row: Row, positions: bool) -> tantivy.Document:
         if positions:
             day = date_range(about.date)[0] if about.date else _UNDATED
             document.add_integer("in_time", day << 32 | row.id)
-            document.add_integer("year", day // 10_000 if about.date else 0)
+            document.add_integer("year", int(listed_year(about.date) or 0))
         if about.date:
             for name, day in zip(("first_day", "last_day"), date_range(about.date), strict=True):
                 document.add_integer(name, day)

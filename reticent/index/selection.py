@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reticent.core.dates import date_range, parse_date
+from reticent.core.dates import FIRST_DAY, LAST_DAY, date_range, parse_date
 from reticent.core.errors import InputError, UsageError
 from reticent.core.evidence import Filters, Searched
 from reticent.core.languages import language_code
@@ -78,8 +78,9 @@ class Entries:
 
     def searched(self, filters: Filters | None, unembedded: int) -> Searched:
         passing = self._passing(filters or Filters()) & (self._leading > 0)
-        dated = passing & (self._last > 0)
-        years = (self._first[dated].min(), self._last[dated].max()) if dated.any() else ()
+        days = np.concatenate([self._first[passing], self._last[passing]])
+        days = days[(days > FIRST_DAY) & (days < LAST_DAY)]
+        years = (days.min(), days.max()) if len(days) else ()
         first, last = [int(day) // 10000 for day in years] or (None, None)
         return Searched(int(passing.sum()), first, last, self._languages.commonest_first(passing), unembedded)
 
@@ -116,7 +117,8 @@ def statistics(catalogue: Catalogue, mark: Mark) -> Statistics:
             AND shift = 0 GROUP BY 1 ORDER BY 2 DESC, 1"""
         return {row[0]: row[1] for row in catalogue.database.rows(sql)}
 
-    by_year = f"""SELECT first_day / 10000, SUM(shift = 0), SUM(count), ROUND(SUM(quality) / SUM(count), 3)
+    by_year = f"""SELECT CASE first_day WHEN {FIRST_DAY} THEN last_day ELSE first_day END / 10000,
+        SUM(shift = 0), SUM(count), ROUND(SUM(quality) / SUM(count), 3)
         FROM entries WHERE {mark.alive} GROUP BY 1 ORDER BY 1 NULLS LAST"""
     years = tuple(Year(*row) for row in catalogue.database.rows(by_year))
     documents, passages = sum(year.documents for year in years), sum(year.passages for year in years)

@@ -7,11 +7,17 @@ from typing import Any
 
 from reticent.core.documents import Document
 from reticent.core.errors import InputError
+from reticent.ingest.dating import (
+    AS_WRITTEN,
+    as_written,
+    catalogued_date,
+    reported_date,
+)
 from reticent.ingest.files import File
 from reticent.ingest.formats.json import load
 from reticent.ingest.formats.markup import name_of, parse_xml, text_of
 from reticent.ingest.formats.mods import describe
-from reticent.ingest.issues import catalogued_date, stated
+from reticent.ingest.issues import stated
 from reticent.ingest.references import sidecars
 
 _ROOTS = "metadata", "dc", "dublin_core", "mods", "record", "rdf"
@@ -53,8 +59,11 @@ def described(document: Document, file: File, details: dict[str, str]) -> Docume
     """An article keeps its own headline, and any document its own date."""
     whole = document.extra.get("kind", "page") in ("page", "text")
     title = (details.get("title") if whole else None) or stated(document.title)
-    date, extra = document.date or catalogued_date(details.get("date")), document.extra
-    if not date and "date_as_written" not in extra and (date := date_in(file)):
+    date, extra = document.date, document.extra
+    if not date and (written := details.get("date")):
+        date = reported_date(file, written)
+        extra = {**as_written(written, date), **extra}
+    if not date and AS_WRITTEN not in extra and (date := date_in(file)):
         extra = {**extra, "date_source": "path"}
     publication = stated(document.publication) or details.get("publication")
     language = document.language or details.get("language")

@@ -1,7 +1,6 @@
 """An issue, or any file of pages, as documents: its articles, then what is left of each page."""
 
 import hashlib
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,13 +9,12 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any
 
-from reticent.core.dates import Order, parse_date
-from reticent.core.errors import InputError
+from reticent.core.dates import date_parts
+from reticent.ingest.dating import as_written, catalogued_date, is_day, reported_date
 from reticent.ingest.files import File, Sourced
 from reticent.ingest.page_text import PageText, WordRange, compose
 from reticent.ingest.registry import stem
 
-_log = logging.getLogger(__name__)
 _DATE = re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?\.\d\d?\.\d{4})(?!\d)")
 _NUMBERED = re.compile(r"[\s,]+n[or°º]\.? ?\d+$", re.IGNORECASE)
 _ARTICLE = re.compile(
@@ -69,14 +67,14 @@ def issue_documents(
     used: Counter[str] = Counter()
     for page in pages:
         page.put_in_logical_order()
-    dated = cache(partial(_reported_date, file))
+    dated = cache(partial(reported_date, file))
 
     def document(part: Article) -> Sourced:
         used[part.id] += 1
         name = part.id + (f"-{used[part.id]}" if used[part.id] > 1 else "")
         written = part.date or issue.date
         date = dated(written)
-        extra = {"kind": part.kind, "source": file.name, "date_as_written": None if date else written}
+        extra = {"kind": part.kind, "source": file.name} | as_written(written, date)
         words = (word for page, start, end in part.ranges for word in page.words[start:end])
         size = sum(len(word[1]) for word in islice(words, _DETECTABLE))
         composed = compose(
@@ -112,31 +110,6 @@ def is_article(kind: str | None) -> bool:
     return bool(_ARTICLE.fullmatch((kind or "").lower()))
 
 
-def _reported_date(file: File, written: str | None) -> str | None:
-    """A date that cannot be read costs an issue its date, not its text."""
-    date = catalogued_date(written, file.settings.date_order)
-    if written and not date:
-        _log.warning(
-            '%s: the date "%s" cannot be read, or its day and month could be swapped. It is kept only as '
-            "date_as_written. Write it as 1887-03-21, or give --date-order.",
-            file,
-            written[:80],
-        )
-    return date
-
-
-def catalogued_date(written: str | None, order: Order | None = None) -> str | None:
-    """In catalogues, dots put the day first."""
-    try:
-        return parse_date(written, order or ("dmy" if "." in written else None)) if written else None
-    except InputError:
-        return None
-
-
-def is_day(written: str | None) -> bool:
-    return len(catalogued_date(written) or "") == len("1887-03-21")
-
-
 def sole_language(codes: Iterable[str | None]) -> str | None:
     distinct = set(codes)
     return distinct.pop() if len(distinct) == 1 else None
@@ -154,7 +127,8 @@ def split_label(label: str | None) -> tuple[str | None, str | None]:
 def issue_id(file: File, publication: str | None, date: str | None, identifiers: Iterable[str | None]) -> str:
     """From what the issue says of itself, since deliveries use the same file names again and again."""
     names = sorted(set(filter(None, identifiers)))
-    day = catalogued_date(date)
+    first, last, _ = date_parts(catalogued_date(date) or "")
+    day = first if first == last else None
     if not names and not (publication and is_day(date)):
         return file.id
     name = _GENERIC.sub("", stem(file.name)) or day or "issue"

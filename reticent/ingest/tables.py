@@ -1,21 +1,20 @@
 """The rows of a table of any format, and documents from them, such as those that `export` writes."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from reticent.core.dates import LAST_YEAR, AmbiguousDate, Order, order_shown, parse_date
 from reticent.core.documents import Document, Page, WordBox
 from reticent.core.errors import InputError
 from reticent.core.languages import language_codes
 from reticent.core.settings.ingest import Ingest
+from reticent.ingest.date_column import DateColumn
 from reticent.ingest.files import File, NoDocuments, ReadResult, Sourced
 from reticent.ingest.header import MissingColumn, column_key
 from reticent.ingest.issues import stated
@@ -30,15 +29,10 @@ _NAMES = {
     "publication": ("publication", "newspaper"),
     "title": ("title", "headline"),
 }
-_UNKNOWN = re.compile(
-    r"[-–—?]*|\[?(?:[ns]\.? ?d|o\.? ?[dj])\.?\]?|#?n/?a|na[nt]|null|none|unknown|undated|0000-00-00"
-)
+_DETAILS = "language", "publication", "title"
 _OTHER_DATA = {"question", "word_num"}
 """Columns of a question file, and of the table that Tesseract writes beside its pages."""
 _ABOUT_FILES = re.compile(r"manifest|meta|inventory|checksum|file_?list|delivery|report", re.IGNORECASE)
-_NUMBER = re.compile(r"(\d{4,5})(?:\.0)?")
-_NO_YEAR = 9999
-"""Catalogues write it for an unknown or open date."""
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
 
 
@@ -74,9 +68,10 @@ def row_documents(file: File, format: FileFormat) -> Iterator[ReadResult]:
                 yield file.failed(row)
                 continue
             try:
-                yield Sourced(table.document(row), place, str(file))
+                yield Sourced(table.document(place, row), place, str(file))
             except InputError as error:
                 yield file.failed(f"{place}: {error}")
+        table.dates.report()
     except MissingColumn as error:
         if not file.named and (
             isinstance(error, NoDocuments)
@@ -102,8 +97,9 @@ class _Table:
         }
         wanted = [names for field, names in self.names.items() if chosen[field] or field in ("id", "text")]
         self.rows = partial(format.rows, file, wanted)
+        self.dates = DateColumn(self._date_cells, file.settings.date_order)
 
-    def document(self, row: dict[str, Any]) -> Document:
+    def document(self, place: str, row: dict[str, Any]) -> Document:
         fields, extra = self._split(row)
         id, text = _label(fields["id"], "id"), fields["text"]
         if not id:
@@ -114,16 +110,10 @@ class _Table:
             text = _label(text, "text")
         if text is None or (not text.strip() and not self._format.has_null):
             raise InputError(f'"{id}" has no text. Fill it in, or remove the row.')
-        language, date, publication, title = (_label(fields[field], field) for field in list(_NAMES)[2:])
-        if date and re.fullmatch(r"\d{4}", date):
-            if self._counts_days:
-                raise InputError(
-                    f"{date} could be a year, but its column holds a spreadsheet's day numbers. "
-                    "Format that column as dates, and save it again."
-                )
-            date = _with_month(date, row)
+        language, publication, title = (_label(fields[name], name) for name in _DETAILS)
+        date, kept = self.dates.read(place, fields["date"], row)
         languages = ", ".join(language_codes(language)) or None
-        document = Document(id, text, languages, self._date(date), stated(publication), title, extra)
+        document = Document(id, text, languages, date, stated(publication), title, extra | kept)
         return self._laid_out(document)
 
     def _split(self, row: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -140,34 +130,8 @@ class _Table:
         }
         return {field: None if name is None else row[name] for field, name in used.items()}, extra
 
-    def _date(self, written: str | None) -> str | None:
-        if _UNKNOWN.fullmatch((written or "").lower()):
-            return None
-        assert written
-        try:
-            return parse_date(written, self._file.settings.date_order)
-        except AmbiguousDate:
-            if len(self._orders) == 1:
-                return parse_date(written, *self._orders)
-            rest = "has both orders" if self._orders else "does not settle it"
-            raise InputError(
-                f'day and month could be swapped in "{written}", and the rest of the column {rest}. '
-                "Give --date-order dmy or --date-order mdy."
-            ) from None
-
-    @cached_property
-    def _orders(self) -> set[Order]:
-        return {order for date in self._dates() if (order := order_shown(date))}
-
-    @cached_property
-    def _counts_days(self) -> bool:
-        """The days from 1902 to 1905 have numbers that pass for years, unless later ones give them away."""
-        numbers = (int(found[1]) for date in self._dates() if (found := _NUMBER.fullmatch(date)))
-        late = Counter(number > LAST_YEAR for number in numbers if number != _NO_YEAR)
-        return late[True] >= max(2, late.total() / 10)
-
-    def _dates(self) -> Iterator[str]:
-        return (str(self._split(row)[0]["date"]).strip() for _, row in self.rows() if isinstance(row, dict))
+    def _date_cells(self) -> Iterator[Any]:
+        return (self._split(row)[0]["date"] for _, row in self.rows() if isinstance(row, dict))
 
     def _laid_out(self, document: Document) -> Document:
         given = document.extra.get("layout")
@@ -192,18 +156,6 @@ class _Table:
         )
         extra = {name: value for name, value in document.extra.items() if name not in ("layout", "pages")}
         return replace(document, pages=tuple(pages), words=layout.words, extra=extra)
-
-
-def _with_month(year: str, row: dict[str, Any]) -> str:
-    """A date may be spread over the columns year, month and day."""
-    cells = {column_key(name): value for name, value in row.items()}
-    month, day = ((_label(cells.get(name), name) or "").removesuffix(".0") for name in ("month", "day"))
-    if _UNKNOWN.fullmatch(month.lower()):
-        return year
-    day = day if day.isdecimal() else ""
-    return (
-        "-".join(filter(None, [year, month, day])) if month.isdecimal() else f"{day} {month} {year}".strip()
-    )
 
 
 def _label(value: Any, field: str) -> str | None:

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query
 from fastapi.responses import Response
 
 from reticent.core.citations import Citation
+from reticent.core.dates import is_day, listed_year
 from reticent.core.documents import Document, Span
 from reticent.server.enquiries import Offset
 from reticent.server.forms import TheEnquiry, form_page
@@ -38,16 +39,16 @@ def publications(visit: TheVisit, enquiry: TheEnquiry, page: Number = 1) -> Resp
 @router.get("/calendar")
 def issues(visit: TheVisit, enquiry: TheEnquiry, name: str = "", year: str = "") -> Response:
     dates = visit.room.archive.index.browsing.dates(name or None)
-    years = Counter(date[:4] for date in dates if date)
+    years = Counter(sorted(listed_year(date) for date in dates if date))
     if not dates or (year and year not in years):
         raise Problem(404, "no_page")
     year = year or min(years, default="")
-    days = {date for date in dates if date and date.startswith(year) and len(date) == len("1887-03-21")}
+    days = {date for date in dates if date and date.startswith(year) and is_day(date)}
     months = {
         month: calendar.Calendar().monthdayscalendar(int(year), int(month[5:]))
         for month in sorted({day[:7] for day in days})
     }
-    vague = [date for date in dates if date not in days and (date or year).startswith(year)]
+    vague = [date for date in dates if date not in days and listed_year(date) in (year, "")]
     return form_page(
         visit, "calendar", enquiry, name=name, years=years, year=year, months=months, days=days, vague=vague
     )

@@ -13,11 +13,13 @@ from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
 from reticent.core.calibration import Calibration
+from reticent.core.dates import date_parts, listed_year
 
 LANGUAGES = {"en": "English", "de": "Deutsch", "fr": "Français"}
 # British English puts the day first, as the other two languages do.
 _LOCALES = {"en": "en_GB"}
 _DATE_FORMS = {2: "LLLL y", 3: "long"}
+_DOUBTS = {"~": "approximate", "?": "uncertain"}
 
 
 class Wording:
@@ -45,11 +47,16 @@ class Wording:
         return format_percent(round(share, 2 + decimals), locale=self._locale, decimal_quantization=False)
 
     def date(self, iso: str) -> str:
-        """A date in words, no more precise than it is given."""
-        parts = [int(part) for part in iso[:10].split("-")]
-        if len(parts) not in _DATE_FORMS:
-            return iso
-        return format_date(date(*[*parts, 1][:3]), _DATE_FORMS[len(parts)], locale=self._locale)
+        """A date or a time stamp's day in words, no more precise and no surer than it is given."""
+        first, last, doubt = date_parts(iso)
+        shown = {"first": _in_words(first, self._locale), "last": _in_words(last, self._locale)}
+        form = "until" if not first else "since" if not last else "range"
+        words = shown["first"] if first == last else self(f"date.{form}", **shown)
+        return self(f"date.{_DOUBTS[doubt]}", date=words) if doubt else words
+
+    def year(self, iso: str | None) -> str:
+        """The year in whose calendar a date is listed."""
+        return listed_year(iso)
 
     def weekdays(self) -> list[tuple[str, str]]:
         """Short and in full, from Monday."""
@@ -65,6 +72,13 @@ class Wording:
 
     def language_names(self, codes: Iterable[str | None]) -> str:
         return format_list([self.language_name(code) for code in codes], locale=self._locale)
+
+
+def _in_words(iso: str | None, locale: Locale) -> str:
+    parts = [int(part) for part in iso[:10].split("-")] if iso else []
+    if len(parts) not in _DATE_FORMS:
+        return iso or ""
+    return format_date(date(*[*parts, 1][:3]), _DATE_FORMS[len(parts)], locale=locale)
 
 
 @cache

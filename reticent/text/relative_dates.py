@@ -6,6 +6,7 @@ from functools import cache
 
 import regex
 
+from reticent.core.dates import is_day
 from reticent.text.views import fold
 
 # Folded. In other languages the tense cannot be told, so nothing is inferred.
@@ -40,7 +41,7 @@ _IN_MONTH = regex.compile(
 def inferred_date(answer: str, quote: str, issue: str | None, language: str | None) -> str | None:
     """None unless the answer is little more than one such expression, and the issue's day is known."""
     said, around = fold(answer), fold(quote)
-    if language not in _DAYS_AWAY or len(issue or "") != len("1887-03-21") or len(said.split()) > 8:
+    if language not in _DAYS_AWAY or not is_day(issue) or len(said.split()) > 8:
         return None
     printed = date.fromisoformat(issue or "")
     with suppress(ValueError, OverflowError):

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from reticent.core.dates import listed_year
 from reticent.core.documents import Passage
 from reticent.text.views import words
 
@@ -28,4 +29,4 @@ def plain_words(text: str) -> list[str]:
 
 def detail_words(passage: Passage) -> list[str]:
     """Indexed with the text. Questions often name the paper or the year, which the article seldom does."""
-    return words(f"{passage.publication or ''} {(passage.date or '')[:4]}")
+    return words(f"{passage.publication or ''} {listed_year(passage.date)}")

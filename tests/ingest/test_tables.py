@@ -122,15 +122,45 @@ def test_a_date_in_three_columns_keeps_its_day(deliver):
     assert [document.date for document in result.documents] == ["1887-03-04", "1887-03", "1887"]
 
 
-def test_a_day_number_is_not_taken_for_a_year(deliver):
+def test_a_day_number_is_not_taken_for_a_year(deliver, caplog):
     result = deliver({"t.csv": "id,text,date\n1,a,1887\n2,b,2500\n3,c,14000"})
-    assert (result.documents, len(result.failures)) == ([], 3)
-    assert "day numbers" in str(result.failures[0])
+    assert [document.date for document in result.documents] == [None] * 3
+    assert "day numbers" in caplog.messages[0]
 
 
-def test_one_slip_in_a_column_of_years_fails_alone(deliver):
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ("31.02.1887", "not a date"),
+        ("4693", "day number"),
+        ("21/03/87", "four-digit year"),
+        ([1, 2], "not a date"),
+    ],
+)
+def test_a_date_that_cannot_be_read_costs_a_row_only_its_date(deliver, caplog, written, cause):
+    document = deliver({"t.jsonl": json.dumps({"id": 1, "text": "a", "date": written})}).only
+    assert (document.text, document.date, document.extra) == ("a", None, {"date_as_written": str(written)})
+    assert "t.jsonl, line 1" in caplog.text and cause in caplog.text
+
+
+def test_many_such_rows_are_counted(deliver, caplog):
+    result = deliver({"t.csv": "id,text,date\n" + "".join(f"{n},a,Lent\n" for n in range(30))})
+    assert (len(result.documents), len(caplog.messages)) == (30, 6)
+    assert "30 rows" in caplog.messages[-1]
+
+
+def test_a_range_or_guess_also_keeps_its_own_words(deliver):
+    result = deliver({"t.csv": "id,text,date\n1,a,late 1880s\n2,b,1887~\n3,c,March 1887"})
+    assert [(document.date, document.extra) for document in result.documents] == [
+        ("1880/1889", {"date_as_written": "late 1880s"}),
+        ("1887~", {}),
+        ("1887-03", {}),
+    ]
+
+
+def test_one_slip_in_a_column_of_years_costs_no_other_row_its_date(deliver):
     result = deliver({"t.csv": "id,text,date\n1,a,1887\n2,b,18877\n3,c,9999"})
-    assert [document.date for document in result.documents] == ["1887"]
+    assert [document.date for document in result.documents] == ["1887", None, None]
 
 
 @pytest.mark.parametrize(("other", "date"), [("21/03/1887", "1887-04-03"), ("03/21/1887", "1887-03-04")])
@@ -139,10 +169,10 @@ def test_the_rest_of_the_column_settles_day_and_month(deliver, other, date):
 
 
 @pytest.mark.parametrize("others", ["", "2,b,21/03/1887\n3,c,03/21/1887"])
-def test_a_column_that_does_not_settle_them_is_reported(deliver, others):
+def test_a_column_that_does_not_settle_them_is_reported(deliver, caplog, others):
     files = {"t.csv": f"id,text,date\n1,a,03/04/1887\n{others}"}
-    assert "row 2" in deliver(files).failure
-    assert "--date-order" in deliver(files).failure
+    assert deliver(files).documents[0].date is None
+    assert "row 2" in caplog.text and "--date-order" in caplog.text
     assert deliver(files, date_order="dmy").documents[0].date == "1887-04-03"
 
 
@@ -152,9 +182,6 @@ def test_a_column_that_does_not_settle_them_is_reported(deliver, others):
         (",a,", "id is empty"),
         ("2,,", "no text"),
         ("2,a, b,1887", "more cells"),
-        ("2,a,31.02.1887", "not a date"),
-        ("2,a,4693", "day number"),
-        ("2,a,21/03/87", "four-digit year"),
         ("1.23457E+15,a,", "rounded"),
         ('2,"a,1887', "quote is left open"),
     ],

@@ -37,3 +37,16 @@ def test_every_sentence_that_is_called_for_exists():
 def test_a_date_is_as_precise_as_its_source():
     dates = [wording("de").date(iso) for iso in ("1887", "1887-03", "1887-03-21")]
     assert dates == ["1887", "März 1887", "21. März 1887"]
+
+
+def test_a_range_or_a_guess_is_shown_as_one():
+    dates = [
+        wording("en").date(date) for date in ("1887~", "1887-03?", "1887/1889-03-21", "../1900", "1887/..")
+    ]
+    assert dates == [
+        "about 1887",
+        "March 1887 (?)",
+        "1887 – 21 March 1889",
+        "1900 or earlier",
+        "1887 or later",
+    ]

@@ -4,10 +4,14 @@ import re
 from collections.abc import Iterator
 
 from reticent.core.documents import Document
+from reticent.ingest.dating import (
+    as_written,
+    catalogued_date,
+    reported_date,
+)
 from reticent.ingest.files import File, ReadResult
 from reticent.ingest.formats import hocr
 from reticent.ingest.formats.markup import Element, parse_html, text_of
-from reticent.ingest.issues import catalogued_date
 from reticent.ingest.page_text import BLOCK, LINE, SPACE, PageText, compose
 from reticent.ingest.registry import FileFormat, FileHead, Match
 
@@ -40,14 +44,17 @@ def _read(file: File) -> Iterator[ReadResult]:
     root = parse_html(file, styling=False)
     page = _page(root)
     meta = {tag.get("name", "").lower(): tag.get("content", "").strip() for tag in root.iter("meta")}
+    dates = [meta[name] for name in _DATES if meta.get(name)]
+    written = next(filter(catalogued_date, dates), next(iter(dates), None))
+    date = reported_date(file, written)
     yield file.found(
         Document(
             file.id,
             compose(file.id, page.rest(), {}).text,
-            date=next(filter(None, (catalogued_date(meta.get(name)) for name in _DATES)), None),
+            date=date,
             publication=meta.get("citation_journal_title") or None,
             title=text_of(root.find("head/title")) or text_of(root.find(".//h1")),
-            extra={"source": file.name},
+            extra={"source": file.name} | as_written(written, date),
         )
     )
 

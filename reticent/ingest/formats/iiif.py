@@ -8,6 +8,7 @@ from typing import Any
 
 from reticent.core.documents import ImageService
 from reticent.core.languages import language_code
+from reticent.ingest.dating import catalogued_date, most_precise
 from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.formats.iiif_annotations import annotated
 from reticent.ingest.formats.iiif_links import (
@@ -23,7 +24,6 @@ from reticent.ingest.formats.iiif_links import (
 from reticent.ingest.formats.json import OPENING, load
 from reticent.ingest.issues import (
     Issue,
-    catalogued_date,
     issue_documents,
     issue_id,
     sole_language,
@@ -103,9 +103,11 @@ def _issue(file: File, manifest: dict[str, Any]) -> Issue:
         for label in _texts(entry.get("label"))
     }
     publication, labelled = split_label(next(iter(_texts(manifest.get("label"))), None))
-    stated = [date for label in _DATE_LABELS for date in fields.get(label, ()) if catalogued_date(date)]
-    # navDate must be a full date even where only the year is known, so it comes last.
-    date = next(filter(None, [labelled, *stated, *_texts(manifest.get("navDate"))]), None)
+    stated = [date for label in _DATE_LABELS for date in fields.get(label, ())]
+    single = [date for date in stated if "/" not in (catalogued_date(date) or "/")]
+    # navDate must be a full date even where only the year is known. But a range may be the whole title's.
+    dates = [labelled, *single, *_texts(manifest.get("navDate")), most_precise(stated)]
+    date = next(filter(None, dates), None)
     id = issue_id(file, publication, date, [id_of(manifest)] if is_remote(id_of(manifest)) else [])
     return Issue(id, publication, date, sole_language(map(language_code, fields.get("language", ()))))
 

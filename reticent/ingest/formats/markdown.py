@@ -9,9 +9,12 @@ import re
 from collections.abc import Iterator
 
 from reticent.core.documents import Document
+from reticent.ingest.dating import (
+    as_written,
+    reported_date,
+)
 from reticent.ingest.files import File, ReadResult
 from reticent.ingest.formats.text import paged, pages_of
-from reticent.ingest.issues import catalogued_date
 from reticent.ingest.registry import FileFormat
 
 _FRONT = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ \t]+.*\n){1,100})---\n")
@@ -54,8 +57,9 @@ def _read(file: File) -> Iterator[ReadResult]:
         for name, value in re.findall(r"(?m)^(\w+):(.*)", front[1] if front else "")
     }
     title = fields.get("title") or (_plain(heading[1]) if heading else None)
-    language, date = fields.get("language") or fields.get("lang"), catalogued_date(fields.get("date"))
-    return paged(file, Document(file.id, _plain(source), language, date, fields.get("publication"), title))
+    language, date = fields.get("language") or fields.get("lang"), reported_date(file, fields.get("date"))
+    details = language, date, fields.get("publication"), title
+    return paged(file, Document(file.id, _plain(source), *details, as_written(fields.get("date"), date)))
 
 
 FORMAT = FileFormat(

@@ -4,11 +4,12 @@ import logging
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from reticent.core.documents import ImageService
+from reticent.ingest.dating import is_day, most_precise
 from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.formats import alto
 from reticent.ingest.formats.markup import Element, name_of, number, parse_xml, whole_number
@@ -17,9 +18,7 @@ from reticent.ingest.formats.mods import Description, describe
 from reticent.ingest.issues import (
     Article,
     Issue,
-    catalogued_date,
     is_article,
-    is_day,
     issue_documents,
     issue_id,
     sole_language,
@@ -153,7 +152,8 @@ class _Mets:
         publication = next(filter(stated, names), None)
         dates = [date for record in records for date in record.dates]
         dates += [split_label(division.get("ORDERLABEL"))[1] or "" for division in containers]
-        date = _most_precise([*dates, *(date for _, date in labels)])
+        # A record of the whole newspaper has the year in which it began.
+        date = most_precise([*dates, *(date for _, date in labels)])
         identity = [self._root.get("OBJID"), *(name for record in records for name in record.identifiers)]
         id = issue_id(self._file, next(iter(names), None), date, identity)
         return Issue(
@@ -260,11 +260,6 @@ def _containers(division: Element, pages: Sequence[Element]) -> Iterator[Element
         if outermost or (around and not is_article(kind) and kind != "section" and child not in pages):
             yield child
             yield from _containers(child, pages)
-
-
-def _most_precise(dates: Iterable[str | None]) -> str | None:
-    """A record of the whole newspaper has the year in which it began."""
-    return max(filter(None, dates), key=lambda date: len(catalogued_date(date) or ""), default=None)
 
 
 def _inside(page: PageText | None, corners: str) -> Iterator[WordRange]:

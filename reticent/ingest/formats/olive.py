@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from reticent.core.languages import language_code
+from reticent.ingest.dating import catalogued_date
 from reticent.ingest.files import File, NoDocuments, ReadResult
 from reticent.ingest.formats.markup import number, parse_xml, whole_number
-from reticent.ingest.issues import Article, Issue, catalogued_date, issue_documents
+from reticent.ingest.issues import Article, Issue, issue_documents
 from reticent.ingest.page_text import BLOCK, LINE, PageText, box_around
 from reticent.ingest.registry import FileFormat
 

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
 
 from reticent.core.languages import language_code
 from reticent.ingest.files import Claim, File, ReadResult
@@ -199,15 +198,14 @@ def _issue(root: Element, id: str) -> Issue:
 
 
 def _date(date: Element) -> tuple[str | None, str | None]:
-    """A range gives what its ends share, or else its first year. It is also kept whole."""
+    """The date as written, and again if it is a range."""
     ends = [
         date.get(one) or date.get(other) or "" for one, other in (("notBefore", "from"), ("notAfter", "to"))
     ]
     if (when := date.get("when") or date.get("when-iso") or date.get("value")) or not any(ends):
         return when or text_of(date), None
-    first, last = ((end or max(ends)).split("-") for end in ends)
-    shared = [one for one, _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))]
-    return "-".join(shared or first[:1]), "/".join(end or ".." for end in ends)
+    bounds = "/".join(end or ".." for end in ends)
+    return bounds, bounds
 
 
 FORMAT = FileFormat(roots=("tei", "tei.2", "teicorpus"), other_suffixes=(".teip5",), read=_read)

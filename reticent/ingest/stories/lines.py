@@ -11,6 +11,7 @@ from typing import Literal
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from reticent.core.dates import listed_year
 from reticent.core.documents import Document
 from reticent.ingest.stories.wording import likeness, title_case
 
@@ -141,7 +142,7 @@ def _measure(found: list[Line], document: Document) -> None:
 
 def _mark_masthead(found: list[Line], document: Document) -> None:
     """Mark the paper's name, and the headings that stand no lower on the page than its date."""
-    paper, year = document.publication, (document.date or "")[:4]
+    paper, year = document.publication, listed_year(document.date)
     high = [line for at, line in enumerate(found) if (line.top < 0.15 if line.boxed else at < 4)]
     dated = [line.top for line in high if year and year in line.text and line.boxed and line.size >= LARGE]
     floor = min(dated, default=-1) + 0.005

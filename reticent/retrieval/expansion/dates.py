@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from reticent.core.dates import date_parts, date_range
 from reticent.retrieval.pool import Features, Pool
 from reticent.retrieval.retriever import Retriever, Searches
 from reticent.text.mentions import months, years
@@ -15,8 +16,9 @@ class Dates(Retriever):
         query, filters = self.query, self.query.filters
         if not (named := years(query.question)):
             return
-        first = max(str(named[0]), filters.date_from or "")
-        last = min(f"{named[-1] + 1}-12-31", f"{filters.date_to or '9999'}~").rstrip("~")
+        first = max(str(named[0]), date_parts(filters.date_from or "").first or "")
+        until = date_parts(filters.date_to or "").last or "9999"
+        last = min(f"{named[-1] + 1}-12-31", f"{until}~").rstrip("~")
         if first[: len(last)] <= last:
             then = replace(filters, date_from=first, date_to=last)
             if query.grams and query.settings.retrieval.lexical == "ngrams":
@@ -28,11 +30,14 @@ class Dates(Retriever):
         if not (named := years(self.query.question)):
             return {}
         seasons = months(self.query.question, self.query.language)
-        printed = np.array([int((passage.date or "0")[:4]) for passage in pool.passages])
-        month = np.array([int((passage.date or "")[5:7] or 0) for passage in pool.passages])
-        apart = np.abs(printed[:, None] - named).min(axis=1)
+        days = np.array([date_range(one.date) if one.date else (0, 0) for one in pool.passages]).reshape(
+            -1, 2
+        )
+        first, last = days[:, :1] // 10000, days[:, 1:] // 10000
+        month = np.where(days[:, 0] // 100 == days[:, 1] // 100, days[:, 0] // 100 % 100, 0)
+        apart = np.maximum(first - named, named - last).clip(min=0).min(axis=1)
         return {
             "year": (apart == 0) + 0.5 * (apart == 1),
             "month": (apart == 0) * np.isin(month, seasons) * 1.0,
-            "too_early": ((printed > 0) & (printed < named[0] - 1)) * 1.0,
+            "too_early": ((last > 0) & (last < named[0] - 1))[:, 0] * 1.0,
         }
