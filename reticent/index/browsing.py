@@ -20,3 +20,8 @@ class Browsing:
             ORDER BY (SELECT MIN(id) FROM entries AS every WHERE every.document = entries.document)
             LIMIT ? OFFSET ?"""
         return [(row[0], row[1]) for row in self._rows(sql, publication, date, len(rows), rows.start)]
+
+    def undated(self, rows: range) -> list[str]:
+        """The ids of the documents that have no date, in their order."""
+        sql = f"SELECT document FROM entries WHERE date IS NULL AND {self._alive} ORDER BY 1 LIMIT ? OFFSET ?"
+        return [row[0] for row in self._rows(sql, len(rows), rows.start)]

@@ -70,7 +70,7 @@ def _reading(
         pieces=list(transcript(text, stretch, cited, visit.room.matches(enquiry.question, text, stretch))),
         scanned=[number for number, scan in pages.items() if scan],
         superseded=visit.room.document(document.id).version != document.version,
-        path_date=document.extra.get("date_source") == "path",
+        date_source=document.extra.get("date_source"),
         part=part,
         parts_in_all=parts,
     )

@@ -66,6 +66,15 @@ def test_words_that_name_no_single_place_are_not_corrected(run):
     assert run("corrections", "--json") == []
 
 
+def test_documents_are_dated_and_get_their_own_date_back(run):
+    dated = run("date", LIGHTHOUSE, "courier-wreck", "--date", "March 1901", "--json")
+    assert dated == [{"document": id, "date": "1901-03"} for id in (LIGHTHOUSE, "courier-wreck")]
+    assert run("date", LIGHTHOUSE, "--undo") == f"{LIGHTHOUSE} is dated 1887-03-21.\n"
+    for options in [], ["--undo", "--date", "1887"]:
+        with pytest.raises(UsageError, match="either a date"):
+            run("date", LIGHTHOUSE, *options)
+
+
 def test_status_follows_a_withdrawal_and_its_end(run):
     run("withdraw", LIGHTHOUSE)
     (status,) = run("status", "--json")

@@ -219,3 +219,4 @@ def test_every_page_is_accessible_and_fits_the_screen(page, width, scheme, langu
     click(page, "button", "Draw a sample")
     visit(f"/quote?{cited}", f"/staff/correct?{cited}")
     visit(*(f"/staff/{name}" for name in ("status", "corrections", "withdrawn", "labels", "label")))
+    visit("/staff/certify", "/staff/undated", "/staff/date?document=courier-lighthouse")

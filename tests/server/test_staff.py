@@ -20,8 +20,11 @@ PAGES = [
     "labels.jsonl",
     "twins/ocr.jsonl",
     "correct",
+    "date",
+    "undated",
+    "certify",
 ]
-ACTIONS = ["correct", "revert", "withdraw", "restore", "labels", "label", "sign-out"]
+ACTIONS = ["correct", "revert", "withdraw", "restore", "labels", "label", "date", "certify", "sign-out"]
 
 
 def statuses(room):

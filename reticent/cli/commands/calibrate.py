@@ -1,5 +1,6 @@
 """`reticent calibrate`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -33,3 +34,6 @@ def calibrate(
         emit(result.to_json() | {"message": wording.describe(result)})
     else:
         say(wording.describe(result))
+        if result.threshold is not None and not result.contradicted:
+            settings = f"--config {shlex.quote(config)}" if config else "the default settings"
+            say(f"It holds for {settings}. If `serve` or `ask` is given others, calibrate with those.")

@@ -40,19 +40,24 @@ def label(
             labelling.mark(id, verdict, candidate, answer=answer, document=document)  # type: ignore[arg-type]
             emit({"id": id, "verdict": verdict}) if json else say(f"{id} is marked {verdict}.")
             return
+        stamps = labelling.stamps()
         for one in [id] if id else labelling.waiting():
+            if labelling.stamps().get(one) != stamps.get(one):
+                continue  # Someone else has marked it meanwhile.
             attempt = labelling.attempt(one)
             if json:
                 found = attempt.candidate and asdict(attempt.candidate)
                 emit({"id": one, "question": attempt.question, "candidate": found})
-            elif not _judge(labelling, one, attempt):
+            elif not _judge(labelling, one, attempt, stamps[one]):
                 break
         if not json:
             say(f"\nWaiting: {len(labelling.waiting()):,}. `reticent labels --out FILE` writes the marks.")
 
 
-def _judge(labelling: "Labelling", id: str, attempt: Answer) -> bool:
+def _judge(labelling: "Labelling", id: str, attempt: Answer, seen: str) -> bool:
     """Whether to go on. The confidence is not shown, because it would sway the verdict."""
+    from reticent.eval.labelling import MarkedMeanwhile
+
     candidate = attempt.candidate
     say(f"\n{attempt.question}\n  Candidate: {' '.join(candidate.answer.split()) if candidate else 'none'}")
     for cited in candidate.citations if candidate else attempt.nearest:
@@ -64,8 +69,11 @@ def _judge(labelling: "Labelling", id: str, attempt: Answer) -> bool:
         answer = _optional("The true answer, as it stands in the text") if key == "w" else ""
         document = answer and _optional("Its document's id")
         try:
-            labelling.mark(id, _KEYS[key], candidate, answer=answer or None, document=document)
+            labelling.mark(id, _KEYS[key], candidate, answer=answer or None, document=document, seen=seen)
             return True
+        except MarkedMeanwhile as error:
+            theirs, seen = labelling.earlier(id), labelling.stamps()[id]
+            say(f"{error}\n  Their mark: {theirs.verdict or 'none'} {theirs.answer or ''}".rstrip())
         except UsageError as error:
             say(str(error))
     return False

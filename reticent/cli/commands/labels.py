@@ -32,8 +32,16 @@ def labels(
         sample = labelling.labels()
     for one in sample:
         if json:
-            emit({"id": one.id, "question": one.question, "verdict": one.verdict, "answer": one.answer})
+            emit(
+                {
+                    "id": one.id,
+                    "question": one.question,
+                    "verdict": one.verdict,
+                    "answer": one.answer,
+                    "reopened": one.reopened,
+                }
+            )
         else:
-            say(f"{one.id}  {one.verdict or 'waiting':<8} {one.question}")
+            say(f"{one.id}  {one.verdict or ('reopened' if one.reopened else 'waiting'):<8} {one.question}")
     if not sample and not json:
         say("The sample is empty. Draw one with `reticent sample`.")

@@ -2,8 +2,9 @@
 
 import json
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from reticent.archive import Archive
@@ -12,6 +13,7 @@ from reticent.core.documents import Document
 from reticent.core.errors import ArchiveError, InputError, ModelError, UsageError
 from reticent.core.files import Journal
 from reticent.core.hashing import key
+from reticent.core.locks import locked
 from reticent.corpora.giveaways import giveaway_warning
 from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.questions import Question
@@ -24,7 +26,9 @@ from reticent.eval.plan import Plan
 from reticent.eval.runner import Record, Runner, Task
 from reticent.eval.systems.system import Reticent
 from reticent.ingest.delivery import read_documents
+from reticent.store.outcomes import Outcome
 
+Progress = Callable[[int, int], None]
 _log = logging.getLogger(__name__)
 
 
@@ -35,17 +39,20 @@ def calibrate(
     risk: float,
     confidence: float = 0.9,
     clean: str | Path | None = None,
+    progress: Progress | None = None,
 ) -> Calibration:
     """Certify a threshold on a file of labelled questions, and store it in place of the archive's last.
 
-    If none can be certified, an earlier certificate stays. Without a file, the marks that staff gave serve.
+    Without a file, the marks that staff gave serve, and one that is open again counts as wrong.
+    If nothing can be certified, an earlier certificate stays, unless the marks contradict it.
     Evidence offsets count in the `clean` twins, or without them in the archive's own text.
     A run that was cut short resumes, and another risk for the same questions asks nothing again.
+    `progress` is told how many questions this run has asked, and of how many, before each one.
     """
     check_levels(risk, confidence)
-    given = load_questions(questions) if questions else Labelling(archive).questions()
-    if not given and not questions:
-        raise UsageError("No candidate is marked yet. Give a file of questions, or run `reticent sample`.")
+    labelling = Labelling(archive)
+    stamps = labelling.stamps()
+    given = load_questions(questions) if questions else _marked(labelling)
     chosen = certifying(given, archive.settings)
     if not chosen:
         raise InputError(
@@ -61,15 +68,70 @@ def calibrate(
     twins: Mapping[str, Document] = {}
     if clean:
         twins = {twin.id: twin for twin in read_documents(Path(clean), archive.settings.ingest)}
-    pipeline, state = archive.pipeline_fingerprint, archive.store.state
-    labels = Labels(archive, chosen, twins)
+    with locked(archive.path / "calibrating.lock", "another calibration"):
+        pipeline, state = archive.pipeline_fingerprint, archive.store.state
+        scores = _scores(archive, Labels(archive, chosen, twins), state, progress)
+        calibration = replace(
+            certified(chosen, scores, risk, confidence),
+            pipeline=pipeline,
+            state=state,
+            from_marks=all(stamps.get(question.id) for question in chosen) or not questions,
+        )
+        if not questions:
+            outcomes = {
+                question.id: Outcome(one["confidence"], one["knows"])
+                for question, one in zip(chosen, scores, strict=True)
+                if one["confidence"] is not None
+            }
+            labelling.keep_outcomes(outcomes, stamps)
+        earlier = archive.store.calibration(pipeline)
+        if calibration.threshold is not None or not earlier or earlier.threshold is None:
+            archive.store.save_calibration(calibration)
+            return archive.store.outcomes.checked(calibration)
+        all_marks = not questions or (calibration.from_marks and len(chosen) >= earlier.questions)
+        again = certified(chosen, scores, earlier.risk, earlier.confidence)
+        if all_marks and earlier.from_marks and again.threshold is None:
+            archive.store.save_calibration(earlier := replace(earlier, contradicted=True))
+    fate = "has lapsed, because the marks contradict it" if earlier.contradicted else "stays in force"
+    _log.warning("The earlier certificate, for a risk of %g%%, %s.", 100 * earlier.risk, fate)
+    return calibration
+
+
+def _marked(labelling: Labelling) -> list[Question]:
+    """A mark that is open again gives a question without an answer, so that any answer to it is wrong.
+
+    Staff correct the texts that gave wrong answers, so leaving those marks out would flatter the rate.
+    """
+    labels = labelling.labels()
+    marked = [
+        label.as_question() for label in labels if label.reopened or label.verdict in ("right", "wrong")
+    ]
+    if not marked:
+        raise UsageError("No candidate is marked yet. Give a file of questions, or run `reticent sample`.")
+    if reopened := sum(label.reopened for label in labels):
+        _log.warning(
+            "Marks that are open again, because the words that they judged have changed: %d. "
+            "Their answers count as wrong until `reticent label` has marked them again.",
+            reopened,
+        )
+    if waiting := sum(not label.verdict and not label.reopened for label in labels):
+        _log.warning("Questions of the sample left out because nobody has marked them yet: %d.", waiting)
+    return marked
+
+
+def _scores(archive: Archive, labels: Labels, state: str, progress: Progress | None) -> list[Record]:
+    """Ask each question, and give its candidate's confidence and whether that is right."""
     tasks = [
         Task(key(json.dumps(q.to_json()), *labels.twin_texts(q)), ("judged",), q) for q in labels.questions
     ]
-    errors = []
+    run = key(archive.pipeline_fingerprint, state, "judged")
+    runner = Runner(Journal(archive.path / "calibrating.jsonl"), run, Plan())
+    errors, asked, total = [], count(), len(runner.pending(tasks))
 
     def judged(deployed: Pipeline, task: Task) -> dict[str, Record]:
         """The journal holds hashes and numbers, so that nothing of a withdrawn document lingers in it."""
+        if progress:
+            progress(next(asked), total)
         trial = deployed.run(task.subject, ["ocr"])["ocr"]
         if archive.store.state != state:
             raise ArchiveError(f"{archive.path} changed while calibrating. Run it again when it is idle.")
@@ -84,21 +146,13 @@ def calibrate(
             }
         }
 
-    runner = Runner(Journal(archive.path / "calibrating.jsonl"), key(pipeline, state, "judged"), Plan())
     runner.run("calibrating", Pipeline(Reticent(archive.settings), archive), judged, tasks)
     if errors:
         raise ModelError(
             f"Questions that failed: {len(errors):,}, so nothing was certified. The first is at {errors[0]}\n"
-            "The same command asks only what is missing."
+            "Another run asks only what is missing."
         )
-    scores = [runner.results[task.name]["judged"] for task in tasks]
-    calibration = replace(certified(chosen, scores, risk, confidence), pipeline=pipeline, state=state)
-    earlier = archive.calibration
-    if calibration.threshold is None and earlier and earlier.threshold is not None:
-        _log.warning("The earlier certificate, for a risk of %g%%, stays in force.", 100 * earlier.risk)
-    else:
-        archive.store.save_calibration(calibration)
-    return calibration
+    return [runner.results[task.name]["judged"] for task in tasks]
 
 
 def certified(

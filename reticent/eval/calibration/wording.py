@@ -11,6 +11,11 @@ def describe(calibration: Calibration) -> str:
             f"No threshold can be certified for a risk of {risk} with {confidence} confidence on these "
             f"{calibration.questions:,} questions, so answers are not calibrated. {_way_out(calibration)}"
         )
+    if calibration.contradicted:
+        return (
+            f"These questions would certify a risk of {risk}, but the staff's marks contradict that, "
+            "so answers are not calibrated. Check the marks, or calibrate on them by leaving out --questions."
+        )
     sentences = (
         f"Certified: with {confidence} confidence, at most {risk} of the answers at a threshold of "
         f"{calibration.threshold:.3f} are wrong, if future questions resemble these. It answers "

@@ -2,16 +2,20 @@
 
 from fastapi import Depends, FastAPI
 
-from reticent.server.staff import documents, drafts, labels, removals, sessions
+from reticent.server.staff import certifying, dates, documents, drafts, labels, removals, sessions
 
 
 def admit_staff(app: FastAPI, token: str | None) -> None:
     app.state.sessions = sessions.Sessions(token) if token else None
     if not token:
         return
+    app.state.certifying = certifying.Certifying(app.state.room.archive)
     app.add_exception_handler(sessions.Interrupted, sessions.hold)
     app.include_router(sessions.router, prefix="/staff", include_in_schema=False)
-    for router in (documents.router, removals.router, labels.router, drafts.router):
+    for pages in (documents, dates, removals, labels, certifying, drafts):
         app.include_router(
-            router, prefix="/staff", include_in_schema=False, dependencies=[Depends(sessions.staff_only)]
+            pages.router,
+            prefix="/staff",
+            include_in_schema=False,
+            dependencies=[Depends(sessions.staff_only)],
         )

@@ -17,8 +17,9 @@ from reticent.server.excerpts import excerpt, image_origins
 from reticent.server.problems import Problem
 from reticent.server.replies import TheVisit, Visit, json_lines
 from reticent.server.scans import scans_of
+from reticent.server.staff.textareas import as_edited
 from reticent.server.standing import calibration_standing
-from reticent.store.corrections import Correction
+from reticent.store.corrections import Correction, NothingToCorrect
 from reticent.store.merging import edits, placed
 
 _CORRECTIONS_A_PAGE = 50
@@ -67,8 +68,7 @@ def correction_form(visit: TheVisit, place: Annotated[Place, Query()]) -> Respon
 @router.post("/correct")
 def correct(visit: TheVisit, form: Annotated[CorrectionForm, Form()]) -> Response:
     before = visit.room.document(form.document, form.version, form.span).text[form.start : form.end]
-    # Browsers send every line break as CR LF, which would otherwise count as a correction.
-    text = form.text if "\r\n" in before else form.text.replace("\r\n", "\n")
+    text = as_edited(before, form.text)
     archive, made = visit.room.archive, (form.version, form.start, before, text, "active")
     # A double click sends the form twice.
     with _saving:
@@ -83,7 +83,9 @@ def correct(visit: TheVisit, form: Annotated[CorrectionForm, Form()]) -> Respons
                     form.document, form.start, form.end, text, version=form.version, note=form.note
                 )
         except UsageError as error:
-            return _correction_page(visit, form, status=422, text=text, note=form.note, error=error)
+            # Where the same edits were saved a moment ago, the document reads as it should.
+            if text == before or not isinstance(error, NothingToCorrect):
+                return _correction_page(visit, form, status=422, text=text, note=form.note, error=error)
     return visit.redirect("/staff/corrections", done="corrected")
 
 

@@ -11,7 +11,7 @@ from reticent.core.answers import Finding
 from reticent.core.citations import Citation
 from reticent.core.errors import UsageError
 from reticent.eval.drafting import Drafting
-from reticent.eval.labelling import Labelling, Verdict, questions_in
+from reticent.eval.labelling import Labelling, MarkedMeanwhile, Verdict, questions_in
 from reticent.server.excerpts import image_origins, passages_of, quotes_of
 from reticent.server.replies import TheVisit, Visit, json_lines
 from reticent.server.room import Room
@@ -27,6 +27,8 @@ class Mark(BaseModel):
     document: str = ""
     candidate: str = ""
     """Names the candidate that the page showed: the archive may have changed since."""
+    seen: str = ""
+    """The stamp of the mark that the page showed: a colleague may have marked the question since."""
 
 
 @router.get("/labels")
@@ -38,14 +40,12 @@ def _sample_page(visit: Visit, **values: Any) -> Response:
     labels = Labelling(visit.room.archive).labels()
     counts = Counter(label.verdict for label in labels)
     drafts = Counter(draft.status for draft in Drafting(visit.room.archive).drafts())
-    calibration = visit.room.archive.calibration
-    risk = calibration.risk if calibration and calibration.threshold is not None else 0.2
     return visit.page(
         "staff/labels",
         labels=labels,
         counts=counts,
         drafts=drafts,
-        risk=risk,
+        reopened=sum(label.reopened for label in labels),
         logged=_has_log(visit.room),
         **values,
     )
@@ -57,12 +57,14 @@ def draw(
     size: Annotated[int, Form(ge=1)],
     questions: Annotated[str, Form()] = "",
     from_log: Annotated[bool, Form()] = False,
+    after: Annotated[int | None, Form(ge=0)] = None,
 ) -> Response:
+    """`after` is the size of the sample that the page showed, so that a double click draws only once."""
     pool, log = questions.splitlines(), visit.room.question_log
     if from_log and log and _has_log(visit.room):
         pool += questions_in(log)
     try:
-        drawn = Labelling(visit.room.archive).draw(pool, size, more=True)
+        drawn = Labelling(visit.room.archive).draw(pool, size, more=True, after=after)
     except UsageError as error:
         return _sample_page(visit, status=422, drawn=None, typed=questions, error=error)
     return visit.redirect("/staff/labels", drawn=drawn)
@@ -70,7 +72,8 @@ def draw(
 
 @router.get("/labels.jsonl")
 def question_file(visit: TheVisit) -> Response:
-    questions = Labelling(visit.room.archive).questions()
+    with declined():
+        questions = Labelling(visit.room.archive).questions(complete=True)
     return json_lines("labels.jsonl", (question.to_json() for question in questions))
 
 
@@ -90,8 +93,15 @@ async def mark(visit: TheVisit, form: Annotated[Mark, Form()]) -> Response:
             if form.candidate != _identity(candidate):
                 raise UsageError("The archive has changed, and with it the candidate. Judge this one.")
             labelling.mark(
-                form.id, form.verdict, candidate, answer=form.answer, document=form.document.strip()
+                form.id,
+                form.verdict,
+                candidate,
+                answer=form.answer,
+                document=form.document.strip(),
+                seen=form.seen,
             )
+        except MarkedMeanwhile:
+            return _candidate_page(visit, form.id, status=409, form=form, error=None, overtaken=True)
         except UsageError as error:
             return _candidate_page(visit, form.id, status=422, form=form, error=error)
         return visit.redirect("/staff/label")
@@ -99,14 +109,16 @@ async def mark(visit: TheVisit, form: Annotated[Mark, Form()]) -> Response:
     return await visit.room.answering.do(reply, visit.request)
 
 
-def _candidate_page(visit: Visit, id: str | None, **values: Any) -> Response:
+def _candidate_page(visit: Visit, id: str | None, *, overtaken: bool = False, **values: Any) -> Response:
     archive = visit.room.archive
     labelling = Labelling(archive)
     waiting = labelling.waiting()
     if not id and not waiting:
         return visit.redirect("/staff/labels")
+    id = id or waiting[0]
     with declined():
-        answer = labelling.attempt(id or waiting[0])
+        seen, earlier = labelling.stamps().get(id), labelling.earlier(id)
+        answer = labelling.attempt(id)
     quotes = quotes_of(archive, answer.candidate) if answer.candidate else []
     nearest = map(Citation.of, archive.search(answer.question, archive.settings.reading.passages).passages)
     # Neither the confidence nor whether it was withheld is shown: either would sway the verdict.
@@ -120,7 +132,9 @@ def _candidate_page(visit: Visit, id: str | None, **values: Any) -> Response:
         quotes=quotes,
         nearest=passages_of(archive, nearest, answer.question),
         waiting=len(waiting),
-        earlier=labelling.earlier(id or waiting[0]),
+        earlier=earlier,
+        seen=seen,
+        overtaken=overtaken,
         **values,
     )
 

@@ -1,12 +1,13 @@
 """Signing in with the token, and keeping other sites from acting in a signed-in browser."""
 
 import hmac
+import re
 import secrets
 import time
 from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Depends, Form, Request
-from fastapi.responses import Response
+from fastapi.responses import RedirectResponse, Response
 from pydantic import BaseModel, ValidationError
 from starlette.datastructures import FormData
 
@@ -18,8 +19,9 @@ from reticent.server.replies import COOKIE, TheVisit, Visit
 _SHORTEST_TOKEN = 16
 _SECONDS_SIGNED_IN = 12 * 3600
 _SIGN_INS_A_MINUTE = 10
-_Path = Literal["/staff/correct", "/staff/label", "/staff/labels", "/staff/draft"]
+_Path = Literal["/staff/correct", "/staff/date", "/staff/label", "/staff/labels", "/staff/draft"]
 _TYPED_INTO = get_args(_Path)
+_STAFF_PAGE = re.compile(r"/staff(?:/[\w-]+)+(?:\.jsonl)?(?:\?.*)?")
 
 router = APIRouter()
 
@@ -71,10 +73,10 @@ async def from_this_site(request: Request) -> None:
 
 
 class Interrupted(Exception):
-    """A form came from a session that has ended. What was typed into it is handed back."""
+    """A request awaits a sign-in. It is a form that is `held`, or asks for a page to show `then`."""
 
-    def __init__(self, path: _Path, fields: list[tuple[str, str]]) -> None:
-        self.held = Held(path=path, fields=fields)
+    def __init__(self, *, held: Held | None = None, then: str = "") -> None:
+        self.held, self.then = held, then
 
 
 async def staff_only(visit: TheVisit) -> None:
@@ -83,23 +85,27 @@ async def staff_only(visit: TheVisit) -> None:
     form = await request.form() if sent else FormData()
     if visit.form_key and (not sent or _same(str(form.get("form_key")), visit.form_key)):
         return
-    if form.get("form_key") and (path := request.scope["path"]) in _TYPED_INTO:
-        raise Interrupted(
-            path, [(name, str(value)) for name, value in form.multi_items() if name != "form_key"]
-        )
+    path, query = request.scope["path"], request.url.query
+    if not sent:
+        raise Interrupted(then=f"{path}?{query}" if query else path)
+    if form.get("form_key") and path in _TYPED_INTO:
+        fields = [(name, str(value)) for name, value in form.multi_items() if name != "form_key"]
+        raise Interrupted(held=Held(path=path, fields=fields))
     raise Problem(403, "cross_site" if visit.form_key else "signed_out")
 
 
 async def hold(request: Request, interruption: Exception) -> Response:
     assert isinstance(interruption, Interrupted)
-    return Visit(request).page("staff/sign_in", 403, refused=False, held=interruption.held)
+    return Visit(request).page(
+        "staff/sign_in", 403, refused=False, held=interruption.held, then=interruption.then
+    )
 
 
 @router.get("")
 async def entrance(visit: TheVisit) -> Response:
     if visit.form_key:
         return visit.redirect("/staff/status")
-    return visit.page("staff/sign_in", refused=False, held=None)
+    return visit.page("staff/sign_in", refused=False, held=None, then="")
 
 
 @router.get("/")
@@ -109,7 +115,10 @@ async def entrance_with_a_slash(visit: TheVisit) -> Response:
 
 @router.post("", dependencies=[Depends(from_this_site)])
 async def sign_in(
-    visit: TheVisit, token: Annotated[str, Form()] = "", held: Annotated[str, Form()] = ""
+    visit: TheVisit,
+    token: Annotated[str, Form()] = "",
+    held: Annotated[str, Form()] = "",
+    then: Annotated[str, Form()] = "",
 ) -> Response:
     sessions = visit.request.app.state.sessions
     try:
@@ -118,12 +127,15 @@ async def sign_in(
         raise Problem(422, "unreadable") from error
     session = sessions.open(token.strip(), client_of(visit.request))
     if session is None:
-        return visit.page("staff/sign_in", 403, refused=True, held=typed)
+        return visit.page("staff/sign_in", 403, refused=True, held=typed, then=then)
     # The form is shown once more, and is sent only by the hand of whoever has signed in.
     visit.form_key = sessions.form_key(session)
-    reply = (
-        visit.page("staff/sign_in", refused=False, held=typed) if typed else visit.redirect("/staff/status")
-    )
+    if typed:
+        reply = visit.page("staff/sign_in", refused=False, held=typed, then="")
+    elif _STAFF_PAGE.fullmatch(then):
+        reply = RedirectResponse(visit.prefix + then, 303)
+    else:
+        reply = visit.redirect("/staff/status")
     secure = visit.home.startswith("https:")
     reply.set_cookie(
         COOKIE, session, path=visit.prefix or "/", secure=secure, httponly=True, samesite="strict"

@@ -1,0 +1,37 @@
+"""`reticent date`."""
+
+from typing import Annotated
+
+import typer
+
+from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.output import emit, say
+from reticent.core.errors import UsageError
+
+
+def date(
+    archive: ArchivePath,
+    documents: Annotated[list[str], typer.Argument(metavar="DOCUMENT...", help="The documents' ids.")],
+    date: Annotated[
+        str | None, typer.Option("--date", metavar="DATE", help="As 1887, 1887-03 or 1887-03-21.")
+    ] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Go back to the delivery's own date.")] = False,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Give documents a date. No later ingest changes it."""
+    from reticent.archive import Archive
+
+    if undo == (date is not None):
+        raise UsageError("Give either a date, as in --date 1887-03-21, or --undo.")
+    with Archive(archive, config) as opened:
+        opened.set_date(documents, date)
+        for document in filter(None, map(opened.document, documents)):
+            if json:
+                emit({"document": document.id, "date": document.date})
+            else:
+                say(
+                    f"{document.id} is dated {document.date}."
+                    if document.date
+                    else f"{document.id} has no date."
+                )
