@@ -16,7 +16,7 @@ def question(ship):
 def truthful(request):
     asked = request["messages"][1]["content"].rpartition("Question:")[2]
     text = next((text for ship, text in TEXTS.items() if ship in asked), None)
-    return proposal(text and text.split()[4], text)
+    return proposal(text and text.split()[4], text and text.removesuffix(" barrels."))
 
 
 @contextmanager

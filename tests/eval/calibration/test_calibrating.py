@@ -13,16 +13,8 @@ from reticent.corpora.questions import Question
 from reticent.eval.calibration import labels
 from reticent.eval.calibration.calibrating import calibrate
 from reticent.eval.calibration.labels import certifying
-from tests.chat_server import Response, proposal, serving
-
-SHIPS = "Albatross Bittern Curlew Dunlin Egret Fulmar Gannet Heron Ibis Jackdaw Kestrel Linnet".split()  # noqa: SIM905
-TEXTS = {ship: f"The schooner {ship} carried {100 + n} barrels." for n, ship in enumerate(SHIPS)}
-
-
-def truthful(request):
-    asked = request["messages"][1]["content"].rpartition("Question:")[2]
-    text = next(text for ship, text in TEXTS.items() if ship in asked)
-    return proposal(text.split()[4], text)
+from tests.chat_server import Response, serving
+from tests.shipping import SHIPS, TEXTS, truthful
 
 
 def labelled(ship, **fields):
