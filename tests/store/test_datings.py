@@ -39,6 +39,13 @@ def test_a_date_is_searched_at_once_and_belongs_to_every_version(archive):
     assert archive.check(repair=False).problems == ()
 
 
+def test_a_date_may_be_a_range_or_a_guess(archive):
+    archive.set_date("mill", "1880s")
+    archive.set_date("fair", "ca. 1887")
+    assert [archive.document(id).date for id in ("mill", "fair")] == ["1880/1889", "1887~"]
+    assert (found_in(archive, "1884"), found_in(archive, "1890")) == (1, 0)
+
+
 def test_a_date_survives_the_same_delivery_and_a_new_scan(archive, delivery):
     archive.set_date(["mill", "fair"], "1887")
     assert archive.ingest(delivery).unchanged == 2

@@ -13,7 +13,7 @@ def date(
     archive: ArchivePath,
     documents: Annotated[list[str], typer.Argument(metavar="DOCUMENT...", help="The documents' ids.")],
     date: Annotated[
-        str | None, typer.Option("--date", metavar="DATE", help="As 1887, 1887-03 or 1887-03-21.")
+        str | None, typer.Option("--date", metavar="DATE", help="As 1887-03-21, 1887, 1887/1889 or 1887~.")
     ] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Go back to the delivery's own date.")] = False,
     config: Config = None,

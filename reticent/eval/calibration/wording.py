@@ -22,9 +22,9 @@ def describe(calibration: Calibration) -> str:
         f"{calibration.answered:,} of the {calibration.questions:,} questions, {calibration.wrong:,} wrongly."
     )
     if calibration.groups and calibration.groups < calibration.questions:
+        groups = "1 group" if calibration.groups == 1 else f"{calibration.groups:,} groups"
         sentences += (
-            f" The questions fall into {calibration.groups:,} groups; the confidence is lower if those of "
-            "one group fail together."
+            f" The questions fall into {groups}; the confidence is lower if those of one group fail together."
         )
     return sentences
 
