@@ -16,7 +16,7 @@ from reticent.ingest.files import File
 from reticent.ingest.header import MissingColumn, column_key
 from reticent.ingest.tables import read_rows
 
-_ASKING = "question", "user_input", "query"
+_ASKING = "question", "user_input", "query", "input"
 _IDS = "id", "_id", "qid", "question_id", "query_id"
 _TRUTHS = (
     "ground_truth",

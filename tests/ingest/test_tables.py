@@ -217,3 +217,10 @@ def test_questions_are_read_by_the_same_rules(tmp_path):
         "de",
         "test",
     )
+
+
+def test_deepevals_goldens_are_questions(tmp_path):
+    (path := tmp_path / "goldens.csv").write_text(
+        "input,actual_output,expected_output,context\nWho built it?,Nobody,Thorne,Thorne built it.|Oats fell."
+    )
+    assert [(one.question, one.answers) for one in load_questions(path)] == [("Who built it?", ("Thorne",))]

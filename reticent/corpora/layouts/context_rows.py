@@ -29,8 +29,8 @@ _LAYOUTS = (
 
 def layout_of(row: Mapping[str, Any]) -> Layout | None:
     names = {name.lower() for name in row}
-    # A row that names its own document belongs to a question file, in which "context" is a remark.
-    if "question" not in names or names & {"evidence", "document"}:
+    # In a question file, which names its documents or is DeepEval's, "context" is a remark.
+    if "question" not in names or names & {"evidence", "document", "expected_output"}:
         return None
     # HotpotQA's context is a list of several texts.
     if isinstance(row.get("context"), list | dict) or "supporting_facts" in names:
