@@ -1,7 +1,6 @@
 """Reads a delivery as it came, and accounts for every file."""
 
 import os
-import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
@@ -18,6 +17,7 @@ from reticent.ingest.files import Claim, File, FileOutcome, NoDocuments, ReadRes
 from reticent.ingest.inventory import Inventory
 from reticent.ingest.packages import unpack
 from reticent.ingest.pages import page_documents
+from reticent.ingest.paperwork import HIDDEN, skip_paperwork
 from reticent.ingest.references import forget_folders, is_remote, sidecars
 from reticent.ingest.registry import FileFormat, Unread, detect, stem
 from reticent.ingest.renditions import KnownText
@@ -26,14 +26,6 @@ from reticent.store.folder import FILE as ARCHIVE_FILE
 
 __all__ = ["FileOutcome", "Sourced", "or_failure", "read_delivery", "read_documents"]
 
-_HIDDEN = re.compile(r"\.|~\$|(?:__MACOSX|Thumbs\.db|desktop\.ini)$", re.IGNORECASE)
-_NOTES = re.compile(
-    r"(?:readme|licen[cs]e|copying|changelog|bagit|bag-info|(?:tag)?manifest-(?:md5|sha\d+)|checksums?"
-    r"|(?:md5|sha\d*)(?:sums?)?|stylegallery|font(?:s|_?list)|(?:.*[-_])?(?:manifest|file_?list|lieferschein)"
-    r")(?:\.(?:txt|md|rst))|readme|licen[cs]e|copying|changelog|checksums?|(?:md5|sha\d*)(?:sums?)?"
-    r"|__ia_thumb\.jpg|.*_(?:hocr_pageindex|page_numbers|exif)\.json(?:\.gz)?",
-    re.IGNORECASE,
-)
 _DEEPEST = 100
 
 
@@ -138,7 +130,7 @@ def _texts(files: Iterable[tuple[File, FileFormat]]) -> Iterator[str]:
 def _walk(file: File, inventory: Inventory, depth: int) -> Iterator[FileOutcome]:
     try:
         if not file.named and file.path != file.root:
-            _skip_clutter(file.path)
+            skip_paperwork(file.path)
         if not file.path.is_dir():
             if file.path.exists() and not file.path.is_file():
                 raise NoDocuments("a pipe or a device. Save its content as a file")
@@ -161,15 +153,6 @@ def _is_read(file: File) -> bool:
         return bool(detect(file).pages) and not file.name.lower().endswith(("_meta.xml", ".jpg", ".png"))
     except InputError:
         return False
-
-
-def _skip_clutter(path: Path) -> None:
-    if _HIDDEN.match(path.name):
-        raise NoDocuments("hidden, or left by a program")
-    if path.is_symlink():
-        raise NoDocuments("a link, which is followed only when named by itself")
-    if _NOTES.fullmatch(path.name):
-        raise NoDocuments("notes on the delivery, which are read only when named by themselves")
 
 
 def _read_file(
@@ -231,7 +214,7 @@ def _unpacked(file: File, format: FileFormat) -> Iterator[Sourced | FileOutcome]
     with tempfile.TemporaryDirectory(prefix="reticent-") as scratch:
         root = Path(scratch)
         package = yield from unpack(file, format, root)
-        inside = {stem(path.name) for path in root.iterdir() if not _HIDDEN.match(path.name)}
+        inside = {stem(path.name) for path in root.iterdir() if not HIDDEN.match(path.name)}
         prefix = file.id.removesuffix(stem(file.name)) if inside == {stem(file.name)} else f"{file.id}/"
         yield from _read([File(root, root, file.settings, package=package)], prefix)
 

@@ -15,14 +15,21 @@ from reticent.ingest.dating import (
 )
 from reticent.ingest.files import File
 from reticent.ingest.formats.json import load
-from reticent.ingest.formats.markup import name_of, parse_xml, text_of
+from reticent.ingest.formats.markup import Element, name_of, parse_xml, text_of
 from reticent.ingest.formats.mods import describe
 from reticent.ingest.issues import stated
-from reticent.ingest.references import sidecars
+from reticent.ingest.paperwork import DSPACE_RECORD, is_dspace_item, is_note
+from reticent.ingest.references import few_neighbours, resolve, sidecars
+from reticent.ingest.registry import item_name
 
-_ROOTS = "metadata", "dc", "dublin_core", "mods", "record", "rdf"
+_ROOTS = "metadata", "dc", "dublin_core", "mods", "record", "rdf", "trpdocmetadata"
 _NAMED_AS_RECORD = re.compile(r"[._-](?:meta|metadata|dc|mods)\.(?:xml|json)$", re.IGNORECASE)
-_FIELDS = {"title": ("title",), "date": ("date", "issued", "year"), "language": ("language", "lang")}
+_FOLDER_RECORD = re.compile(r"(?:metadata|dublin_core|dc|mods)\.(?:xml|json)", re.IGNORECASE)
+_FIELDS = {
+    "title": ("title",),
+    "date": ("date", "issued", "year", "date.issued", "date.created"),
+    "language": ("language", "lang"),
+}
 _FIELDS |= {"publication": ("publication", "newspaper", "journaltitle")}
 _LARGEST_RECORD = 200_000
 # Later years in a path are mostly those of the scanning.
@@ -37,14 +44,14 @@ _IN_A_PATH = [
         rf"/{_YEAR}(?:[-_]{_MONTH})?/",
     )
 ]
-_FOLDERS_UP = 6
+_FOLDERS_UP = 5
 
 
 def sidecar_details(file: File) -> tuple[dict[str, str], list[Path]]:
-    """What records of the same name say of the item, and their files."""
+    """What records of the same name, or that of its own folder, say of the item, and their files."""
     details: dict[str, str] = {}
     records: list[Path] = []
-    for path in sidecars(file):
+    for path in dict.fromkeys([*sidecars(file), *_folder_records(file)]):
         if path.suffix.lower() in (".xml", ".json") and path.stat().st_size <= _LARGEST_RECORD:
             try:
                 found = _record(file.at(path))
@@ -53,6 +60,17 @@ def sidecar_details(file: File) -> tuple[dict[str, str], list[Path]]:
             if found:
                 details, records = found | details, [*records, path]
     return details, records
+
+
+def _folder_records(file: File) -> list[Path]:
+    """A record with a general name describes a folder only where that holds one item."""
+    folder = file.path.parent
+    if is_dspace_item(folder):
+        return [*filter(None, [resolve(file, DSPACE_RECORD)])]
+    names = [name for name in few_neighbours(file) if not is_note(name)]
+    records = list(filter(_FOLDER_RECORD.fullmatch, names))
+    alone = {item_name(name) for name in names if name not in records} == {item_name(file.path.name)}
+    return list(filter(None, (resolve(file, name) for name in records))) if alone else []
 
 
 def described(document: Document, file: File, details: dict[str, str]) -> Document:
@@ -72,8 +90,7 @@ def described(document: Document, file: File, details: dict[str, str]) -> Docume
 
 def date_in(file: File) -> str | None:
     """The most precise one, and of those the nearest to the file."""
-    shown = Path(str(file) if file.package else file.path.absolute())
-    path = "/" + "/".join(shown.parts[-_FOLDERS_UP:])
+    path = "/" + "/".join([*file.folders()[:_FOLDERS_UP][::-1], file.path.name])
     for pattern in _IN_A_PATH:
         for found in reversed(list(pattern.finditer(path))):
             parts = (found.groupdict().get(name) for name in ("year", "month", "day"))
@@ -99,12 +116,20 @@ def _record(file: File) -> dict[str, str]:
                 "language": said.languages,
             }
         else:
-            fields = {name_of(element).lower(): text_of(element) for element in reversed(list(root.iter()))}
+            fields = {_field_name(element): text_of(element) for element in reversed(list(root.iter()))}
     values = {
         field: next(filter(None, (_first(fields.get(name)) for name in names)), None)
         for field, names in _FIELDS.items()
     }
     return {field: value for field, value in values.items() if value}
+
+
+def _field_name(element: Element) -> str:
+    """DSpace names a field in attributes. Most of its dates are the repository's own."""
+    name, qualifier = element.get("element"), element.get("qualifier") or "none"
+    if name is None:
+        return name_of(element).lower()
+    return str(name if qualifier in ("none", "iso") else f"{name}.{qualifier}")
 
 
 def _first(value: Any) -> str | None:

@@ -131,6 +131,11 @@ class File:
     def suffix(self) -> str:
         return Path(self.name).suffix.lower()
 
+    def folders(self) -> list[str]:
+        """The names of the folders around it, the nearest first. A package counts as one."""
+        shown = Path(str(self) if self.package else self.path.absolute())
+        return [printable(folder.name) for folder in shown.parents if folder.name]
+
     def at(self, path: Path) -> "File":
         return replace(self, path=path)
 

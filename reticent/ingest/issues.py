@@ -29,6 +29,13 @@ _PLACEHOLDER = re.compile(
     r"|\{\{.*\}\}|\$\{.*\}|Microsoft Word - .*",
     re.IGNORECASE,
 )
+_NUMBERING = r"(?:année|numéro|n[or°º]|tome|série|vol(?:ume)?|[ée]d(?:ition)?|jahrgang|jg|heft|issue|[anst])"
+_DESIGNATION = re.compile(
+    rf"(?:\b\d{{4}}(?:/\d\d){{0,2}} ?)?\((?:{_NUMBERING}\.? ?\d[^,()]*,? ?)++\)"
+    r"|\b\d{4}/\d\d/\d\d\b|^[\d/ -]+$",
+    re.IGNORECASE,
+)
+_LONGEST_TITLE = 500
 _DETECTABLE = 50
 """Characters from which a text's own language is surer than its issue's: 98% right on OCR of newspapers."""
 
@@ -104,6 +111,12 @@ def issue_documents(
 def stated(value: str | None) -> str | None:
     """None for what a program leaves where nobody gave a title or a name."""
     return None if value is None or _PLACEHOLDER.fullmatch(value.strip()) else value
+
+
+def publication_in(label: str | None) -> str | None:
+    """A title without its issue's date and number. Nothing is left of "1898/02/14 (Année 2, Numéro 68)"."""
+    name = _DESIGNATION.sub("", (label or "")[:_LONGEST_TITLE]) + (label or "")[_LONGEST_TITLE:]
+    return stated(name.strip(" ,:;-–")) if name != label else stated(label)
 
 
 def is_article(kind: str | None) -> bool:

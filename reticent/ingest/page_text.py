@@ -138,6 +138,11 @@ def compose(id: str, ranges: Iterable[WordRange], extra: dict[str, Any], **detai
     return Document(id, "".join(pieces), extra=extra, pages=tuple(bounds), words=tuple(boxes), **details)  # type: ignore[arg-type]
 
 
+def raised_number(text: str | None) -> str | None:
+    """In brackets, so that the mark of note 2 does not turn 1887 into 18872. None unless it is a number."""
+    return f"[{text.strip()}]" if text and re.fullmatch(r"\s*\d[\d,\s–-]*", text) else None
+
+
 def scaled_confidence(value: float | None, full: float = 1) -> float | None:
     """A confidence from 0 to 1. Engines write -1 or 255 where they have none."""
     return round(value / full, 3) if value is not None and 0 <= value <= full else None

@@ -3,8 +3,8 @@
 import os
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from reticent.ingest.issues import Issue, issue_documents
 from reticent.ingest.page_text import PageText
 from reticent.ingest.references import image_location, is_image, is_remote, is_scan, resolve, sidecars
 from reticent.ingest.registry import detect
-from reticent.ingest.renditions import KnownText
+from reticent.ingest.renditions import KnownText, says_otherwise
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +72,7 @@ def load_pages(
     `embedded` has the texts that the file holds itself, under references of their own.
     """
     result = LoadedPages()
+    entries = _with_renamed_texts(file, entries, embedded or {})
     paths = {
         name: resolve(file, name)
         for entry in entries
@@ -81,6 +82,7 @@ def load_pages(
     owners = [file.owner(path) for path in texts]
     if owners and all(owners):
         raise NoDocuments(f"its pages were already read with {owners[0][0]}")  # type: ignore[index]
+    listed = set(paths.values())
     waiting: dict[str, deque[PageText]] = {}
     has_text = any(entry.texts for entry in entries)
     has_scans = any(paths[name] for entry in entries for name in entry.images)
@@ -102,7 +104,7 @@ def load_pages(
             for number, later in enumerate(queue, entry.number):
                 later.number = number
             page = result.by_entry[position] = queue.popleft()
-            again = copies(own, its_pages) if page is its_pages[0] else []
+            again = copies(own, its_pages, listed) if page is its_pages[0] else []
             result.items += [*_attach_image(file, page, entry.images, its_pages, again), *map(Claim, again)]
             page.service = entry.services.get(page.image or "")
             if len(its_pages) == 1 and not is_scan(own.name):
@@ -112,6 +114,34 @@ def load_pages(
     if result.pages:
         result.items += [Claim(path) for name in whole if (path := resolve(file, name))]
     return result
+
+
+def _with_renamed_texts(
+    file: File, entries: Sequence[PageEntry], embedded: Container[str]
+) -> list[PageEntry]:
+    """Where a page's text is not under the name that is given, one that is named after its image serves.
+
+    Transkribus lists addresses on its server, and names the exported files so.
+    """
+    found = [[resolve(file, name) for name in entry.texts] for entry in entries]
+    taken = {path for paths in found for path in paths}
+
+    def renamed(entry: PageEntry) -> PageEntry:
+        image = re.split(r"[/\\]", entry.images[0].strip())[-1]
+        namesakes = sidecars(file.at(file.path.parent / image)) if is_image(image) else []
+        texts = [path for path in namesakes if path not in taken and ".xml" in path.suffixes]
+        taken.update(texts)
+        names = [Path(os.path.relpath(path, file.path.parent)).as_posix() for path in texts]
+        return replace(entry, texts=[*entry.texts, *names])
+
+    def is_lost(entry: PageEntry, paths: list[Path | None]) -> bool:
+        return (
+            bool(paths and entry.images)
+            and not any(paths)
+            and not any(map(embedded.__contains__, entry.texts))
+        )
+
+    return [renamed(one) if is_lost(one, paths) else one for one, paths in zip(entries, found, strict=True)]
 
 
 def _embedded(
@@ -151,8 +181,11 @@ def _load(file: File, choices: Sequence[tuple[str, Path]], result: LoadedPages) 
     return blank[0]
 
 
-def copies(file: File, pages: Sequence[PageText]) -> list[Path]:
-    """Other renditions under the same name: scans, and texts that add nothing to these pages."""
+def copies(file: File, pages: Sequence[PageText], listed: Container[Path | None] = ()) -> list[Path]:
+    """Other renditions under the same name: scans, and texts that add nothing to these pages.
+
+    A scan is taken on trust if a manifest has `listed` it, or if nothing speaks against it.
+    """
     own = cache(lambda: _text(pages))
 
     def repeats(other: File) -> bool:
@@ -162,8 +195,12 @@ def copies(file: File, pages: Sequence[PageText]) -> list[Path]:
             return False  # It is reported when its own turn comes.
         return _letters(text) == _letters(own()) != "" or KnownText([own()]).holds(text)
 
-    others = (path for path in sidecars(file) if not file.owner(path))
-    return [path for path in others if is_scan(path.name) or repeats(file.at(path))]
+    def is_copy(other: File) -> bool:
+        if not is_scan(other.name) or other.suffix == file.suffix:
+            return repeats(other)
+        return other.path in listed or not says_otherwise(other, own)
+
+    return [path for path in sidecars(file) if not file.owner(path) and is_copy(file.at(path))]
 
 
 def _text(pages: Sequence[PageText]) -> str:

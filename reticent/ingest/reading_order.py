@@ -65,6 +65,24 @@ class TextBox:
         """Across. Negative where one stands over the other."""
         return max(self.left, other.left) - min(self.right, other.right)
 
+    def turned(self, size: tuple[float, ...], turns: int) -> "TextBox":
+        """Where it stands once a page of that size has had so many quarter turns clockwise."""
+        left, top, right, bottom = self.left, self.top, self.right, self.bottom
+        width, height = size
+        for _ in range(turns):
+            left, top, right, bottom = height - bottom, left, height - top, right
+            width, height = height, width
+        corners = min(left, right), min(top, bottom), max(left, right), max(top, bottom)
+        return TextBox(*corners, confidence=self.confidence)
+
+
+def turn_words(page: PageText, size: tuple[float, ...], turns: int) -> None:
+    """Moves the words' boxes with a page of that size, by so many quarter turns clockwise."""
+    for index, (gap, word, box) in enumerate(page.words):
+        if box:
+            place = TextBox(box[0], box[1], box[0] + box[2], box[1] + box[3], confidence=box[4])
+            page.words[index] = gap, word, place.turned(size, turns).box
+
 
 def lay_out(words: Sequence[TextBox], page: PageText) -> None:
     """The file's own order is kept wherever no clear gutter speaks against it: scans are skewed."""

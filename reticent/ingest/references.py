@@ -10,6 +10,7 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 from reticent.ingest.files import File
+from reticent.ingest.format_folders import belong_together, is_format_folder, is_text_folder, label
 from reticent.ingest.registry import item_name
 
 _REMOTE = re.compile(r"https?://[^/\s]", re.IGNORECASE)
@@ -17,12 +18,7 @@ _ELSEWHERE = re.compile(r"/|[A-Za-z][\w+.-]*:|\{\{")
 _IMAGE = re.compile(r"\.(?:tiff?|jpe?g|jp2|j2k|png|gif|bmp|webp|p[bgp]m)$", re.IGNORECASE)
 _ENDINGS = ("", ".gz", ".bz2", ".xz", ".xml")
 """A page may be compressed after delivery, or saved from an address that has no suffix."""
-_TEXT_FOLDER = re.compile(
-    r"(?i)(?:.*[-_ ])?(?:alto|page|pagexml|hocr|abbyy|ocr|xml|te?xt|fulltext|gt)(?:[-_ ].*)?"
-)
-_IMAGE_FOLDER = re.compile(
-    r"(?i)(?:.*[-_ ])?(?:images?|imgs?|scans?|jpe?g|jp2|tiff?|png|masters?|pdf)(?:[-_ ].*)?"
-)
+_FEW = 20
 
 
 def is_remote(reference: str) -> bool:
@@ -49,7 +45,10 @@ def resolve(file: File, reference: str) -> Path | None:
                 if found := _follow(file, folder, parts[start:]):
                     return found
         if _ELSEWHERE.match(plain) or moved or len(parts) == 1:
-            below = [_follow(file, inner, parts[-1:]) for inner in _format_folders(folder)]
+            named = label(parts[-2]) if len(parts) > 1 and is_format_folder(parts[-2]) else ""
+            folders = _format_folders(folder).items()
+            fitting = [inner for inner, own in folders if not (named and own) or own == named]
+            below = [_follow(file, inner, parts[-1:]) for inner in fitting]
             if len(there := [path for path in below if path]) == 1:
                 return there[0]
     return None
@@ -62,13 +61,20 @@ def is_scan(reference: str) -> bool:
 def sidecars(file: File) -> list[Path]:
     """Other files of the same item: beside it, or in folders such as `images/` next to `alto/`."""
     folder = file.path.parent
-    folders = [folder, *_format_folders(folder)]
-    if folder != file.root:
-        apart = _TEXT_FOLDER.fullmatch(folder.name)
-        folders += [folder.parent, *_format_folders(folder.parent)] if apart else []
+    folders = [folder, *_companions(folder, "")]
+    if folder != file.root and is_text_folder(folder.name):
+        own, labels = label(folder.name), _format_folders(folder.parent).values()
+        folders += [folder.parent] if belong_together(own, "", labels) else []
+        folders += _companions(folder.parent, own)
     name = item_name(file.path.name)
     paths = (inner / found for inner in dict.fromkeys(folders) for found in _listing(inner).get(name, ()))
     return [path for path in paths if path != file.path and _within(file, path)]
+
+
+def few_neighbours(file: File) -> list[str]:
+    """The names in its folder, or none if they are too many to be the files of one item."""
+    items = _listing(file.path.parent)
+    return [name for names in items.values() for name in names] if len(items) <= _FEW else []
 
 
 def sidecar_images(file: File) -> list[Path]:
@@ -85,6 +91,7 @@ def image_location(file: File, local: Sequence[Path], references: Sequence[str] 
 def forget_folders() -> None:
     _listing.cache_clear()
     _format_folders.cache_clear()
+    _companions.cache_clear()
 
 
 def _follow(file: File, folder: Path, parts: list[str]) -> Path | None:
@@ -131,6 +138,14 @@ def _names(folder: Path) -> list[str]:
 
 
 @lru_cache(maxsize=16)
-def _format_folders(folder: Path) -> list[Path]:
-    named = (name for name in _names(folder) if _TEXT_FOLDER.fullmatch(name) or _IMAGE_FOLDER.fullmatch(name))
-    return [folder / name for name in named if (folder / name).is_dir()]
+def _format_folders(folder: Path) -> dict[Path, str]:
+    """Those within it, each with its label."""
+    named = filter(is_format_folder, _names(folder))
+    return {folder / name: label(name) for name in named if (folder / name).is_dir()}
+
+
+@lru_cache(maxsize=16)
+def _companions(folder: Path, own: str) -> list[Path]:
+    """The format folders within it that belong with one whose label is `own`."""
+    labels = set(_format_folders(folder).values())
+    return [inner for inner, other in _format_folders(folder).items() if belong_together(own, other, labels)]

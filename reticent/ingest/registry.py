@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import IO, Any, NamedTuple
 from unicodedata import normalize
 
 from reticent.core.errors import InputError
-from reticent.ingest.files import File, NoDocuments, ReadResult, marked_encoding
+from reticent.ingest.files import File, NoDocuments, ReadResult, marked_encoding, printable
 from reticent.ingest.header import Columns, TableRow
 from reticent.ingest.page_text import PageText
 
@@ -18,6 +19,7 @@ MODULES = (
     "mets",
     "iiif",
     "ticket",
+    "didl",
     "delpher",
     "olive",
     "alto",
@@ -28,6 +30,7 @@ MODULES = (
     "vision",
     "azure",
     "textract",
+    "docling",
     "tei",
     "xml",
     "pdf",
@@ -172,6 +175,16 @@ def detect(file: File) -> FileFormat:
 def stem(name: str) -> str:
     """`0007.alto.xml.gz` and `0007.tif` are both `0007`. macOS stores accents apart, and others do not."""
     return _format_suffixes().sub("", normalize("NFC", name))
+
+
+def id_of(path: Path, known: File) -> str:
+    """The id that another file of the same delivery has by its path."""
+
+    def within(one: Path) -> str:
+        return printable(one.relative_to(known.root).as_posix())
+
+    own = within(known.path)
+    return known.id.removesuffix(own if known.id.endswith(own) else stem(own)) + stem(within(path))
 
 
 def item_name(name: str) -> str:

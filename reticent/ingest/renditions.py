@@ -1,9 +1,14 @@
 """Tells a text that repeats what has been read, in another format or from another OCR run."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from itertools import islice
 
 import numpy as np
+import pypdfium2
 
+from reticent.core.errors import InputError
+from reticent.ingest.files import File
 from reticent.text.views import fold, tokens
 
 _SHARED = 0.5
@@ -11,6 +16,11 @@ _SHARED = 0.5
 _LONGEST_NEW = 30
 """Words in a row. More than that would be a paragraph of its own, which must not be lost."""
 _FEW, _PART = 20, 1 << 20
+NOTICE_WORDS = 200
+"""So many words on a scan may be only a library's notice."""
+_COMMON = 0.4
+"""Of the longer words of the shorter text. Two poor readings of one page have more than that in common."""
+_PAGES_COMPARED = 5
 
 
 class KnownText:
@@ -24,6 +34,23 @@ class KnownText:
             return bool(len(runs) and known.all())
         gaps = np.diff(np.flatnonzero(known), prepend=-1, append=len(runs))
         return bool(known.mean() >= _SHARED and gaps.max() <= _LONGEST_NEW)
+
+
+def says_otherwise(file: File, text: Callable[[], str]) -> bool:
+    """Whether it is a PDF whose own text shows that it is no scan of this one."""
+    if file.suffix != ".pdf":
+        return False
+    layer = ""
+    try:
+        with file.open() as stream, closing(pypdfium2.PdfDocument(stream)) as document:
+            for page in islice(document, _PAGES_COMPARED):
+                own = page.get_textpage().get_text_range()
+                scanned = next(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]), None) is not None
+                layer += "" if scanned and len(own.split()) <= NOTICE_WORDS else f"{own}\n"
+    except (InputError, pypdfium2.PdfiumError):
+        return False
+    ours, theirs = ({word for word in tokens(fold(side)) if len(word) > 3} for side in (text(), layer))
+    return bool(theirs) and len(ours & theirs) < _COMMON * max(min(len(ours), len(theirs)), 1)
 
 
 def _runs(text: str) -> np.ndarray:

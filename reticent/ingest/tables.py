@@ -30,7 +30,7 @@ _NAMES = {
     "title": ("title", "headline"),
 }
 _DETAILS = "language", "publication", "title"
-_OTHER_DATA = {"question", "word_num"}
+_OTHER_DATA = {"question", "expected_output", "word_num"}
 """Columns of a question file, and of the table that Tesseract writes beside its pages."""
 _ABOUT_FILES = re.compile(r"manifest|meta|inventory|checksum|file_?list|delivery|report", re.IGNORECASE)
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
@@ -82,7 +82,10 @@ def row_documents(file: File, format: FileFormat) -> Iterator[ReadResult]:
         flags = " and ".join(
             f"--{field}-column" for field, names in table.names.items() if names[0] in error.missing
         )
-        raise InputError(f"{error.fault} Say which to use with {flags}.") from error
+        advice = f"Say which to use with {flags}."
+        if file.suffix == ".json":
+            advice += " But if its items are one document's paragraphs or pages, export that as Markdown."
+        raise InputError(f"{error.fault} {advice}") from error
 
 
 class _Table:

@@ -111,9 +111,11 @@ def test_a_deletion_that_was_cut_short_shows_nothing_and_is_finished_by_check(ar
     assert archive.check().sound and archive.withdrawn() == []
 
 
-@pytest.mark.parametrize(("text", "fault"), [("", "would be emptied"), (LETTER[:20], "breaks off")])
-def test_a_file_that_was_cut_replaces_no_text(archive, tmp_path, text, fault):
-    (failure,) = archive.ingest(write(tmp_path / "in/sub", {"p1.txt": text})).failed
+@pytest.mark.parametrize(
+    ("text", "status", "fault"), [("", "skipped", "empty"), (LETTER[:20], "failed", "breaks off")]
+)
+def test_a_file_that_was_cut_replaces_no_text(archive, tmp_path, text, status, fault):
+    (failure,) = archive.ingest(write(tmp_path / "in/sub", {"p1.txt": text})).with_status(status)
     assert fault in failure.reason and archive.document("p1").text == LETTER
 
 

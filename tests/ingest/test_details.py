@@ -6,7 +6,8 @@ import json
 import pytest
 
 from reticent.core.languages import language_codes
-from tests.ingest.samples import XLINK
+from reticent.ingest.issues import publication_in
+from tests.ingest.samples import XLINK, tei
 
 TEXT = " ".join(f"the {n}th barge passed the lock" for n in range(12))
 
@@ -151,3 +152,71 @@ def test_markdown_loses_its_marks_and_none_of_its_print(deliver):
 )
 def test_a_csv_that_is_cut_off_or_has_stray_quotes_says_so(deliver, rows, fault):
     assert fault in deliver({"t.csv": f"id,text,date\n{rows}"}).failure
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.md", 'M<sup>r</sup> Poe, 1887<sup><a href="#n">2</a></sup> and 450<sup>3,4</sup>'),
+        (
+            "a.html",
+            '<html><p>M<sup>r</sup> Poe, 1887<sup><a href="#n">2</a></sup> and 450<sup>3,4</sup></html>',
+        ),
+        (
+            "a.xml",
+            tei(
+                '<p>M<hi rend="sup">r</hi> Poe, 1887<hi rend="sup">2</hi> '
+                'and 450<ref rend="super">3,4</ref></p>'
+            ),
+        ),
+    ],
+)
+def test_a_notes_mark_does_not_change_a_number(deliver, name, source):
+    assert deliver({name: source}).only.text == "Mr Poe, 1887[2] and 450[3,4]"
+
+
+@pytest.mark.parametrize("name", ["result.mmd", "result.txt"])
+def test_deepseeks_marks_are_not_text(deliver, name):
+    source = (
+        "<|ref|>text<|/ref|><|det|>[[1, 2, 3, 4]]<|/det|>\nOne\n<--- Page Split --->\n<center>Two</center>\n"
+    )
+    document = deliver({name: f"{source}<--- Page Split --->\n"}).only
+    assert [document.text[page.start : page.end].strip() for page in document.pages] == ["One", "Two"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.txt", ""), ("a.txt", "\ufeff \n\f"), ("a.md", "![](a.png)"), ("a.html", "<html></html>")],
+)
+def test_a_file_without_text_is_no_document(deliver, name, content):
+    result = deliver({name: content})
+    assert (result.documents, result.statuses) == ([], {name: "skipped"})
+
+
+@pytest.mark.parametrize(
+    ("label", "publication"),
+    [
+        ("1898/02/14 (Année 2, Numéro 68)", None),
+        ("(Année 12, Numéro 78)", None),
+        ("1911/03 (A2,N68)", None),
+        ("Le Temps, 1898/02/14 (Numéro 5)", "Le Temps"),
+        ("Le Matin (Paris. 1884)", "Le Matin (Paris. 1884)"),
+        ("Le XIXe siècle", "Le XIXe siècle"),
+    ],
+)
+def test_an_issues_number_is_no_publication(label, publication):
+    assert publication_in(label) == publication
+
+
+def test_a_page_that_transkribus_lists_by_address_is_found_by_its_image(deliver):
+    files = "".join(
+        f'<file ID="{id}" MIMETYPE="{media}"><FLocat xlink:href="{name}"/></file>'
+        for id, media, name in (("i", "image/jpeg", "01.jpg"), ("t", "text/xml", "alto/Get?id=A"))
+    )
+    listed = (
+        f"<mets {XLINK}><trpDocMetadata><title>Minutes</title></trpDocMetadata>"
+        f"<fileSec><fileGrp>{files}</fileGrp>"
+        '</fileSec><structMap><div><div><fptr FILEID="i"/><fptr FILEID="t"/></div></div></structMap></mets>'
+    )
+    document = deliver({"mets.xml": listed, "alto/01.xml": alto(TEXT)}).only
+    assert (document.title, document.text) == ("Minutes", TEXT)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reticent.core.documents import Document
 from reticent.ingest.files import File, ReadResult
-from reticent.ingest.formats.markup import parse_xml, text_of
+from reticent.ingest.formats.markup import Element, parse_xml, text_of
 from reticent.ingest.registry import FileFormat, FileHead, Match
 from reticent.text.language import may_be_in
 
@@ -18,11 +18,22 @@ def _probe(head: FileHead) -> Match | None:
 
 def _read(file: File) -> Iterator[ReadResult]:
     root = parse_xml(file)
-    text = "\n\n".join(filter(None, map(text_of, root)))
-    # The files state no language, and short Dutch is easily taken for Afrikaans.
-    language = "nl" if may_be_in(text, "nl") else None
+    text, title = _text(root), text_of(root.find("{*}title"))
     extra = {"kind": "article", "source": file.name}
-    yield file.found(Document(file.id, text, language, title=text_of(root.find("{*}title")), extra=extra))
+    yield file.found(Document(file.id, text, language_of(text), title=title, extra=extra))
+
+
+def article_text(file: File) -> str:
+    return _text(parse_xml(file))
+
+
+def language_of(text: str) -> str | None:
+    """An article states no language, and short Dutch is easily taken for Afrikaans."""
+    return "nl" if may_be_in(text, "nl") else None
+
+
+def _text(root: Element) -> str:
+    return "\n\n".join(filter(None, map(text_of, root)))
 
 
 FORMAT = FileFormat(probe=_probe, read=_read, covers=True)

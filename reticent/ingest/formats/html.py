@@ -9,10 +9,10 @@ from reticent.ingest.dating import (
     catalogued_date,
     reported_date,
 )
-from reticent.ingest.files import File, ReadResult
+from reticent.ingest.files import File, NoDocuments, ReadResult
 from reticent.ingest.formats import hocr
 from reticent.ingest.formats.markup import Element, parse_html, text_of
-from reticent.ingest.page_text import BLOCK, LINE, SPACE, PageText, compose
+from reticent.ingest.page_text import BLOCK, LINE, SPACE, PageText, compose, raised_number
 from reticent.ingest.registry import FileFormat, FileHead, Match
 
 _UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "select", "button", "svg", "iframe"}
@@ -43,6 +43,8 @@ def _page(root: Element) -> PageText:
 def _read(file: File) -> Iterator[ReadResult]:
     root = parse_html(file, styling=False)
     page = _page(root)
+    if not page.words:
+        raise NoDocuments("a web page without text")
     meta = {tag.get("name", "").lower(): tag.get("content", "").strip() for tag in root.iter("meta")}
     dates = [meta[name] for name in _DATES if meta.get(name)]
     written = next(filter(catalogued_date, dates), next(iter(dates), None))
@@ -68,7 +70,10 @@ def _walk(element: Element, page: PageText, verbatim: bool) -> None:
     write(element.text)
     for child in element:
         if child.tag not in _UNSEEN and child.get("hidden") is None:
-            _walk(child, page, verbatim)
+            if child.tag == "sup" and (raised := raised_number(text_of(child))):
+                write(raised)
+            else:
+                _walk(child, page, verbatim)
         write(child.tail)
     page.gap(_GAPS.get(element.tag, ""))
 

@@ -6,7 +6,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from lxml import etree
 from PIL import Image, ImageOps, ImageSequence
@@ -17,6 +17,7 @@ from reticent.core.folders import cache_folder
 from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.formats import hocr
 from reticent.ingest.issues import Issue, issue_documents
+from reticent.ingest.orientation import read_upright
 from reticent.ingest.page_text import PageText
 from reticent.ingest.pages import copies
 from reticent.ingest.references import image_location
@@ -50,7 +51,13 @@ def _pages(file: File) -> list[PageText]:
 
 
 def ocr(image: Image.Image, file: File, *, column: bool = False) -> PageText:
-    """What Tesseract made of the same pixels before is taken from the cache. A `column` has no layout."""
+    """Reads a page whichever way up it lies. A `column` is upright, and has no layout."""
+    read = partial(_recognised, file=file, column=column)
+    return read(image) if column else read_upright(image, read)
+
+
+def _recognised(image: Image.Image, file: File, column: bool) -> PageText:
+    """What Tesseract made of the same pixels before is taken from the cache."""
     program = shutil.which("tesseract")
     if not program:
         raise InputError(

@@ -1,4 +1,4 @@
-"""Markdown, as Docling, Marker and their like write it.
+"""Markdown, as Docling, Marker, DeepSeek-OCR, Nougat and their like write it.
 
 Only marks that print cannot have are removed. A parser would take "1887." for the number of a list's item,
 and OCR's stray asterisks for emphasis, and drop them.
@@ -15,14 +15,17 @@ from reticent.ingest.dating import (
 )
 from reticent.ingest.files import File, ReadResult
 from reticent.ingest.formats.text import paged, pages_of
-from reticent.ingest.registry import FileFormat
+from reticent.ingest.page_text import raised_number
+from reticent.ingest.registry import FileFormat, FileHead, Match
 
 _FRONT = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ \t]+.*\n){1,100})---\n")
 _HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
 _MARKS = [
     (re.compile(pattern, re.MULTILINE | re.IGNORECASE), replacement)
     for pattern, replacement in (
-        (r"<!--\s*page[ _-]?break\s*-->|^\{[1-9]\d*\}-{20,}$", "\f"),
+        (r"<!--\s*page[ _-]?break\s*-->|^\{[1-9]\d*\}-{20,}$|<--- Page Split --->", "\f"),
+        (r"<\|(ref|det)\|>[^<]{0,2000}<\|/\1\|>|<｜[^<>｜]{1,40}｜>|\[MISSING_PAGE_\w+(?::\d+)?\]", ""),
+        (r"<sup\b[^<>]{0,200}>((?:[^<]|</?a\b){1,500})</sup>", lambda found: _raised(found[1])),
         (r"^\{0\}-{20,}$|<!--[^>]{0,2000}-->", ""),
         (r"^\[[^\]\n]{1,200}\]: *<?data:.*|data:[\w/+.-]+;base64,[\w+/=]*+", ""),
         (r"!\[[^\]\n]{0,500}\](?:\([^)\n]{0,2000}\)|\[[^\]\n]{0,200}\])", ""),
@@ -30,9 +33,10 @@ _MARKS = [
         (r"</tr>|<br ?/?>", "\n"),
         (r"</t[dh]>", " "),
         (
-            r"</?(?:table|thead|tbody|t[rdh]|img|span|div|su[bp]|figure|figcaption|caption)\b[^<>]{0,2000}>",
+            r"</?(?:table|thead|tbody|t[rdh]|img|span|div|su[bp]|figure|figcaption|caption|center|html|body)\b[^<>]{0,2000}>",
             "",
         ),
+        (r"</?(?:[biu]|em|strong)>|<a [^<>]{0,2000}>|</a>", ""),
         (r"^\|[ :|-]*+\n|^#{1,6} +", ""),
         (r"\*\*(?=\S)([^*\n]{1,500})\*\*", r"\1"),
         (r"\\([_*#|\[\]$])", r"\1"),
@@ -40,6 +44,16 @@ _MARKS = [
         (r"\n{3,}", "\n\n"),
     )
 ]
+
+
+def _raised(text: str) -> str:
+    return raised_number(re.sub(r"<[^<>]*>", "", text)) or text
+
+
+def _probe(head: FileHead) -> Match | None:
+    """DeepSeek-OCR's output is also saved as `.txt`."""
+    marked = re.search(r"(?m)^(?:<--- Page Split --->|<\|ref\|>)", head.text)
+    return Match.SUFFIX if marked and head.file.suffix in (".txt", "") else None
 
 
 def _plain(source: str) -> str:
@@ -63,5 +77,8 @@ def _read(file: File) -> Iterator[ReadResult]:
 
 
 FORMAT = FileFormat(
-    suffixes=(".md", ".markdown"), read=_read, pages=lambda file: pages_of(_plain(file.text()))
+    probe=_probe,
+    suffixes=(".md", ".markdown", ".mmd"),
+    read=_read,
+    pages=lambda file: pages_of(_plain(file.text())),
 )

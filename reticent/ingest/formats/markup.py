@@ -15,6 +15,12 @@ _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
 _META_CHARSET = re.compile(rb"""<meta[^>]*charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|span|div|p|a)\b([^<>]*)/>", re.IGNORECASE)
 _STYLING = re.compile(r"</?(?:font|[biua]|em|strong|small|big|tt|nobr)(?:\s[^<>]*)?>", re.IGNORECASE)
+_UNDECLARED = re.compile(r"Namespace prefix ([\w.-]+) ", re.ASCII)
+_ROOT_NAME = re.compile(
+    rb"(?>[^<]|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<[\w.:-]+", re.DOTALL
+)
+_MOST_PASSES = 5
+"""The parser reports only its first hundred errors, so one pass may not show every undeclared prefix."""
 
 
 class _Nothing(etree.Resolver):
@@ -43,16 +49,32 @@ def parse_xml(file: File, *, keep_space: bool = True) -> Element:
     declared = marked_encoding(content) or _DECLARED.match(content)
     if not declared and file.settings.encoding:
         content = file.text().encode()
-    parser = safe_parser(keep_space=keep_space)
-    try:
-        root = etree.fromstring(content.lstrip() if content[:1].isspace() else content, parser)
-    except etree.XMLSyntaxError as error:
-        if not declared:
-            file.text()  # Raises the better message if the encoding is at fault.
-        raise _broken(file, "well-formed XML", error.lineno, error.msg) from error
+    content, passes = content.lstrip() if content[:1].isspace() else content, 0
+    while True:
+        parser = safe_parser(keep_space=keep_space)
+        try:
+            root = etree.fromstring(content, parser)
+            break
+        except etree.XMLSyntaxError as error:
+            if (passes := passes + 1) < _MOST_PASSES and (mended := _with_prefixes(content, parser)):
+                content = mended
+                continue
+            if not declared:
+                file.text()  # Raises the better message if the encoding is at fault.
+            raise _broken(file, "well-formed XML", error.lineno, error.msg) from error
     for fault in parser.error_log.filter_types([etree.ErrorTypes.WAR_UNDECLARED_ENTITY]):
         raise _broken(file, "complete without its DTD, which is never loaded", fault.line, fault.message)
     return root
+
+
+def _with_prefixes(content: bytes, parser: Any) -> bytes | None:
+    """Declares the prefixes that the parser missed. A record cut out of a harvest often lacks some."""
+    faults = parser.error_log.filter_types([etree.ErrorTypes.NS_ERR_UNDEFINED_NAMESPACE])
+    prefixes = {found[1] for fault in faults if (found := _UNDECLARED.match(fault.message))}
+    if not prefixes or not (root := _ROOT_NAME.match(content)):
+        return None
+    declarations = "".join(f' xmlns:{prefix}="urn:undeclared:{prefix}"' for prefix in sorted(prefixes))
+    return root[0] + declarations.encode() + content[root.end() :]
 
 
 def parse_html(file: File, *, styling: bool = True) -> Element:

@@ -8,11 +8,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from rapidfuzz import fuzz
+
 from reticent.core.documents import ImageService
+from reticent.core.languages import language_codes
 from reticent.ingest.dating import is_day, most_precise
 from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.formats import alto
-from reticent.ingest.formats.markup import Element, name_of, number, parse_xml, whole_number
+from reticent.ingest.formats.markup import Element, name_of, number, parse_xml, text_of, whole_number
 from reticent.ingest.formats.mets_structure import Structure, embedded_alto, embedded_name, kind_of
 from reticent.ingest.formats.mods import Description, describe
 from reticent.ingest.issues import (
@@ -21,6 +24,7 @@ from reticent.ingest.issues import (
     is_article,
     issue_documents,
     issue_id,
+    publication_in,
     sole_language,
     split_label,
     stated,
@@ -29,10 +33,12 @@ from reticent.ingest.page_text import PageText, WordRange, compose
 from reticent.ingest.pages import LoadedPages, PageEntry, load_pages
 from reticent.ingest.references import is_image, is_scan, resolve, sidecars
 from reticent.ingest.registry import FileFormat
+from reticent.text.views import fold
 
 _log = logging.getLogger(__name__)
 _HEADINGS = ("title", "headline", "heading")
 _LONGEST_HEADLINE = 300
+_FOLDERS_UP, _ALIKE = 5, 80
 
 
 def _read(file: File) -> Iterator[ReadResult]:
@@ -67,9 +73,8 @@ def _issue(file: File, root: Element) -> Iterator[ReadResult]:
         yield from (Claim(path) for path in sidecars(file) if is_scan(path.name))
         articles = contents.articles(loaded) if file.settings.articles else []
         issue, more = mets.issue(), contents.issue()
-        issue = replace(
-            issue, publication=issue.publication or more.publication, date=issue.date or more.date
-        )
+        publication = issue.publication or more.publication or contents.named_by_folder(loaded)
+        issue = replace(issue, publication=publication, date=issue.date or more.date)
         yield from issue_documents(file, issue, loaded.pages, articles)
 
 
@@ -149,16 +154,26 @@ class _Mets:
         labels = [split_label(element.get("LABEL")) for element in (self._root, *containers)]
         titles = [*(record.host for record in records), *(split_label(record.title)[0] for record in records)]
         names = list(filter(None, [*titles, *(name for name, _ in labels)]))
-        publication = next(filter(stated, names), None)
+        publication = next(filter(None, map(publication_in, names)), None)
         dates = [date for record in records for date in record.dates]
         dates += [split_label(division.get("ORDERLABEL"))[1] or "" for division in containers]
         # A record of the whole newspaper has the year in which it began.
         date = most_precise([*dates, *(date for _, date in labels)])
         identity = [self._root.get("OBJID"), *(name for record in records for name in record.identifiers)]
         id = issue_id(self._file, next(iter(names), None), date, identity)
-        return Issue(
-            id, publication, date, sole_language(code for record in records for code in record.languages)
+        language = sole_language(code for record in records for code in record.languages)
+        # Transkribus describes a document in its own terms.
+        title, named = (
+            text_of(self._root.find(f".//{{*}}trpDocMetadata/{{*}}{name}")) for name in ("title", "language")
         )
+        return Issue(id, publication, date, language or sole_language(language_codes(named)), title)
+
+    def named_by_folder(self, loaded: LoadedPages) -> str | None:
+        """Gallica names no newspaper. The name of a folder around it serves, if the masthead agrees."""
+        sections = (division for division in self._root.iter("{*}div") if kind_of(division) == "titlesection")
+        printed = fold(next(filter(None, (self._headline(one, loaded) for one in sections)), ""))
+        names = (re.sub(r"[-_]+", " ", name) for name in self._file.folders()[:_FOLDERS_UP])
+        return next((name for name in names if printed and fuzz.ratio(fold(name), printed) >= _ALIKE), None)
 
     def articles(self, loaded: LoadedPages) -> list[Article]:
         pages = {division: loaded.by_entry.get(position) for position, division in enumerate(self._divisions)}

@@ -1,7 +1,6 @@
 """PDF: the text layer in column order, and Tesseract for pages that have none."""
 
 import html
-import logging
 import math
 import re
 from collections.abc import Iterator
@@ -16,19 +15,14 @@ from pypdfium2 import raw
 
 from reticent.core.errors import InputError
 from reticent.ingest.files import Claim, File, ReadResult
-from reticent.ingest.formats.image import ocr
+from reticent.ingest.formats.pdf_scans import with_scanned_text
 from reticent.ingest.issues import Issue, issue_documents, split_label
 from reticent.ingest.page_text import PageText
 from reticent.ingest.pages import copies
-from reticent.ingest.reading_order import TextBox, lay_out
+from reticent.ingest.reading_order import TextBox, lay_out, turn_words
 from reticent.ingest.references import image_location, is_image, sidecar_images
 from reticent.ingest.registry import FileFormat, FileHead, Match
 
-_log = logging.getLogger(__name__)
-_SCALE = 300 / 72
-_MOST_PIXELS = 80e6
-_STAMP = 20
-"""So few words on a page that is one picture are a library's stamp, not its text."""
 _LINE_END_HYPHENS = "\x02\ufffe"
 _QUARTER = math.pi / 2
 _LEVEL = math.cos(0.2)
@@ -81,24 +75,7 @@ def _page(source: Any, file: File) -> PageText:
     width, height = source.get_size()
     page = PageText(1, round(width, 2), round(height, 2), "point")
     _read_layer(source, page)
-    if len(page.words) > _STAMP or not _is_scan(source, bool(page.words)):
-        return page
-    scale = min(_SCALE, math.sqrt(_MOST_PIXELS / max(width * height, 1)))
-    try:
-        scanned = ocr(source.render(scale, grayscale=True).to_pil(), file)
-    except InputError as error:
-        if not page.words:
-            raise
-        _log.warning("Only the few words of a scan's text layer were read. %s", error)
-        return page
-    return scanned if len(scanned.words) > 2 * len(page.words) else page
-
-
-def _is_scan(source: Any, has_words: bool) -> bool:
-    if not has_words:
-        return next(source.get_objects(), None) is not None
-    pictures = source.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
-    return any(math.prod(picture.get_px_size()) > math.prod(source.get_size()) for picture in pictures)
+    return with_scanned_text(source, page, file)
 
 
 def _read_layer(source: Any, page: PageText) -> None:
@@ -110,10 +87,7 @@ def _read_layer(source: Any, page: PageText) -> None:
         lay_out(list(_words(text, frame, turns)), page)
     size = (frame[2] - frame[0], frame[3] - frame[1])[:: -1 if turns % 2 else 1]
     if further := (source.get_rotation() // 90 - turns) % 4:
-        for index, (gap, word, box) in enumerate(page.words):
-            assert box
-            shown = _turned(TextBox(box[0], box[1], box[0] + box[2], box[1] + box[3]), size, further)
-            page.words[index] = gap, word, shown.box
+        turn_words(page, size, further)
 
 
 def _words(text: Any, frame: tuple[float, ...], turns: int) -> Iterator[TextBox]:
@@ -126,7 +100,7 @@ def _words(text: Any, frame: tuple[float, ...], turns: int) -> Iterator[TextBox]
         if not letter.isspace():
             raw.FPDFText_GetLooseCharBox(text, index, box)
             left, top = box.left - frame[0], frame[3] - box.top
-            glyph = _turned(TextBox(left, top, box.right - frame[0], frame[3] - box.bottom), size, turns)
+            glyph = TextBox(left, top, box.right - frame[0], frame[3] - box.bottom).turned(size, turns)
             glyph.text = "-" if letter in _LINE_END_HYPHENS else letter
             # The letters of a word that stands on end are never level.
             if word and _apart(word, glyph) and _runs_level(raw.FPDFText_GetCharAngle(text, index), turns):
@@ -179,16 +153,6 @@ def _leftwards(glyphs: list[TextBox]) -> list[TextBox]:
         return -middle(bearer), is_mark
 
     return sorted(glyphs, key=place)
-
-
-def _turned(box: TextBox, size: tuple[float, ...], turns: int) -> TextBox:
-    """Where it stands once a page of that size has had so many quarter turns clockwise."""
-    left, top, right, bottom = box.left, box.top, box.right, box.bottom
-    width, height = size
-    for _ in range(turns):
-        left, top, right, bottom = height - bottom, left, height - top, right
-        width, height = height, width
-    return TextBox(min(left, right), min(top, bottom), max(left, right), max(top, bottom))
 
 
 def _issue(file: File) -> Issue:

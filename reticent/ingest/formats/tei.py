@@ -1,5 +1,6 @@
 """TEI P4 and P5: the text as it stood on the page, in articles where they are marked."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,7 +9,7 @@ from reticent.core.languages import language_code
 from reticent.ingest.files import Claim, File, ReadResult
 from reticent.ingest.formats.markup import Element, attribute, name_of, parse_xml, text_of, whole_number
 from reticent.ingest.issues import Article, Issue, is_article, issue_documents
-from reticent.ingest.page_text import BLOCK, LINE, SPACE, PageText, WordRange
+from reticent.ingest.page_text import BLOCK, LINE, SPACE, PageText, WordRange, raised_number
 from reticent.ingest.references import image_location, resolve
 from reticent.ingest.registry import FileFormat
 
@@ -111,6 +112,8 @@ class _Flow:
                     self._write(
                         "[…]" * bool(text_of(child)) * (child.get("reason") != "omitted"), unit, aside
                     )
+                elif _is_raised(child) and (raised := raised_number(text_of(child))):
+                    self._write(raised, unit, aside)
                 elif name_of(child) not in _SILENT and not _is_editorial(child):
                     self.read(child, unit, aside)
                 self._write(child.tail, unit, aside)
@@ -174,6 +177,11 @@ def _attach_image(
     page.image = image_location(file, local, names)
     page.image_name = names[0] if names else None
     yield from map(Claim, local)
+
+
+def _is_raised(element: Element) -> bool:
+    styles = " ".join(element.get(name, "") for name in ("rend", "rendition", "style"))
+    return name_of(element) in ("hi", "ref") and bool(re.search(r"\bsup(?:er(?:script)?)?\b", styles))
 
 
 def _issue(root: Element, id: str) -> Issue:

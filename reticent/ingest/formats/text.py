@@ -17,8 +17,10 @@ _LISTED = re.compile(
 
 
 def paged(file: File, document: Document) -> Iterator[ReadResult]:
-    """With its pages, if it has several, or an image."""
+    """With its pages, if it has several, or an image. A file without text leaves its image to be read."""
     text, images = document.text, sidecar_images(file)
+    if not text.strip():
+        raise NoDocuments("empty")
     yield from map(Claim, images)
     ends = [found.start() for found in re.finditer("\f", text.rstrip())]
     bounds = zip([0, *(end + 1 for end in ends)], [*ends, len(text)], strict=True)

@@ -107,3 +107,82 @@ def test_textracts_lines_across_two_columns_are_read_by_column(deliver):
 )
 def test_a_reply_that_is_not_whole_fails(deliver, reply, fault):
     assert fault in deliver({"r.json": json.dumps(reply)}).failure
+
+
+def textract_line(text, left, top):
+    """The line, and its one word."""
+    place = {
+        "Text": text,
+        "Geometry": {"BoundingBox": {"Left": left, "Top": top, "Width": 0.2, "Height": 0.015}},
+    }
+    return [parent("LINE", f"line {text}", [text]) | place, {"BlockType": "WORD", "Id": text} | place]
+
+
+def parent(kind, id, children, **more):
+    return {"BlockType": kind, "Id": id, "Relationships": [{"Type": "CHILD", "Ids": children}], **more}
+
+
+ACROSS = [
+    block
+    for row in range(6)
+    for side, left in (("a", 0.05), ("b", 0.4), ("c", 0.65))
+    if side != "c" or row > 3
+    for block in textract_line(f"{side}{row}", left, row / 50)
+]
+TABLE = [
+    parent("TABLE", "table", ["4b", "4c", "5b", "5c"]),
+    *(
+        parent("CELL", f"{row}{side}", [f"{side}{row}"], RowIndex=row, ColumnIndex="abc".index(side))
+        for row in (4, 5)
+        for side in "bc"
+    ),
+]
+
+
+def test_a_textract_table_is_read_by_row_within_its_column(deliver):
+    text = deliver({"t.json": json.dumps({"Blocks": ACROSS + TABLE})}).only.text
+    assert text == "a0\na1\na2\na3\na4\na5\n\nb0\nb1\nb2\nb3\n\nb4 c4\nb5 c5"
+
+
+def test_textracts_layout_gives_the_order_and_loses_no_line(deliver):
+    layout = [
+        parent("LAYOUT_LIST", "list", ["item"]),
+        parent("LAYOUT_TEXT", "item", [f"line b{row}" for row in range(4)]),
+        parent("LAYOUT_TABLE", "rows", ["line b4", "line c4", "line b5", "line c5"]),
+    ]
+    text = deliver({"t.json": json.dumps({"Blocks": ACROSS + TABLE + layout})}).only.text
+    assert text == "b0\nb1\nb2\nb3\n\nb4 c4\nb5 c5\n\na0\na1\na2\na3\na4\na5"
+
+
+@pytest.mark.parametrize("kind", ["ExpenseDocuments", "IdentityDocuments"])
+def test_textracts_forms_are_read_from_their_blocks(deliver, kind):
+    forms = [
+        {"Blocks": [{"BlockType": "PAGE", "Page": 1}, *textract_line(text, 0, 0)]} for text in ("Rye", "Oats")
+    ]
+    assert deliver({"t.json": json.dumps({kind: forms})}).texts == ["Rye", "Oats"]
+    assert "DetectDocumentText" in deliver({"t.json": json.dumps({kind: [{"SummaryFields": []}]})}).failure
+
+
+def test_docling_gives_pages_in_reading_order_with_tables_and_running_heads(deliver):
+    def item(name, *places, **more):
+        box = {"l": 10, "t": 90, "r": 50, "b": 80, "coord_origin": "BOTTOMLEFT"}
+        prov = [{"page_no": page, "charspan": [start, 99], "bbox": box} for page, start in places]
+        return {"self_ref": f"#/{name}", "prov": prov, **more}
+
+    cells = [
+        {"text": text, "start_row_offset_idx": row, "start_col_offset_idx": column}
+        for text, row, column in (("9s", 0, 1), ("Rye", 0, 0), ("Oats", 1, 0))
+    ]
+    saved = {
+        "schema_name": "DoclingDocument",
+        "body": {"children": [{"$ref": "#/texts/1"}, {"$ref": "#/tables/0"}]},
+        "texts": [
+            item("texts/0", (2, 0), text="Gazette"),
+            item("texts/1", (1, 0), (2, 7), text="Prices fell."),
+        ],
+        "tables": [item("tables/0", (2, 0), data={"table_cells": cells})],
+        "pages": {str(number): {"size": {"width": 60, "height": 100}} for number in (1, 2)},
+    }
+    first, second = deliver({"d.json": json.dumps(saved)}).documents
+    assert (first.text, second.text) == ("Prices", "fell.\n\nRye 9s\nOats\n\nGazette")
+    assert first.words[0][2:6] == (10, 10, 40, 10)
