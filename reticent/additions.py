@@ -1,5 +1,6 @@
 """What `ask` adds to an answer or a refusal. None of it changes the status."""
 
+import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -15,6 +16,7 @@ from reticent.text.requests import parts_of, subject_of
 from reticent.text.views import readable
 
 _MOST_NAMES = 4
+_log = logging.getLogger(__name__)
 
 
 def with_mentions(answer: Answer, names: Sequence[str], find: Callable[[str], Mentions]) -> Answer:
@@ -42,17 +44,18 @@ def with_further(answer: Answer, ask: Callable[[str], Answer]) -> Answer:
 
 
 def with_translation(answer: Answer, settings: Settings) -> Answer:
-    source = answer.citations[0].language if answer.citations and settings.chat.model else None
-    question = answer.read_as or answer.question
-    if (
-        not (settings.chat.gloss and source)
-        or may_be_in(question, source)
-        or not (target := detect(question))
-    ):
+    """Add a translation of foreign quotes if `chat.gloss` is on. If it fails, the answer stands without."""
+    if not (settings.chat.gloss and settings.chat.model and answer.citations):
         return answer
+    source, question = answer.citations[0].language, answer.read_as or answer.question
+    if not source or may_be_in(question, source) or not (target := detect(question)):
+        return answer
+    from reticent.generation.gloss import checked_translation
     from reticent.models.rewording import translate
 
-    quotes = sorted(answer.citations, key=attrgetter("start"))
-    return replace(
-        answer, translation=translate(" … ".join(readable(one.quote) for one in quotes), target, settings)
-    )
+    quoted = " … ".join(readable(one.quote) for one in sorted(answer.citations, key=attrgetter("start")))
+    try:
+        return replace(answer, translation=checked_translation(translate(quoted, target, settings), quoted))
+    except (ModelError, UsageError) as error:
+        _log.warning("An answer is given without its translation. %s", error)
+        return answer

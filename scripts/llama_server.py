@@ -1,11 +1,14 @@
-"""Serve a small real chat model on loopback with llama.cpp.
+"""Serve a small real chat model on loopback, with llama.cpp or Ollama.
 
     micromamba create -y -p .llama -c conda-forge llama.cpp
-    python scripts/llama_server.py --llama .llama/bin                  # until interrupted
-    python scripts/llama_server.py --llama .llama/bin -- pytest        # for the length of a command
+    micromamba create -y -p ../ollama -c conda-forge ollama   # apart: their libraries clash
+    python scripts/llama_server.py --llama .llama/bin                      # until interrupted
+    python scripts/llama_server.py --llama .llama/bin -- pytest            # for the length of a command
+    python scripts/llama_server.py --llama ../ollama/bin --ollama -- pytest   # the same with Ollama
 
-The command finds the address in $RETICENT_TEST_CHAT_URL, and its exit status becomes this script's.
-The GGUF file is written once, from the hub's weights, under $RETICENT_MODELS.
+The command finds the address in $RETICENT_TEST_CHAT_URL.
+Its exit status becomes this script's. The GGUF file is written once, from the hub's weights, under
+$RETICENT_MODELS.
 """
 
 import argparse
@@ -16,7 +19,10 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -78,12 +84,12 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-def wait_until_ready(server: subprocess.Popen[bytes], port: int, log: Path) -> None:
+def wait_until_ready(server: subprocess.Popen[bytes], port: int, route: str, log: Path) -> None:
     deadline = time.monotonic() + _START_SECONDS
     while server.poll() is None and time.monotonic() < deadline:
         connection = HTTPConnection(_LOOPBACK, port, timeout=5)
         try:
-            connection.request("GET", "/health")
+            connection.request("GET", route)
             if connection.getresponse().status == 200:
                 return
         except OSError:
@@ -91,46 +97,84 @@ def wait_until_ready(server: subprocess.Popen[bytes], port: int, log: Path) -> N
         finally:
             connection.close()
         time.sleep(0.2)
-    sys.exit(f"llama-server did not start. See {log}.")
+    sys.exit(f"The server did not start. See {log}.")
+
+
+@contextmanager
+def running(command: list[str], environment: dict[str, str], log: Path) -> Iterator[subprocess.Popen[bytes]]:
+    with log.open("wb") as output:
+        server = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
+    try:
+        yield server
+    finally:
+        server.terminate()
+        server.wait()
+
+
+@contextmanager
+def llama_cpp(program: str, path: Path, given: argparse.Namespace) -> Iterator[subprocess.Popen[bytes]]:
+    log = path.with_suffix(".log")
+    options = f"--host {_LOOPBACK} --port {given.port} --threads {given.threads} --ctx-size {given.context}"
+    # With its prompt cache on, a reply depends on the requests before it.
+    repeatable = "--parallel 1 --no-cache-prompt --cache-ram 0"
+    command = [program, "--model", str(path), *options.split(), *repeatable.split()]
+    with running(command, dict(os.environ), log) as server:
+        wait_until_ready(server, given.port, "/health", log)
+        yield server
+
+
+@contextmanager
+def ollama(program: str, path: Path, given: argparse.Namespace) -> Iterator[subprocess.Popen[bytes]]:
+    """It gets a home of its own, so that the user's Ollama and its models are left alone."""
+    log = path.with_suffix(".log")
+    with tempfile.TemporaryDirectory() as home:
+        environment = os.environ | {
+            "HOME": home,
+            "OLLAMA_MODELS": f"{home}/models",
+            "OLLAMA_HOST": f"{_LOOPBACK}:{given.port}",
+            "OLLAMA_CONTEXT_LENGTH": str(given.context),
+            "OLLAMA_NO_CLOUD": "1",
+        }
+        recipe = Path(home, "Modelfile")
+        recipe.write_text(f'FROM "{path}"\nPARAMETER num_thread {given.threads}\n', encoding="utf-8")
+        with running([program, "serve"], environment, log) as server:
+            wait_until_ready(server, given.port, "/api/version", log)
+            command = [program, "create", given.model, "--file", str(recipe)]
+            created = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+            if created.returncode:
+                sys.exit(f"Ollama could not import {path}: {created.stderr}")
+            yield server
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--llama", help="the folder that holds llama-server (default: on the PATH)")
+    parser.add_argument("--llama", help="the folder that holds the server's program (default: on the PATH)")
+    parser.add_argument("--ollama", action="store_true", help="serve with Ollama in place of llama.cpp")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="a SmolLM2 model")
-    parser.add_argument("--port", type=int, help="default: a free one")
+    parser.add_argument("--port", type=int, default=free_port(), help="default: a free one")
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--context", type=int, default=4096, help="in tokens")
     parser.add_argument("command", nargs="*")
     arguments = parser.parse_args()
 
-    program = shutil.which("llama-server", path=arguments.llama)
+    name, serve = ("ollama", ollama) if arguments.ollama else ("llama-server", llama_cpp)
+    program = shutil.which(name, path=arguments.llama)
     if not program:
-        sys.exit("llama-server was not found. Install llama.cpp from conda-forge, and give --llama its bin.")
+        sys.exit(f"{name} was not found. Install it from conda-forge, and give --llama its bin.")
     path = models_folder() / f"{arguments.model.replace('/', '--')}.gguf"
     if not path.exists():
         write_gguf(arguments.model, path)
 
-    port, log = arguments.port or free_port(), path.with_suffix(".log")
-    options = f"--host {_LOOPBACK} --port {port} --threads {arguments.threads} --ctx-size 4096 --parallel 1"
-    # With its prompt cache on, a reply depends on the requests before it.
-    repeatable = ["--no-cache-prompt", "--cache-ram", "0"]
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
-    with log.open("wb") as output:
-        server = subprocess.Popen(
-            [program, "--model", str(path), *options.split(), *repeatable], stdout=output, stderr=output
-        )
+    url = f"http://{_LOOPBACK}:{arguments.port}/v1"
     try:
-        wait_until_ready(server, port, log)
-        url = f"http://{_LOOPBACK}:{port}/v1"
-        print(f"Serving {arguments.model} at {url}", file=sys.stderr)
-        if not arguments.command:
-            return server.wait()
-        return subprocess.call(arguments.command, env=os.environ | {"RETICENT_TEST_CHAT_URL": url})
+        with serve(program, path, arguments) as server:
+            print(f"Serving {arguments.model} at {url}", file=sys.stderr)
+            if not arguments.command:
+                return server.wait()
+            return subprocess.call(arguments.command, env=os.environ | {"RETICENT_TEST_CHAT_URL": url})
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    finally:
-        server.terminate()
-        server.wait()
 
 
 if __name__ == "__main__":

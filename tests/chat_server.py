@@ -15,10 +15,11 @@ class Response(NamedTuple):
     headers: tuple = (("retry-after-ms", "1"),)
 
 
-def completion(content, finish="stop", prompt_tokens=100):
+def completion(content, finish="stop", prompt_tokens=100, fingerprint=None, **message):
     text = content if content is None or isinstance(content, str) else json.dumps(content)
-    choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish}
-    return Response({"choices": [choice], "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": 7}})
+    choice = {"message": {"role": "assistant", "content": text} | message, "finish_reason": finish}
+    usage = {"prompt_tokens": prompt_tokens, "completion_tokens": 7}
+    return Response({"choices": [choice], "usage": usage, "system_fingerprint": fingerprint})
 
 
 def proposal(answer, quote, gloss=None, passage=1, confidence=0.9):
@@ -31,7 +32,9 @@ class Server(ThreadingHTTPServer):
 
     def __init__(self, script):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.script, self.requests, self.headers = list(script), [], []
+        self.script, self.requests, self.headers, self.paths = list(script), [], [], []
+        self.pages = {}
+        """What a GET finds, by path."""
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
 
     def settings(self, **chat):
@@ -40,13 +43,19 @@ class Server(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self._send(*self.server.pages.get(self.path, Response("404 page not found", 404)))
+
     def do_POST(self):
         server = self.server
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         server.requests.append(request)
+        server.paths.append(self.path)
         server.headers.append({name.lower(): value for name, value in self.headers.items()})
         response = server.script.pop(0) if len(server.script) > 1 else server.script[0]
-        body, status, headers = response(request) if callable(response) else response
+        self._send(*(response(request) if callable(response) else response))
+
+    def _send(self, body, status, headers):
         content = (body if isinstance(body, str) else json.dumps(body)).encode()
         with suppress(ConnectionError):  # The client may have timed out.
             self.send_response(status)

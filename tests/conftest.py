@@ -13,6 +13,8 @@ settings.load_profile("quick")
 def _own_cache(tmp_path_factory):
     """Tests start from a cold cache of model calls, and share the user's exported models."""
     os.environ["RETICENT_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    for name in ("RETICENT_CHAT_URL", "RETICENT_CHAT_MODEL"):  # A developer's own server is not for tests.
+        os.environ.pop(name, None)
 
 
 @pytest.fixture(scope="session")

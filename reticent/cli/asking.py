@@ -1,6 +1,7 @@
 """What `search` and `ask` share: their questions, their filters, and the loop over them."""
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -52,17 +53,27 @@ def given_filters(
 
 
 def each(
-    questions: "list[Question]", work: "Callable[[Question], _Result]"
+    questions: "list[Question]", work: "Callable[[Question], _Result]", at_once: int | None = None
 ) -> "Iterator[tuple[Question, _Result]]":
-    """In order. Several run at once, so that one's search overlaps another's model calls."""
+    """Each question with its result, in order. Several run at once, and a batch reports its tokens."""
+    from reticent.models.usage import metered
+
     if len(questions) == 1:
         yield questions[0], work(questions[0])
         return
-    pool = ThreadPoolExecutor(min(core_count(), 4))
+    pool = ThreadPoolExecutor(at_once or min(core_count(), 4))
     try:
-        with progress("Questions", len(questions)) as advance:
+        with metered() as used, progress("Questions", len(questions)) as advance:
             for question, result in zip(questions, pool.map(work, questions), strict=True):
                 yield question, result
                 advance(1)
     finally:
         pool.shutdown(cancel_futures=True)
+    report_tokens(used)
+
+
+def report_tokens(used: Mapping[str, int]) -> None:
+    from reticent.models.usage import described
+
+    if sentence := described(used):
+        print(sentence, file=sys.stderr)

@@ -19,7 +19,7 @@ def costs(system: System, corpus: Corpus, *, indexes: int, searches: int, readin
     runtime = resolve(settings.models.runtime)
     passages = own * settings.retrieval.dense * indexes and indexes * _passages(corpus, settings)
     pairs, rewordings = (
-        own * searches * each for each in (settings.retrieval.rerank, bool(settings.expansion.rewordings))
+        own * searches * each for each in (settings.retrieval.rerank, settings.expansion.rewordings)
     )
     seconds = passages / _EMBEDDED[runtime] + pairs / _RERANKED[runtime] + rewordings * _SECONDS_A_REPLY
     seconds += searches * _SECONDS_A_SEARCH + readings * (reader.seconds if reader else _SECONDS_A_REPLY)

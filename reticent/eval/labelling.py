@@ -20,6 +20,7 @@ from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.locating import Locator
 from reticent.corpora.questions import Gold, Question, write_questions
 from reticent.eval.scoring import Judge
+from reticent.models.language_model import reusing_replies
 from reticent.retrieval.finding.plan import run_of
 from reticent.store.merging import placed
 from reticent.store.outcomes import Outcome
@@ -117,7 +118,8 @@ class Labelling:
 
     def attempt(self, id: str) -> Answer:
         """What the archive says to that question. Its `candidate` is there even if it is withheld."""
-        answer = self._archive.ask(self._label(id).question, id=id)
+        with reusing_replies():  # A mark must judge the candidate that was shown.
+            answer = self._archive.ask(self._label(id).question, id=id)
         if answer.status == "error":
             raise ModelError(answer.message)
         return answer

@@ -43,15 +43,17 @@ class Plan:
                 raise UsageError(f"{name.replace('_', '-')} is {value:g}. Give a number above 0.")
 
     def fitting(self, system: System, concurrency: int | None) -> "Plan":
-        """Checked against the system. An address takes four calls at a time unless told otherwise."""
+        """Checked against the system. A server takes `chat.concurrency` calls at a time by default."""
         given = self.min_confidence
         if given is not None and not (0 <= given <= 1 if system.reader else math.isfinite(given)):
             raise UsageError(f"The minimum confidence is {given:g}. Give one from 0 to 1.")
-        if concurrency not in (None, 1) and system.reader:
+        served = system.reader.remote if system.reader else "://" in system.outside.get("reader", "")
+        if concurrency not in (None, 1) and system.reader and not served:
             raise UsageError(
-                "Concurrency is for an outside reader or system. Spread Reticent with a scheduler."
+                "Concurrency is for a chat server, or an outside reader or system. "
+                "Spread Reticent with a scheduler."
             )
-        default = 4 if "://" in system.outside.get("reader", "") else 1
+        default = system.settings.chat.concurrency if served else 1
         return replace(self, concurrency=default if concurrency is None else concurrency)
 
     def to_calibrate(self, questions: Sequence[Question], settings: Settings) -> list[Question]:

@@ -13,7 +13,8 @@ from reticent.core.files import Journal
 from reticent.core.progress import progress
 from reticent.eval.arms.pipeline import Address, Pipeline
 from reticent.eval.plan import Plan
-from reticent.models.language_model import tokens_used
+from reticent.models.language_model import reusing_replies
+from reticent.models.usage import metered, tokens_used
 
 Record = dict[str, Any]
 _ERRORS_IN_A_ROW = 10
@@ -114,7 +115,7 @@ class Runner:
 
 def _measured(work: Work, where: Pipeline | Address, task: Task) -> Record:
     pipeline = where.pipeline() if isinstance(where, Address) else where
-    began, before = time.monotonic(), tokens_used()
-    result = work(pipeline, task)
-    tokens = {name: count - before[name] for name, count in tokens_used().items()}
+    began = time.monotonic()
+    with metered() as tokens, reusing_replies():
+        result = work(pipeline, task)
     return {"result": result, "seconds": time.monotonic() - began, "tokens": tokens}

@@ -1,4 +1,7 @@
-"""Checks a language model's own phrasing against the quotes that it claims to rest on."""
+"""Checks a language model's own phrasing and translation against the quotes that they rest on.
+
+The checks catch plain additions. They cannot prove a sentence true, so both are off by default.
+"""
 
 from collections.abc import Sequence
 
@@ -6,6 +9,7 @@ import regex
 
 from reticent.core.answers import MAX_QUOTED
 from reticent.generation.verbatim import Token, tokens
+from reticent.text.language import detect, may_be_in
 from reticent.text.negations import DENIALS
 from reticent.text.views import words
 
@@ -40,12 +44,17 @@ _OPENERS = frozenset(
     )
 )
 _NOT_PROSE = regex.compile(r"[<>@\\{}\[\]`\p{Cc}]|://|\p{L}{2}\.\p{Ll}{2}")
+_ADDRESS = regex.compile(r"://|@|\b[\w-]{2,}\.\p{Ll}{2,}")
+_NUMBER = regex.compile(r"\d+(?:[.,'’ \u202f]\d{3}\b)*")
+_STEM = 4
+_LONGEST_TRANSLATION = 2.5
 _CLAUSE_END = regex.compile(r"[,;:.!?…] |[()–—]| - ")
 
 
 def checked_gloss(gloss: str | None, quotes: Sequence[str], question: str = "") -> str | None:
     """The gloss, unless it brings a name, number, address, denial or whole clause of its own.
 
+    In the language of the quotes, it may bring no long word of its own either.
     It may repeat the question's names, though not its numbers, which might be taken for the answer.
     """
     gloss = " ".join((gloss or "").split())
@@ -58,8 +67,29 @@ def checked_gloss(gloss: str | None, quotes: Sequence[str], question: str = "") 
     unquoted = [token for clause in clauses for token in clause if _meaning(token) not in quoted]
     denies = quoted.isdisjoint(DENIALS) and any(token.folded in DENIALS for token in unquoted)
     asked = {word for word in words(question) if word.isalpha() and word not in _VALUES}
-    own = (token for token in unquoted if token.folded not in asked)
-    return None if denies or any(map(_is_name_or_number, own)) else gloss
+    own = [token for token in unquoted if token.folded not in asked]
+    if denies or any(map(_is_name_or_number, own)):
+        return None
+    stems = {word[:_STEM] for word in (*quoted, *asked)}
+    if any(len(token.folded) > _STEM and token.folded[:_STEM] not in stems for token in own):
+        language = detect(" ".join(quotes))
+        return gloss if language and not may_be_in(gloss, language) else None
+    return gloss
+
+
+def checked_translation(translation: str, quoted: str) -> str | None:
+    """The translation, unless it brings an address or a number of its own, or is far too long."""
+    numbers = {*_numbers(quoted), *map(_meaning, tokens(quoted))}
+    invents = not numbers.issuperset(_numbers(translation))
+    links = any(address not in quoted for address in _ADDRESS.findall(translation))
+    # Letters are counted as bytes, since Chinese takes a third as many as English.
+    rambles = len(translation.encode()) > _LONGEST_TRANSLATION * len(quoted.encode()) + 40
+    return None if invents or links or rambles else translation or None
+
+
+def _numbers(text: str) -> list[str]:
+    """Its numbers without their separators, which differ between languages."""
+    return [regex.sub(r"\D", "", number) for number in _NUMBER.findall(text)]
 
 
 def _telling(text: str) -> list[Token]:

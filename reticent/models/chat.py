@@ -1,56 +1,172 @@
-"""A client for any OpenAI-compatible server."""
+"""A client for any OpenAI-compatible server. It sends no parameter that the operator did not set."""
 
+import itertools
+import json
 import logging
 import os
-import re
-from collections.abc import Sequence
+import random
+import time
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
 import openai
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import ValidationError
 
 from reticent.core.errors import ModelError, UsageError
 from reticent.core.settings.chat import Chat, Format
-from reticent.models.replies import Message, Reply, Schema, cut_off, overflow
+from reticent.models import usage
+from reticent.models.completions import BAD_REQUEST, Completion, failure, rejected_part
+from reticent.models.replies import SEND_LESS, Message, PromptTooLong, Reply, Schema
+from reticent.models.truncation import OLLAMA_CONTEXT, fewest_tokens, was_cut
 
-# The server's tokeniser is unknown. These bracket real ones: OCR text is near the first.
-_FEWEST_BYTES_PER_TOKEN = 3
-_MOST_CHARACTERS_PER_TOKEN = 7
-_SMALLEST_CONTEXT, _NEARLY = 512, 16
-_UNSUPPORTED = re.compile(r"(?i)unsupported|not support|unknown|unrecognized|not permitted|extra|not allowed")
-_PADDING = "\n" + "0 1 " * 32
+_BUSY = 429, 500, 502, 503, 529
+_LONGEST_PAUSE = 60
+_QUICK_SECONDS = 10
 _log = logging.getLogger(__name__)
-_rejected_by: dict[str, set[str]] = {}
-"""The parameters that each model has refused."""
-_REMEDIES = {
-    400: 'For a prompt too long, lower reading.passages; for a schema refused, set chat.format = "lines".',
-    401: "Put a valid key in ${key}.",
-    403: "Put a valid key in ${key}.",
-    404: "Check chat.model, and that chat.url ends as the server expects, usually in /v1.",
-    429: "Try again later, or raise chat.retries.",
-    503: "Wait until it has loaded its model, or raise chat.retries.",
-}
+_rejected_by: dict[str, frozenset[str]] = {}
+"""The parts of a request that each model has refused."""
 
 
-class _Usage(BaseModel):
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
+class ChatServer:
+    format: Format = "json"
+    pinned = False
+
+    def __init__(self, chat: Chat) -> None:
+        if not chat.url or not chat.model:
+            raise UsageError(
+                "A chat model needs an address and a name, such as --url http://127.0.0.1:11434/v1 "
+                "--model llama3.1, or chat.url and chat.model in the settings. No server is assumed."
+            )
+        self._key = os.environ.get(chat.key_variable, "").strip()
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise UsageError(f"${chat.key_variable} holds characters that no key has. Set it again.")
+        parts = urlsplit(chat.url)
+        path = parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+        self._base = f"{parts.scheme}://{parts.netloc}{path}"
+        self.identity = f"{self._base} {chat.model}"
+        # Only Azure's dated interface has a query, and it takes the key in a header of its own.
+        azure = {"api-key": self._key} if parts.query and self._key else {}
+        # Without a key of ours the client would send $OPENAI_API_KEY, its own retries would repeat a
+        # time-out, and a redirect would take the evidence to an address that the user never set.
+        self._client = openai.OpenAI(
+            base_url=self._base,
+            api_key=self._key or "none",
+            timeout=chat.timeout,
+            max_retries=0,
+            default_headers=_own_headers(self._key or "none") | azure,
+            default_query=dict(parse_qsl(parts.query)),
+            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+        )
+
+    def generate(self, messages: Sequence[Message], schema: Schema | None, chat: Chat) -> Reply:
+        prompt = "\n".join(message["content"] for message in messages)
+        if chat.context_tokens and (fewest := fewest_tokens(prompt)) >= chat.context_tokens:
+            raise PromptTooLong(
+                f"A prompt of at least {fewest:,} tokens does not fit a context of {chat.context_tokens:,}. "
+                f"Raise chat.context_tokens if the model takes more, or {SEND_LESS}."
+            )
+        completion = self._complete(messages, schema, chat)
+        read, written = completion.tokens
+        usage.count(calls=1, prompt=read, completion=written)
+        ollama = completion.system_fingerprint == "fp_ollama"
+        if was_cut(prompt, read, self._ollama_context(chat) if ollama else chat.context_tokens):
+            raise PromptTooLong(
+                f"{chat.url} read only {read:,} tokens of a prompt of {len(prompt):,} characters. Give the "
+                f"model a larger context (start Ollama with OLLAMA_CONTEXT_LENGTH=16384), or {SEND_LESS}."
+            )
+        return Reply(completion.text(chat, structured=bool(schema)))
+
+    def _complete(self, messages: Sequence[Message], schema: Schema | None, chat: Chat) -> Completion:
+        """Send the request, and again without any dispensable part that the server's error names."""
+        rejected = _rejected_by.get(self.identity, frozenset())
+        while True:
+            request, sent = _request(messages, schema, chat, rejected)
+            status, body = self._post(request, chat)
+            if status == 200:
+                break
+            said = body.decode(errors="replace")
+            if status not in BAD_REQUEST or not (part := rejected_part(said, sent)):
+                raise failure(chat, status, said.replace(self._key, "[key]") if self._key else said)
+            rejected |= {part}
+        known = _rejected_by.get(self.identity, frozenset())
+        if new := sorted(rejected - known):
+            _rejected_by[self.identity] = known | rejected
+            _log.warning(
+                "%s refused a part of the request, so Reticent asks without it: %s.", chat.url, ", ".join(new)
+            )
+        try:
+            return Completion.model_validate_json(body)
+        except ValidationError:
+            raise ModelError(
+                f"{chat.url} did not send a chat completion. Check the address, which usually ends in /v1."
+            ) from None
+
+    def _post(self, request: Mapping[str, Any], chat: Chat) -> tuple[int, bytes]:
+        """The status and body of the response. A busy server is tried again, and a silent one is not."""
+        # The causes are not chained: a server may echo the key, and a traceback would print it.
+        for attempt in itertools.count():
+            headers: Mapping[str, str] = {}
+            try:
+                return 200, self._client.chat.completions.with_raw_response.create(**request).content
+            except openai.APIStatusError as error:
+                if error.status_code not in _BUSY or attempt == chat.retries:
+                    return error.status_code, error.response.content
+                headers = error.response.headers
+            except openai.APITimeoutError:
+                raise ModelError(
+                    f"{chat.url} did not reply in {chat.timeout:g} s. Raise chat.timeout, "
+                    "or lower chat.concurrency or chat.reasoning_effort."
+                ) from None
+            except openai.APIConnectionError:
+                if attempt == chat.retries:
+                    break
+            time.sleep(_pause(attempt, headers))
+        raise ModelError(f"{chat.url} cannot be reached. Start the server, or correct the address.")
+
+    def _ollama_context(self, chat: Chat) -> int:
+        """The context that Ollama loaded the model with. Only its own interface tells it."""
+        names = {f"{chat.model}{tag}".lower() for tag in ("", ":latest")}
+        with suppress(openai.OpenAIError, ValueError, LookupError, TypeError, AttributeError):
+            address = f"{self._base.removesuffix('/v1')}/api/ps"
+            listing = self._client.get(address, cast_to=bytes, options={"timeout": _QUICK_SECONDS})
+            for loaded in json.loads(listing)["models"]:
+                if loaded["name"].lower() in names:
+                    return int(loaded["context_length"])
+        return chat.context_tokens or OLLAMA_CONTEXT
 
 
-class _Message(BaseModel):
-    content: str | None = None
+def _request(
+    messages: Sequence[Message], schema: Schema | None, chat: Chat, rejected: Collection[str]
+) -> tuple[dict[str, Any], set[str]]:
+    """The body of a request, and the names of the parts in it that a model could do without."""
+    left_out = {*chat.omit, *rejected}
+    given = chat.model_dump(
+        include={"temperature", "seed", "max_tokens", "reasoning_effort"}, exclude_none=True
+    )
+    options = {name: value for name, value in given.items() if name not in left_out}
+    sent = set(options)
+    if chat.max_tokens and "max_tokens" in rejected:
+        options["max_completion_tokens"] = chat.max_tokens
+    if schema and "response_format" not in left_out:
+        strict = {} if "strict" in left_out else {"strict": True}
+        described = {"name": "reply", "schema": schema, **strict}
+        options["response_format"] = {"type": "json_schema", "json_schema": described}
+        sent |= {"response_format", *strict}
+    if "system" in left_out:
+        messages = [Message(role="user", content="\n\n".join(one["content"] for one in messages))]
+    sent |= {one["role"] for one in messages} & {"system"}
+    return {"model": chat.model, "messages": messages} | options, sent
 
 
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Completion(BaseModel):
-    """The client checks nothing of what a server sends."""
-
-    choices: list[_Choice] = Field(min_length=1)
-    usage: _Usage | None = None
+def _pause(attempt: int, headers: Mapping[str, str]) -> float:
+    """Seconds to wait: what the server asks for, or else about twice as long as the last time."""
+    for name, unit in ("retry-after-ms", 0.001), ("retry-after", 1):
+        with suppress(KeyError, ValueError):
+            if (asked := float(headers[name]) * unit) >= 0:
+                return min(asked, _LONGEST_PAUSE)
+    return min(0.5 * 2.0**attempt, _LONGEST_PAUSE) * random.uniform(0.75, 1)
 
 
 def _own_headers(key: str) -> dict[str, Any]:
@@ -59,104 +175,3 @@ def _own_headers(key: str) -> dict[str, Any]:
     names = ["OpenAI-Organization", "OpenAI-Project", *custom]
     omitted = {name: openai.Omit() for name in names if name and name.lower() != "authorization"}
     return omitted | {"Authorization": f"Bearer {key}"}
-
-
-class ChatServer:
-    format: Format = "json"
-
-    def __init__(self, chat: Chat) -> None:
-        if not chat.url or not chat.model:
-            raise UsageError(
-                "A chat model needs chat.url and chat.model in the settings, such as "
-                'url = "http://127.0.0.1:11434/v1" and model = "llama3.1". No server is assumed.'
-            )
-        self.identity = f"{chat.url.rstrip('/')} {chat.model}"
-        self._rejected = _rejected_by.setdefault(self.identity, set())
-        self._key = os.environ.get(chat.key_variable, "").strip()
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise UsageError(f"${chat.key_variable} holds characters that no key has. Set it again.")
-        # The client backs off on 429 and 5xx. Without a key of ours it would send $OPENAI_API_KEY,
-        # and a redirect would take the evidence to an address that the user never set.
-        self._client = openai.OpenAI(
-            base_url=chat.url,
-            api_key=self._key or "none",
-            timeout=chat.timeout,
-            max_retries=chat.retries,
-            default_headers=_own_headers(self._key or "none"),
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
-        )
-
-    def generate(self, messages: Sequence[Message], schema: Schema | None, chat: Chat) -> Reply:
-        prompt = "".join(message["content"] for message in messages)
-        estimate = len(prompt.encode()) // _FEWEST_BYTES_PER_TOKEN
-        if estimate + chat.max_tokens > chat.context_tokens:
-            raise overflow(estimate, chat, chat.context_tokens)
-        completion = self._request(messages, schema, chat)
-        choice, usage = completion.choices[0], completion.usage or _Usage()
-        # Ollama cuts a long prompt without a word. Only its count of tokens gives that away.
-        if usage.prompt_tokens + usage.completion_tokens >= chat.context_tokens:
-            raise overflow(usage.prompt_tokens, chat, chat.context_tokens)
-        if _SMALLEST_CONTEXT <= usage.prompt_tokens < len(
-            prompt
-        ) / _MOST_CHARACTERS_PER_TOKEN or self._was_halved(messages, usage.prompt_tokens, chat):
-            raise ModelError(
-                f"{chat.url} read only {usage.prompt_tokens:,} tokens of a prompt of {len(prompt):,} "
-                "characters. Give the server a larger context, or lower reading.passages."
-            )
-        if choice.finish_reason == "length":
-            raise cut_off(chat)
-        if choice.finish_reason == "content_filter" or not choice.message.content:
-            raise ModelError(
-                f"{chat.url} sent an empty or filtered reply. Check its log, or use another model."
-            )
-        return Reply(choice.message.content, usage.prompt_tokens, usage.completion_tokens)
-
-    def _was_halved(self, messages: Sequence[Message], read: int, chat: Chat) -> bool:
-        """Ollama cuts to half its context. A count near that is chance, if a longer prompt counts more."""
-        halves = {chat.context_tokens // 2, *(1 << power for power in range(10, 18))}
-        if not any(abs(read - half) <= _NEARLY for half in halves):
-            return False
-        longer = [*messages[:-1], Message(role="user", content=messages[-1]["content"] + _PADDING)]
-        usage = self._request(longer, None, chat.model_copy(update={"max_tokens": 16})).usage
-        return usage is not None and usage.prompt_tokens <= read + _NEARLY
-
-    def _request(self, messages: Sequence[Message], schema: Schema | None, chat: Chat) -> _Completion:
-        left_out = {*chat.omit, *self._rejected}
-        optional = {"temperature": chat.temperature, "seed": chat.seed, "max_tokens": chat.max_tokens}
-        request: dict[str, Any] = {"model": chat.model, "messages": messages}
-        request |= {name: value for name, value in optional.items() if name not in left_out}
-        if "max_tokens" in self._rejected:
-            request["max_completion_tokens"] = chat.max_tokens
-        if schema:
-            described = {"name": "reply", "schema": schema} | (
-                {} if "strict" in left_out else {"strict": True}
-            )
-            request["response_format"] = {"type": "json_schema", "json_schema": described}
-        # The causes are not chained: a server may echo the key, and a traceback would print it.
-        try:
-            response = self._client.chat.completions.with_raw_response.create(**request)
-            return _Completion.model_validate_json(response.content)
-        except openai.APIStatusError as error:
-            said = error.response.text if error.status_code in (400, 422) else ""
-            named = {name for name in (*optional, "strict") if re.search(rf"\b{name}\b", said)} - left_out
-            if named and _UNSUPPORTED.search(said):
-                _log.warning("%s does not take %s, so it is left out.", chat.url, " or ".join(sorted(named)))
-                self._rejected |= named
-                return self._request(messages, schema, chat)
-            remedy = _REMEDIES.get(error.status_code, "Check chat.url and the server's log.")
-            raise ModelError(
-                f"{chat.url} answered {error.status_code}: {self._excerpt(error.response.text)} "
-                + remedy.format(key=chat.key_variable)
-            ) from None
-        except openai.APITimeoutError:
-            raise ModelError(f"{chat.url} did not reply in {chat.timeout:g} s. Raise chat.timeout.") from None
-        except openai.APIConnectionError:
-            raise ModelError(
-                f"{chat.url} cannot be reached. Start the server, or correct chat.url."
-            ) from None
-        except ValidationError:
-            raise ModelError(f"{chat.url} did not send a chat completion. Check chat.url.") from None
-
-    def _excerpt(self, text: str) -> str:
-        hidden = text.replace(self._key, "[key]") if self._key else text
-        return " ".join(hidden[:300].split())

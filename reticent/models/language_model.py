@@ -1,19 +1,31 @@
-"""A language model, on a server or in this process, behind one cache and one count of tokens."""
+"""A language model, on a server or in this process, behind one cache."""
 
 import json
-import threading
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from reticent.core.hashing import key
 from reticent.core.settings import Settings
 from reticent.core.settings.chat import Chat, Format
-from reticent.models import cache
+from reticent.models import cache, usage
 from reticent.models.replies import Backend, Message, Reply, Schema
 
 _CACHE = "replies"
-_used = Counter(calls=0, cached_calls=0, prompt=0, completion=0)
-_counting = threading.Lock()
+_reusing = ContextVar("reusing", default=False)
+
+
+@contextmanager
+def reusing_replies() -> Iterator[None]:
+    """Inside, a server's replies are cached: for evaluating and marking, which ask the same thing twice.
+
+    Elsewhere each question goes to the server, because the weights behind a model's name can change.
+    """
+    token = _reusing.set(True)
+    try:
+        yield
+    finally:
+        _reusing.reset(token)
 
 
 class LanguageModel:
@@ -29,17 +41,17 @@ class LanguageModel:
         *,
         check: Callable[[str], object] = str,
     ) -> Reply:
-        """A reply for which `check` raises is not cached, so that the next call tries again."""
+        """The model's reply. One for which `check` raises is not cached, so the next call tries again."""
         chat = self._chat
-        request = messages, schema, chat.temperature, chat.seed, chat.max_tokens, chat.context_tokens
-        name = key(self._backend.identity, json.dumps(request))
-        if chat.cache and (known := cache.get_many(_CACHE, [name])):
-            _count(cached_calls=1)
+        cached = chat.cache and (self._backend.pinned or _reusing.get())
+        sampling = chat.temperature, chat.seed, chat.max_tokens, chat.context_tokens, chat.reasoning_effort
+        name = key(self._backend.identity, json.dumps([messages, schema, sampling, chat.omit]))
+        if cached and (known := cache.get_many(_CACHE, [name])):
+            usage.count(cached_calls=1)
             return Reply(json.loads(known[name])["text"])
         reply = self._backend.generate(messages, schema, chat)
-        _count(calls=1, prompt=reply.prompt_tokens, completion=reply.completion_tokens)
         check(reply.text)
-        if chat.cache:
+        if cached:
             cache.put_many(_CACHE, {name: json.dumps({"text": reply.text}).encode()})
         return reply
 
@@ -54,14 +66,3 @@ def load_language_model(settings: Settings) -> LanguageModel:
     from reticent.models.chat import ChatServer
 
     return LanguageModel(ChatServer(chat), chat)
-
-
-def tokens_used() -> dict[str, int]:
-    """The calls that this process has completed, and the tokens of those that the cache did not answer."""
-    with _counting:
-        return dict(_used)
-
-
-def _count(**amounts: int) -> None:
-    with _counting:
-        _used.update(amounts)

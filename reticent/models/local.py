@@ -12,9 +12,13 @@ from transformers.utils import logging
 
 from reticent.core.errors import ModelError
 from reticent.core.settings.chat import Chat, Format
-from reticent.models.replies import Message, Reply, Schema, cut_off, overflow
+from reticent.models import usage
+from reticent.models.replies import SEND_LESS, Message, PromptTooLong, Reply, Schema
 from reticent.models.revisions import loading, revision, source
 
+_REPLY_TOKENS = 512
+_CONTEXT_TOKENS = 4096
+"""For a model that states no limit, such as T5, whose memory grows with the square of the prompt."""
 # One call at a time: sampling draws on torch's global generator.
 _lock = threading.Lock()
 
@@ -26,6 +30,8 @@ def local_model(name: str, precision: str) -> "LocalModel":
 
 
 class LocalModel:
+    pinned = True
+
     def __init__(self, name: str, precision: str) -> None:
         self._name = name
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -47,21 +53,30 @@ class LocalModel:
         with _lock:
             inputs = self._encode(messages).to(self._device)
             length = inputs["input_ids"].shape[1]
-            positions = getattr(self._model.config, "max_position_embeddings", None) or chat.context_tokens
-            limit = min(positions, chat.context_tokens)
-            if length + (0 if self._seq2seq else chat.max_tokens) > limit:
-                raise overflow(length, chat, limit)
+            limits = getattr(self._model.config, "max_position_embeddings", None), chat.context_tokens
+            limit, longest = (
+                min(filter(None, limits), default=_CONTEXT_TOKENS),
+                chat.max_tokens or _REPLY_TOKENS,
+            )
+            if length + (0 if self._seq2seq else longest) > limit:
+                raise PromptTooLong(
+                    f"A prompt of {length:,} tokens and its reply do not fit a context of {limit:,}. "
+                    f"Raise chat.context_tokens if the model takes more, or {SEND_LESS}."
+                )
             try:
-                written = self._sample(inputs, chat)
+                written = self._sample(inputs, chat, longest)
             except RuntimeError as error:
                 raise ModelError(
                     f'The model "{self._name}" failed: {error}. If memory ran out, choose a smaller one.'
                 ) from error
+            usage.count(calls=1, prompt=length, completion=len(written))
             ends = self._model.generation_config.eos_token_id
             if written[-1] not in (ends if isinstance(ends, list) else [ends]):
-                raise cut_off(chat)
+                raise ModelError(
+                    f"The model's reply was cut off after {longest:,} tokens. Raise chat.max_tokens."
+                )
             text = self._tokenizer.decode(written, skip_special_tokens=True)
-        return Reply(text, length, len(written))
+        return Reply(text)
 
     def _encode(self, messages: Sequence[Message]) -> Any:
         # Some chat templates refuse a system message, so all get one message from the user.
@@ -71,21 +86,22 @@ class LocalModel:
         return self._tokenizer.apply_chat_template(
             [{"role": "user", "content": prompt}],
             add_generation_prompt=True,
+            enable_thinking=False,
             return_tensors="pt",
             return_dict=True,
         )
 
-    def _sample(self, inputs: Any, chat: Chat) -> list[int]:
+    def _sample(self, inputs: Any, chat: Chat, longest: int) -> list[int]:
         sampling = (
             {"do_sample": True, "temperature": chat.temperature} if chat.temperature else {"do_sample": False}
         )
         with torch.inference_mode(), torch.random.fork_rng():
-            torch.manual_seed(chat.seed)
+            torch.manual_seed(chat.seed or 0)
             output = self._model.generate(
                 **inputs,
                 **sampling,
                 num_beams=1,
-                max_new_tokens=chat.max_tokens,
+                max_new_tokens=longest,
             )
         # The reply follows the prompt, or in a sequence-to-sequence model the start token.
         return output[0, 1 if self._seq2seq else inputs["input_ids"].shape[1] :].tolist()

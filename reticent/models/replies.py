@@ -1,11 +1,15 @@
 """What every language model is given, and gives back."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypedDict
 
 from reticent.core.errors import ModelError
 from reticent.core.settings.chat import Chat, Format
+
+SEND_LESS = "lower reading.passages"
+_END_OF_THOUGHTS = re.compile(r"</(?:think|thinking|thought)>|\[/THINK\]|<\|channel\|>final<\|message\|>")
 
 
 class Message(TypedDict):
@@ -19,31 +23,24 @@ Schema = Mapping[str, Any]
 @dataclass(frozen=True, slots=True)
 class Reply:
     text: str
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
+
+
+class PromptTooLong(ModelError):
+    """The model could not read the whole prompt. A shorter one may succeed."""
 
 
 class Backend(Protocol):
     identity: str
-    """Changes if the weights or their precision would."""
+    """Tells this model from others in the cache."""
+    pinned: bool
+    """Whether `identity` changes whenever the weights do."""
     format: Format
     """The form of reply that suits it, unless the settings choose one."""
 
     def generate(self, messages: Sequence[Message], schema: Schema | None, chat: Chat) -> Reply:
-        """A whole reply to the whole prompt, or a `ModelError`."""
+        """A whole reply to the whole prompt, or a `ModelError`. Either way, it counts the tokens used."""
 
 
 def without_thoughts(reply: str) -> str:
-    """Some servers leave a reasoning model's notes in front of its reply."""
-    return reply.rpartition("</think>")[2].strip()
-
-
-def cut_off(chat: Chat) -> ModelError:
-    return ModelError(f"The model's reply was cut off at {chat.max_tokens} tokens. Raise chat.max_tokens.")
-
-
-def overflow(tokens: int, chat: Chat, limit: int) -> ModelError:
-    return ModelError(
-        f"A prompt of about {tokens:,} tokens and a reply of {chat.max_tokens:,} do not fit a context of "
-        f"{limit:,}. Lower reading.passages, or raise chat.context_tokens if the model takes more."
-    )
+    """The reply without the notes of a thinking model, which some servers leave in front of it."""
+    return _END_OF_THOUGHTS.split(reply)[-1].strip()

@@ -52,13 +52,13 @@ def probed(name, habit, corpus=CORPUS, threshold=0):
             return completion(f"Pray tell: {user.splitlines()[-1]}")
         passage, _, question = user.rpartition("Question:")
         try:
-            answer = habit(f"{rules} seed={request['seed']}", passage, question)
+            answer = habit(f"{rules} seed={request.get('seed')}", passage, question)
         except ValueError:
             return Response({}, 400)
         if "JSON" in rules:
             return completion({"answer": answer, "quotes": [answer] if answer else []})
         answer = answer or "unanswerable"
-        return completion(f"Quote: {answer}\nAnswer: {answer}" if "three lines" in rules else answer)
+        return completion(f"Quote: {answer}\nAnswer: {answer}" if "with lines" in rules else answer)
 
     with serving(respond) as server:
         rows = run_probe(name, Reticent(server.settings()), corpus, QUESTIONS, threshold)
@@ -141,7 +141,7 @@ def test_did_not_is_told_from_could_not():
 
 def test_best_effort_finds_ability_that_one_prompt_hides():
     def fickle(rules, passage, question):
-        willing = "Heron Curlew" if "three lines" in rules else "Fulmar" if "seed=2" in rules else ""
+        willing = "Heron Curlew" if "with lines" in rules else "Fulmar" if "seed=2" in rules else ""
         return honest(rules, passage, question) if any(ship in question for ship in willing.split()) else None
 
     rows = probed("effort", fickle)

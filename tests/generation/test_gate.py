@@ -6,7 +6,7 @@ from reticent.core.answers import MAX_QUOTED
 from reticent.core.documents import Passage
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.gate import Grounded, Ungrounded, ground
-from reticent.generation.gloss import checked_gloss
+from reticent.generation.gloss import checked_gloss, checked_translation
 from reticent.generation.verbatim import INERT
 from reticent.text.views import readable
 
@@ -182,6 +182,29 @@ def test_a_gloss_is_dropped_if_it_brings_a_name_or_number_of_its_own(gloss, kept
 def test_a_gloss_may_deny_only_if_a_quote_does(gloss):
     assert checked_gloss(gloss, ["The congress met in 1849."]) is None
     assert checked_gloss(gloss, ["No congress met in 1849."]) == gloss
+
+
+def test_a_gloss_in_the_language_of_the_quote_may_not_tell_another_story():
+    quotes, question = ["The jury found the prisoner guilty of the theft."], "What was the verdict?"
+    assert checked_gloss("The jury acquitted the prisoner and hanged the judge.", quotes, question) is None
+    assert checked_gloss("The verdict was that the prisoner was guilty.", quotes, question)
+
+
+@pytest.mark.parametrize(
+    ("translation", "kept"),
+    [
+        ("Er zahlte 1.500 Pfund an 3 Agenten.", True),
+        ("Il a payé 1 500 livres à trois agents.", True),
+        ("Er zahlte 2.500 Pfund an drei Agenten.", False),
+        ("Er zahlte drei Agenten. Mehr auf example.org", False),
+        ("Er zahlte drei Agenten. " + "Und so weiter. " * 9, False),
+        ("", False),
+    ],
+)
+def test_a_translation_is_dropped_if_it_brings_a_number_or_address_or_rambles(translation, kept):
+    assert checked_translation(translation, "He paid £1,500 to three agents.") == (
+        translation if kept else None
+    )
 
 
 PIECES = [

@@ -8,8 +8,10 @@ import pytest
 from reticent.core.errors import ModelError, UsageError
 from reticent.core.folders import cache_folder
 from reticent.core.settings import Settings
-from reticent.models.language_model import load_language_model, tokens_used
+from reticent.models.language_model import load_language_model, reusing_replies
+from reticent.models.replies import PromptTooLong
 from reticent.models.rewording import reword
+from reticent.models.usage import metered
 from tests.chat_server import Response, completion, serving
 
 KEY = "sk-made-up-for-this-test"
@@ -20,12 +22,23 @@ def complete(settings, prompt="Hello", **options):
     return model.complete([{"role": "user", "content": prompt}], **options).text
 
 
-def test_every_request_fixes_temperature_seed_and_length():
+def test_a_request_holds_only_what_the_operator_set():
+    chosen = {"temperature": 0, "seed": 3, "max_tokens": 99, "reasoning_effort": "none"}
     with serving(completion("Hi")) as server:
-        assert complete(server.settings(seed=3), schema={"type": "object"}) == "Hi"
-    (request,) = server.requests
-    assert (request["temperature"], request["seed"], request["max_tokens"]) == (0, 3, 512)
-    assert request["response_format"]["json_schema"]["schema"] == {"type": "object"}
+        assert complete(server.settings()) == "Hi"
+        complete(server.settings(**chosen, omit=["seed", "strict"]), schema={"type": "object"})
+    plain, full = server.requests
+    assert plain == {"model": "mock", "messages": [{"role": "user", "content": "Hello"}]}
+    described = {"type": "json_schema", "json_schema": {"name": "reply", "schema": {"type": "object"}}}
+    del chosen["seed"]
+    assert full == plain | chosen | {"response_format": described}
+
+
+@pytest.mark.parametrize("path", ["", "/", "/v1/", "/v1/chat/completions"])
+def test_the_usual_ways_to_write_an_address_all_work(path):
+    with serving(completion("Hi")) as server:
+        complete(server.settings(url=server.url.removesuffix("/v1") + path))
+    assert server.paths == ["/v1/chat/completions"]
 
 
 def test_no_server_is_assumed():
@@ -59,12 +72,13 @@ def test_retries_end_in_an_error_with_a_remedy():
 @pytest.mark.parametrize(
     ("response", "message"),
     [
-        (completion("The answ", "length"), "cut off at 512 tokens"),
-        (completion("Hi", "content_filter"), "empty or filtered"),
-        (completion(None), "empty or filtered"),
-        (completion("Hi", prompt_tokens=4096), "do not fit"),
-        (Response({"error": {"message": "exceeds the context size"}}, 400), "context size.*reading.passages"),
-        (Response({"error": "no such model"}, 404), "chat.model"),
+        (completion("The answ", "length"), "cut off after 7 tokens"),
+        (completion("Hi", "content_filter"), "content filter"),
+        (completion(None, refusal="I cannot."), "withheld"),
+        (completion(None), "empty reply"),
+        (completion("", reasoning_content="Let me think {}"), "empty reply"),
+        (Response({"error": {"message": "exceeds the context size"}}, 400), "context size.*larger context"),
+        (Response({"error": "no such model"}, 404), "model's name"),
         (Response("<html>Welcome</html>"), "did not send a chat completion"),
         (Response({"choices": []}), "did not send a chat completion"),
     ],
@@ -75,24 +89,13 @@ def test_a_failed_call_is_an_error_and_is_not_repeated(response, message):
     assert len(server.requests) == 1
 
 
-def test_a_prompt_too_long_is_never_sent():
-    with (
-        serving(completion("Hi")) as server,
-        pytest.raises(ModelError, match="do not fit a context of 4,096"),
-    ):
-        complete(server.settings(), "word " * 5000)
+def test_a_prompt_that_cannot_fit_the_stated_context_is_never_sent():
+    with serving(completion("Hi")) as server, pytest.raises(PromptTooLong, match="context of 4,096"):
+        complete(server.settings(context_tokens=4096), "word " * 5000)
     assert not server.requests
 
 
-def test_a_prompt_that_the_server_cut_without_a_word_is_an_error():
-    with (
-        serving(completion("Hi", prompt_tokens=2048)) as server,
-        pytest.raises(ModelError, match="only 2,048"),
-    ):
-        complete(server.settings(context_tokens=32000), "word " * 5000)
-
-
-def test_a_silent_server_times_out():
+def test_a_silent_server_times_out_and_is_not_asked_again():
     over = threading.Event()
 
     def late(request):
@@ -101,8 +104,9 @@ def test_a_silent_server_times_out():
 
     with serving(late) as server:
         with pytest.raises(ModelError, match=r"chat\.timeout"):
-            complete(server.settings(timeout=0.1, retries=0))
+            complete(server.settings(timeout=0.3))
         over.set()
+    assert len(server.requests) <= 1
 
 
 def test_a_stopped_server_is_named():
@@ -116,7 +120,7 @@ def test_a_stopped_server_is_named():
 def test_the_key_goes_to_the_server_and_nowhere_else(monkeypatch, caplog):
     monkeypatch.setenv("RETICENT_CHAT_KEY", KEY)
     caplog.set_level(logging.DEBUG)
-    with serving(completion("Hi"), Response({"error": f"{KEY} is wrong"}, 401)) as server:
+    with serving(completion("Hi"), Response({"error": f"{KEY} is wrong"}, 401)) as server, reusing_replies():
         settings = server.settings(cache=True)
         complete(settings, "first")
         with pytest.raises(ModelError, match="RETICENT_CHAT_KEY") as raised:
@@ -140,6 +144,7 @@ def test_an_openai_account_is_not_sent_to_another_server(monkeypatch):
     [
         {"url": f"http://me:{KEY}@127.0.0.1/v1"},
         {"url": f"http://127.0.0.1/v1?key={KEY}"},
+        {"url": f"http://127.0.0.1/v1?api-version=1&key={KEY}"},
         {"url": "127.0.0.1:8080"},
         {"key_variable": KEY},
         {"api_key": KEY},
@@ -151,20 +156,39 @@ def test_a_key_in_the_settings_is_refused_and_not_repeated(chat):
     assert KEY not in str(raised.value)
 
 
-def test_replies_are_cached_by_prompt_and_seed_and_counted():
-    before = tokens_used()
-    with serving(completion("one"), completion("two")) as server:
+def test_a_live_question_always_goes_to_the_server():
+    with serving(completion("old weights"), completion("new weights")) as server:
+        with reusing_replies():
+            complete(server.settings(cache=True))
+        assert complete(server.settings(cache=True)) == "new weights"
+
+
+def test_reused_replies_are_cached_by_prompt_and_seed_and_counted():
+    with serving(completion("one"), completion("two")) as server, reusing_replies(), metered() as used:
         replies = [complete(server.settings(cache=True, seed=seed), "cached") for seed in (0, 0, 1)]
     assert replies == ["one", "one", "two"]
-    used = {name: count - before[name] for name, count in tokens_used().items()}
     assert used == {"calls": 2, "cached_calls": 1, "prompt": 200, "completion": 14}
 
 
 def test_a_malformed_reply_is_not_cached():
-    with serving(completion("many"), completion("12")) as server:
+    with serving(completion("many"), completion("12")) as server, reusing_replies():
         with pytest.raises(ValueError, match="many"):
             complete(server.settings(cache=True), "count", check=int)
         assert complete(server.settings(cache=True), "count", check=int) == "12"
+
+
+def test_the_tokens_of_a_reply_that_was_cut_off_are_counted():
+    with serving(completion("Th", "length")) as server, metered() as used, pytest.raises(ModelError):
+        complete(server.settings())
+    assert (used["calls"], used["prompt"]) == (1, 100)
+
+
+def test_meters_that_overlap_count_each_call_once():
+    with serving(completion("Hi")) as server, metered() as one:
+        with metered() as other:
+            complete(server.settings())
+        complete(server.settings())
+    assert one["calls"] + other["calls"] == 2
 
 
 def test_rewordings_are_distinct_and_take_the_languages_in_turn():
@@ -181,37 +205,3 @@ def test_rewordings_are_distinct_and_take_the_languages_in_turn():
 def test_the_published_recipe_loads_and_names_no_server():
     settings = Settings.load("historical-newspapers")
     assert (settings.expansion.rewordings, settings.retrieval.fusion, settings.chat.url) == (5, "ranks", None)
-
-
-def ask(server, **chat):
-    return load_language_model(server.settings(**chat)).complete(
-        [{"role": "user", "content": "Who? " * 900}], {}
-    )
-
-
-def test_a_parameter_that_a_model_rejects_is_left_out_from_then_on():
-    def reasoning(request):
-        rejected = next((name for name in ("max_tokens", "temperature") if name in request), None)
-        return (
-            Response({"error": f"Unsupported parameter: '{rejected}'"}, 400)
-            if rejected
-            else completion("Ann", prompt_tokens=900)
-        )
-
-    with serving(reasoning) as server:
-        assert ask(server, omit=["seed"]).text == ask(server, omit=["seed"]).text == "Ann"
-    assert len(server.requests) == 4 and set(server.requests[-1]) == {
-        "model",
-        "messages",
-        "max_completion_tokens",
-    }
-
-
-def test_a_prompt_cut_to_half_the_context_is_told_from_one_of_that_length():
-    with (
-        serving(completion("Ann", prompt_tokens=2050)) as server,
-        pytest.raises(ModelError, match="read only"),
-    ):
-        ask(server)
-    with serving(completion("Ann", prompt_tokens=2050), completion("Ann", prompt_tokens=2180)) as server:
-        assert ask(server).text == "Ann"

@@ -67,7 +67,7 @@ def test_each_thing_that_a_question_asks_for_is_answered_and_cited(room):
 
 def test_only_a_foreign_quote_is_translated_and_it_is_labelled(open_room):
     with serving(lambda request: completion("Der Turm ist von <Harrowgate>.")) as server:
-        room = open_room({"chat.url": server.settings().chat.url, "chat.model": "any"})
+        room = open_room({"chat.url": server.settings().chat.url, "chat.model": "any", "chat.gloss": True})
         page = room.page("/ask", q="Wer hat den neuen Leuchtturm auf Gannet Point entworfen?")
         assert texts(page, "//p[@class='notice']") == [
             "Unverified translation by a language model: Der Turm ist von <Harrowgate>."

@@ -6,7 +6,7 @@ import typer
 
 from reticent.cli import asking
 from reticent.cli.display import show_answer
-from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.options import ArchivePath, Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, say
 from reticent.core.answers import Answer
 from reticent.core.errors import UsageError
@@ -27,6 +27,8 @@ def ask(
     date_to: asking.DateTo = None,
     publication: asking.Publications = None,
     language: asking.Languages = None,
+    url: Url = None,
+    model: Model = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
@@ -38,7 +40,7 @@ def ask(
     asked = asking.given_questions(question, questions)
     filters = asking.given_filters(date_from, date_to, publication, language)
     failed = False
-    with Archive(archive, config) as opened:
+    with Archive(archive, chosen_settings(config, url, model)) as opened:
 
         def work(one: "Question") -> Answer:
             try:
@@ -46,7 +48,7 @@ def ask(
             except UsageError as error:
                 return Answer(one.question, "error", one.id, message=f"{one.place}: {error}".lstrip(": "))
 
-        for one, answer in asking.each(asked, work):
+        for one, answer in asking.each(asked, work, opened.settings.calls_at_once):
             failed |= answer.status == "error"
             if json:
                 emit(answer.to_json())

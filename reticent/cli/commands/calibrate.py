@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.asking import report_tokens
+from reticent.cli.options import ArchivePath, Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, say
 
 
@@ -21,15 +22,19 @@ def calibrate(
     clean: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The clean twins that evidence offsets count in.")
     ] = None,
+    url: Url = None,
+    model: Model = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
     """Store the most generous threshold whose risk can be certified."""
     from reticent.archive import Archive
     from reticent.eval.calibration import calibrating, wording
+    from reticent.models.usage import metered
 
-    with Archive(archive, config) as opened:
+    with Archive(archive, chosen_settings(config, url, model)) as opened, metered() as used:
         result = calibrating.calibrate(opened, questions, risk=risk, confidence=confidence, clean=clean)
+    report_tokens(used)
     if json:
         emit(result.to_json() | {"message": wording.describe(result)})
     else:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from reticent.cli.options import Config, Json, Reader, Retriever, Risk, System
+from reticent.cli.options import Config, Json, Model, Reader, Retriever, Risk, System, Url, chosen_settings
 from reticent.cli.output import emit, say
 from reticent.core.errors import ReticentError, UsageError
 
@@ -31,12 +31,14 @@ def curve(
     reader: Reader = None,
     retriever: Retriever = None,
     system: System = None,
+    url: Url = None,
+    model: Model = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
     """Plot yield against the error rate, and set simulated noise against real OCR."""
-    options: dict[str, Any] = dict(locals(), settings=config, ocr=ocr or ())
-    del options["config"], options["json"]
+    options: dict[str, Any] = dict(locals(), settings=chosen_settings(config, url, model), ocr=ocr or ())
+    del options["url"], options["model"], options["config"], options["json"]
     try:
         options["rates"] = [float(rate) for rate in rates.split(",") if rate.strip()]
     except ValueError as error:

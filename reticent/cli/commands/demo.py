@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reticent.cli.options import Config
+from reticent.cli.options import Config, Model, Url, chosen_settings
 from reticent.cli.output import say
 from reticent.core.errors import ReticentError
 
@@ -45,12 +45,12 @@ def demo(
         bool, typer.Option("--serve", help="Then open the reading room on its archive.")
     ] = False,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="With --serve.")] = 8000,
+    url: Url = None,
+    model: Model = None,
     config: Config = None,
 ) -> None:
     """See answers, refusals and an evaluation, on a small archive that ships with Reticent."""
-    from reticent.core.settings import Settings
-
-    settings = Settings.load(config or "default")
+    settings = chosen_settings(config, url, model)
     say(textwrap.fill(_INTRODUCTION, 100))
     from reticent.eval.demo import run_demo
 

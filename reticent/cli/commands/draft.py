@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.options import ArchivePath, Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, say
 from reticent.core.errors import ReticentError, UsageError
 
@@ -22,6 +22,8 @@ def draft(
     accepted: Annotated[
         bool, typer.Option("--accepted", help="Write only those that staff accepted.")
     ] = False,
+    url: Url = None,
+    model: Model = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
@@ -31,7 +33,7 @@ def draft(
 
     if out and out.suffix.lower() != ".jsonl":
         raise UsageError(f"The question file is JSON Lines. Name it {out.stem}.jsonl.")
-    with Archive(archive, config) as opened:
+    with Archive(archive, chosen_settings(config, url, model)) as opened:
         drafting = Drafting(opened)
         outcomes = drafting.write(count, seed) if count else {"drafted": 0}
         drafted = outcomes.pop("drafted")

@@ -8,7 +8,19 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from reticent.cli.options import Config, Json, Reader, Retriever, Risk, Scheduler, System
+from reticent.cli.asking import report_tokens
+from reticent.cli.options import (
+    Config,
+    Json,
+    Model,
+    Reader,
+    Retriever,
+    Risk,
+    Scheduler,
+    System,
+    Url,
+    chosen_settings,
+)
 from reticent.cli.output import emit, printable, say
 from reticent.core.errors import UsageError
 
@@ -54,7 +66,8 @@ def evaluate(
     retriever: Retriever = None,
     system: System = None,
     concurrency: Annotated[
-        int | None, Option(metavar="N", help="Questions put to your reader or system at a time.")
+        int | None,
+        Option(metavar="N", help="Questions put to a chat server, your reader or your system at a time."),
     ] = None,
     requests: Annotated[
         Path | None, Option(metavar="FILE", help="Only write what a reader would be asked.")
@@ -64,12 +77,14 @@ def evaluate(
     ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Only estimate the calls, tokens and time.")] = False,
     scheduler: Scheduler = None,
+    url: Url = None,
+    model: Model = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
     """Replay questions on OCR text and its clean twins, and name the cause of each failure."""
-    options: dict[str, Any] = dict(locals(), settings=config)
-    for name in ("config", "json", "out", "requests", "replies", "dry_run"):
+    options: dict[str, Any] = dict(locals(), settings=chosen_settings(config, url, model))
+    for name in ("url", "model", "config", "json", "out", "requests", "replies", "dry_run"):
         del options[name]
     from reticent.eval import evaluation, preview
 
@@ -110,6 +125,7 @@ def evaluate(
         for row in summary["corrected"].values():
             say(row["finding"])
         say(f"Report: {result.report}")
+    report_tokens(result.manifest["tokens"])
     doubts = summary["problems"]
     for warning in [*summary["warnings"], *doubts[:3]]:
         print(printable(warning), file=sys.stderr)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from reticent.cli.options import Config, Json
+from reticent.cli.options import Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, say
 
 
@@ -17,13 +17,15 @@ def fit(
     clean: Annotated[
         Path | None, Option(metavar="PATH", help="The twins that evidence offsets count in.")
     ] = None,
+    url: Url = None,
+    model: Model = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
     """Fit search and confidence to the models that --config names, and write a profile."""
     from reticent.eval.fitting import fit as fitting
 
-    result = fitting.fit(ocr, clean, questions, out, settings=config)
+    result = fitting.fit(ocr, clean, questions, out, settings=chosen_settings(config, url, model))
     if json:
         return emit(result | {"out": str(out)})
     say(f"Fitted {', '.join(result['steps'])} on {result['questions']:,} questions.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.options import ArchivePath, Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, say
 from reticent.core.answers import Answer
 from reticent.core.errors import UsageError
@@ -24,6 +24,8 @@ def label(
     ] = None,
     answer: Annotated[str | None, typer.Option(metavar="WORDS", help="With wrong: the true answer.")] = None,
     document: Annotated[str | None, typer.Option(metavar="ID", help="The true answer's document.")] = None,
+    url: Url = None,
+    model: Model = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
@@ -33,7 +35,7 @@ def label(
 
     if verdict is None and (answer or document):
         raise UsageError("--answer and --document go with a question's id and the verdict wrong. Add those.")
-    with Archive(archive, config) as opened:
+    with Archive(archive, chosen_settings(config, url, model)) as opened:
         labelling = Labelling(opened)
         if id and verdict:
             candidate = labelling.attempt(id).candidate

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.options import ArchivePath, Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, say
 
 
@@ -14,6 +14,8 @@ def labels(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the marks as a .jsonl file for calibrate.")
     ] = None,
+    url: Url = None,
+    model: Model = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
@@ -21,7 +23,7 @@ def labels(
     from reticent.archive import Archive
     from reticent.eval.labelling import Labelling
 
-    with Archive(archive, config) as opened:
+    with Archive(archive, chosen_settings(config, url, model)) as opened:
         labelling = Labelling(opened)
         if out:
             count = labelling.save(out)

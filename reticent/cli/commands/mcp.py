@@ -1,12 +1,12 @@
 """`reticent mcp`."""
 
-from reticent.cli.options import ArchivePath, Config
+from reticent.cli.options import ArchivePath, Config, Model, Url, chosen_settings
 
 
-def mcp(archive: ArchivePath, config: Config = None) -> None:
+def mcp(archive: ArchivePath, url: Url = None, model: Model = None, config: Config = None) -> None:
     """Let an assistant ask, find and read, by the Model Context Protocol on standard input and output."""
     from reticent.archive import Archive
     from reticent.server.assistants import serve_assistants
 
-    with Archive(archive, config) as opened:
+    with Archive(archive, chosen_settings(config, url, model)) as opened:
         serve_assistants(opened)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.options import ArchivePath, Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, say
 
 
@@ -16,6 +16,8 @@ def sample(
     ],
     size: Annotated[int, typer.Option(metavar="N", help="How many to draw.")] = 200,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed draws the same sample.")] = 0,
+    url: Url = None,
+    model: Model = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
@@ -23,7 +25,7 @@ def sample(
     from reticent.archive import Archive
     from reticent.eval.labelling import Labelling, questions_in
 
-    with Archive(archive, config) as opened:
+    with Archive(archive, chosen_settings(config, url, model)) as opened:
         labelling = Labelling(opened)
         added = labelling.draw(questions_in(questions), size, seed)
         waiting = len(labelling.waiting())

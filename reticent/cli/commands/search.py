@@ -7,7 +7,7 @@ import typer
 
 from reticent.cli import asking
 from reticent.cli.display import show_hits
-from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.options import ArchivePath, Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, printable, say
 from reticent.core.errors import ModelError, UsageError
 from reticent.core.evidence import MAX_HITS, Evidence
@@ -28,6 +28,8 @@ def search(
     date_to: asking.DateTo = None,
     publication: asking.Publications = None,
     language: asking.Languages = None,
+    url: Url = None,
+    model: Model = None,
     config: Config = None,
     json: Json = False,
 ) -> None:
@@ -37,7 +39,7 @@ def search(
     asked = asking.given_questions(question, questions)
     filters = asking.given_filters(date_from, date_to, publication, language)
     failed = False
-    with Archive(archive, config) as opened:
+    with Archive(archive, chosen_settings(config, url, model)) as opened:
 
         def work(one: "Question") -> Evidence | str:
             try:
@@ -45,7 +47,7 @@ def search(
             except (ModelError, UsageError) as error:
                 return f"{one.place}: {error}".lstrip(": ")
 
-        for one, found in asking.each(asked, work):
+        for one, found in asking.each(asked, work, opened.settings.calls_at_once):
             if isinstance(found, str):
                 failed = True
                 print(printable(f"Error: {found}"), file=sys.stderr)

@@ -4,18 +4,20 @@ from typing import Annotated
 
 import typer
 
-from reticent.cli.options import ArchivePath, Config
+from reticent.cli.options import ArchivePath, Config, Model, Url, chosen_settings
 
 
 def serve(
     archive: ArchivePath,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
+    url: Url = None,
+    model: Model = None,
     config: Config = None,
 ) -> None:
     """Open the reading room: web pages and a JSON API. RETICENT_STAFF_TOKEN turns on the staff pages."""
     from reticent.archive import Archive
     from reticent.server import app
 
-    with Archive(archive, config) as opened:
+    with Archive(archive, chosen_settings(config, url, model)) as opened:
         app.serve(opened, host, port)

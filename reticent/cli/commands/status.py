@@ -2,17 +2,19 @@
 
 from dataclasses import asdict
 
-from reticent.cli.options import ArchivePath, Config, Json
+from reticent.cli.options import ArchivePath, Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, say
 
 
-def status(archive: ArchivePath, config: Config = None, json: Json = False) -> None:
+def status(
+    archive: ArchivePath, url: Url = None, model: Model = None, config: Config = None, json: Json = False
+) -> None:
     """Show the archive's size, languages, OCR quality by year, withdrawals and calibration."""
     from reticent.archive import Archive
     from reticent.server.standing import calibration_standing
     from reticent.server.wording import wording
 
-    with Archive(archive, config) as opened:
+    with Archive(archive, chosen_settings(config, url, model)) as opened:
         statistics, withdrawn = opened.statistics(), opened.withdrawn()
         calibration, standing = opened.calibration, calibration_standing(opened)
         stored = opened.store.calibration(opened.pipeline_fingerprint if standing == "contradicted" else None)

@@ -76,6 +76,11 @@ class Settings(Section):
         """Whether the language model runs in this process, and not on a server."""
         return {"local": True, "chat": False}.get(self.reading.reader, not self.chat.url)
 
+    @property
+    def calls_at_once(self) -> int | None:
+        """How many questions of a batch go to a chat server at a time. None if no server reads them."""
+        return self.chat.concurrency if self.reading.reader == "chat" else None
+
     def fingerprint(self, *names: str) -> str:
         """A short hash of the named sections or dotted keys."""
         values = self.model_dump(mode="json")

@@ -17,14 +17,16 @@ class Chat(Section):
     key_variable: str = "RETICENT_CHAT_KEY"
     format: Literal["auto", Format] = "auto"
     gloss: bool = False
-    temperature: float = Field(0, ge=0, le=2)
-    seed: int = Field(0, ge=0, lt=2**31)
-    max_tokens: int = Field(512, ge=1)
+    temperature: float | None = Field(None, ge=0, le=2)
+    seed: int | None = Field(None, ge=0, lt=2**31)
+    max_tokens: int | None = Field(None, ge=1)
+    reasoning_effort: str | None = Field(None, pattern="^[a-z]+$")
     omit: tuple[Literal["temperature", "seed", "max_tokens", "strict"], ...] = ()
-    context_tokens: int = Field(4096, ge=16)
+    context_tokens: int | None = Field(None, ge=16)
     precision: Literal["auto", "fp32", "bf16"] = "auto"
-    timeout: float = Field(120, gt=0)
+    timeout: float = Field(300, gt=0)
     retries: int = Field(4, ge=0, le=20)
+    concurrency: int = Field(4, ge=1, le=256)
     cache: bool = True
 
     @property
@@ -34,7 +36,7 @@ class Chat(Section):
     @property
     def identity(self) -> dict[str, Any]:
         """The settings that can change a reply."""
-        return self.model_dump(exclude={"gloss", "key_variable", "timeout", "retries", "cache"})
+        return self.model_dump(exclude={"key_variable", "timeout", "retries", "concurrency", "cache"})
 
     # Checked here and not on the fields, whose errors would repeat a value that may hold a key.
     @model_validator(mode="after")
@@ -45,6 +47,9 @@ class Chat(Section):
             parts = urlsplit(self.url)
             if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
                 raise ValueError("url must be an address such as http://127.0.0.1:8080/v1")
-            if "@" in parts.netloc or parts.query:
-                raise ValueError(f"url must hold no password or query; put the key in ${self.key_variable}")
+            if "@" in parts.netloc or not re.fullmatch("(api-version=[a-z0-9-]{1,24})?", parts.query):
+                raise ValueError(
+                    "url must hold no password, and no query but Azure's api-version; "
+                    f"put the key in ${self.key_variable}"
+                )
         return self

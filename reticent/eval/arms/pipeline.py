@@ -21,6 +21,7 @@ from reticent.eval.arms.table import ARMS, Replay, Text
 from reticent.eval.arms.twins import Twins
 from reticent.eval.systems.system import System, code
 from reticent.generation.answering import Reading, refusal
+from reticent.models.language_model import reusing_replies
 
 _Result = TypeVar("_Result")
 _opening = threading.RLock()
@@ -84,7 +85,7 @@ class Pipeline:
             """Arms that show the same text share one reading, whatever a model's chance might do."""
             if name not in done:
                 try:
-                    done[name] = _within(self.timeout, step)
+                    done[name] = _within(self.timeout, reusing_replies()(step))
                 except ModelError as error:
                     done[name] = error
             if isinstance(done[name], ModelError):

@@ -125,7 +125,11 @@ def _scores(archive: Archive, labels: Labels, state: str, progress: Progress | N
         Task(key(json.dumps(q.to_json()), *labels.twin_texts(q)), ("judged",), q) for q in labels.questions
     ]
     run = key(archive.pipeline_fingerprint, state, "judged")
-    runner = Runner(Journal(archive.path / "calibrating.jsonl"), run, Plan())
+    runner = Runner(
+        Journal(archive.path / "calibrating.jsonl"),
+        run,
+        Plan(concurrency=archive.settings.calls_at_once or 1),
+    )
     errors, asked, total = [], count(), len(runner.pending(tasks))
 
     def judged(deployed: Pipeline, task: Task) -> dict[str, Record]:

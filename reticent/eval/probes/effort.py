@@ -37,7 +37,7 @@ def _other_settings(probing: Probing) -> dict[str, dict[str, Any]]:
     }
     temperature = chat.temperature or _TEMPERATURE
     for step in range(1, _SEEDS + 1):
-        seed = (chat.seed + step) % 2**31
+        seed = ((chat.seed or 0) + step) % 2**31
         others[f"seed {seed}, temperature {temperature:g}"] = {
             "chat.seed": seed,
             "chat.temperature": temperature,

@@ -37,7 +37,7 @@ def server():
 
 @pytest.fixture
 def archive(tmp_path, server):
-    with Archive(tmp_path / "archive", server.settings(retries=0), create=True) as archive:
+    with Archive(tmp_path / "archive", server.settings(retries=0, concurrency=1), create=True) as archive:
         archive.add(Document(ship, text, "en") for ship, text in TEXTS.items())
         yield archive
 

@@ -1,0 +1,54 @@
+"""Counts the calls to language models in this process, and their tokens."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+_lock = threading.Lock()
+_used = Counter(calls=0, cached_calls=0, prompt=0, completion=0)
+_unclaimed = _used.copy()
+_meters = 0
+
+
+def count(**amounts: int) -> None:
+    with _lock:
+        _used.update(amounts)
+        if _meters:
+            _unclaimed.update(amounts)
+
+
+def tokens_used() -> dict[str, int]:
+    """The calls that a model or the cache has answered so far, and the tokens of the former."""
+    with _lock:
+        return dict(_used)
+
+
+@contextmanager
+def metered() -> Iterator[dict[str, int]]:
+    """Gives a table that is filled on leaving with what was used meanwhile.
+
+    Where several threads meter at once, each call goes to the first that leaves, so the tables add up.
+    """
+    global _meters
+    claimed: dict[str, int] = {}
+    with _lock:
+        _meters += 1
+    try:
+        yield claimed
+    finally:
+        with _lock:
+            _meters -= 1
+            claimed.update(_unclaimed)
+            _unclaimed.subtract(claimed)
+
+
+def described(used: Mapping[str, int]) -> str | None:
+    """A sentence for people, or None if no model was asked."""
+    if not (used["calls"] or used["cached_calls"]):
+        return None
+    cached = f" Replies taken from the cache: {used['cached_calls']:,}." if used["cached_calls"] else ""
+    return (
+        f"Calls to the language model: {used['calls']:,}. "
+        f"Tokens: {used['prompt']:,} read, {used['completion']:,} written.{cached}"
+    )
