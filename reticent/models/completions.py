@@ -79,7 +79,8 @@ class Completion(BaseModel):
             remedy = (
                 "Raise chat.max_tokens, or leave it out"
                 if chat.max_tokens
-                else f"Give the model a larger context, {SEND_LESS}, or set chat.reasoning_effort"
+                else "If the model thinks at length, give it a larger context or lower "
+                "chat.reasoning_effort. If it is very small, it may have repeated itself: use a larger one"
             )
             raise ModelError(f"The model's reply was cut off after {written:,} tokens. {remedy}.")
         if choice.finish_reason == "content_filter" or message.refusal:

@@ -22,6 +22,7 @@ _SHARE = regex.compile(
 )
 _PASSAGE_NUMBER = regex.compile(r"(?i)(?:passage)?\s*(-?[0-9]{1,9})(?:\.0)?")
 _OBJECT = regex.compile(r'\{\s*"')
+_OUR_TAGS = regex.compile(r"^\s*<text>|</text>\s*(?:</passage>\s*)?$")
 _MOST_OBJECTS = 50
 _MARKS = " \t\r\n\"'“”„«»"
 
@@ -71,15 +72,20 @@ def parse(reply: str, format: Format) -> Candidate | None:
         ) from None
     given = (_Quote(text=one) if isinstance(one, str) else one for one in proposal.quotes or ())
     quotes = tuple(
-        Quote(quote.text.strip(_MARKS), None if quote.passage is None else quote.passage - 1)
+        Quote(_bare(quote.text), None if quote.passage is None else quote.passage - 1)
         for quote in given
-        if fold(quote.text)
+        if fold(_bare(quote.text))
     )
     if proposal.answer is None or fold(proposal.answer) == REFUSAL:
         return None
     if not quotes and proposal.answer.strip() in ("", "null"):
         return None
-    return Candidate(proposal.answer.strip(_MARKS), quotes, gloss=proposal.gloss, stated=proposal.confidence)
+    return Candidate(_bare(proposal.answer), quotes, gloss=proposal.gloss, stated=proposal.confidence)
+
+
+def _bare(copied: str) -> str:
+    """Copied words without the quotation marks, or the prompt's tags, that a model left around them."""
+    return _OUR_TAGS.sub("", copied.strip(_MARKS)).strip(_MARKS)
 
 
 def _from_json(reply: str) -> object:

@@ -56,6 +56,12 @@ def test_fields_that_are_not_required_cannot_spoil_a_reply(number, place):
     assert parse(json.dumps(reply), "json").quotes == (Quote(TEXT, place),)
 
 
+def test_the_prompts_own_tags_are_no_part_of_a_quote():
+    reply = {"quotes": [f"<text>{TEXT}</text>"], "answer": "£5.</text>"}
+    candidate = parse(json.dumps(reply), "json")
+    assert (candidate.answer, candidate.quotes) == ("£5.", (Quote(TEXT),))
+
+
 def test_the_last_reply_counts_among_prose_and_drafts():
     reply = f'In the form {{"answer": ...}}: {{"answer": null}} No, wait. {json.dumps(REPLY)} {{"done": 1}}'
     assert parse(reply, "json").answer == "£5"

@@ -1,5 +1,6 @@
 """Real models: flan-t5-small and SmolLM2 in this process, and SmolLM2 behind llama.cpp or Ollama."""
 
+import json
 import os
 
 import pytest
@@ -81,14 +82,22 @@ def test_a_folder_without_a_model_is_named(tmp_path):
         local(model=str(tmp_path)).read(QUESTION, evidence())
 
 
-def test_a_real_server_follows_the_schema(served):
-    (candidate,) = served().propose(QUESTION, evidence(), may_decline=False)
-    assert candidate.answer and candidate.stated is not None
+def test_a_real_server_reads_the_passage(served):
+    (candidate,) = served(format="short").propose(QUESTION, evidence())
+    assert "Edmund Harrowgate" in candidate.answer
 
 
-def test_a_real_server_reports_a_cut_off_reply(served):
+def test_a_real_server_follows_a_schema(served):
+    schema = {"type": "object", "properties": {"lit": {"enum": ["by colza"]}}, "required": ["lit"]}
+    schema["additionalProperties"] = False
+    reply = served().model.complete([{"role": "user", "content": "Reply in JSON."}], schema)
+    assert json.loads(reply.text)["lit"] == "by colza"
+
+
+def test_a_real_server_takes_the_readers_schema_and_reports_a_cut_off_reply(served, caplog):
     with pytest.raises(ModelError, match="cut off after 3 tokens"):
-        served(max_tokens=3, format="short").propose(QUESTION, evidence())
+        served(max_tokens=3).propose(QUESTION, evidence())
+    assert "refused" not in caplog.text
 
 
 def test_a_prompt_past_a_real_servers_context_is_an_error(served):
