@@ -17,15 +17,18 @@ from reticent.core.evidence import Evidence, Filters, Searched
 from reticent.core.mentions import Mentions
 from reticent.core.settings import Settings, given_settings
 from reticent.index.checking import CheckReport, check
-from reticent.index.erasing import unfinished
 from reticent.index.index import Index
 from reticent.index.intake import IngestReport, take_in
 from reticent.index.recipes import recipe_for
-from reticent.index.selection import Statistics
+from reticent.index.redacting import Part
+from reticent.index.removing import Embargoed, Redacted, Removing
+from reticent.index.selection import Statistics, checked
 from reticent.index.sync import IndexSync
+from reticent.index.taking_over import lacking, take_over
 from reticent.ingest.delivery import Sourced, or_failure, read_delivery
 from reticent.store.corrections import Correction
 from reticent.store.folder import Store
+from reticent.store.removals import Removal
 
 if TYPE_CHECKING:
     from reticent.generation.candidates import Reader
@@ -62,15 +65,24 @@ class Archive:
         self.store.close()
 
     def ingest(
-        self, paths: str | Path | Iterable[str | Path], *, scheduler: str | None = None, dry_run: bool = False
+        self,
+        paths: str | Path | Iterable[str | Path],
+        *,
+        scheduler: str | None = None,
+        dry_run: bool = False,
+        replace: bool = False,
     ) -> IngestReport:
         """Read files, folders and IIIF addresses. What cannot be read is in the report, and the rest loads.
 
-        A `dry_run` reports the same, and stores nothing.
+        A `dry_run` reports the same, and stores nothing. With `replace`, a file becomes the new version of
+        the document of its name, however little they are alike.
         """
         given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
         delivery = or_failure(read_delivery(given, self.settings.ingest), list(map(str, given)))
-        return take_in(self.store, delivery, None) if dry_run else self._sync.ingest(delivery, scheduler)
+        prefix = self.settings.ingest.id_prefix or ""
+        if dry_run:
+            return take_in(self.store, delivery, None, prefix, replace)
+        return self._sync.ingest(delivery, scheduler, prefix, replace)
 
     def add(self, documents: Iterable[Document], *, scheduler: str | None = None) -> IngestReport:
         """Like `ingest`, for documents already in memory."""
@@ -200,35 +212,73 @@ class Archive:
 
     def set_date(self, documents: str | Iterable[str], date: str | None) -> None:
         """Give documents a date that no later ingest changes. None gives them back their delivery's date."""
-        self.store.corrections.date([documents] if isinstance(documents, str) else documents, date)
+        self.store.set_date(_several(documents), date)
         self._sync.index(complete=True)
 
     def corrections(self, document: str | None = None) -> list[Correction]:
         """Oldest first."""
         return self.store.corrections.of(document)
 
-    def withdraw(self, document: str) -> None:
-        """Hide every version of a document until it is restored, whatever is ingested meanwhile."""
-        self.store.set_withdrawn(document, True)
+    def withdraw(self, document: str | Iterable[str], *, copies: bool = False) -> list[str]:
+        """Hide one or more documents until they are restored, and their words wherever an ingest brings them.
+
+        Returns the other documents that hold those words already. With `copies`, they are hidden there too.
+        """
+        return _distinct(Removing(self.store).remove("withdrawal", _several(document), copies).values())
 
     def restore(self, document: str) -> None:
         """Undo a withdrawal. For a deleted document, let the next ingest bring it back."""
-        if document in unfinished(self.store):
-            raise UsageError(f'The deletion of "{document}" was cut short. Delete it again first.')
-        if self.store.identities.is_erased(document):
-            self.store.identities.forget(document)
-        else:
-            self.store.set_withdrawn(document, False)
+        Removing(self.store).restore(document)
 
-    def delete(self, document: str) -> list[str]:
-        """Erase every version, correction, mark and index entry for good. No ingest brings it back unasked.
+    def delete(self, document: str | Iterable[str], *, copies: bool = False) -> list[str]:
+        """Erase one or more documents for good, and empty the cache. No ingest brings them back unasked.
 
-        Returns the ids of other documents that have had the same text, which stay.
+        Returns the other documents that hold those words already. With `copies`, they are erased there too.
         """
-        if not (self.store.versions.head(document) or self.store.identities.is_erased(document)):
-            raise UsageError(f'The archive has no document "{document}". Check the id.')
-        self._sync.erase([document])
-        return self.store.identities.copies_of(document)
+        return _distinct(Removing(self.store).remove("deletion", _several(document), copies).values())
+
+    def redact(
+        self,
+        document: str | Iterable[str],
+        words: str | None = None,
+        *,
+        story: str | None = None,
+        start: int | None = None,
+        end: int | None = None,
+        version: int | None = None,
+    ) -> list[Redacted]:
+        """Erase a part of each document from all its versions and scans, for good. Blanks take its place.
+
+        The part is `words` wherever they stand, or the story that holds the words `story`, or a span.
+        """
+        part = Part(words, story, start, end, version)
+        return Removing(self.store).redact(_several(document), part, self.settings)
+
+    def embargo(
+        self, publications: str | Iterable[str] = (), date_from: str | None = None, date_to: str | None = None
+    ) -> Embargoed:
+        """Withhold all documents of those publications and dates, also later ones, until this is lifted."""
+        if not (rule := checked(Filters(date_from, date_to, tuple(filter(None, _several(publications)))))):
+            raise UsageError("An embargo needs a publication, a first date or a last date. Give one of them.")
+        embargo = Removal("embargo", None, rule.publications, rule.date_from, rule.date_to)
+        return Removing(self.store).embargo(embargo)
+
+    def removals(self) -> list[Removal]:
+        """The withdrawals, deletions, redactions and embargoes in force, oldest first."""
+        return [one for one in self.store.removals.every() if not one.lifted]
+
+    def lift(self, removal: str) -> Removal:
+        """End the removal of that id. Words that it erased come back only with the next ingest."""
+        return Removing(self.store).lift(removal)
+
+    def take_over_removals(self, source: str | Path) -> list[Removal]:
+        """Repeat in this restored backup what was removed, or lifted, since. Returns those removals.
+
+        `source` is the folder of the archive that was backed up, or a copy of its `removals.jsonl`.
+        """
+        with Removing(self.store).session(erasing=True):
+            take_over(self.store, entries := lacking(self.store, Path(source)))
+        return [entry.removal for entry in entries]
 
     def withdrawn(self) -> list[str]:
         return self.store.withdrawn()
@@ -299,3 +349,11 @@ class Archive:
     def _paged(self, citation: Citation) -> Citation:
         document = self.store.document(citation.document, citation.version, boxes=False)
         return citation.paged(document) if document else citation
+
+
+def _several(given: str | Iterable[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(dict.fromkeys(given))
+
+
+def _distinct(lists: Iterable[list[str]]) -> list[str]:
+    return sorted({id for ids in lists for id in ids})

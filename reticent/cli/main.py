@@ -15,7 +15,10 @@ from reticent.cli.output import printable
 from reticent.core import progress
 from reticent.core.errors import ReticentError, UsageError
 
-_FOR_STAFF = "status correct revert corrections date withdraw restore delete draft sample label labels"
+_FOR_STAFF = (
+    "status correct revert corrections date withdraw restore delete redact embargo removals lift "
+    "draft sample label labels"
+)
 
 
 def _version(asked: bool) -> None:

@@ -14,6 +14,11 @@ class Span(NamedTuple):
     end: int
 
 
+Shares = tuple[float, float, float, float]
+"""A part of an image: its left, top, right and bottom, from 0 to 1."""
+WHOLE_IMAGE: Shares = 0, 0, 1, 1
+
+
 class Story(NamedTuple):
     """What a reader would call one item: an article, a paragraph of news, one case in a court report."""
 
@@ -53,6 +58,8 @@ class Page:
     image: str | None = None
     """An absolute path, or the address of a IIIF or other remote image."""
     service: ImageService | None = None
+    covered: tuple[Shares, ...] = ()
+    """Where removed words stand on the image, which must not be shown there. The archive fills this in."""
 
 
 class WordBox(NamedTuple):

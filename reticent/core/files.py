@@ -46,9 +46,9 @@ class Journal:
                 ) from error
         return records
 
-    def append(self, record: Mapping[str, Any]) -> None:
-        """The record is on disk when this returns."""
-        line = json.dumps(record).encode() + b"\n"
+    def append(self, *records: Mapping[str, Any]) -> None:
+        """The records are on disk when this returns."""
+        line = b"".join(json.dumps(record).encode() + b"\n" for record in records)
         if self._length is None:
             self._length = len(self._whole_lines())
         try:

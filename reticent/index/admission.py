@@ -1,21 +1,36 @@
-"""Decides what a delivered document is to the archive: new, a new version, or one that it knows already."""
+"""Gives each text of one ingest its id, and decides whether it is added, updated, unchanged or kept out."""
 
-import hashlib
 import json
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
-from typing import Any, Literal, NamedTuple
+from itertools import chain, count
+from typing import Literal, NamedTuple
 
 from reticent.core.errors import InputError
+from reticent.core.hashing import key
+from reticent.index.identity import Ground, Identity, Issued, Match, check_whole
+from reticent.store.blanking import blanked_text
 from reticent.store.database import Database
 from reticent.store.folder import Arrival, Store
-from reticent.store.records import Record, digest, fingerprint
+from reticent.store.origins import Origin
+from reticent.store.records import Record, fingerprint
+from reticent.store.screening import Finding, Screening
 from reticent.store.versions import Head
+from reticent.text.letters import count_letters
+from reticent.text.resemblance import Resemblance, overlap, resemblance, wording
 
 _log = logging.getLogger(__name__)
 _DESCRIBING = "date", "publication", "title"
+_ANOTHER_STORY = 60
+"""Letters. Fewer, added to a withdrawn text, are taken for a line that its first scan lacked."""
+_SCRATCH = """
+    CREATE TABLE seen (id TEXT PRIMARY KEY, wording, stem, suffix, name, digest, date, publication, place);
+    CREATE INDEX seen_by_wording ON seen (wording, stem);
+    CREATE TABLE waiting (ground, match, place, path, name, id, text, details, boxes, digest);
+    CREATE INDEX waiting_by_ground ON waiting (ground)
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,181 +38,238 @@ class Delivered:
     place: str
     path: str
     name: str
-    """If its id comes from its file's path, the id that it may take in place of that. Otherwise empty."""
+    """If its id comes from its file's path, an id that it may take in place of that. Otherwise empty."""
     record: Record
 
 
 class Verdict(NamedTuple):
-    id: str
-    outcome: Literal["added", "updated", "unchanged", "repeated", "deleted"]
-    arrival: Arrival = Arrival(None)
-    note: str = ""
+    outcome: Literal["added", "updated", "unchanged", "skipped"]
+    arrival: Arrival
+    notes: Sequence[str] = ()
 
 
 class Admission:
     """One ingest. What it has seen lies in a temporary database, so that memory does not grow with it."""
 
-    def __init__(self, store: Store) -> None:
-        self._store, self._seen = store, Database(None, "")
-        self._seen.run(
-            "CREATE TABLE seen (id TEXT PRIMARY KEY, text, digest, content, details, place, moved)"
-        )
-        self._seen.run("CREATE INDEX seen_by_content ON seen (content)")
-        self._seen.run("CREATE TABLE waiting (place, path, name, id, text, details, boxes, digest)")
-        self._renamed: tuple[str, str] = "", ""
-        """The issue that was last recognised under another id."""
+    def __init__(self, store: Store, prefix: str = "", replace: bool = False) -> None:
+        self._store, self._prefix, self._seen = store, prefix, Database(None, "")
+        for statement in _SCRATCH.split(";"):
+            self._seen.run(statement)
+        self._identity = Identity(store, self._is_taken, prefix, replace)
+        self._screening = Screening(store)
 
     def close(self) -> None:
         self._seen.close()
 
-    def judge(self, one: Delivered, *, last: bool = False) -> Verdict | None:
-        """None if it must wait for the rest of the delivery, in which its id's document may yet come."""
-        record, store = one.record, self._store
-        content, id = fingerprint(record.text), record.id
-        holders = store.identities.holders(content)
-        if one.name:
-            id = store.identities.meant_by(id)
-            if known := self._known(one, id, content, holders):
-                id = known
-            elif store.versions.head(id) and content and not last:
-                strings = map(os.fsencode, (one.place, one.path))
-                self._seen.run(
-                    "INSERT INTO waiting VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    *strings,
-                    one.name,
-                    *astuple(record),
-                )
-                return None
-            elif (first := self._first(id)) and store.versions.head(id) and first["moved"]:
-                id = self._free(one.name)
-        gone = next(
-            filter(store.identities.is_erased, [id, *([] if store.versions.head(id) else holders)]), None
+    def judge(self, one: Delivered, turn: Match | None = None) -> Verdict | None:
+        """None if it must wait, since the rest of the delivery may have a better claim to the same document.
+
+        `waiting` gives it back with its `turn`.
+        """
+        record, found = one.record, self._screening.find(one.record)
+        if not one.name:
+            return self._row(one, found)
+        origin = Origin.of(record.id, one.path)
+        match = turn if turn and not self._is_taken(turn.id) else self._match(record, origin, found)
+        words = wording(record.text)
+        if not (match and match.ground == Ground.SAME) and (twin := self._twin(record, origin, words)):
+            covers = self._screening.screened(record.under(twin), origin, found).arrival.covers
+            notes = [f'the same text as "{twin}"'] if twin != record.id else []
+            return Verdict("skipped", Arrival(twin, covers=covers), notes)
+        if match and match.ground > (turn.ground if turn else Ground.SAME):
+            row = match.ground, match.id, os.fsencode(one.place), os.fsencode(one.path), one.name
+            self._seen.run(
+                "INSERT INTO waiting VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row, *astuple(record)
+            )
+            return None
+        id = match.id if match else self._new_id(one, origin)
+        notes = self._remarks(record, id, words, match)
+        known = self._store.origins.of(id) if match and match.ground <= Ground.MOVED else None
+        elsewhere = bool(match and match.ground <= Ground.MOVED) and (
+            known.path != origin.path if known and known.path else id != record.id
         )
-        if gone:
-            return Verdict(
-                id, "deleted", note=f'"{gone}" was deleted. To let it in again, `reticent restore` it'
-            )
-        alias = (record.id, id) if one.name else None
-        record = record if id == record.id else _changed(record, id=id)
-        if self._repeats(one, record, content):
-            return Verdict(
-                id, "repeated", Arrival(None, alias), f'the same text as "{id}"' * (id != one.record.id)
-            )
-        if not (head := store.versions.head(id)):
-            hidden = next((one for one in map(store.versions.head, holders) if one and one.withdrawn), None)
-            if hidden:
-                _log.warning('"%s" has the text of the withdrawn "%s", and is withdrawn too.', id, hidden.id)
-            return Verdict(id, "added", Arrival(record, alias, bool(hidden)))
-        new = self._new_version(record, head, content if id != one.record.id and id in holders else None)
-        return Verdict(id, "updated" if new else "unchanged", Arrival(new, alias))
+        verdict = self._verdict(record.under(id), origin, found, notes, elsewhere)
+        # A copy of an earlier scan leaves the document to the file of its latest one.
+        if verdict.arrival.origin and not self._is_taken(id):
+            self._see(id, one, origin, words)
+        return verdict
 
-    def waiting(self) -> Iterator[Delivered]:
-        for number in range(1, self._seen.value("SELECT COUNT(*) FROM waiting") + 1):
-            ((place, path, name, *record),) = self._seen.rows("SELECT * FROM waiting WHERE rowid = ?", number)
-            yield Delivered(os.fsdecode(place), os.fsdecode(path), name, Record(*record))
+    def waiting(self) -> Iterator[tuple[Delivered, Match]]:
+        """Those with the best claims come first."""
+        sql = "SELECT rowid, * FROM waiting WHERE ground = ? AND rowid > ? ORDER BY rowid LIMIT 1"
+        for ground in Ground:
+            done = 0
+            while row := self._seen.row(sql, ground, done):
+                done, _, match, place, path, name, *record = row
+                one = Delivered(os.fsdecode(place), os.fsdecode(path), name, Record(*record))
+                yield one, Match(match, ground)
 
-    def _known(self, one: Delivered, id: str, content: bytes | None, holders: list[str]) -> str | None:
-        """The document that has this text already. A reprint, of another day or in the same file, is none."""
-        versions, (issue, _, part) = self._store.versions, id.rpartition(":")
-        if id in holders:
-            return id
-        if not content:
-            # A blank or short page goes with the rest of its issue.
-            head = (
-                versions.head(f"{self._renamed[1]}:{part}") if issue and issue == self._renamed[0] else None
-            )
-            return head.id if head and versions.text(head.id, head.source) == one.record.text else None
-        stored = ((head.id, versions.details(head)) for head in map(versions.head, holders) if head)
-        for other, details in (*stored, *self._twins(content)):
-            first = self._first(other)
-            if _agree(details, one.record.details) and not (
-                first and first["place"] == os.fsencode(one.place)
-            ):
-                self._renamed = issue, other.rpartition(":")[0]
-                return other
-        return None
+    def _match(self, record: Record, origin: Origin, found: Sequence[Finding]) -> Match | None:
+        parts = [one for one in found if not one.whole]
+        erased = [span for one in parts if one.removal.erases for span in one.spans]
+        texts = [record.text, *([blanked_text(record.text, erased)] if erased else [])]
+        outgrown = [
+            id
+            for one in parts
+            if count_letters(blanked_text(record.text, one.spans)) >= _ANOTHER_STORY
+            for id in self._store.removals.hidden_by(one.removal.id)
+        ]
+        return self._identity.match(record, origin, texts, outgrown)
 
-    def _twins(self, content: bytes) -> list[tuple[str, str]]:
-        rows = self._seen.rows("SELECT id, details FROM seen WHERE content = ? LIMIT 100", content)
-        return [(row[0], row[1]) for row in rows]
+    def _row(self, one: Delivered, found: Sequence[Finding]) -> Verdict:
+        """A text whose id is the user's own word."""
+        record, versions, notes = one.record, self._store.versions, []
+        words = bytes.fromhex(key(record.text))
+        if first := self._seen.row("SELECT * FROM seen WHERE id = ?", record.id):
+            earlier = os.fsdecode(first["place"])
+            if first["wording"] != (wording(record.text) if first["stem"] else words):
+                raise InputError(
+                    f'the id "{record.id}" already names another text, in {earlier}. That one was kept. '
+                    "Give each text its own id."
+                )
+            if first["digest"] != record.digest:
+                _log.warning(
+                    '%s repeats "%s" with other details. Those in %s were kept.',
+                    one.place,
+                    record.id,
+                    earlier,
+                )
+            return Verdict("skipped", Arrival(record.id))
+        self._see(record.id, one, None, words)
+        head, origin = versions.head(record.id), None
+        if head and (stored := versions.stored_text(head.id, head.source)) != record.text:
+            check_whole(record, stored)
+            if overlap(stored, record.text) < 0.9 and not resemblance(stored, record.text):
+                notes = [
+                    f'The text of "{head.id}" is wholly new. The old one stays as version {head.version}.'
+                ]
+                if self._is_withdrawn(head) and not any(one.whole for one in found):
+                    # The withdrawal is of the old words, and must not hide these.
+                    origin = Origin(record.id)
+                    others = (id for id in self._store.origins.named(head.id) if id != head.id)
+                    record = record.under(next(others, None) or self._spare_id(head.id))
+                    notes = [
+                        f'"{head.id}" is withdrawn, and this text is another. It is kept as "{record.id}".'
+                    ]
+        return self._verdict(record, origin, found, notes, False)
 
-    def _first(self, id: str) -> dict[str, Any] | None:
-        row = self._seen.row("SELECT * FROM seen WHERE id = ?", id)
-        return dict(row) if row else None
+    def _verdict(
+        self,
+        record: Record,
+        origin: Origin | None,
+        found: Sequence[Finding],
+        notes: list[str],
+        elsewhere: bool,
+    ) -> Verdict:
+        arrival, screened = self._screening.screened(record, origin, found)
+        if not arrival.record:
+            return Verdict("skipped", arrival, screened)
+        if not (head := self._store.versions.head(record.id)):
+            return Verdict("added", arrival, notes + screened)
+        if elsewhere and self._is_poorer(arrival.record, head):
+            return Verdict("unchanged", Arrival(head.id, covers=arrival.covers))
+        if new := self._new_version(arrival.record, head, elsewhere):
+            notes += [f'"{head.id}" has a new version, and stays withdrawn.'] * self._is_withdrawn(head)
+            return Verdict("updated", arrival._replace(record=new), notes + screened)
+        return Verdict("unchanged", Arrival(head.id, origin=origin, covers=arrival.covers))
 
-    def _free(self, name: str) -> str:
-        id, count = name, 1
-        while self._first(id) or self._store.versions.head(id) or self._store.identities.is_erased(id):
-            id = f"{name}-{(count := count + 1)}"
-        return id
+    def _is_poorer(self, record: Record, head: Head) -> bool:
+        """Whether another copy of a document is of an earlier scan, or lacks its word boxes or details."""
+        versions = self._store.versions
+        old, new = json.loads(versions.details(head)), json.loads(record.details)
+        return (
+            (versions.has_boxes(head) and not record.boxes)
+            or any(old[name] and not new[name] for name in _DESCRIBING)
+            or wording(record.text) != wording(versions.stored_text(head.id, head.source))
+        )
 
-    def _repeats(self, one: Delivered, record: Record, content: bytes | None) -> bool:
-        text, moved = hashlib.sha256(record.text.encode()).digest()[:16], record.id != one.record.id
-        if not (first := self._first(record.id)):
-            # A document that was recognised under another name leaves its own to some other text.
-            row = text, record.digest, content, record.details, os.fsencode(one.place), moved
-            self._seen.run("INSERT INTO seen VALUES (?, ?, ?, ?, ?, ?, ?)", record.id, *row)
-            return False
-        earlier = os.fsdecode(first["place"])
-        if not moved and first["text"] != text and not (one.name and first["moved"]):
-            raise InputError(
-                f'the id "{record.id}" already names another text, in {earlier}. That one was kept. '
-                "Give each text its own id."
-            )
-        if not moved and first["digest"] != record.digest:
-            _log.warning(
-                '%s repeats "%s" with other details. Those in %s were kept.', one.place, record.id, earlier
-            )
-        return True
-
-    def _new_version(self, record: Record, head: Head, recognised: bytes | None) -> Record | None:
-        """None if the archive has all that it holds. `recognised` is its fingerprint, if its path is new."""
+    def _new_version(self, record: Record, head: Head, elsewhere: bool) -> Record | None:
+        """None if the archive has all that the record holds."""
         versions = self._store.versions
         if versions.digest(head.id, head.source) == record.digest:
             return None
-        source, (old, new) = (
-            versions.text(head.id, head.source),
-            map(json.loads, (versions.details(head), record.details)),
-        )
-        _check_whole(record, source)
+        old, new = json.loads(versions.details(head)), json.loads(record.details)
+        stored, shown = versions.stored_text(head.id, head.source), versions.text(head.id, head.source)
         exported = not record.boxes and (
             versions.is_corrected_text(head, record.text)
-            or (record.text == source and old["pages"] and "pages" in new["extra"])
+            or (record.text == shown and old["pages"] and "pages" in new["extra"])
+            or stored != shown != record.text == versions.text(head.id, head.version)
+            or stored != shown == record.text
         )
         if exported:
             # The archive's own export is no new scan: it lacks the layout, and holds the corrections.
             stated = {name: new[name] for name in ("language", *_DESCRIBING)}
-            if stated == {name: old[name] for name in stated}:
+            public = versions.document(head.id, head.source, boxes=False)
+            if all(value in (old[name], getattr(public, name)) for name, value in stated.items()):
                 return None
-            return Record.of(replace(versions.document(head.id, head.source), **stated))
-        if recognised:
-            poorer = (versions.has_boxes(head) and not record.boxes) or any(
-                old[n] and not new[n] for n in _DESCRIBING
-            )
-            same = old | {"extra": None} == new | {"extra": None} and record.text == source
-            if poorer or same or recognised != fingerprint(source):
-                return None
+            return Record.of(replace(versions.stored(head.id, head.source), **stated))
+        if elsewhere and old | {"extra": None} == new | {"extra": None} and record.text == stored:
+            return None
         return record
 
+    def _twin(self, record: Record, origin: Origin, words: bytes) -> str | None:
+        """The same page, if this ingest has brought it already: by the same name, or in another format."""
+        stem, suffix = _stem_and_suffix(origin)
+        sql = """SELECT id, date, publication FROM seen WHERE wording = ? AND stem = ?
+            AND (name = ? OR suffix != ?)"""
+        issued, rows = Issued.of(record.details), self._seen.rows(sql, words, stem, record.id, suffix)
+        return next((id for id, *theirs in rows if issued.agrees(Issued(*theirs))), None)
 
-def _check_whole(record: Record, stored: str) -> None:
-    text, remedy = record.text, "The stored text was kept. Copy the file again, or withdraw the document."
-    if stored.strip() and not text.strip():
-        raise InputError(f'"{record.id}" would be emptied. {remedy}')
-    if (
-        stored.startswith(text)
-        and stored[len(text) - 1 : len(text) + 1].isalpha()
-        and len(stored) > len(text) + 3
-    ):
-        raise InputError(f'"{record.id}" breaks off within a word, where the stored text goes on. {remedy}')
+    def _remarks(self, record: Record, id: str, words: bytes, match: Match | None) -> list[str]:
+        if match:
+            head = self._store.versions.head(id) if match.ground == Ground.EDITED else None
+            stored = head and self._store.versions.stored_text(id, head.source)
+            if head and stored and resemblance(stored, record.text) != Resemblance.REREAD:
+                return [
+                    f'"{id}" has other words or figures now. The old text stays as version {head.version}.'
+                ]
+            return []
+        notes = [f'"{record.id}" names another text, so this one is added as "{id}".'] * (id != record.id)
+        sql = "SELECT id FROM seen WHERE wording = ? AND date IS ? LIMIT 1"
+        if (other := self._seen.value(sql, words, Issued.of(record.details).date)) and fingerprint(
+            record.text
+        ):
+            notes.append(f'"{id}" has the same text as "{other}". Both are kept.')
+        return notes
+
+    def _new_id(self, one: Delivered, origin: Origin) -> str:
+        """Its own if that is free. Else with its folder's name or its suffix, whichever tells it apart."""
+        id, path = one.record.id, origin.path
+        if self._is_free(id):
+            return id
+        inner, holder = id.removeprefix(self._prefix), self._store.origins.of(id)
+        folders = [folder.name for folder in (path.parents if path else ())][inner.count("/") :]
+        beside = bool(holder and holder.path and path and holder.path.parent == path.parent)
+        if beside or not (folders and folders[0] and folders[0].isprintable()):
+            suffixed = bool(holder and holder.path and path and holder.path.suffix != path.suffix)
+            return self._spare_id(one.name if suffixed else id)
+        return self._spare_id(f"{self._prefix}{folders[0]}/{inner}")
+
+    def _spare_id(self, wanted: str) -> str:
+        few = (f"{wanted}-{number}" for number in range(2, 20))
+        # Counting on would take ever longer where thousands of texts come under one name.
+        many = (f"{wanted}-{number}" for number in count(20 + self._store.change))
+        return next(filter(self._is_free, chain([wanted], few, many)))
+
+    def _is_free(self, id: str) -> bool:
+        store = self._store
+        return not (self._is_taken(id) or store.versions.head(id) or store.removals.of(id, "deletion"))
+
+    def _is_taken(self, id: str) -> bool:
+        return bool(self._seen.row("SELECT 1 FROM seen WHERE id = ?", id))
+
+    def _is_withdrawn(self, head: Head) -> bool:
+        return head.withdrawn and any(one.kind != "embargo" for one in self._store.removals.hiding(head.id))
+
+    def _see(self, id: str, one: Delivered, origin: Origin | None, words: bytes) -> None:
+        record = one.record
+        self._seen.run(
+            "INSERT INTO seen VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *(id, words, *(_stem_and_suffix(origin) if origin else ("", "")), record.id, record.digest),
+            *(*Issued.of(record.details), os.fsencode(one.place)),
+        )
 
 
-def _agree(details: str, other: str) -> bool:
-    ours, theirs = json.loads(details), json.loads(other)
-    dates = sorted((ours["date"] or "", theirs["date"] or ""), key=len)
-    names = {side["publication"].casefold() for side in (ours, theirs) if side["publication"]}
-    return dates[1].startswith(dates[0]) and len(names) < 2
-
-
-def _changed(record: Record, id: str) -> Record:
-    return replace(record, id=id, digest=digest(id, record.text, record.details, record.boxes))
+def _stem_and_suffix(origin: Origin) -> tuple[str, bytes]:
+    suffix = origin.path.suffix if origin.path else ""
+    return origin.part.replace(suffix, "", 1), os.fsencode(suffix)

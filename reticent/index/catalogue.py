@@ -14,6 +14,7 @@ from reticent.core.documents import Passage, Span, Story
 from reticent.core.errors import ArchiveError
 from reticent.index.sections import Section
 from reticent.store.database import IN_LIST, Database, listed
+from reticent.text.letters import BLANK
 from reticent.text.quality import quality
 from reticent.text.views import fold, modernised
 
@@ -230,31 +231,38 @@ class Catalogue:
         """As it was first written. Letter case and Unicode's forms make no other publication."""
         return self.database.value("SELECT name FROM publications WHERE key = ?", _name_key(name)) or name
 
-    def erase(self, documents: Sequence[str]) -> list[range]:
-        """Blank all that is held of them, and return their passages' ids. Nothing is published any more."""
-        run, theirs = self.database.run, f"document {IN_LIST}"
-        mark = self.mark("written")
-        self.write(mark.change, mark.token, documents, (), {})
+    def erase(self, documents: Sequence[str], followed: Sequence[str]) -> list[range]:
+        """Blank all that is held of those documents, and return the ids of the blanked passages.
+
+        The index has `followed` some of them since their words were erased, and their live entries stay.
+        The live entries of the others die when it follows them, which it must before it is searched.
+        """
+        run, values = self.database.run, (listed(documents), listed(followed))
+        theirs = f"document {IN_LIST} AND (died IS NOT NULL OR document NOT {IN_LIST})"
         with self.database.transaction():
-            rows = self.database.rows(f"SELECT first, count FROM entries WHERE {theirs}", listed(documents))
+            rows = self.database.rows(f"SELECT first, count, died FROM entries WHERE {theirs}", *values)
+            words: Counter[str] = Counter()
+            for first, count, died in rows:
+                words.subtract(_words(self._folded(first, count)) if died is None else ())
+            self._count(words, self.mark("written").words)
             blank = "UPDATE passages SET text = '', folded = '' WHERE id >= ?1 AND id < ?1 + ?2"
-            self.database.run_many(blank, map(tuple, rows))
-            unset = (
-                "title = NULL, publication = NULL, date = NULL, following = '', digest = NULL, failure = NULL"
+            self.database.run_many(blank, (row[:2] for row in rows))
+            run(
+                f"UPDATE stories SET headline = NULL WHERE entry IN (SELECT id FROM entries WHERE {theirs})",
+                *values,
             )
-            entries = f"SELECT id FROM entries WHERE {theirs}"
-            run(f"UPDATE stories SET headline = NULL WHERE entry IN ({entries})", listed(documents))
-            run(f"UPDATE entries SET {unset} WHERE {theirs}", listed(documents))
+            details = "title", "publication", "date", "first_day", "last_day", "language", "digest", "failure"
+            unset = ", ".join(f"{name} = NULL" for name in details)
+            run(f"UPDATE entries SET {unset}, following = '' WHERE {theirs}", *values)
             run("DELETE FROM publications WHERE NOT EXISTS (SELECT 1 FROM entries WHERE publication = name)")
-            run("DELETE FROM words WHERE count <= 0")
-            run("CREATE TEMP TABLE staying AS SELECT word FROM spellings JOIN words USING (word) ORDER BY id")
-            run("DELETE FROM spellings")
-            run("INSERT INTO spellings SELECT rowid - 1, word FROM staying")
-            run("DROP TABLE staying")
-            words = self.database.value("SELECT COUNT(*) FROM words")
-            self.set_mark("written", self.mark("written")._replace(words=words))
-            self.set_mark("published", Mark())
-        return [range(first, first + count) for first, count in rows if count]
+            # A word that no document holds any more keeps its id, so that open indexes stay true.
+            gone = f"SELECT word FROM words WHERE count <= 0 AND word NOT LIKE '{BLANK}%'"
+            blanks = self.database.rows(
+                f"UPDATE spellings SET word = '{BLANK}' || id WHERE word IN ({gone}) RETURNING word"
+            )
+            run(f"DELETE FROM words WHERE word IN ({gone})")
+            self.database.run_many("INSERT INTO words VALUES (?, 0)", map(tuple, blanks))
+        return [range(first, first + count) for first, count, _ in rows if count]
 
     def passages(self, ids: Iterable[int]) -> list[Passage]:
         wanted = list(map(int, ids))

@@ -14,6 +14,9 @@ from reticent.index.index import Index
 from reticent.index.indexer import Indexer, discard, index_lock
 from reticent.index.publishing import LEXICAL
 from reticent.index.recipes import recipe_for
+from reticent.index.recovering import bring_back, mark_examined, overwritten
+from reticent.index.taking_over import behind_its_ledger, take_over
+from reticent.store import ledger
 from reticent.store.folder import Store
 from reticent.store.versions import Head
 
@@ -43,6 +46,8 @@ def check(store: Store, settings: Settings, *, repair: bool) -> CheckReport:
             mend()
         if repair:
             store.note("ingesting", "")
+            mark_examined(store)
+            ledger.write_ledger(store.folder, store.removals)
         failures = [unindexed(*failure) for failure in Indexer(store, settings).catalogue.failures().items()]
         return CheckReport((*problems, *failures), not failures)
 
@@ -70,8 +75,23 @@ def _faults(store: Store, settings: Settings) -> Iterator[_Fault]:
             (indexer := Indexer(store, settings)).index_words()
             indexer.embed()
 
+    def repeat_removals() -> None:
+        take_over(store, entries)
+        erase(store)
+
     if ids := unfinished(store):
-        yield f'The deletion of "{ids[0]}" was cut short.', partial(erase, store, ())
+        yield f'Erasing "{ids[0]}" from the disk was cut short.', partial(erase, store)
+    if entries := behind_its_ledger(store):
+        yield (
+            f"The store is older than {ledger.FILE}, and lacks {len(entries):,} of its removals.",
+            repeat_removals,
+        )
+    for lost in overwritten(store):
+        yield (
+            f'An earlier release replaced version {lost.version} of "{lost.document}" with another text. '
+            f'A repair brings it back as "{lost.spare}".',
+            partial(bring_back, store, lost),
+        )
     for head, words in store.corrections.damaged():
         yield (
             f'Version {head.version} of "{head.id}" has words that neither its scan nor staff wrote, such as '
@@ -88,7 +108,7 @@ def _faults(store: Store, settings: Settings) -> Iterator[_Fault]:
         if not lexical.is_sound(folder / name):
             yield f"The lexical index of {name} is damaged or missing.", indexer.rebuild_lexical
     behind = indexer.catalogue.mark("published").change < store.change
-    # Withdrawing and restoring leave the index to whoever next needs it, so that is no fault.
+    # Removals leave the index to whoever next needs it, so that is no fault.
     routine = behind and store.change == store.last_withdrawal and not store.fact("ingesting")
     if routine:
         indexer.index_words()

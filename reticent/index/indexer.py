@@ -7,7 +7,7 @@ import shutil
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from itertools import accumulate, groupby
 from pathlib import Path
@@ -33,11 +33,16 @@ _CHARACTERS_A_TASK = 200_000
 _PASSAGES_A_TASK = 256
 _DEAD_SHARE = 0.05
 _IDLE_SECONDS = 0.1
+_turns: dict[Path, threading.Lock] = {}
 
 
-def index_lock(folder: Path) -> AbstractContextManager[None]:
+@contextmanager
+def index_lock(folder: Path) -> Iterator[None]:
+    """Threads take turns in silence, so that only a wait for another process is announced."""
     folder.parent.mkdir(exist_ok=True)
-    return locked(folder.with_suffix(".lock"), "other work on the index")
+    path = folder.with_suffix(".lock")
+    with _turns.setdefault(path.resolve(), threading.Lock()), locked(path, "other work on the index"):
+        yield
 
 
 def discard(folder: Path) -> None:
@@ -74,6 +79,7 @@ class Indexer:
         """Make what the store holds now searchable by words."""
         goal = self._store.change
         while (start := self.catalogue.mark("written").change) < goal:
+            removed = self._store.last_withdrawal
             change, ids, fresh, kept = self._batch(start, goal)
             analyses: list[list[Analysis] | str] = []
             for analysed in spread(partial(analyse, self._settings), _tasks(fresh), scheduler, threads=2):
@@ -84,7 +90,8 @@ class Indexer:
                 analyses += analysed
             with index_lock(self.folder):
                 publish(self.folder, self.catalogue)
-                if self.catalogue.mark("written").change == start:
+                # Words that were erased meanwhile must not be written.
+                if (self.catalogue.mark("written").change, self._store.last_withdrawal) == (start, removed):
                     new = zip(fresh, analyses, strict=True)
                     self.catalogue.write(change, self._store.token(change), ids, new, kept)
                     publish(self.folder, self.catalogue)

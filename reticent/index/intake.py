@@ -1,15 +1,17 @@
 """Takes a stream of documents into the store in batches, and accounts for everything it was given."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from reticent.core.documents import Document
 from reticent.core.errors import InputError
 from reticent.core.languages import language_codes
 from reticent.index.admission import Admission, Delivered
+from reticent.index.identity import Match
 from reticent.index.indexer import BATCH_CHARACTERS, BATCH_DOCUMENTS
 from reticent.ingest.delivery import FileOutcome, Sourced
 from reticent.store.folder import Arrival, Store
@@ -31,6 +33,8 @@ class IngestReport:
     """A file with bad rows has an outcome `failed` for each, beside its own."""
     planned: tuple[tuple[str, str], ...] = ()
     """After a dry run: each id that would be `added` or `updated`, with that word."""
+    notes: tuple[tuple[str, str], ...] = ()
+    """Files, each with something that staff should know of a document that it gave."""
 
     @property
     def failed(self) -> tuple[FileOutcome, ...]:
@@ -45,21 +49,27 @@ class IngestReport:
             status: [{"path": str(file.path), "reason": file.reason} for file in self.with_status(status)]
             for status in ("failed", "skipped", "part")
         }
+        explained["notes"] = [{"path": path, "note": note} for path, note in self.notes]
         if self.planned:
             explained["planned"] = [{"id": id, "change": change} for id, change in self.planned]
         return counts | explained | {"read": [str(file.path) for file in self.with_status("read")]}
 
 
 def take_in(
-    store: Store, delivery: Iterable[Sourced | FileOutcome], stored: Callable[[int], None] | None
+    store: Store,
+    delivery: Iterable[Sourced | FileOutcome],
+    stored: Callable[[int], None] | None,
+    prefix: str = "",
+    replace: bool = False,
 ) -> IngestReport:
     """`stored` is called once a batch is on disk, with the number of its unchanged documents.
 
-    Without it, this is a dry run, and nothing is stored.
+    Without it, this is a dry run, and nothing is stored. `prefix` and `replace` are those of `Identity`.
     """
     counts: Counter[str] = Counter()
     files: list[FileOutcome] = []
     planned: list[tuple[str, str]] = []
+    notes: list[tuple[str, str]] = []
     batch: list[Arrival] = []
     size, budget = 0, _FIRST_BATCH
 
@@ -71,37 +81,40 @@ def take_in(
             stored(unchanged)
         batch.clear()
 
-    def delivered() -> Iterator[tuple[Delivered, bool]]:
+    def delivered() -> Iterator[tuple[Delivered, Match | None]]:
         for item in delivery:
             if isinstance(item, FileOutcome):
                 files.append(item)
                 continue
             try:
-                yield Delivered(item.place, item.path, item.name, _record(item.document)), False
+                yield Delivered(item.place, item.path, item.name, _record(item.document)), None
             except InputError as error:
                 files.append(FileOutcome(item.path, "failed", f"{item.place}: {error}"))
-        yield from ((one, True) for one in admission.waiting())
+        yield from admission.waiting()
 
-    with closing(Admission(store)) as admission:
-        for one, last in delivered():
+    with closing(Admission(store, prefix, replace)) as admission:
+        for one, turn in delivered():
             try:
-                if not (verdict := admission.judge(one, last=last)):
+                if not (verdict := admission.judge(one, turn)):
                     continue
             except InputError as error:
                 files.append(FileOutcome(one.path, "failed", f"{one.place}: {error}"))
                 continue
             counts[verdict.outcome] += 1
-            if verdict.note:
-                files.append(FileOutcome(one.path, "skipped", verdict.note))
+            if verdict.outcome == "skipped":
+                files += [FileOutcome(one.path, "skipped", note) for note in verdict.notes]
+            else:
+                notes += [(one.path, note) for note in verdict.notes]
             if not stored and verdict.arrival.record:
-                planned.append((verdict.id, verdict.outcome))
+                planned.append((verdict.arrival.id, verdict.outcome))
             batch.append(verdict.arrival)
             size += len(one.record.text)
             if size >= budget or len(batch) >= BATCH_DOCUMENTS:
                 flush()
                 size, budget = 0, min(2 * budget, BATCH_CHARACTERS)
     flush()
-    return IngestReport(counts["added"], counts["updated"], counts["unchanged"], tuple(files), tuple(planned))
+    added, updated, unchanged = (counts[outcome] for outcome in ("added", "updated", "unchanged"))
+    return IngestReport(added, updated, unchanged, tuple(files), tuple(planned), tuple(notes))
 
 
 def _record(document: Document) -> Record:
@@ -109,5 +122,7 @@ def _record(document: Document) -> Record:
     if isinstance(document.language, str | None) and isinstance(document.text, str):
         stated = language_codes(document.language)
         found = stated[0] if len(stated) == 1 else detect(document.text)
-        document = replace(document, language=found if found in stated or not stated else stated[0])
+        document = dataclasses.replace(
+            document, language=found if found in stated or not stated else stated[0]
+        )
     return Record.of(document)

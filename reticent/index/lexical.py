@@ -86,6 +86,19 @@ def write(
             writer.wait_merging_threads()
 
 
+def move(source: Path, folder: Path) -> None:
+    """Put one index in the place of another. Whoever opens the folder meanwhile finds one of them whole."""
+    folder.mkdir(exist_ok=True)
+    new = sorted(source.iterdir(), key=lambda path: path.name == "meta.json")
+    old = {path.name for path in folder.iterdir()} - {path.name for path in new}
+    for path in new:
+        if path.suffix != ".lock":
+            path.replace(folder / path.name)
+    for name in old:
+        if not name.endswith(".lock"):
+            (folder / name).unlink()
+
+
 def exists(folder: Path) -> bool:
     return (folder / "meta.json").exists()
 
@@ -252,5 +265,5 @@ def explained(folder: Path) -> Iterator[None]:
         yield
     except ValueError as error:
         if any(cause in str(error) for cause in ("No space", "too large", "quota", "was killed")):
-            raise ArchiveError(disk_trouble(folder, error)) from error
+            raise disk_trouble(folder, error) from error
         raise ArchiveError(f"{folder} cannot be used ({error}). {REMEDY}") from error

@@ -1,7 +1,8 @@
 """Gives the lexical indexes what the catalogue has and they lack."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from functools import lru_cache
 from pathlib import Path
 
@@ -23,6 +24,46 @@ def publish(folder: Path, catalogue: Catalogue, *, afresh: bool = False) -> None
     afresh = afresh or published.change == 0 < new.change
     afresh = afresh or (new.dead > 0 and new.passages - new.dead <= _SMALL)
     old, new = (Mark(), new._replace(dead=0)) if afresh else (published, new)
+    _write(folder, catalogue, old, new, afresh)
+    # Releases before stories kept an index of whole documents, whose words a deletion would not reach.
+    shutil.rmtree(folder / "documents", ignore_errors=True)
+    if new != published:
+        with catalogue.database.transaction():
+            catalogue.set_mark("written", new)
+            catalogue.set_mark("published", new)
+
+
+def rebuild_aside(
+    folder: Path, catalogue: Catalogue, lock: Callable[[], AbstractContextManager[None]]
+) -> None:
+    """Build the lexical indexes anew beside the old ones, which are searched until these take their place."""
+    aside, built = folder / "rebuilding", catalogue.mark("published")
+    shutil.rmtree(aside, ignore_errors=True)
+    aside.mkdir()
+    try:
+        _write(aside, catalogue, Mark(), built, True)
+        with lock():
+            publish(folder, catalogue)
+            now = catalogue.mark("published")._replace(dead=0)
+            _write(aside, catalogue, built, now, False)
+            for name in LEXICAL:
+                lexical.move(aside / name, folder / name)
+            with catalogue.database.transaction():
+                catalogue.set_mark("written", now)
+                catalogue.set_mark("published", now)
+    finally:
+        shutil.rmtree(aside, ignore_errors=True)
+
+
+def compact_vocabulary(folder: Path, catalogue: Catalogue) -> None:
+    """A fuzzy look-up walks each segment's words anew. Needs the index's lock."""
+    if lexical.is_fragmented(folder / "vocabulary"):
+        publish(folder, catalogue)
+        rows = _spellings(catalogue, Mark(), catalogue.mark("published"))
+        lexical.write(folder / "vocabulary", rows, [], afresh=True)
+
+
+def _write(folder: Path, catalogue: Catalogue, old: Mark, new: Mark, afresh: bool) -> None:
     deaths = [] if afresh else catalogue.deaths(old.change, new.change)
     dead_passages = [id for _, first, count in deaths for id in range(first, first + count)]
     for name, rows, deleted in (
@@ -32,20 +73,6 @@ def publish(folder: Path, catalogue: Catalogue, *, afresh: bool = False) -> None
         ("vocabulary", _spellings(catalogue, old, new), []),
     ):
         lexical.write(folder / name, rows, deleted, afresh=afresh, positions=name == "positions")
-    # Releases before stories kept an index of whole documents, whose words a deletion would not reach.
-    shutil.rmtree(folder / "documents", ignore_errors=True)
-    if new != published:
-        with catalogue.database.transaction():
-            catalogue.set_mark("written", new)
-            catalogue.set_mark("published", new)
-
-
-def compact_vocabulary(folder: Path, catalogue: Catalogue) -> None:
-    """A fuzzy look-up walks each segment's words anew. Needs the index's lock."""
-    if lexical.is_fragmented(folder / "vocabulary"):
-        publish(folder, catalogue)
-        rows = _spellings(catalogue, Mark(), catalogue.mark("published"))
-        lexical.write(folder / "vocabulary", rows, [], afresh=True)
 
 
 def _spellings(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,7 +13,6 @@ from reticent.core.progress import progress
 from reticent.core.settings import Settings
 from reticent.index.catalogue import FILE, REMEDY
 from reticent.index.checking import unindexed
-from reticent.index.erasing import erase
 from reticent.index.index import Index
 from reticent.index.indexer import Indexer, discard, index_lock
 from reticent.index.intake import IngestReport, take_in
@@ -36,7 +35,13 @@ class IndexSync:
         self._index: Index | None = None
         self._told = False
 
-    def ingest(self, delivery: Iterable[Sourced | FileOutcome], scheduler: str | None) -> IngestReport:
+    def ingest(
+        self,
+        delivery: Iterable[Sourced | FileOutcome],
+        scheduler: str | None,
+        prefix: str = "",
+        replacing: bool = False,
+    ) -> IngestReport:
         if scheduler is not None:
             with connected(scheduler):
                 pass
@@ -49,7 +54,7 @@ class IndexSync:
                     advance(unchanged)
                     indexer.index_words(scheduler, advance)
 
-                report = take_in(self._store, delivery, stored)
+                report = take_in(self._store, delivery, stored, prefix, replacing)
             indexer.tidy()
             if indexer.unembedded > _AT_ONCE:
                 _log.info("The archive can now be searched by words. Embeddings follow.")
@@ -59,11 +64,6 @@ class IndexSync:
             FileOutcome(id, "failed", unindexed(id, why)) for id, why in indexer.catalogue.failures().items()
         )
         return replace(report, files=(*report.files, *failures))
-
-    def erase(self, ids: Sequence[str]) -> None:
-        with locked(self._ingest_lock, "an ingest into this archive"), self._lock:
-            erase(self._store, ids)
-            self.forget()
 
     def index(self, *, complete: bool = False) -> Index:
         """The latest index. A running ingest is left to do its own work, unless `complete` is asked for."""

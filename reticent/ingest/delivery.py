@@ -37,10 +37,8 @@ def read_delivery(paths: Iterable[str | Path], settings: Ingest) -> Iterator[Sou
     given = (File(path, path if path.is_dir() else path.parent, settings, named=True) for path in local)
     for item in chain(_read(given, ""), _fetched(list(filter(is_remote, names)), settings)):
         if isinstance(item, Sourced) and settings.id_prefix:
-            # A prefix is there to keep documents apart, however alike they are.
-            item = replace(
-                item, document=replace(item.document, id=settings.id_prefix + item.document.id), name=""
-            )
+            document = replace(item.document, id=settings.id_prefix + item.document.id)
+            item = replace(item, document=document, name=item.name and settings.id_prefix + item.name)
         yield item
 
 

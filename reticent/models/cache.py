@@ -2,10 +2,11 @@
 
 import json
 import logging
+import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
 
 from reticent.core.folders import cache_folder
@@ -14,6 +15,8 @@ _log = logging.getLogger(__name__)
 _thread = threading.local()
 _opening = threading.Lock()
 _WAIT_SECONDS = 60
+_FOLDERS = "tesseract", "corpora", "fetched"
+"""Beside the outputs of models, these folders of the cache hold documents' words."""
 _warned = False
 _fresh: ContextVar[set[str] | None] = ContextVar("fresh", default=None)
 
@@ -58,6 +61,26 @@ def through(kind: str, keys: Sequence[str], compute: Callable[[list[int]], Itera
         put_many(kind, computed)
         known |= computed
     return [known[key] for key in keys]
+
+
+def clear() -> None:
+    """Erase all that Reticent has cached. Its keys do not tell which document an output came from."""
+    folder = cache_folder()
+    for name in _FOLDERS:
+        if (folder / name).exists():
+            shutil.rmtree(folder / name)
+    for path in folder.glob("*.sqlite"):
+        # The file stays, since other processes may have it open.
+        try:
+            with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as connection:
+                if connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'outputs'").fetchall():
+                    connection.executescript("DELETE FROM outputs; VACUUM")
+                    if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                        raise sqlite3.OperationalError("it is being read")
+        except sqlite3.Error as error:
+            raise OSError(
+                f"The cache {path} cannot be emptied ({error}). Delete it, and run this again"
+            ) from error
 
 
 def _connection(kind: str) -> sqlite3.Connection:

@@ -95,7 +95,7 @@ def scanned_page(
     ]
     issue = _documents(visit, own.publication, own.date, range(_AN_ISSUE)) if own.publication else [own]
     others = [one for one in issue if any(page.image == scan.image for page in one.pages)]
-    scanned = {one.number: other.id for other in issue[::-1] for one in other.pages if one.image}
+    scanned = {one.number: other.id for other in issue[::-1] for one in other.pages if scan_of(one)}
     image = image_of(visit, own, scan)
     return form_page(
         *(visit, "page", enquiry),

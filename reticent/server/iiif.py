@@ -6,13 +6,14 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.responses import Response
 
+from reticent.core.boxes import Box
 from reticent.core.documents import Document, Span
 from reticent.core.evidence import Filters
 from reticent.server.enquiries import Enquiry
 from reticent.server.problems import Problem
 from reticent.server.remote_scans import RemoteImage
 from reticent.server.replies import TheVisit, Visit, json_reply
-from reticent.server.scans import Box, Scan, boxes_of, scan_of
+from reticent.server.scans import Scan, boxes_of, scan_of
 from reticent.server.sources import picture
 from reticent.text.views import readable
 

@@ -4,14 +4,11 @@ import re
 from typing import Any
 from urllib.parse import urlsplit
 
-from reticent.core.documents import ImageService, Page
+from reticent.core.documents import ImageService, Page, Shares
 
 # The host goes into a header, so it may hold nothing but what hosts are made of.
 _REMOTE = re.compile(r"(https?://[A-Za-z0-9.-]+(?::\d+)?)/")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)$", re.IGNORECASE)
-
-Shares = tuple[float, float, float, float]
-"""Left, top, right and bottom, from 0 to 1."""
 
 
 def origin_of(image: str) -> str | None:

@@ -1,27 +1,19 @@
 """Where a quote stands on its page's image."""
 
 import io
-from bisect import bisect_left, bisect_right
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
-from reticent.core.documents import Document, Page, Span, WordBox
+from reticent.core.boxes import Box, around, lines_of, words_in
+from reticent.core.documents import WHOLE_IMAGE, Document, Page, Shares, Span, WordBox
 from reticent.server.remote_scans import RemoteImage, origin_of
 
 _CUTTING_PIXELS = 1400
 _PAGE_PIXELS = 4000
-
-
-class Box(NamedTuple):
-    x: float
-    y: float
-    width: float
-    height: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +43,13 @@ class Scan:
         return self.whole if self.origin and not RemoteImage(self.page).can_cut else self.cutting
 
     def jpeg(self, *, cut: bool) -> bytes:
-        """The local image, encoded anew: browsers read no TIFF, and nothing but pixels leaves the disk."""
+        """The local image, encoded anew: browsers read no TIFF, and nothing but pixels leaves the disk.
+
+        Removed words are blacked out.
+        """
         with Image.open(self.image) as source:
             image: Image.Image = source
+            x = y = 0
             if cut and self.cutting:
                 left, top, right, bottom = self._shares()
                 x, y = int(left * source.width), int(top * source.height)
@@ -64,12 +60,16 @@ class Scan:
                 # Converting alone would clip all but the darkest greys to white.
                 image = image.convert("I").point(lambda grey: grey / 256)
             image = image.convert("L" if image.mode in ("1", "L", "I") else "RGB")
+            for left, top, right, bottom in self.page.covered:
+                first = int(left * source.width) - x, int(top * source.height) - y
+                last = math.ceil(right * source.width) - x, math.ceil(bottom * source.height) - y
+                ImageDraw.Draw(image).rectangle((first, last), fill="black")
             image.thumbnail((_CUTTING_PIXELS if cut else _PAGE_PIXELS,) * 2)
             encoded = io.BytesIO()
             image.save(encoded, "JPEG", quality=85)
         return encoded.getvalue()
 
-    def _shares(self) -> tuple[float, float, float, float]:
+    def _shares(self) -> Shares:
         assert self.cutting and self.whole
         x, y, width, height = self.cutting
         across, down = self.whole.width, self.whole.height
@@ -81,7 +81,10 @@ def pages_of(document: Document, span: Span) -> list[Page]:
 
 
 def scan_of(page: Page) -> Scan | None:
+    """None also if removed words on the image cannot be blacked out: it is remote, or their place unknown."""
     if not page.image or not (origin_of(page.image) or Path(page.image).is_file()):
+        return None
+    if WHOLE_IMAGE in page.covered or (page.covered and origin_of(page.image)):
         return None
     scan = Scan(page, page.image)
     return replace(scan, whole=_extent(scan))
@@ -93,7 +96,7 @@ def scans_of(document: Document, quote: Span, answer: Span | None = None) -> lis
     for scan in filter(None, map(scan_of, pages_of(document, quote))):
         if scan.whole and (lines := boxes_of(document, scan.page, [quote])):
             marked = boxes_of(document, scan.page, [answer] if answer else [])
-            cutting = _cutting(lines, _words_in(document, scan.page), scan.whole)
+            cutting = _cutting(lines, words_in(document, scan.page), scan.whole)
             scan = replace(scan, cutting=cutting, quote=lines, answer=marked)
         scans.append(scan)
     return scans
@@ -103,13 +106,8 @@ def boxes_of(document: Document, page: Page, spans: Iterable[Span]) -> tuple[Box
     """The lines of those spans, as far as they are on that stretch of a page."""
     inside = (Span(max(span.start, page.start), min(span.end, page.end)) for span in spans)
     return tuple(
-        line for span in inside if span.start < span.end for line in _lines(_words_in(document, span))
+        line for span in inside if span.start < span.end for line in lines_of(words_in(document, span))
     )
-
-
-def _words_in(document: Document, span: Span | Page) -> Sequence[WordBox]:
-    first = bisect_right(document.words, span.start, key=attrgetter("end"))
-    return document.words[first : bisect_left(document.words, span.end, key=attrgetter("start"))]
 
 
 def _overlap(stretch: Page | WordBox, span: Span) -> bool:
@@ -129,35 +127,13 @@ def _extent(scan: Scan) -> Box | None:
         return None
 
 
-def _lines(words: Iterable[WordBox]) -> tuple[Box, ...]:
-    """Neighbours on a line make one box, as a marker pen would."""
-    lines: list[Box] = []
-    for word in words:
-        box = Box(word.x, word.y, word.width, word.height)
-        if lines and _beside(lines[-1], box):
-            box = _around([lines.pop(), box])
-        lines.append(box)
-    return tuple(lines)
-
-
-def _beside(line: Box, box: Box) -> bool:
-    both = _around([line, box])
-    level = both.height < max(line.height, box.height) + min(line.height, box.height) / 2
-    return level and both.width - line.width - box.width < 2 * both.height
-
-
-def _around(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*((x, y, x + w, y + h) for x, y, w, h in boxes), strict=True)
-    return Box(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
-
-
 def _cutting(quote: tuple[Box, ...], words: Sequence[WordBox], whole: Box) -> Box | None:
     """The quote's lines at their full length, with a line or two above and below."""
-    inner = _around(quote)
+    inner = around(quote)
     line_height = sorted(line.height for line in quote)[len(quote) // 2]
     near = Box(inner.x, inner.y - 2 * line_height, inner.width, inner.height + 4 * line_height)
     level = (word for word in words if near.y - line_height < word.y < near.y + near.height)
-    outer = _around([near, *(line for line in _lines(level) if _common(line, near))])
+    outer = around([near, *(line for line in lines_of(level) if _common(line, near))])
     margin = line_height * 0.7
     return _common(
         Box(outer.x - margin, outer.y - margin / 4, outer.width + 2 * margin, outer.height + margin / 2),

@@ -1,18 +1,23 @@
 """Corrections by staff. One of the text makes a new version, and so does undoing it. A date makes none."""
 
 import logging
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal
 
 from reticent.core.dates import parse_date
+from reticent.core.documents import Span
 from reticent.core.errors import InputError, UsageError
+from reticent.store.blanking import blanked_text, carried, without
 from reticent.store.database import Database
 from reticent.store.merging import WORDS, edits, merge, placed
 from reticent.store.versions import Head, Versions
+from reticent.text.letters import BLANK
 
 _log = logging.getLogger(__name__)
+_BLANKS = re.compile(f"{BLANK}+")
 _VISIBLE = """SELECT corrections.* FROM corrections
     JOIN documents ON documents.id = document WHERE NOT withdrawn"""
 
@@ -43,6 +48,15 @@ class Correction:
     def applied(self, text: str) -> str:
         return text[: self.start] + self.after + text[self.end :]
 
+    def blanked(self, spans: Sequence[Span]) -> "Correction":
+        """Without those words of its version, and without what it put in their place."""
+        cut = (Span(max(start - self.start, 0), min(end, self.end) - self.start) for start, end in spans)
+        if not (inside := [span for span in cut if span.start < span.end]):
+            return self
+        before = blanked_text(self.before, inside)
+        gone = carried(self.before, inside, self.after) if before.strip(BLANK) else [Span(0, len(self.after))]
+        return replace(self, before=before, after=blanked_text(self.after, gone))
+
 
 class Corrections:
     def __init__(self, database: Database, versions: Versions) -> None:
@@ -53,7 +67,7 @@ class Corrections:
         """Oldest first, without those of withdrawn documents."""
         which, values = ("", ()) if document is None else ("AND document = ?", (document,))
         rows = self._database.rows(f"{_VISIBLE} {which} ORDER BY corrections.id", *values)
-        return [Correction(*row) for row in rows]
+        return [self._shown(Correction(*row)) for row in rows]
 
     def make(self, document: str, start: int, end: int, after: str, version: int | None, note: str) -> int:
         """Offsets count in `version`. Later changes elsewhere in the document are kept."""
@@ -62,7 +76,7 @@ class Corrections:
         with self._database.transaction():
             head = self._head(document)
             version = head.version if version is None else version
-            if not 1 <= version <= head.version:
+            if version not in self._versions.numbers(document):
                 raise UsageError(f'"{document}" has no version {version}. Its latest is {head.version}.')
             base, current = (self._versions.text(document, number) for number in (version, head.version))
             if not 0 <= start <= end <= len(base):
@@ -146,6 +160,23 @@ class Corrections:
             if head := self._versions.head(id):
                 self.carry_onto(head)
 
+    def blank(self, document: str, places: Mapping[int, Sequence[Span]], words: Sequence[str]) -> None:
+        """Erase words from a document's corrections, in the caller's transaction."""
+        for one in self._every(document):
+            one = one.blanked(places.get(one.version, ()))
+            self._reword(replace(one, after=without(one.after, words), note=without(one.note, words)))
+
+    def unblank(self, document: str) -> None:
+        """Put restored words back into what was corrected while they were hidden."""
+        for one in self._every(document):
+            now = self._versions.stored_text(document, one.version)[one.start : one.end]
+            words = [now[slice(*blanks.span())] for blanks in _BLANKS.finditer(one.before)]
+            if now != one.before and len(parts := _BLANKS.split(one.after)) == len(words) + 1:
+                after = "".join(part + word for part, word in zip(parts, [*words, ""], strict=True))
+                self._reword(replace(one, before=now, after=after))
+        if (head := self._versions.head(document)) and head.version != head.source:
+            self.carry_onto(head)
+
     def carry_onto(self, head: Head) -> None:
         """Apply a document's corrections to its newly ingested version, in the ingest's transaction."""
         text, lost = self._replay(head)
@@ -189,8 +220,18 @@ class Corrections:
         return text, lost
 
     def _active(self, document: str) -> list[Correction]:
-        sql = "SELECT * FROM corrections WHERE document = ? AND status = 'active' ORDER BY id"
+        return [self._shown(one) for one in self._every(document) if one.status == "active"]
+
+    def _every(self, document: str) -> list[Correction]:
+        sql = "SELECT * FROM corrections WHERE document = ? ORDER BY id"
         return [Correction(*row) for row in self._database.rows(sql, document)]
+
+    def _shown(self, correction: Correction) -> Correction:
+        return correction.blanked(self._versions.masks(correction.document, correction.version))
+
+    def _reword(self, one: Correction) -> None:
+        sql = "UPDATE corrections SET before = ?, after = ?, note = ? WHERE id = ?"
+        self._database.run(sql, one.before, one.after, one.note, one.id)
 
     def _mark(self, id: int, status: str) -> None:
         self._database.run("UPDATE corrections SET status = ? WHERE id = ?", status, id)

@@ -5,7 +5,7 @@ import sqlite3
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,10 @@ IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 def listed(values: Iterable[Any]) -> str:
     return json.dumps(list(values))
+
+
+class Unwritable(ArchiveError):
+    """A file is sound, but is busy, protected or on a full disk."""
 
 
 class Database:
@@ -62,8 +66,11 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All or nothing, and on disk when the block ends."""
+        """All or nothing, and on disk when the block ends. One within another is a part of it."""
         with self._explained():
+            if self._connection.in_transaction:
+                yield
+                return
             self._connection.execute("BEGIN IMMEDIATE")
             try:
                 yield
@@ -71,8 +78,11 @@ class Database:
             finally:
                 self._connection.rollback()
 
-    def migrate(self, migrations: Sequence[tuple[str, str]]) -> None:
-        """Run the named scripts that have not run yet. The file's format is the number of those that have."""
+    def migrate(self, migrations: Sequence[tuple[str, str]], then: Callable[[], None] | None = None) -> None:
+        """Run the named scripts that have not run yet. The file's format is the number of those that have.
+
+        `then` does, in the same transaction, what SQL cannot.
+        """
         if self._format(len(migrations)) == len(migrations):
             return
         writable = is_writable(self.path.parent)
@@ -93,6 +103,8 @@ class Database:
                     for statement in script.split(";"):
                         self.run(statement)
                     self.run("INSERT INTO migrations VALUES (?)", name)
+                if then:
+                    then()
                 self.run(f"PRAGMA user_version = {len(migrations)}")
         self.run(f"PRAGMA query_only = {int(not writable)}")
 
@@ -102,10 +114,14 @@ class Database:
         self._connection.create_function(name, -1, function, deterministic=True)
 
     def scrub(self) -> None:
-        """Write the file anew, so that nothing that was deleted lingers in free pages or in the log."""
-        self.run("VACUUM")
-        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-            raise ArchiveError(f"{self.path} is being read, so its log is not yet erased. Run this again.")
+        """Write the file anew, so that nothing that was deleted lingers in free pages or in the log.
+
+        It takes a connection of its own, so that other threads go on reading meanwhile.
+        """
+        with closing(Database(self.path, self._remedy)) as own:
+            own.run("VACUUM")
+            if own.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+                raise Unwritable(f"{self.path} is being read, so its log is not yet erased. Run this again.")
 
     def faults(self) -> list[str]:
         return [row[0] for row in self.rows("PRAGMA integrity_check(5)") if row[0] != "ok"]
@@ -129,18 +145,23 @@ class Database:
             try:
                 yield
             except sqlite3.DatabaseError as error:
-                raise ArchiveError(self._explain(error)) from error
+                raise self._explain(error) from error
 
-    def _explain(self, error: sqlite3.DatabaseError) -> str:
+    def _explain(self, error: sqlite3.DatabaseError) -> ArchiveError:
+        path = self.path
         match getattr(error, "sqlite_errorcode", 0) & 0xFF:
             case sqlite3.SQLITE_BUSY:
-                return f"{self.path} is busy: another process is writing to it. Try again when it is done."
+                return Unwritable(
+                    f"{path} is busy: another process is writing to it. Try again when it is done."
+                )
             case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-                return disk_trouble(self.path, error)
+                return disk_trouble(path, error)
             case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
-                return f"{self.path} cannot be opened ({error}). Check that its folder can be written to."
+                return Unwritable(
+                    f"{path} cannot be opened ({error}). Check that its folder can be written to."
+                )
             case _:
-                return f"{self.path} cannot be read ({error}). {self._remedy}"
+                return ArchiveError(f"{path} cannot be read ({error}). {self._remedy}")
 
 
 def _read_only(path: Path) -> sqlite3.Connection:
@@ -151,8 +172,8 @@ def _read_only(path: Path) -> sqlite3.Connection:
     )
 
 
-def disk_trouble(path: Path, error: Exception) -> str:
-    return (
+def disk_trouble(path: Path, error: object) -> Unwritable:
+    return Unwritable(
         f"{path} cannot be written ({error}). The disk may be full: free some space and run the command "
         "again. Finished work is kept."
     )

@@ -1,21 +1,25 @@
 """The archive's source of truth. Everything else in its folder can be built again from this."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from reticent.core.calibration import Calibration
-from reticent.core.documents import Document
+from reticent.core.documents import Document, Span
 from reticent.core.errors import ArchiveError, UsageError
 from reticent.store.corrections import Corrections
+from reticent.store.covers import Cover, Covers
 from reticent.store.database import Database
-from reticent.store.identity import Identities
+from reticent.store.embargoes import Embargoes
 from reticent.store.migrations import MIGRATIONS
+from reticent.store.origins import Origin, Origins
 from reticent.store.outcomes import Outcomes
 from reticent.store.records import Record, fingerprint
-from reticent.store.versions import Versions
-from reticent.text.views import holds_words
+from reticent.store.removals import Removals
+from reticent.store.upgrading import record_earlier_removals
+from reticent.store.versions import Head, Versions
 
 FILE = "archive.sqlite"
 _REMEDY = "Restore it from a backup, or ingest into a new archive."
@@ -24,10 +28,13 @@ _REMEDY = "Restore it from a backup, or ingest into a new archive."
 class Arrival(NamedTuple):
     """What an ingest leaves in the store for one document."""
 
-    record: Record | None
-    alias: tuple[str, str] | None = None
-    """The id that its path gives, and the one that it has."""
-    withdrawn: bool = False
+    id: str
+    record: Record | None = None
+    origin: Origin | None = None
+    hidden_by: Sequence[str] = ()
+    masks: Mapping[str, Sequence[Span]] = {}
+    """The words that each removal takes out of the record."""
+    covers: Sequence[Cover] = ()
 
 
 class Store:
@@ -37,13 +44,18 @@ class Store:
             _prepare(folder, create)
         elif (folder / "indexes").is_dir() and not (folder / FILE).stat().st_size:
             raise ArchiveError(f"{folder / FILE} is empty. {_REMEDY}")
-        self._database = Database(folder / FILE, _REMEDY)
-        self._database.define("fingerprint", lambda text: fingerprint(text.decode(errors="replace")))
-        self._database.migrate(MIGRATIONS)
-        self.identities = Identities(self._database)
-        self.versions = Versions(self._database)
-        self.outcomes = Outcomes(self._database)
-        self.corrections = Corrections(self._database, self.versions)
+        self.database = database = Database(folder / FILE, _REMEDY)
+        self.versions = Versions(database)
+        self.origins = Origins(database)
+        self.outcomes = Outcomes(database)
+        self.corrections = Corrections(database, self.versions)
+        self.removals = Removals(database)
+        self.covers = Covers(database)
+        self.embargoes = Embargoes(self.versions, self.removals, self.covers)
+        database.define("fingerprint", lambda text: fingerprint(text.decode(errors="replace")))
+        database.migrate(
+            MIGRATIONS, lambda: record_earlier_removals(database, self.versions, self.removals, self.covers)
+        )
 
     @property
     def state(self) -> str:
@@ -51,65 +63,49 @@ class Store:
         return self.versions.state
 
     def document(self, id: str, version: int | None = None, *, boxes: bool = True) -> Document | None:
+        """As readers may see it, with the parts of its page images that they may not."""
         head = self.versions.head(id)
-        if head is None or head.withdrawn or not (version is None or 1 <= version <= head.version):
+        if head is None or head.withdrawn or not (version is None or version in self.versions.numbers(id)):
             return None
-        return self.versions.document(id, version or head.version, boxes=boxes)
+        return self.covers.laid_on(self.versions.document(id, version or head.version, boxes=boxes))
 
     def put(self, arrivals: Iterable[Arrival]) -> None:
         """Store a batch at once. A record becomes its document's next version, and gets its corrections."""
-        with self._database.transaction():
-            for record, alias, withdrawn in arrivals:
-                if alias:
-                    self.identities.name(*alias)
-                if record:
-                    head = self.versions.add(record)
-                    if head.version > 1:
-                        self.corrections.carry_onto(head)
-                    if withdrawn:
-                        self.versions.set_withdrawn(head, True)
+        with self.database.transaction():
+            embargoes = self.removals.in_force("embargo")
+            for arrival in arrivals:
+                self.covers.add(arrival.covers)
+                if arrival.origin:
+                    self.origins.put(arrival.id, arrival.origin)
+                if arrival.record:
+                    self.embargoes.apply(embargoes, self._add(arrival.record, arrival))
 
-    def erase(self, id: str) -> None:
-        """All of a withdrawn document but its id and fingerprints. `scrub` then clears the file."""
-        with self._database.transaction():
-            if not (head := self.versions.head(id)):
-                return
-            texts = (self.versions.text(id, version) for version in range(1, head.version + 1))
-            labels = {row[0]: json.loads(row[1]) for row in self._database.rows("SELECT * FROM labels")}
-            quoting = {one["id"] for one in labels.values() if one["gold"] and one["gold"][0] == id}
-            loose = [one for one in labels.values() if one["answer"] and not one["gold"]]
-            for text in texts if loose else ():
-                quoting |= {one["id"] for one in loose if holds_words(text, one["answer"])}
-            for number, label in labels.items():
-                if label["id"] in quoting:
-                    unmarked = label | dict.fromkeys(("verdict", "answer", "gold", "version"))
-                    self._database.run(
-                        "UPDATE labels SET record = ? WHERE id = ?", json.dumps(unmarked), number
-                    )
-            for table in "corrections", "drafts":
-                self._database.run(f"DELETE FROM {table} WHERE document = ?", id)
-            self.versions.remove(head)
-            self._database.run("INSERT OR IGNORE INTO erased VALUES (?)", id)
+    def set_date(self, ids: Sequence[str], date: str | None) -> None:
+        """A date may bring a document under an embargo."""
+        with self.removing():
+            self.corrections.date(ids, date)
+            for head in filter(None, map(self.versions.head, ids)):
+                self.embargoes.apply(self.removals.in_force("embargo"), head)
 
-    def scrub(self) -> None:
-        self._database.scrub()
-
-    def set_withdrawn(self, id: str, withdrawn: bool) -> None:
-        with self._database.transaction():
-            head = self.versions.head(id)
-            if head is None:
-                raise UsageError(f'The archive has no document "{id}". Check the id.')
-            if head.withdrawn != withdrawn:
-                self.versions.set_withdrawn(head, withdrawn)
+    @contextmanager
+    def removing(self) -> Iterator[None]:
+        """A transaction that every index must have followed before it is searched again."""
+        with self.database.transaction():
+            before = self.change
+            yield
+            if self.change != before:
                 self.note("withdrawal", str(self.change))
 
     def withdrawn(self) -> list[str]:
-        return [row[0] for row in self._database.rows("SELECT id FROM documents WHERE withdrawn ORDER BY id")]
+        """Without those that only an embargo withholds."""
+        sql = """SELECT DISTINCT hidden.document FROM removals JOIN hidden ON removal = id
+            WHERE kind != 'embargo' ORDER BY 1"""
+        return [row[0] for row in self.database.rows(sql)]
 
     @property
     def change(self) -> int:
         """The number of the latest change to a document."""
-        return self._database.value("SELECT MAX(number) FROM changes") or 0
+        return self.database.value("SELECT MAX(number) FROM changes") or 0
 
     @property
     def last_withdrawal(self) -> int:
@@ -117,51 +113,67 @@ class Store:
         return int(self.fact("withdrawal") or 0)
 
     def token(self, change: int) -> bytes:
-        return self._database.value("SELECT token FROM changes WHERE number = ?", change) or b""
+        return self.database.value("SELECT token FROM changes WHERE number = ?", change) or b""
 
     def fact(self, name: str) -> str | None:
-        value: str | None = self._database.value("SELECT value FROM facts WHERE name = ?", name)
+        value: str | None = self.database.value("SELECT value FROM facts WHERE name = ?", name)
         return value
 
     def note(self, name: str, value: str) -> None:
         if self.fact(name) != value:
-            self._database.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
+            self.database.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value)
 
     def save_calibration(self, calibration: Calibration) -> None:
         record = json.dumps(calibration.to_json())
-        self._database.run("INSERT INTO calibrations VALUES (NULL, ?, ?)", calibration.pipeline, record)
+        self.database.run("INSERT INTO calibrations VALUES (NULL, ?, ?)", calibration.pipeline, record)
 
     def calibration(self, pipeline: str | None = None) -> Calibration | None:
         """The latest for that pipeline, or for any."""
-        record = self._database.value(
+        record = self.database.value(
             "SELECT record FROM calibrations WHERE pipeline = COALESCE(?, pipeline) ORDER BY id DESC LIMIT 1",
             pipeline,
         )
         return self.outcomes.checked(Calibration.from_json(json.loads(record))) if record else None
 
     def add_label(self, label: Mapping[str, Any]) -> None:
-        self._database.run("INSERT INTO labels VALUES (NULL, ?)", json.dumps(label))
+        self.database.run("INSERT INTO labels VALUES (NULL, ?)", json.dumps(label))
 
     def labels(self) -> list[dict[str, Any]]:
         """Oldest first."""
-        return [json.loads(row[0]) for row in self._database.rows("SELECT record FROM labels ORDER BY id")]
+        return [json.loads(row[0]) for row in self.database.rows("SELECT record FROM labels ORDER BY id")]
 
     def put_draft(self, draft: Mapping[str, Any]) -> None:
         sql = "INSERT INTO drafts VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET record = ?3"
-        self._database.run(sql, draft["id"], draft["document"], json.dumps(draft))
+        self.database.run(sql, draft["id"], draft["document"], json.dumps(draft))
 
     def drafts(self) -> list[dict[str, Any]]:
         """Oldest first."""
-        return [json.loads(row[0]) for row in self._database.rows("SELECT record FROM drafts ORDER BY rowid")]
+        return [json.loads(row[0]) for row in self.database.rows("SELECT record FROM drafts ORDER BY rowid")]
 
     def faults(self) -> list[str]:
-        return [f"{FILE}: {fault}" for fault in self._database.faults()] or [
+        return [f"{FILE}: {fault}" for fault in self.database.faults()] or [
             f'{FILE}: version {version} of document "{id}" is damaged'
             for id, version in self.versions.damaged()
         ]
 
     def close(self) -> None:
-        self._database.close()
+        self.database.close()
+
+    def _add(self, record: Record, arrival: Arrival) -> Head:
+        old = self.versions.head(record.id)
+        head = self.versions.add(record)
+        if arrival.masks:
+            with self.versions.changing(head.id):
+                for removal, spans in arrival.masks.items():
+                    self.removals.mask(removal, head.id, head.version, spans)
+        for removal in arrival.hidden_by:
+            self.removals.hide(removal, head.id)
+            self.versions.follow_removals(head.id)
+        if old:
+            pages = (self.versions.document(head.id, one.source, boxes=False).pages for one in (old, head))
+            self.covers.follow(*pages)
+            self.corrections.carry_onto(head)
+        return head
 
 
 def _prepare(folder: Path, create: bool) -> None:

@@ -96,4 +96,60 @@ MIGRATIONS = (
         )
         """,
     ),
+    (
+        "0004_origins_removals",
+        """
+        -- The file that a document last came from. Its name is the id that the file's path gave.
+        CREATE TABLE origins (document TEXT PRIMARY KEY, name TEXT, part TEXT, path BLOB, stamp TEXT);
+        INSERT OR REPLACE INTO origins SELECT document, alias, '', NULL, '' FROM aliases
+            WHERE document IN (SELECT id FROM documents);
+        DROP TABLE aliases;
+        CREATE INDEX origins_by_name ON origins (name);
+        CREATE INDEX origins_by_path ON origins (path, part);
+
+        -- Earlier releases let an unrelated file become a document's next version, so `check` looks at these.
+        CREATE TABLE unexamined (document TEXT PRIMARY KEY, version INTEGER NOT NULL);
+        INSERT INTO unexamined SELECT document, MAX(version) FROM versions WHERE version = source
+            GROUP BY document HAVING COUNT(*) > 1;
+
+        CREATE TABLE removals (
+            id TEXT NOT NULL UNIQUE,
+            kind TEXT NOT NULL,
+            document TEXT,
+            lifted INTEGER NOT NULL,
+            revision INTEGER NOT NULL UNIQUE,
+            record TEXT NOT NULL,
+            signs TEXT
+        );
+        CREATE INDEX removals_by_document ON removals (document);
+        CREATE INDEX removals_by_kind ON removals (kind);
+
+        -- What each removal hides: whole documents, words of a version, and parts of page images.
+        CREATE TABLE hidden (document TEXT, removal TEXT, PRIMARY KEY (document, removal)) WITHOUT ROWID;
+        CREATE INDEX hidden_by_removal ON hidden (removal);
+        CREATE TABLE masks (
+            document TEXT, version INTEGER, removal TEXT, start INTEGER, end INTEGER,
+            PRIMARY KEY (document, version, removal, start, end)
+        ) WITHOUT ROWID;
+        CREATE INDEX masks_by_removal ON masks (removal);
+        CREATE TABLE covers (
+            image TEXT, removal TEXT, document TEXT, boxes TEXT, moved INTEGER,
+            PRIMARY KEY (image, removal, document, boxes)
+        ) WITHOUT ROWID;
+        CREATE INDEX covers_by_removal ON covers (removal, document);
+
+        -- An erased document's last version, from which a successor counts on, and the change that erased it.
+        -- Earlier releases kept no version, and it cannot exceed the number of changes.
+        ALTER TABLE erased ADD COLUMN version INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE erased ADD COLUMN change INTEGER NOT NULL DEFAULT 0;
+        UPDATE erased SET version = (SELECT COUNT(*) FROM changes);
+        CREATE INDEX erased_by_change ON erased (change);
+
+        -- Documents of which indexes, caches or free pages may still hold erased words.
+        CREATE TABLE erasing (document TEXT PRIMARY KEY);
+        INSERT INTO erasing SELECT value FROM json_each(
+            (SELECT IFNULL(NULLIF(MAX(value), ''), '[]') FROM facts WHERE name = 'erasing')
+        )
+        """,
+    ),
 )

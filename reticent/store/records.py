@@ -60,6 +60,17 @@ class Record:
         except (TypeError, ValueError) as error:
             raise InputError(f'document "{document.id}" cannot be stored: {error}.') from error
 
+    def document(self) -> Document:
+        return to_document(self.id, 0, self.text, self.details, self.boxes)
+
+    def under(self, id: str) -> "Record":
+        """The same with another id."""
+        if id == self.id:
+            return self
+        return Record(
+            id, self.text, self.details, self.boxes, digest(id, self.text, self.details, self.boxes)
+        )
+
 
 def _details(document: Document) -> dict[str, Any]:
     date = parse_date(document.date) if document.date else None
@@ -81,7 +92,8 @@ def _tiles(stories: Sequence[Story], length: int) -> bool:
 
 def _page(page: Page) -> dict[str, Any]:
     """Without a service it is stored as ever, so that its digest stays the same."""
-    return {name: value for name, value in asdict(page).items() if value or name != "service"}
+    stored = {name: value for name, value in asdict(page).items() if name != "covered"}
+    return {name: value for name, value in stored.items() if value or name != "service"}
 
 
 def digest(id: str, text: str, details: str | None, boxes: bytes | None) -> bytes:

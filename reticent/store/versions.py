@@ -1,14 +1,20 @@
-"""Documents and their immutable versions. The methods that write run inside the caller's transaction."""
+"""Documents and their versions, which nothing but an erasure changes.
+
+The methods that write run inside the caller's transaction.
+"""
 
 import json
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from reticent.core.documents import Document
+from reticent.core.documents import Document, Span
 from reticent.core.errors import ArchiveError
+from reticent.core.hashing import key
+from reticent.store.blanking import blanked, blanked_text
 from reticent.store.database import Database
 from reticent.store.datings import Datings
 from reticent.store.layout import with_text
@@ -58,24 +64,58 @@ class Versions:
         return Head(*row) if row else None
 
     def changed_since(self, change: int, limit: int) -> list[Head]:
-        rows = self._database.rows(f"{_HEADS} WHERE change > ? ORDER BY change LIMIT ?", change, limit)
-        return [Head(*row) for row in rows]
+        """An erased document counts as withdrawn."""
+        erased = "SELECT id, version, 1, change, version FROM erased WHERE change > ?1"
+        sql = f"{_HEADS} WHERE change > ?1 UNION ALL {erased} ORDER BY change LIMIT ?2"
+        return [Head(*row) for row in self._database.rows(sql, change, limit)]
+
+    def numbers(self, id: str) -> list[int]:
+        """Its versions. Those of a document that came again after a deletion do not start at 1."""
+        sql = "SELECT version FROM versions WHERE document = ? ORDER BY version"
+        return [row[0] for row in self._database.rows(sql, id)]
+
+    def sources(self, id: str) -> list[int]:
+        """The versions that were ingested, as against corrected."""
+        sql = "SELECT version FROM versions WHERE document = ? AND version = source ORDER BY version"
+        return [row[0] for row in self._database.rows(sql, id)]
+
+    def ingested_texts(self) -> Iterator[tuple[str, int, str]]:
+        """Every document's id with each ingested version and its stored text."""
+        sql = """SELECT rowid, document, version, text FROM versions WHERE rowid > ? AND version = source
+            ORDER BY rowid LIMIT 16"""
+        done = 0
+        while rows := self._database.rows(sql, done):
+            done = rows[-1][0]
+            yield from ((row[1], row[2], row[3]) for row in rows)
 
     def text(self, id: str, version: int) -> str:
+        """As readers may see it, with blanks for the words of withdrawn documents."""
+        return blanked_text(self.stored_text(id, version), self.masks(id, version))
+
+    def stored_text(self, id: str, version: int) -> str:
         return self._text(id, version, self.digest(id, version))
+
+    def masks(self, id: str, version: int) -> list[Span]:
+        """Where removals take words out of that version."""
+        sql = "SELECT start, end FROM masks WHERE document = ? AND version = ? ORDER BY start, end"
+        return [Span(*row) for row in self._database.rows(sql, id, version)]
 
     def digest(self, id: str, version: int) -> bytes:
         found: bytes = self._column("digest", id, version)
         return found
 
     def document(self, id: str, version: int, *, boxes: bool = True) -> Document:
-        source = self._column("source", id, version)
-        columns = f"details, {'boxes' if boxes else 'NULL'}"
-        (row,) = self._database.rows(
-            f"SELECT {columns} FROM versions WHERE document = ? AND version = ?", id, source
-        )
-        document = self.datings.applied(to_document(id, source, self.text(id, source), *row))
-        return document if source == version else with_text(document, self.text(id, version), version)
+        """As readers may see it."""
+        source = self._source(id, version, boxes)
+        document = self.datings.applied(blanked(source, self.masks(id, source.version)))
+        return document if source.version == version else with_text(document, self.text(id, version), version)
+
+    def stored(self, id: str, version: int) -> Document:
+        """With the words of withdrawn documents, and the date that it came with."""
+        source = self._source(id, version, True)
+        if source.version == version:
+            return source
+        return with_text(source, self.stored_text(id, version), version)
 
     def add(self, record: Record) -> Head:
         self._know(record.id, record.text)
@@ -84,7 +124,7 @@ class Versions:
     def add_corrected(self, head: Head, text: str) -> Head:
         checksum, edits = digest(head.id, text, None, None), None
         if len(text) >= LONG:
-            text, edits = "", json.dumps(patches(self.text(head.id, head.source), text))
+            text, edits = "", json.dumps(patches(self.stored_text(head.id, head.source), text))
         else:
             self._know(head.id, text)
         return self._append(head.id, head.source, checksum, None, text, None, edits)
@@ -102,23 +142,53 @@ class Versions:
     def details(self, head: Head) -> str:
         return self._column("details", head.id, head.source)
 
-    def remove(self, head: Head) -> None:
+    def remove(self, id: str) -> None:
         """Of a withdrawn document, which has no share in the state."""
-        self._database.run("DELETE FROM versions WHERE document = ?", head.id)
-        self._database.run("DELETE FROM documents WHERE id = ?", head.id)
-        self.datings.put(head.id, None)
+        sql = "INSERT OR REPLACE INTO erased SELECT id, version, ? FROM documents WHERE id = ?"
+        self._database.run(sql, self._next_change(), id)
+        for table, column in ("versions", "document"), ("fingerprints", "document"), ("documents", "id"):
+            self._database.run(f"DELETE FROM {table} WHERE {column} = ?", id)
+        self.datings.put(id, None)
         self._text.cache_clear()
 
-    def set_date(self, head: Head, date: str | None) -> None:
-        """Date all versions of a document, and log that as a change for the indexes to follow."""
-        state = int(self.state, 16) ^ self._share_of_state(head)
-        self.datings.put(head.id, date)
-        state ^= self._share_of_state(head)
-        self._database.run("INSERT OR REPLACE INTO facts VALUES ('state', ?)", f"{state:x}")
-        self._move(head, head)
+    def rewrite(self, id: str, sources: Mapping[int, Record], texts: Mapping[int, str]) -> None:
+        """Put blanked texts in the place of all its versions. This belongs inside `changing`."""
+        self._database.run("DELETE FROM fingerprints WHERE document = ?", id)
+        sql = """UPDATE versions SET digest = ?, details = ?, text = ?, boxes = ?, patches = ?
+            WHERE document = ? AND version = ?"""
+        for version, text in texts.items():
+            if record := sources.get(version):
+                row: tuple[Any, ...] = record.digest, record.details, text, record.boxes, None
+            elif len(text) >= LONG:
+                edits = json.dumps(patches(texts[self._column("source", id, version)], text))
+                row = digest(id, text, None, None), None, "", None, edits
+            else:
+                row = digest(id, text, None, None), None, text, None, None
+            self._database.run(sql, *row, id, version)
+            self._know(id, text)
+        self._text.cache_clear()
 
-    def set_withdrawn(self, head: Head, withdrawn: bool) -> None:
-        self._move(head, head._replace(withdrawn=withdrawn))
+    @contextmanager
+    def changing(self, id: str) -> Iterator[None]:
+        """Log what the block does to a document's versions as a change, for the indexes to follow."""
+        head = self.head(id)
+        state = int(self.state, 16) ^ self._share_of_state(head)
+        yield
+        if head:
+            state ^= self._share_of_state(head)
+            self._database.run("INSERT OR REPLACE INTO facts VALUES ('state', ?)", f"{state:x}")
+            self._move(head, head)
+
+    def set_date(self, head: Head, date: str | None) -> None:
+        """Date all versions of a document."""
+        with self.changing(head.id):
+            self.datings.put(head.id, date)
+
+    def follow_removals(self, id: str) -> None:
+        """A document counts as withdrawn while any removal hides it."""
+        hidden = bool(self._database.row("SELECT 1 FROM hidden WHERE document = ?", id))
+        if (head := self.head(id)) and head.withdrawn != hidden:
+            self._move(head, head._replace(withdrawn=hidden))
 
     @property
     def state(self) -> str:
@@ -159,7 +229,18 @@ class Versions:
         sql = "SELECT text, source, patches FROM versions WHERE document = ? AND version = ?"
         if not (row := self._database.row(sql, id, version)):
             raise ArchiveError(f'"{id}" was deleted while it was being read. Try again.')
-        return patched(self.text(id, row[1]), json.loads(row[2])) if row[2] else row[0]
+        return patched(self.stored_text(id, row[1]), json.loads(row[2])) if row[2] else row[0]
+
+    def _source(self, id: str, version: int, boxes: bool) -> Document:
+        source = self._column("source", id, version)
+        text, columns = self.stored_text(id, source), f"details, {'boxes' if boxes else 'NULL'}"
+        (row,) = self._database.rows(
+            f"SELECT {columns} FROM versions WHERE document = ? AND version = ?", id, source
+        )
+        return to_document(id, source, text, *row)
+
+    def _next_change(self) -> int:
+        return self._database.run("INSERT INTO changes (token) VALUES (?)", os.urandom(8))
 
     def _know(self, id: str, text: str) -> None:
         self._database.run("INSERT OR IGNORE INTO fingerprints VALUES (?, ?)", fingerprint(text), id)
@@ -180,7 +261,9 @@ class Versions:
         edits: str | None,
     ) -> Head:
         old = self.head(id)
-        version = old.version + 1 if old else 1
+        # An old citation must never name another text, so an erased document's numbers are not used again.
+        last = old.version if old else self._database.value("SELECT version FROM erased WHERE id = ?", id)
+        version = (last or 0) + 1
         self._database.run(
             "INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             id,
@@ -195,7 +278,7 @@ class Versions:
         return self._move(old, Head(id, version, bool(old and old.withdrawn), 0, source or version))
 
     def _move(self, old: Head | None, new: Head) -> Head:
-        change = self._database.run("INSERT INTO changes (token) VALUES (?)", os.urandom(8))
+        change = self._next_change()
         self._database.run(
             """INSERT INTO documents VALUES (?1, ?2, ?3, ?4)
             ON CONFLICT (id) DO UPDATE SET version = ?2, withdrawn = ?3, change = ?4""",
@@ -216,4 +299,6 @@ class Versions:
             head.id, head.source
         ):
             share ^= int.from_bytes(self.digest(head.id, head.version))
+        if masks := self.masks(head.id, head.source):
+            share ^= int(key(head.id, json.dumps(masks)), 16)
         return share

@@ -96,3 +96,18 @@ def test_a_sample_is_marked_at_the_prompt_or_by_id(run, tmp_path):
     run("labels", "--out", tmp_path / "labels.jsonl")
     answers = [one.answers for one in load_questions(tmp_path / "labels.jsonl")]
     assert answers == [(first["candidate"]["answer"],), ("bonfire",)]
+
+
+def test_removals_are_made_listed_lifted_and_taken_over(run, folder, demo_archive, tmp_path, monkeypatch):
+    monkeypatch.setenv("RETICENT_CACHE", str(tmp_path / "cache"))
+    assert 'Redacted in courier-lighthouse: "colza"' in run("redact", LIGHTHOUSE, "--words", "colza", "--yes")
+    gone = run("delete", "courier-wreck", "echo-tramway", "--yes", "--json")
+    assert [(one["document"], one["copies"]) for one in gone] == [("courier-wreck", []), ("echo-tramway", [])]
+    (embargo,) = run("embargo", "--from", "1900", "--json")
+    assert "Embargo:   from 1900" in run("status")
+    run("lift", embargo["removal"])
+    assert [one["kind"] for one in run("removals", "--json")] == ["redaction", "deletion", "deletion"]
+    shutil.copy(demo_archive / "archive.sqlite", folder)
+    assert "lacks later removals" in run("status")
+    assert "taken over: 4" in run("removals", "--from", folder / "removals.jsonl")
+    assert "colza" not in text_of(folder)

@@ -104,7 +104,7 @@ def test_nothing_of_a_deleted_document_stays_in_the_folder(archive, tmp_path):
 def test_a_deletion_that_was_cut_short_shows_nothing_and_is_finished_by_check(archive, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(
-            "reticent.index.erasing.publish", lambda *_, **__: (_ for _ in ()).throw(KeyboardInterrupt)
+            "reticent.index.erasing.rebuild_aside", lambda *_, **__: (_ for _ in ()).throw(KeyboardInterrupt)
         )
         archive.delete("p1")
     assert archive.find("Quillfeather").total == 0

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from reticent.core.documents import Document, Page, WordBox
 from reticent.core.errors import UsageError
 from reticent.index.intake import take_in
+from reticent.index.removing import Removing
 from reticent.ingest.files import Sourced
 from reticent.store.folder import Store
 from reticent.store.layout import with_text
@@ -74,7 +75,7 @@ def test_a_revert_that_a_later_correction_would_undo_is_declined(store):
     # Earlier releases recorded the whole form, with the edits that were in force already.
     repeated = TEXT.replace("Clerrnont", "Clermont").replace("tbe", "the")
     sql = "UPDATE corrections SET version = 1, start = 0, before = ?, after = ? WHERE id = 2"
-    store._database.run(sql, TEXT, repeated)
+    store.database.run(sql, TEXT, repeated)
     with pytest.raises(UsageError, match="Correction 2 repeats correction 1"):
         store.corrections.revert(1)
     store.corrections.revert(2)
@@ -124,7 +125,7 @@ def test_a_wrong_correction_changes_nothing(store, call):
 
 def test_a_withdrawn_documents_corrections_are_hidden(store):
     correct(store, "tbe", "the")
-    store.set_withdrawn("d", True)
+    Removing(store).remove("withdrawal", ["d"])
     assert store.corrections.of(None) == []
     with pytest.raises(UsageError):
         store.corrections.revert(1)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from reticent import Archive, Document
-from reticent.core.documents import Page, WordBox
+from reticent.core.documents import WHOLE_IMAGE, Page, WordBox
 from reticent.eval.labelling import Labelling
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -99,3 +99,44 @@ def test_a_read_only_backup_of_the_first_format_is_exported_and_left_alone(tmp_p
     with Archive(tmp_path) as archive:
         assert [document.id for document in archive.documents()] == ["mill", "fair", "ferry"]
     assert list(tmp_path.iterdir()) == [backup] and backup.read_bytes() == before
+
+
+def test_an_archive_of_the_second_format_gives_back_all_that_it_held(opened, monkeypatch):
+    monkeypatch.delattr("reticent.models.embedder.Embedder.passages")
+    with opened("archive-2") as archive:
+        assert [(document.id, document.version) for document in archive.documents()] == [
+            *[("mill", 1), ("ferry", 2), ("row", 2), ("0001", 3), ("0002", 2)]
+        ]
+        assert archive.document("mill").words == (WordBox(16, 24, 410.5, 220, 180, 32, 0.91),)
+        assert archive.document("0001", 2).text.endswith("voted for the dredger.")
+        assert [(c.before, c.status) for c in archive.corrections()] == [
+            ("mldi", "active"),
+            ("tbe", "lapsed"),
+        ]
+        (label,) = Labelling(archive).labels()
+        assert (label.verdict, label.answer, label.gold.document) == ("wrong", "Friday", "mill")
+        assert [(one.kind, one.document) for one in archive.removals()] == [
+            *[("withdrawal", "letter"), ("deletion", "diary")]
+        ]
+        assert archive.search("Wann ist der Jahrmarkt?").passages[0].document == "row"
+
+
+def test_the_removals_of_the_second_format_follow_their_words_and_cover_their_scans(opened):
+    letter = "The lctter names Zebulon Quillfeather as the informer against the crew."
+    diary = "Miss Ottoline Varney was seen leaving the asylum by night."
+    with opened("archive-2") as archive:
+        assert archive.document("mill").pages[0].covered == (WHOLE_IMAGE,)
+        assert archive.add([Document("rescan", letter), Document("renamed", diary)]).added == 1
+        assert archive.withdrawn() == ["letter", "rescan"]
+        archive.restore("diary")
+        archive.add([Document("diary", "Another text under the same id.")])
+        assert archive.document("diary", 1) is None is not archive.document("diary")
+
+
+def test_check_brings_back_a_file_that_the_second_format_overwrote_and_no_replaced_row(opened):
+    with opened("archive-2") as archive:
+        assert 'version 1 of "0001"' in archive.check(repair=False).problems[0]
+        assert archive.check().sound and archive.check(repair=False).problems == ()
+        (found,) = archive.find('"the dredger"').documents
+        assert (found.document, archive.document("0001-2").date) == ("0001-2", "1887-03-21")
+        assert len(list(archive.documents())) == 6 and archive.find("whale").total == 1

@@ -9,6 +9,7 @@ from reticent.core.calibration import Calibration
 from reticent.core.documents import Document, Page, WordBox
 from reticent.core.errors import ArchiveError, InputError, UsageError
 from reticent.index.intake import take_in
+from reticent.index.removing import Removing
 from reticent.ingest.files import Sourced
 from reticent.store.export import exported
 from reticent.store.folder import Store
@@ -82,7 +83,7 @@ def test_the_state_depends_on_what_can_be_searched_and_not_on_history(store):
     first = store.state
     put(store, Document("b", "two"))
     assert store.state != first
-    store.set_withdrawn("b", True)
+    Removing(store).remove("withdrawal", ["b"])
     assert store.state == first
     store.corrections.make("a", 0, 3, "the", None, "")
     assert store.state != first

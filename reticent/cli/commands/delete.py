@@ -1,33 +1,35 @@
 """`reticent delete`."""
 
-import sys
-from typing import Annotated
-
-import typer
-
 from reticent.cli.options import ArchivePath, Config, Json
-from reticent.cli.output import emit, printable, say
-from reticent.core.errors import UsageError
+from reticent.cli.output import emit, say
+from reticent.cli.removing import Copies, Documents, Yes, confirm, name_copies
 
 
 def delete(
     archive: ArchivePath,
-    document: Annotated[str, typer.Argument(metavar="DOCUMENT", help="The document's id.")],
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    document: Documents,
+    yes: Yes = False,
+    copies: Copies = False,
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Erase a document for good: every version, correction, mark and index entry."""
+    """Erase documents for good: every version, correction, mark and index entry. This empties the cache."""
     from reticent.archive import Archive
+    from reticent.index.removing import Removing
 
     with Archive(archive, config) as opened:
-        if not yes and not sys.stdin.isatty():
-            raise UsageError("A deletion cannot be undone. Add --yes, or use `reticent withdraw` instead.")
-        if not yes:
-            typer.confirm(printable(f'Erase "{document}" for good?'), abort=True, err=True)
-        copies = opened.delete(document)
-    if json:
-        return emit({"document": document, "deleted": True, "copies": copies})
-    say(f"{document} is erased from {archive}. Its source file, backups and the cache are not touched.")
-    if copies:
-        say(f"These have had the same text, and stay: {', '.join(copies)}.")
+        which = f'"{document[0]}"' if len(document) == 1 else f"{len(document):,} documents"
+        confirm(
+            yes,
+            f"Erase {which} for good?",
+            "A deletion cannot be undone. Add --yes, or use `reticent withdraw` instead.",
+        )
+        found = Removing(opened.store).remove("deletion", document, copies)
+    for id, others in found.items():
+        if json:
+            emit({"document": id, "deleted": True, "copies": others})
+        else:
+            say(f"{id} is erased from {archive}.")
+            name_copies(others, "erased" if copies else None)
+    if not json:
+        say("The cache is emptied. Source files and backups are not touched.")

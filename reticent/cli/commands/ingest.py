@@ -13,6 +13,8 @@ from reticent.core.errors import UsageError
 if TYPE_CHECKING:
     from reticent.index.intake import IngestReport
 
+_MOST_NOTES = 100
+
 
 def _option(metavar: str, help: str) -> Any:
     return typer.Option(metavar=metavar, help=help, rich_help_panel="How files are read")
@@ -33,6 +35,9 @@ def ingest(
     date_order: Annotated[str | None, _option("dmy|mdy", "How to read a date such as 03/04/1887.")] = None,
     id_prefix: Annotated[str | None, _option("TEXT", "Put before each id, to keep deliveries apart.")] = None,
     ocr_languages: Annotated[str | None, _option("NAMES", "For Tesseract, as in deu+fra.")] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Make each file the new version of the document of its name.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")] = False,
     config: Config = None,
     scheduler: Scheduler = None,
@@ -63,7 +68,7 @@ def ingest(
     with TemporaryDirectory() as scratch:
         folder = scratch if dry_run and not (archive / FILE).exists() else archive
         with Archive(folder, settings, create=True) as opened:
-            report = opened.ingest(paths, scheduler=scheduler, dry_run=dry_run)
+            report = opened.ingest(paths, scheduler=scheduler, dry_run=dry_run, replace=replace)
     if json:
         emit(report.to_json())
     else:
@@ -78,6 +83,10 @@ def _show(report: "IngestReport", dry_run: bool) -> None:
         for file in report.with_status(status):
             named = file.reason if file.path in file.reason else f"{file.path}: {file.reason}"
             say(f"{status.capitalize()}: {named}")
+    for path, note in report.notes[:_MOST_NOTES]:
+        say(f"Note: {path}: {note}")
+    if len(report.notes) > _MOST_NOTES:
+        say(f"Notes not shown: {len(report.notes) - _MOST_NOTES:,}. With --json, all are listed.")
     read, part, skipped = (len(report.with_status(status)) for status in ("read", "part", "skipped"))
     say(f"Files: {read:,} read, {part:,} part of another, {skipped:,} skipped.")
     lead = "A dry run stores nothing. Documents would be" if dry_run else "Documents"

@@ -18,7 +18,7 @@ def restore(
     from reticent.archive import Archive
 
     with Archive(archive, config) as opened:
-        erased = opened.store.identities.is_erased(document)
+        erased = opened.store.removals.of(document, "deletion") and not opened.store.removals.hiding(document)
         opened.restore(document)
     if json:
         emit({"document": document, "withdrawn": False})

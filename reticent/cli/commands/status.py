@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from reticent.cli.options import ArchivePath, Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, say
+from reticent.cli.removing import subject
 
 
 def status(
@@ -11,21 +12,40 @@ def status(
 ) -> None:
     """Show the archive's size, languages, OCR quality by year, withdrawals and calibration."""
     from reticent.archive import Archive
+    from reticent.index.erasing import unfinished
+    from reticent.index.taking_over import behind_its_ledger
     from reticent.server.standing import calibration_standing
     from reticent.server.wording import wording
 
     with Archive(archive, chosen_settings(config, url, model)) as opened:
         statistics, withdrawn = opened.statistics(), opened.withdrawn()
+        erasing, behind = unfinished(opened.store), len(behind_its_ledger(opened.store))
+        embargoes = opened.store.removals.in_force("embargo")
         calibration, standing = opened.calibration, calibration_standing(opened)
         stored = opened.store.calibration(opened.pipeline_fingerprint if standing == "contradicted" else None)
     if json:
         certified = calibration and calibration.to_json()
-        emit(asdict(statistics) | {"withdrawn": withdrawn, "standing": standing, "calibration": certified})
+        removed: dict[str, object] = {
+            "withdrawn": withdrawn,
+            "embargoes": [one.to_json() for one in embargoes],
+        }
+        removed |= {"unfinished": erasing}
+        emit(
+            asdict(statistics)
+            | removed
+            | {"removals_lacking": behind, "standing": standing, "calibration": certified}
+        )
         return
     t = wording("en")
     languages = (f"{t.language_name(code)} {count:,}" for code, count in statistics.languages.items())
     say(f"Documents: {statistics.documents:,}\nPassages:  {statistics.passages:,}")
     say(f"Languages: {', '.join(languages) or 'none known'}\nWithdrawn: {', '.join(withdrawn) or 'none'}")
+    for embargo in embargoes:
+        say(f"Embargo:   {subject(embargo)}")
+    if erasing:
+        say(f"The deletion or redaction of {', '.join(erasing)} is unfinished. Run `reticent check`.")
+    if behind:
+        say(f"The store is a backup that lacks later removals: {behind:,}. Run `reticent check`.")
     say(t(f"status.{standing}"))
     if stored and standing in ("lapsed", "contradicted"):
         renewal = stored.renewal(archive, config)

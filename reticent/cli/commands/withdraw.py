@@ -1,25 +1,26 @@
 """`reticent withdraw`."""
 
-from typing import Annotated
-
-import typer
-
 from reticent.cli.options import ArchivePath, Config, Json
 from reticent.cli.output import emit, say
+from reticent.cli.removing import Copies, Documents, name_copies
 
 
 def withdraw(
     archive: ArchivePath,
-    document: Annotated[str, typer.Argument(metavar="DOCUMENT", help="The document's id.")],
+    document: Documents,
+    copies: Copies = False,
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Take a document out of every answer, search, export and link, until it is restored."""
+    """Take documents out of every answer, search, export, link and scan, until they are restored."""
     from reticent.archive import Archive
+    from reticent.index.removing import Removing
 
     with Archive(archive, config) as opened:
-        opened.withdraw(document)
-    if json:
-        emit({"document": document, "withdrawn": True})
-    else:
-        say(f"{document} is withdrawn.")
+        found = Removing(opened.store).remove("withdrawal", document, copies)
+    for id, others in found.items():
+        if json:
+            emit({"document": id, "withdrawn": True, "copies": others})
+        else:
+            say(f"{id} is withdrawn.")
+            name_copies(others, "withdrawn" if copies else None)

@@ -83,9 +83,7 @@ class Prompt:
             return f"{_SHORT_TASK} {_SHORT_DECLINE if may_decline else _INSIST}"
         if self.format == "json":
             gloss = ', "gloss": "..."' if self.gloss else ""
-            fields = (
-                '"quotes": [{"passage": number, "text": "..."}], "answer": "...", "confidence": number'
-            )
+            fields = '"quotes": [{"passage": number, "text": "..."}], "answer": "...", "confidence": number'
             form = f"Reply with JSON only: {{{fields}{gloss}}}"
             refusal = '{"quotes": [], "answer": null, "confidence": 0}'
         else:

@@ -1,0 +1,54 @@
+"""Withholds documents by publication or date, as for a copyright wall."""
+
+import json
+from collections.abc import Sequence
+from unicodedata import normalize
+
+from reticent.core.dates import date_range
+from reticent.core.documents import WHOLE_IMAGE
+from reticent.store.covers import Cover, Covers, image_key
+from reticent.store.removals import Removal, Removals
+from reticent.store.versions import Head, Versions
+
+
+def falls_under(embargo: Removal, publication: str | None, date: str | None) -> bool | None:
+    """A date counts if any day of it may. None if the document lacks a detail that would decide."""
+    verdicts: list[bool | None] = []
+    if embargo.publications:
+        verdicts.append(_plain(publication) in map(_plain, embargo.publications) if publication else None)
+    if embargo.date_from:
+        verdicts.append(date_range(date)[1] >= date_range(embargo.date_from)[0] if date else None)
+    if embargo.date_to:
+        verdicts.append(date_range(date)[0] <= date_range(embargo.date_to)[1] if date else None)
+    return False if False in verdicts else None if None in verdicts else True
+
+
+class Embargoes:
+    def __init__(self, versions: Versions, removals: Removals, covers: Covers) -> None:
+        self._versions, self._removals, self._covers = versions, removals, covers
+
+    def apply(self, embargoes: Sequence[Removal], head: Head) -> int:
+        """Hide or show a document, in the caller's transaction. Returns how many could not be decided.
+
+        One that is hidden stays so if a new version merely lacks its date or publication.
+        """
+        if not embargoes:
+            return 0
+        details = json.loads(self._versions.details(head))
+        date, undecided = self._versions.datings.of(head.id) or details["date"], 0
+        hiding = self._removals.hiding(head.id) if head.withdrawn else []
+        for embargo in embargoes:
+            verdict = falls_under(embargo, details["publication"], date)
+            undecided += verdict is None
+            if verdict or (verdict is None and embargo in hiding):
+                self._removals.hide(embargo.id, head.id)
+                images = {image_key(page["image"]) for page in details["pages"] if page["image"]}
+                self._covers.add(Cover(image, embargo.id, head.id, (WHOLE_IMAGE,)) for image in images)
+            elif embargo in hiding:
+                self._removals.release(embargo.id, head.id)
+        self._versions.follow_removals(head.id)
+        return undecided
+
+
+def _plain(name: str) -> str:
+    return " ".join(normalize("NFKC", name).casefold().split())

@@ -1,0 +1,47 @@
+"""A copy of the removals beside the store, from which a restored backup takes over those that it lacks."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from reticent.core.errors import InputError
+from reticent.core.files import Journal
+from reticent.core.locks import locked
+from reticent.store.removals import Removal, Removals, Signs
+
+FILE = "removals.jsonl"
+
+
+class Entry(NamedTuple):
+    removal: Removal
+    signs: Signs
+
+
+def write_ledger(folder: Path, removals: Removals) -> None:
+    """Add what it lacks. Lines are only added, so an older store takes nothing away."""
+    if not (every := removals.every()):
+        return
+    with locked(folder / "removals.lock", "another removal"):
+        written = {entry.removal.id: entry.removal for entry in read_ledger(folder / FILE)}
+        new = [one for one in every if is_news(one, written.get(one.id))]
+        Journal(folder / FILE).append(
+            *({"removal": one.to_json(), "signs": removals.signs(one.id).to_json()} for one in new)
+        )
+
+
+def read_ledger(path: Path) -> list[Entry]:
+    """The latest state of each removal, in the order in which they were made."""
+    entries = {}
+    for number, line in enumerate(Journal(path).read(), 1):
+        try:
+            entry = Entry(Removal.from_json(line["removal"]), Signs.from_json(line["signs"]))
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(
+                f"{path}, line {number} is no removal. Name an archive's folder, or its {FILE}."
+            ) from error
+        entries[entry.removal.id] = entry
+    return list(entries.values())
+
+
+def is_news(removal: Removal, known: Removal | None) -> bool:
+    """A removal can only be extended to copies, and then lifted."""
+    return known is None or (removal.lifted, removal.copies) > (known.lifted, known.copies)

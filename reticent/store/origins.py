@@ -1,0 +1,79 @@
+"""The file that each document last came from, and the documents that have had a text."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from reticent.core.hashing import key
+from reticent.store.database import Database
+
+_MOST_NAMESAKES = 20
+"""Thousands of folders may each have a `0001.txt`. A new one is compared with the latest of them."""
+
+
+class Origin(NamedTuple):
+    name: str
+    """The id that its path gave it, which may have been taken."""
+    path: Path | None = None
+    """None where an earlier release ingested it."""
+    stamp: str = ""
+    """The file's size and time of change."""
+
+    @classmethod
+    def of(cls, name: str, file: str) -> "Origin":
+        path = Path(file) if "://" in file else Path(file).resolve()
+        return cls(name, path, _stamp(path))
+
+    @property
+    def part(self) -> str:
+        """The file's name without its suffix, and the page or article within it."""
+        return self.name.rpartition("/")[2]
+
+    @property
+    def key(self) -> str | None:
+        return self.path and key(str(self.path), self.part)[:16]
+
+    @property
+    def is_still_there(self) -> bool:
+        return bool(self.path and self.stamp and _stamp(self.path) == self.stamp)
+
+
+def _stamp(path: Path) -> str:
+    with suppress(OSError, ValueError):
+        status = path.stat()
+        return f"{status.st_size} {status.st_mtime_ns}"
+    return ""
+
+
+class Origins:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def of(self, document: str) -> Origin | None:
+        row = self._database.row("SELECT name, path, stamp FROM origins WHERE document = ?", document)
+        return row and Origin(row[0], row[1] and Path(os.fsdecode(row[1])), row[2])
+
+    def put(self, document: str, origin: Origin) -> None:
+        if self.of(document) != origin:
+            row = document, origin.name, origin.part, origin.path and os.fsencode(origin.path), origin.stamp
+            self._database.run("INSERT OR REPLACE INTO origins VALUES (?, ?, ?, ?, ?)", *row)
+
+    def from_file(self, origin: Origin) -> list[str]:
+        """The documents that last came from that very place, latest first."""
+        sql = "SELECT document FROM origins WHERE path = ? AND part = ? ORDER BY rowid DESC LIMIT ?"
+        rows = self._database.rows(sql, os.fsencode(origin.path or ""), origin.part, _MOST_NAMESAKES)
+        return [row[0] for row in rows]
+
+    def named(self, name: str) -> list[str]:
+        """The documents that have that id, or last came under it."""
+        sql = "SELECT document FROM origins WHERE name = ? ORDER BY rowid DESC LIMIT ?"
+        others = (row[0] for row in self._database.rows(sql, name, _MOST_NAMESAKES))
+        own = self._database.rows("SELECT id FROM documents WHERE id = ?", name)
+        return list(dict.fromkeys([*(row[0] for row in own), *others]))
+
+    def holders(self, content: bytes | None, change: int) -> list[str]:
+        """The documents with that fingerprint in some version, of those that have not changed since."""
+        sql = """SELECT document FROM fingerprints JOIN documents ON id = document
+            WHERE content = ? AND change <= ? ORDER BY documents.rowid"""
+        return [row[0] for row in self._database.rows(sql, content, change)]

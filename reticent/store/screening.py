@@ -1,0 +1,170 @@
+"""Looks for removed words in documents: in each one that arrives, and in those that the archive holds."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from reticent.core.documents import Document, Span
+from reticent.store.blanking import blanked, blanked_text, carried, merged
+from reticent.store.covers import covers_of
+from reticent.store.folder import Arrival, Store
+from reticent.store.origins import Origin
+from reticent.store.records import Record, fingerprint
+from reticent.store.removals import Removal, Signs
+from reticent.store.versions import Head
+from reticent.text.letters import BLANK, count_letters
+from reticent.text.recognition import FEWEST_LETTERS, Recogniser
+
+_PAST = {"withdrawal": "withdrawn", "deletion": "deleted", "redaction": "redacted"}
+
+
+class Finding(NamedTuple):
+    """A removal's words in a text."""
+
+    removal: Removal
+    spans: list[Span]
+    whole: bool
+    """Whether the text holds next to nothing else."""
+    sure: bool
+
+
+class Screen:
+    """Knows the texts of some removals."""
+
+    def __init__(self, removals: Sequence[tuple[Removal, Signs]]) -> None:
+        self.signs = {removal.id: signs for removal, signs in removals}
+        self._owners = [removal for removal, signs in removals for _ in signs.sketches]
+        self._recogniser = Recogniser([sketch for _, signs in removals for sketch in signs.sketches])
+        self._unsketched = [removal for removal, signs in removals if signs.fingerprints is not None]
+
+    def find(self, text: str, id: str | None = None) -> list[Finding]:
+        """Of a text that an earlier release deleted, only exact copies and its `id` are known."""
+        seen: dict[tuple[Removal, bool], list[Span]] = {}
+        for number, spans, sure in self._recogniser.find(text):
+            seen.setdefault((self._owners[number], sure), []).extend(spans)
+        content = fingerprint(text) if self._unsketched else None
+        for removal in self._unsketched:
+            exact = bool(content and content.hex() in (self.signs[removal.id].fingerprints or ()))
+            if exact or id == removal.document:
+                seen[removal, True] = [Span(0, len(text))]
+        return [
+            Finding(removal, merged(spans), removal.kind != "redaction" and _is_all(text, spans), sure)
+            for (removal, sure), spans in seen.items()
+            if sure or (removal, True) not in seen
+        ]
+
+    def holders(self, store: Store) -> Iterator[tuple[str, int, Finding]]:
+        """Each ingested version in the archive that holds removed words."""
+        for id, version, text in store.versions.ingested_texts():
+            yield from ((id, version, finding) for finding in self.find(text) if finding.sure)
+
+
+def _is_all(text: str, spans: Sequence[Span]) -> bool:
+    return count_letters(blanked_text(text, spans)) < FEWEST_LETTERS
+
+
+class Screened(NamedTuple):
+    arrival: Arrival
+    """Without a record if it is kept out."""
+    notes: list[str]
+
+
+class Screening:
+    """Takes removed words out of what one ingest delivers. It sees removals that are made meanwhile."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._revision, self._screen = store, 0, Screen([])
+
+    def find(self, record: Record) -> list[Finding]:
+        removals = self._store.removals
+        if (revision := removals.revision) != self._revision:
+            every = removals.in_force("withdrawal", "deletion", "redaction")
+            self._revision, self._screen = revision, Screen([(one, removals.signs(one.id)) for one in every])
+        return self._screen.find(record.text, record.id)
+
+    def screened(self, record: Record, origin: Origin | None, found: Sequence[Finding]) -> Screened:
+        """`record` has the id that it is to be stored under."""
+        if not self._screen.signs:
+            return Screened(Arrival(record.id, record, origin), [])
+        head = self._store.versions.head(record.id)
+        hiding = [one for one in self._store.removals.hiding(record.id) if one.kind != "embargo"]
+        found = [one for one in found if one.removal not in hiding and not self._spares(one.removal, head)]
+        taken = [one for one in found if one.sure or self._is_its_place(one.removal, record.id, origin)]
+        notes = [
+            f'"{record.id}" is like the {_named(one.removal)}, but has other words or figures. It is public.'
+            for one in found
+            if one not in taken and not hiding and count_letters(record.text) >= FEWEST_LETTERS
+        ]
+        whole = [one.removal for one in taken if one.whole]
+        masks = {one.removal: one.spans for one in taken if not one.whole}
+        if head:
+            masks |= self._carried(head, record.text, masks)
+        if not (hiding or whole or masks):
+            return Screened(Arrival(record.id, record, origin), notes)
+        document = record.document()
+        covers = [cover for one in (*hiding, *whole) for cover in covers_of(document, one.id)]
+        covers += [cover for one, spans in masks.items() for cover in covers_of(document, one.id, spans)]
+        # A withdrawn text must not take the place of a public one.
+        if barring := next((one for one in whole if one.erases or (head and not hiding)), None):
+            return Screened(Arrival(record.id, covers=covers), [_why_barred(barring)])
+        notes += [f'"{record.id}" has the text of the {_named(one)}, and is withdrawn too.' for one in whole]
+        notes += [
+            f'"{record.id}" holds words of the {_named(one)}. They are blanked.'
+            for one in masks
+            if masks[one]
+        ]
+        if erased := [span for removal, spans in masks.items() if removal.erases for span in spans]:
+            document = blanked(document, erased)
+        if head and self._store.removals.of(head.id, "redaction"):
+            document = _with_blanked_details(document, json.loads(self._store.versions.details(head)))
+        hidden, masked = [one.id for one in whole], {one.id: spans for one, spans in masks.items()}
+        return Screened(Arrival(record.id, Record.of(document), origin, hidden, masked, covers), notes)
+
+    def _spares(self, removal: Removal, head: Head | None) -> bool:
+        """Whether the document had those words already, and staff left them there."""
+        if head is None or removal.id in self._store.removals.masks(head.id, head.source):
+            return False
+        stored = self._screen.find(self._store.versions.stored_text(head.id, head.source))
+        return removal.document != head.id and any(one.removal == removal for one in stored)
+
+    def _is_its_place(self, removal: Removal, id: str, origin: Origin | None) -> bool:
+        """Where a removed text came from, one that is merely like it is taken for it."""
+        known = self._screen.signs[removal.id].origin
+        if origin and known and removal.kind != "redaction":
+            return origin.key == known
+        return removal.document == (origin.name if origin and removal.kind != "redaction" else id)
+
+    def _carried(self, head: Head, text: str, found: dict[Removal, list[Span]]) -> dict[Removal, list[Span]]:
+        """What was taken out of the stored version goes from the new one too."""
+        removals, stored = self._store.removals, self._store.versions.stored_text(head.id, head.source)
+        masks = removals.masks(head.id, head.source)
+        every = [span for spans in masks.values() for span in spans]
+        same = masks and len(text) == len(stored) and blanked_text(text, every) == blanked_text(stored, every)
+        moved = {
+            removal: spans if same else merged([*found.get(removal, ()), *carried(stored, spans, text)])
+            for id, spans in masks.items()
+            if (removal := removals.get(id))
+        }
+        # A redaction may have been of a title alone.
+        unplaced: dict[Removal, list[Span]] = {one: [] for one in removals.of(head.id, "redaction")}
+        return {one: [] for one in unplaced if one not in found} | {k: v for k, v in moved.items() if v}
+
+
+def _with_blanked_details(document: Document, stored: dict[str, Any]) -> Document:
+    """A title or field from which words were redacted stays as it is stored."""
+
+    def has_blanks(value: Any) -> bool:
+        return BLANK in json.dumps(value, ensure_ascii=False)
+
+    kept = {name: value for name, value in stored["extra"].items() if has_blanks(value)}
+    title = stored["title"] if has_blanks(stored["title"]) else document.title
+    return replace(document, title=title, extra={**document.extra, **kept})
+
+
+def _named(removal: Removal) -> str:
+    return f'{_PAST[removal.kind]} "{removal.document}"'
+
+
+def _why_barred(removal: Removal) -> str:
+    return f'"{removal.document}" was {_PAST[removal.kind]}. To let its text in again, `reticent restore` it'

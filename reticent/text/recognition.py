@@ -1,0 +1,297 @@
+"""Finds sketched texts in another text: whole, misread, or as part of a larger page.
+
+The limits were set on newspapers' OCR against its corrected twins.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from reticent.core.documents import Span
+from reticent.text.letters import figures, letters, nearest_words
+from reticent.text.sketches import UNKNOWN, Sketch, bits_of, check_of, figures_check
+from reticent.text.tracing import Bits, Run, Trace, misreadings, trace, trace_whole
+
+FEWEST_LETTERS = 16
+"""A text with fewer may recur by chance."""
+_SHORT, _FORM = 128, 300
+"""Letters. A short text is also compared as a whole. Up to a form's length, one figure tells two apart."""
+_EVIDENCE, _EVIDENCE_ENTIRE, _EVIDENCE_EXACT, _EVIDENCE_WHOLE = 48, 38, 31, 20
+"""Bits needed for any stretch, for all of a sketch, for one that passes its check, and for a whole text."""
+_SEED_STEP, _FILTER = 4, (1 << 20) - 1
+_MISREADING = 5
+"""The most bits in a row that a misread letter or two can change."""
+_AGREEING = re.compile(rb"\x01{6,}")
+_LONGEST_FILL, _EDGE = 200, 16
+_SIGNS = 0, 1, 2
+
+
+class Sighting(NamedTuple):
+    sketch: int
+    """Its position among the recogniser's sketches."""
+    spans: tuple[Span, ...]
+    sure: bool
+    """False for a text that is alike, but has other words or figures, as another copy of a form has."""
+
+
+class Recogniser:
+    def __init__(self, sketches: Sequence[Sketch]) -> None:
+        self._sketches = sketches
+        self._bits = [Bits(one.bits) for one in sketches]
+        self._short = {n: one.bits for n, one in enumerate(sketches) if len(one.bits) < _SHORT}
+        by_width: dict[int, list[int]] = {}
+        for number, one in enumerate(sketches):
+            # A long text has more chances of an intact stretch, so its seeds can be rarer.
+            by_width.setdefault(20 if len(one.bits) < _SHORT else 24 + 4 * (len(one.bits) > 1000), []).append(
+                number
+            )
+        self._seeds = [_Seeds(width, numbers, sketches) for width, numbers in by_width.items()]
+
+    def find(self, source: str) -> list[Sighting]:
+        if not self._sketches:
+            return []
+        text = _Text(source)
+        traces: dict[int, list[Trace]] = {}
+        for number, at, place in (hit for seeds in self._seeds for hit in seeds.hits(text.bits.forward)):
+            known = traces.setdefault(number, [])
+            if not (known and known[-1].evidence >= _EVIDENCE and place < known[-1].ends[1]):
+                known.append(trace(self._bits[number], at, text.bits, place))
+        for number in self._near(text):
+            traces.setdefault(number, []).append(trace_whole(self._bits[number], text.bits))
+        found = (_Comparison(self._sketches[n], text, own).sighting(n) for n, own in traces.items())
+        return [sighting for sighting in found if sighting]
+
+    def _near(self, text: "_Text") -> list[int]:
+        """The short sketches that a short text may match as a whole, though no seed of theirs is intact."""
+        if text.size >= _SHORT + _EDGE:
+            return []
+        near = process.extract(
+            text.bits.forward,
+            self._short,
+            scorer=Levenshtein.distance,
+            score_cutoff=text.size // 5,
+            limit=None,
+        )
+        return [number for _, _, number in near]
+
+
+class _Seeds:
+    """Stretches of `width` bits of the sketches, sorted for look-up."""
+
+    def __init__(self, width: int, numbers: Sequence[int], sketches: Sequence[Sketch]) -> None:
+        self._width = width
+        parts = []
+        for number in numbers:
+            keys = _windows(sketches[number].bits, width)[::_SEED_STEP]
+            keys, firsts = np.unique(keys, return_index=True)
+            parts.append(np.stack([keys, np.full(len(keys), number), firsts * _SEED_STEP])[:, keys >= 0])
+        table = np.hstack(parts).astype(np.int32)
+        self._keys, self._numbers, self._ats = table[:, np.argsort(table[0], kind="stable")]
+        self._present = np.zeros(_FILTER + 1, bool)
+        self._present[self._keys & _FILTER] = True
+
+    def hits(self, bits: bytes) -> Iterator[tuple[int, int, int]]:
+        keys = _windows(bits, self._width)
+        places = np.flatnonzero(self._present[keys & _FILTER])
+        firsts, lasts = (np.searchsorted(self._keys, keys[places], side) for side in ("left", "right"))
+        for place, first, last in np.stack([places, firsts, lasts])[:, firsts < lasts].T.tolist():
+            for row in range(first, last):
+                yield int(self._numbers[row]), int(self._ats[row]), place
+
+
+def _windows(bits: bytes, width: int) -> np.ndarray:
+    """The `width` bits from each place as a number, which is negative where one is unknown."""
+    single = np.frombuffer(bits, np.uint8).astype(np.int32)
+    if (count := len(single) - width + 1) <= 0:
+        return single[:0]
+    fours = (single[:-3] << 3 | single[1:-2] << 2 | single[2:-1] << 1 | single[3:]) & 15
+    keys = np.zeros(count, np.int32)
+    for offset in range(0, width, 4):
+        keys = keys << 4 | fours[offset : offset + count]
+    if UNKNOWN in bits:
+        unknown = np.cumsum(np.insert(single == UNKNOWN, 0, False))
+        keys[unknown[width:] > unknown[:count]] = -1
+    return keys
+
+
+class _Text:
+    def __init__(self, source: str) -> None:
+        self.source, self.letters = source, letters(source)
+        self.bits = Bits(bits_of(self.letters.codes))
+        self.size = len(self.bits.forward)
+
+    def span(self, first: int, last: int) -> Span | None:
+        """The text of those letters, from and to the nearest ends of words."""
+        first, last = max(first, 0), min(last, len(self.letters.codes))
+        return nearest_words(self.source, self.letters.span(first, last)) if first < last else None
+
+
+class _Comparison:
+    """Decides from its traces whether a sketch's text stands in another."""
+
+    def __init__(self, sketch: Sketch, text: _Text, traces: list[Trace]) -> None:
+        self._sketch, self._text, self._size = sketch, text, len(sketch.bits)
+        self._known = self._size - sketch.bits.count(UNKNOWN)
+        self._alone = abs(text.size - self._size) <= 2 + self._size // 20
+        self._traces = self._chosen(traces)
+
+    def sighting(self, number: int) -> Sighting | None:
+        if not self._traces:
+            return None
+        if self._size < FEWEST_LETTERS - 1 and not self._sketch.hole:
+            whole = (Span(0, len(self._text.source)),)
+            return Sighting(number, whole, False) if self._is_exact(self._traces[0]) else None
+        share = self._share(0, self._size)
+        if self._sketch.hole:
+            spans = self._holes(self._sketch.hole) if share >= 0.5 else ()
+            return Sighting(number, spans, share >= 0.7 and not self._has_other_words()) if spans else None
+        pages = pairwise([0, *self._sketch.breaks, self._size])
+        of_a_page = self._sketch.breaks and any(self._share(*page) >= 0.8 for page in pages)
+        traced = sum(one.ends[1] - one.start[1] for one in self._traces)
+        # The text may be a part of the sketched one, as an article is of its page.
+        part = traced >= max(0.8 * self._text.size, 100) or (share >= 0.4 and traced >= _FORM)
+        if share < 0.7 and not (of_a_page or part):
+            return None
+        spans = self._spans()
+        return Sighting(number, spans, not (self._has_other_words() or self._has_other_figures(spans)))
+
+    def _chosen(self, traces: list[Trace]) -> list[Trace]:
+        """The best traces that are no accident, in the order of the text."""
+        chosen: list[Trace] = []
+        in_sketch, in_text = np.zeros(self._size, bool), np.zeros(self._text.size, bool)
+        for one in sorted(traces, key=lambda one: -one.evidence):
+            (at, place), (last_at, last_place) = one.start, one.ends
+            if chosen:
+                needed = min(math.log2((self._size + 1) * (self._text.size + 1)) + 6, _EVIDENCE)
+                again = in_sketch[at:last_at].sum() > (last_at - at) / 2
+                overlaps = in_text[place:last_place].sum() > (last_place - place) / 2
+                if one.evidence < needed or overlaps or (again and last_at - at < 0.8 * self._size):
+                    continue
+            elif not self._is_evident(one):
+                continue
+            chosen.append(one)
+            in_sketch[at:last_at] = in_text[place:last_place] = True
+        return sorted(chosen, key=lambda one: one.start[1])
+
+    def _is_evident(self, one: Trace) -> bool:
+        in_step = self._alone and abs(one.start[0] - one.start[1]) <= _MISREADING
+        entire = one.ends[0] - one.start[0] >= 0.85 * self._size
+        if one.evidence >= (_EVIDENCE_WHOLE if in_step else _EVIDENCE_ENTIRE if entire else _EVIDENCE):
+            return True
+        return (in_step or one.evidence >= _EVIDENCE_EXACT) and self._is_exact(one)
+
+    def _is_exact(self, one: Trace) -> bool:
+        (at, place, length), codes = one.runs[0], self._text.letters.codes
+        return length - at == self._size and check_of(codes[place : place + length + 1]) == self._sketch.check
+
+    @cached_property
+    def _traced(self) -> np.ndarray:
+        traced = np.frombuffer(self._sketch.bits, np.uint8) == UNKNOWN
+        for first, last in self._stretches:
+            traced[first[0] : last[0]] = True
+        return traced
+
+    def _share(self, first: int, last: int) -> float:
+        """How much of that stretch of the sketch is found."""
+        unknown = self._sketch.bits.count(UNKNOWN, first, last)
+        return float(self._traced[first:last].sum() - unknown) / max(last - first - unknown, 1)
+
+    @cached_property
+    def _stretches(self) -> list[tuple[tuple[int, int], tuple[int, int]]]:
+        """Where the sketch's text starts and ends, in the sketch and in the text, with its garbled parts."""
+        joined = [(self._traces[0].start, self._traces[0].ends)]
+        for one in self._traces[1:]:
+            lost, between = (one.start[side] - joined[-1][1][side] for side in (0, 1))
+            if -_EDGE <= lost <= _LONGEST_FILL and between <= 1.5 * max(lost, 0) + _EDGE:
+                joined[-1] = joined[-1][0], one.ends
+            else:
+                joined.append((one.start, one.ends))
+        return [(self._edge(first, -1), self._edge(last, 1)) for first, last in joined]
+
+    def _edge(self, reached: tuple[int, int], step: int) -> tuple[int, int]:
+        """A trace stops short of a misread first or last word. This takes that word in."""
+        (at, place), breaks = reached, self._sketch.breaks
+        bounds = [0, *breaks] if step < 0 else [*(one - 1 for one in breaks), self._size]
+        bound = min((one for one in bounds if (one - at) * step >= -_MISREADING), key=lambda x: abs(x - at))
+        lost, left = (bound - at) * step, place if step < 0 else self._text.size - place
+        noisy = sum(len(one.runs) - 1 for one in self._traces) * 100 >= max(self._size, 200)
+        if 0 < lost <= (_LONGEST_FILL if noisy else _EDGE) and left <= 1.5 * lost:
+            return at + step * min(lost, left), place + step * left
+        return (bound, place + step * lost) if lost <= (3 * _EDGE if noisy else _EDGE) else reached
+
+    def _spans(self) -> tuple[Span, ...]:
+        return tuple(
+            filter(None, (self._text.span(first[1], last[1] + 1) for first, last in self._stretches))
+        )
+
+    def _holes(self, hole: Span) -> tuple[Span, ...]:
+        """What stands in the text where the sketch has its hole, wherever the surroundings are found."""
+        runs = [run for one in self._traces for run in one.runs]
+        shifts: list[list[int]] = []
+        for number, run in enumerate(runs):
+            before = run.at < hole.start
+            beyond = runs[number + 1 : number + 2] if before else runs[max(number - 1, 0) : number]
+            nearer = any(min(run.at, hole.start) < other.at < max(run.at, hole.start) for other in beyond)
+            if not nearer and max(hole.start - run.ends[0], run.at - hole.end) <= 3 * _EDGE:
+                # The runs on the two sides place its two ends, unless a column ends between them.
+                shift = run.place - run.at
+                if shifts and abs(shift - shifts[-1][0]) <= _EDGE:
+                    shifts[-1][1] = shift
+                else:
+                    shifts.append([shift, shift])
+        return tuple(filter(None, (self._text.span(hole.start + a, hole.end + b) for a, b in shifts)))
+
+    @cached_property
+    def _differences(self) -> list[int]:
+        """The length of each stretch in which the text has other letters than the sketch."""
+        runs = [run for one in self._traces for run in one.runs]
+        if self._size < _FORM:
+            first, last = runs[0], runs[-1]
+            head = min(first.at, first.place)
+            tail = min(self._size - last.ends[0], self._text.size - last.ends[1])
+            runs.insert(0, Run(first.at - head, first.place - head, 0))
+            runs.append(Run(last.ends[0] + tail, last.ends[1] + tail, 0))
+        return [length for pair in pairwise(runs) for length in self._differing(*pair)]
+
+    def _differing(self, before: Run, after: Run) -> list[int]:
+        (at, place), bits = before.ends, self._text.bits.forward
+        length = min(after.at - at, after.place - place)
+        ours, theirs = self._sketch.bits[at : after.at], bits[place : after.place]
+        if ours == theirs or UNKNOWN in ours or UNKNOWN in theirs:
+            return []
+        if len(ours) == len(theirs) and (count := len(misreadings(ours, theirs))) <= 2:
+            return [1] * count
+        if length <= _MISREADING:
+            longer = max(len(ours), len(theirs))
+            return [longer if length > 2 and longer - length > 2 else 1]
+        differing = bytearray(b"\1" * length)
+        for i, j in (at, place), (after.at - length, after.place - length):
+            same = bytes(map(int.__eq__, self._sketch.bits[i : i + length], bits[j : j + length]))
+            for found in _AGREEING.finditer(same):
+                differing[found.start() : found.end()] = bytes(len(found[0]))
+        return [len(stretch) for stretch in differing.split(b"\0") if stretch]
+
+    def _has_other_words(self) -> bool:
+        """Misreadings are scattered. Whole words that differ in an otherwise clean text are not misread."""
+        other = [length for length in self._differences if length > _MISREADING]
+        misread = len(self._differences) - len(other)
+        return sum(other) > 0.02 * self._known and misread <= min(len(other), 2) and len(other) <= 6
+
+    def _has_other_figures(self, spans: Sequence[Span]) -> bool:
+        if self._size >= _FORM or len(spans) != 1 or self._share(0, self._size) < 1:
+            return False
+        source, (start, end) = self._text.source, spans[0]
+        # A sign before the first letter, or after the last, may belong to the text or to its neighbour.
+        forms = (
+            [source] if self._alone else [source[max(start - a, 0) : end + b] for a in _SIGNS for b in _SIGNS]
+        )
+        if any(figures_check(form) == self._sketch.figures for form in forms):
+            return False
+        return len(self._differences) <= len(figures(forms[0]))

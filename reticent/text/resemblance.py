@@ -1,0 +1,88 @@
+"""Whether one text is another, or a new reading of it.
+
+The limits were set on newspapers' OCR against its corrected twins.
+"""
+
+import hashlib
+import unicodedata
+from enum import IntEnum
+
+import numpy as np
+import regex
+from rapidfuzz.distance import Levenshtein
+
+from reticent.text.alignment import align
+from reticent.text.letters import BLANKED, figures, letters
+from reticent.text.views import UNSPACED, readable
+
+_LAYOUT = regex.compile(r"\s+|(?<=[\p{L}\p{M}])-\s*(?=\p{L})")
+_WORD = regex.compile(rf"(?V1)[{UNSPACED}]{{1,3}}|[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+")
+_MARKS = regex.compile(r"\p{M}")
+LONGEST_ALIGNED = 200_000
+_KEPT = 0.7
+
+
+class Resemblance(IntEnum):
+    NONE = 0
+    EDITED = 1
+    """Most of the old text is in the new, but words or figures have given way to others."""
+    REREAD = 2
+    """It differs as two readings of one page do: in misread letters, and in lines that only one has."""
+
+
+def wording(text: str) -> bytes:
+    """A hash that two texts share only if they differ in nothing but spaces, line breaks and hyphenation."""
+    return hashlib.sha256(_LAYOUT.sub("", readable(text)).encode()).digest()[:16]
+
+
+def overlap(one: str, other: str) -> float:
+    """The share of the shorter text's runs of letters that the longer one has too."""
+    codes = [side[side != BLANKED] for side in (letters(one).codes, letters(other).codes)]
+    # Long texts share short runs by chance.
+    width = 3 + len(str(max(map(len, codes)))) * 3 // 2
+    if min(map(len, codes)) < width:
+        return float(codes[0].tobytes() in codes[1].tobytes() or codes[1].tobytes() in codes[0].tobytes())
+    runs = [np.unique(_runs(side, width)) for side in codes]
+    return len(np.intersect1d(*runs, assume_unique=True)) / min(map(len, runs))
+
+
+def resemblance(old: str, new: str) -> Resemblance:
+    if (shared := overlap(old, new)) < 0.1:
+        return Resemblance.NONE
+    if max(len(old), len(new)) > LONGEST_ALIGNED:
+        return Resemblance.REREAD if shared > 0.5 and len(new) > _KEPT * len(old) else Resemblance.NONE
+    old, new = readable(old), readable(new)
+    alignment = align(old, new)
+    partners = alignment.partners.tolist()
+    kept = total = misread = other = dropped = 0
+    for word in _WORD.finditer(old):
+        total += len(word[0])
+        places = [place for place in partners[word.start() : word.end()] if place >= 0]
+        there = new[places[0] : places[-1] + 1] if places else ""
+        if not there:
+            dropped += 1
+        elif Levenshtein.normalized_similarity(word[0].lower(), there.lower()) < 0.5:
+            other += len(word[0]) > 2
+        else:
+            kept += len(word[0])
+            other += _differs_in_marks(word[0], there)
+            misread += there != word[0] and not (word[0].isdigit() or _differs_in_marks(word[0], there))
+    if kept < _KEPT * total:
+        return Resemblance.NONE
+    added = sum(alignment.reverse[slice(*word.span())].max() < 0 for word in _WORD.finditer(new))
+    ours, theirs = figures(old), figures(new)
+    other += min(dropped, added) + Levenshtein.distance(ours, theirs) - abs(len(ours) - len(theirs))
+    return Resemblance.REREAD if 2 * other <= misread else Resemblance.EDITED
+
+
+def _differs_in_marks(word: str, other: str) -> bool:
+    """In Indic scripts the marks are the vowels, and make another word."""
+    one, two = (unicodedata.normalize("NFC", side) for side in (word, other))
+    return one != two and _MARKS.sub("", one) == _MARKS.sub("", two)
+
+
+def _runs(codes: np.ndarray, width: int) -> np.ndarray:
+    hashed = np.zeros(len(codes) - width + 1, np.int64)
+    for offset in range(width):
+        hashed = hashed * 1_000_003 + codes[offset : offset + len(hashed)]
+    return hashed
