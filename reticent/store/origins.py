@@ -32,7 +32,7 @@ class Origin(NamedTuple):
 
     @property
     def key(self) -> str | None:
-        return self.path and key(str(self.path), self.part)[:16]
+        return key(str(self.path), self.part)[:16] if self.path else None
 
     @property
     def is_still_there(self) -> bool:
@@ -52,7 +52,7 @@ class Origins:
 
     def of(self, document: str) -> Origin | None:
         row = self._database.row("SELECT name, path, stamp FROM origins WHERE document = ?", document)
-        return row and Origin(row[0], row[1] and Path(os.fsdecode(row[1])), row[2])
+        return Origin(row[0], row[1] and Path(os.fsdecode(row[1])), row[2]) if row else None
 
     def put(self, document: str, origin: Origin) -> None:
         if self.of(document) != origin:

@@ -43,7 +43,7 @@ def overlap(one: str, other: str) -> float:
     if min(map(len, codes)) < width:
         return float(codes[0].tobytes() in codes[1].tobytes() or codes[1].tobytes() in codes[0].tobytes())
     runs = [np.unique(_runs(side, width)) for side in codes]
-    return len(np.intersect1d(*runs, assume_unique=True)) / min(map(len, runs))
+    return len(np.intersect1d(runs[0], runs[1], assume_unique=True)) / min(map(len, runs))
 
 
 def resemblance(old: str, new: str) -> Resemblance:

@@ -1,4 +1,4 @@
-"""Over any history, every delivered text is findable unless it was removed or rescanned, and no removed one is."""
+"""Over any history, every delivered text is findable unless it was removed, and no removed one is."""
 
 import os
 import random

@@ -23,8 +23,8 @@ SECRET = (
 )
 FERRY = "The ferry to Saltmere leaves at noon on weekdays, and at two on Saturdays, if the weather permits."
 FIRE = (
-    "FIRE AT THE MALTINGS.\n\nThe maltings of Mr. Pellow were burnt to the ground last night, with nine hundred "
-    "sacks of barley, before the engine could be brought from the town."
+    "FIRE AT THE MALTINGS.\n\nThe maltings of Mr. Pellow were burnt to the ground last night, with nine "
+    "hundred sacks of barley, before the engine could be brought from the town."
 )
 PAGE = f"{FERRY}\n\n{SECRET}\n\n{FIRE}"
 RESCAN = SECRET.replace("letter", "lettcr").replace("revenue", "revenne")
@@ -284,9 +284,7 @@ def test_a_restored_backup_takes_over_what_was_removed_and_lifted_since(archive,
     archive.add([Document("page", f"{FERRY} {SECRET}")])
     archive.withdraw(["p2", "p1"])
     (backup := tmp_path / "restored").mkdir()
-    with closing(sqlite3.connect(archive.path / "archive.sqlite")) as live:
-        with closing(sqlite3.connect(backup / "archive.sqlite")) as copy:
-            live.backup(copy)
+    archive.store.database.run("VACUUM INTO ?", str(backup / "archive.sqlite"))
     archive.restore("p2")
     archive.delete("p1", copies=True)
     archive.redact("fire", "Pellow")
