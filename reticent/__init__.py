@@ -27,6 +27,7 @@ _HOMES = {
     "plan_evaluation": "eval.preview",
     "write_requests": "eval.preview",
     "plan_sweep": "eval.sweep.sweeping",
+    "rescore": "eval.rescoring",
     "run_demo": "eval.demo",
     "serve": "server.app",
     "serve_assistants": "server.assistants",
@@ -55,6 +56,7 @@ if TYPE_CHECKING:
     from reticent.eval.labelling import Labelling as Labelling
     from reticent.eval.preview import plan_evaluation as plan_evaluation
     from reticent.eval.preview import write_requests as write_requests
+    from reticent.eval.rescoring import rescore as rescore
     from reticent.eval.runs import Evaluation as Evaluation
     from reticent.eval.sweep.sweeping import plan_sweep as plan_sweep
     from reticent.eval.sweep.sweeping import sweep as sweep

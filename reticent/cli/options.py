@@ -45,6 +45,13 @@ Retriever = Annotated[
 System = Annotated[
     str | None, typer.Option(metavar="TARGET", help="Your whole system: file.py:name or module:name.")
 ]
+Judge = Annotated[
+    str | None,
+    typer.Option(
+        metavar="TARGET",
+        help="Your judge: file.py:name, chat (the model of --url and --model), a TOML file, or default.",
+    ),
+]
 Risk = Annotated[
     float | None,
     typer.Option(metavar="R", help="Certify the threshold for this risk on the calibration split."),

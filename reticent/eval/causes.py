@@ -9,8 +9,8 @@ CAUSES = {
     "retriever": "It misses the passage even in clean text.",
     "model": "It had clean evidence, and could not answer.",
     "policy": "The system had the right answer, and withheld it.",
-    "inconclusive": "A change that repairs nothing also cures it.",
-    "undetermined": "It has no clean twin, or an arm that the decision needs was not run.",
+    "inconclusive": "Chance, or a change that repairs nothing, also cures it.",
+    "undetermined": "It has no clean twin, or an arm that the decision needs was not run or cannot be.",
     "error": "An arm that the decision needs did not finish.",
 }
 MAIN_CAUSES = "source", "retriever", "model", "policy"
@@ -23,7 +23,8 @@ class Observation:
     finished: bool = True
     knows: bool = False
     succeeds: bool = False
-    shown_hit: bool = False
+    shown_hit: bool | None = None
+    """None where it is not known what the system read."""
     declined: bool = False
 
 
@@ -65,10 +66,14 @@ def _first_fit(arms: Mapping[str, Observation], whole: bool) -> Diagnosis:
         if succeeds("clean") or (not whole and arm("clean_reading").succeeds) or arm("clean").succeeds:
             return Diagnosis("source", "confidence")
         return Diagnosis("policy", "threshold")
+    if whole and arm("clean").knows:
+        if ocr.shown_hit is not None:
+            return Diagnosis("source", "reading" if ocr.shown_hit else "search")
+        return Diagnosis("source", stage("gold_ocr", "search", "reading"))
     if whole:
-        if arm("clean").knows:
-            return Diagnosis("source", stage("gold_ocr", "search", "reading"))
-        return Diagnosis("retriever") if arm("gold_clean").knows else Diagnosis("model", "reading")
+        if not arm("gold_clean").knows:
+            return Diagnosis("model", "reading")
+        return Diagnosis("model", "distraction") if arm("clean").shown_hit else Diagnosis("retriever")
     if arm("clean_reading").knows:
         return Diagnosis("source", "reading")
     if arm("clean").knows:
@@ -77,6 +82,8 @@ def _first_fit(arms: Mapping[str, Observation], whole: bool) -> Diagnosis:
         return Diagnosis("inconclusive")
     if not arm("clean").shown_hit and arm("gold_added").knows:
         return Diagnosis("retriever")
+    if arm("gold_added").declined and "forced" not in arms:
+        return Diagnosis("undetermined", "declined")
     if arm("gold_added").declined and arm("forced").knows:
         return Diagnosis("policy", "declined")
     return Diagnosis("model", stage("gold_clean", "distraction", "reading"))

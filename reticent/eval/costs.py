@@ -14,7 +14,7 @@ CHARACTERS_A_TOKEN = 2.6
 
 
 def costs(system: System, corpus: Corpus, *, indexes: int, searches: int, readings: int) -> dict[str, int]:
-    """An outside reader or system is taken to be as slow as a language model."""
+    """The seconds leave out the calls to an outside reader or system, whose speed is not known."""
     settings, reader, own = system.settings, system.reader, system.outside.keys() <= {"reader"}
     runtime = resolve(settings.models.runtime)
     passages = own * settings.retrieval.dense * indexes and indexes * _passages(corpus, settings)
@@ -22,7 +22,7 @@ def costs(system: System, corpus: Corpus, *, indexes: int, searches: int, readin
         own * searches * each for each in (settings.retrieval.rerank, settings.expansion.rewordings)
     )
     seconds = passages / _EMBEDDED[runtime] + pairs / _RERANKED[runtime] + rewordings * _SECONDS_A_REPLY
-    seconds += searches * _SECONDS_A_SEARCH + readings * (reader.seconds if reader else _SECONDS_A_REPLY)
+    seconds += searches * _SECONDS_A_SEARCH + readings * (reader.seconds if reader else 0)
     replies = rewordings + readings * (not reader or reader.prompted)
     return {"embeddings": passages, "rerankings": pairs, "replies": replies, "seconds": round(seconds)}
 

@@ -50,6 +50,7 @@ def noise_curve(
     reader: Given | None = None,
     retriever: Given | None = None,
     system: Given | None = None,
+    judge: Given | None = None,
 ) -> DataFrame:
     """Evaluate the arm `ocr` at each simulated rate, and on each real `ocr` beside noise of the same rate.
 
@@ -64,7 +65,14 @@ def noise_curve(
     settings = given_settings(settings)
     judged = system_of(settings, reader=reader, retriever=retriever, system=system)
     plan = Plan(
-        ("ocr",), split, risk, min_confidence=min_confidence, sample=sample, seed=seed, overwrite=overwrite
+        ("ocr",),
+        split,
+        risk,
+        min_confidence=min_confidence,
+        sample=sample,
+        seed=seed,
+        overwrite=overwrite,
+        judge=judge,
     )
     scans = [load_corpus(path, clean, questions, settings) for path in ocr]
     # Every point searches the same documents, so that only the noise differs.
@@ -76,15 +84,18 @@ def noise_curve(
     confusions = learn_confusions(twins) if twins else None
     files = {"clean": origin(clean), "questions": origin(questions)}
 
-    def run(name: str, corpus: Corpus, **more: Any) -> Evaluation:
-        return evaluate_corpus(corpus, Path(out) / name, judged, plan.fitting(judged, None), more | files)
+    def run(name: str, corpus: Corpus, path: str | Path | None = None) -> Evaluation:
+        text = origin(path) if path else {"name": "simulated noise", "sha256": None, "simulated": "yes"}
+        return evaluate_corpus(
+            corpus, Path(out) / name, judged, plan.fitting(judged, None), {"ocr": text} | files
+        )
 
     rows: list[dict[str, Any]] = []
     for rate in sorted(set(rates)):
         noisy = replace(base, ocr=noisy_twins(base.clean, rate, seed, confusions))
         rows += _rows("simulated", run(f"simulated-{rate:g}", noisy))
     for number, (path, corpus) in enumerate(zip(ocr, scans, strict=True), 1):
-        real = run(f"real-{number}", corpus, ocr=origin(path))
+        real = run(f"real-{number}", corpus, path)
         matched = run(f"matched-{number}", replace(corpus, ocr=_as_noisy(corpus, seed, confusions)))
         rows += [*_rows("real", real), *_rows("matched", matched, compare(real, matched).measures)]
     table = DataFrame(rows)

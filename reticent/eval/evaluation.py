@@ -6,12 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from reticent.core.errors import ModelError, ReticentError, UsageError
 from reticent.core.hashing import key
 from reticent.core.settings import Settings, given_settings
 from reticent.corpora.giveaways import giveaway_warning
+from reticent.corpora.in_memory import Data, as_file, several
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus, load_corpus, with_corrected
 from reticent.corpora.working import digest
@@ -25,26 +27,27 @@ from reticent.eval.calibration.wording import describe
 from reticent.eval.cases import Scorer, score
 from reticent.eval.fitting.seen import fitted_on
 from reticent.eval.inventions import corrected_text
+from reticent.eval.judges import DEFAULT, judge_of
 from reticent.eval.plan import Plan, chosen_probes, listed, shuffled
 from reticent.eval.report.saving import save
 from reticent.eval.runner import Record, Runner, Task, replay
-from reticent.eval.runs import FORMAT, Evaluation, claimed
+from reticent.eval.runs import FORMAT, Evaluation, claimed, write_json
 from reticent.eval.summary import summarise
 from reticent.eval.summary.damage import alignment
+from reticent.eval.systems.batches import Replies
 from reticent.eval.systems.outside import system_of
-from reticent.eval.systems.remote import Replies
 from reticent.eval.systems.system import System
 from reticent.eval.systems.targets import ROLES, Given
 from reticent.models.network import resolve
 
-_CUT_SHORT = "The budget ran out while calibrating. Run the same command to go on."
+_CUT_SHORT = "The budget ran out before a question could be scored. Run the same command to go on."
 _ArmsByText = dict[tuple[str, ...], tuple[str, ...]]
 
 
 def evaluate(
-    ocr: str | Path,
-    clean: str | Path | None,
-    questions: str | Path,
+    ocr: Data,
+    clean: Data | None,
+    questions: Data,
     out: str | Path,
     *,
     settings: Settings | str | Path | None = None,
@@ -67,7 +70,9 @@ def evaluate(
     system: Given | None = None,
     replies: str | Path | None = None,
     concurrency: int | None = None,
-    corrected: str | Path | Iterable[str | Path] = (),
+    corrected: Data | Iterable[Data] = (),
+    judge: Given | None = None,
+    repeats: int = 1,
 ) -> Evaluation:
     """Run each question in each arm, name the cause of each failure, and write the results into `out`.
 
@@ -80,8 +85,11 @@ def evaluate(
     A `reader`, `retriever` or whole `system` takes the place of Reticent's, with `concurrency` questions
     under way at a time. `replies` is a file that answers what `write_requests` wrote, in place of a reader.
     Each `corrected` path holds corrected or rescanned texts of some documents, and adds an arm.
+
+    Documents and questions are paths, lists of dictionaries or DataFrames. `judge` is a function, a target,
+    "chat" for the settings' language model, or a TOML file that names one. `repeats` asks everything that
+    many times, with a seed for each, and names a cause only if every repeat gives it.
     """
-    corrected = _paths(corrected)
     options = {name: value for name, value in locals().items() if name not in ("out", "replies")}
     if replies:
         if reader or system or scheduler:
@@ -89,17 +97,15 @@ def evaluate(
                 "Replies stand in for the reader. Give no reader, system or scheduler with them."
             )
         options["reader"] = Replies(Path(replies))
-    judged, plan, corpus = prepared(**options)
-    paths = {"ocr": ocr, "clean": clean, "questions": questions, "replies": replies}
-    paths |= dict(zip(corpus.corrected, corrected, strict=True))
-    files = {role: provenance.origin(path) for role, path in paths.items() if path is not None}
+    judged, plan, corpus, files = prepared(**options)
+    files |= {"replies": provenance.origin(replies)} if replies else {}
     return evaluate_corpus(corpus, Path(out), judged, plan, files)
 
 
 def prepared(
-    ocr: str | Path,
-    clean: str | Path | None,
-    questions: str | Path,
+    ocr: Data,
+    clean: Data | None,
+    questions: Data,
     settings: Settings | str | Path | None = None,
     reader: Given | None = None,
     retriever: Given | None = None,
@@ -107,21 +113,21 @@ def prepared(
     arms: Iterable[str] | None = None,
     probes: Iterable[str] = (),
     concurrency: int | None = None,
-    corrected: str | Path | Iterable[str | Path] = (),
+    corrected: Data | Iterable[Data] = (),
     **options: Any,
-) -> tuple[System, Plan, Corpus]:
+) -> tuple[System, Plan, Corpus, dict[str, Any]]:
     judged = system_of(given_settings(settings), reader=reader, retriever=retriever, system=system)
-    named, paths = None if arms is None else listed(arms), _paths(corrected)
-    chosen = chosen_arms(named, twins=clean is not None, whole=bool(system), corrected=len(paths))
+    named, texts = None if arms is None else listed(arms), several(corrected)
+    chosen = chosen_arms(named, twins=clean is not None, whole=bool(system), corrected=len(texts))
     plan = Plan(chosen, probes=chosen_probes(probes), **options).fitting(judged, concurrency)
-    corpus = load_corpus(ocr, clean, questions, judged.settings)
-    for arm, path in zip(corrected_arms(len(paths)), paths, strict=True):
-        corpus = with_corrected(corpus, arm, path, judged.settings)
-    return judged, plan, corpus
-
-
-def _paths(given: str | Path | Iterable[str | Path] | None) -> list[str | Path]:
-    return [given] if isinstance(given, str | Path) else list(given or ())
+    given = {"ocr": ocr, "clean": clean, "questions": questions}
+    given |= zip(corrected_arms(len(texts)), texts, strict=True)
+    with TemporaryDirectory() as folder:
+        paths = {role: as_file(data, role, Path(folder)) for role, data in given.items() if data is not None}
+        corpus = load_corpus(paths["ocr"], paths.get("clean"), paths["questions"], judged.settings)
+        for arm in corrected_arms(len(texts)):
+            corpus = with_corrected(corpus, arm, paths[arm], judged.settings)
+        return judged, plan, corpus, {role: provenance.origin(path) for role, path in paths.items()}
 
 
 def evaluate_corpus(
@@ -133,27 +139,36 @@ def evaluate_corpus(
     )
     identity, settings = _identity(corpus, system, plan), system.settings
     started, began = datetime.now(UTC), time.monotonic()
-    with claimed(out, identity, overwrite=plan.overwrite) as journal, ExitStack() as stack:
+    own = judge_of(plan.judge, settings)
+    judge = own.name if own else DEFAULT
+    with (
+        claimed(out, identity, overwrite=plan.overwrite, any_judge=bool(plan.judge)) as journal,
+        ExitStack() as stack,
+    ):
         twins, aligned = clean_documents(corpus, settings)
         corrected = corrected_documents(corpus, settings)
         pipeline = stack.enter_context(open_pipeline(system, corpus.ocr.values(), twins, plan, corrected))
-        indexing, scorer = time.monotonic() - began, Scorer(corpus, aligned, system)
+        indexing, scorer = time.monotonic() - began, Scorer(corpus, aligned, system, own)
         # Replies cost nothing to read again, and their file may have been mended.
         batch = files.get("replies")
         runner = Runner(journal, key(json.dumps([identity, batch])), plan, patient=bool(batch))
-        asked = _trials(runner, "calibrating", pipeline, calibrating, {(): ("ocr",)})
+        asked = _trials(runner, "calibrating", pipeline, calibrating, {(): ("ocr",)}, [None])
         if len(asked) < len(calibrating):
             raise ReticentError(runner.gave_up or _CUT_SHORT)
-        scores = [score(scorer.on_ocr, question, asked[question.id]["ocr"], None) for question in calibrating]
-        errors = [error for arms in asked.values() if (error := arms["ocr"].error)]
+        scores = [score(scorer.on_ocr, one, asked[one.id][0]["ocr"], None, own) for one in calibrating]
+        errors = [error for (arms,) in asked.values() if (error := arms["ocr"].error)]
         threshold = _threshold(system, plan, calibrating, scores, errors)
         # A corrected text may be added to a finished run, or changed, and nothing else is asked again.
         arms: _ArmsByText = {(): tuple(arm for arm in plan.arms if arm not in corrected)}
         arms |= {(arm, digest(texts.values())): (arm,) for arm, texts in corpus.corrected.items()}
-        if not (trials := _trials(runner, "asking", pipeline, questions, arms)):
+        if not (trials := _trials(runner, "asking", pipeline, questions, arms, plan.rounds)):
             raise ReticentError(runner.gave_up or _CUT_SHORT)
         probes = _probes(runner, pipeline, corpus, plan, threshold["value"])
-        cases = [scorer.case(q, trials[q.id], threshold["value"]) for q in questions if q.id in trials]
+        cases = [
+            scorer.case(question, tried[0], threshold["value"], *tried[1:])
+            for question in questions
+            if (tried := trials.get(question.id))
+        ]
         for case in cases:
             case["arms"]["ocr"]["calibrated"] = threshold["source"] == "certified"
         facts = {
@@ -161,8 +176,8 @@ def evaluate_corpus(
             "threshold": threshold,
             "probes": probes,
             "gave_up": runner.gave_up,
-        }
-        facts |= {
+            "judge": {"name": judge, "agreement": None},
+            "simulated": bool(files.get("ocr", {}).get("simulated")),
             "alignment": alignment(corpus, aligned),
             "problems": corpus.problems,
             "outside": system.outside,
@@ -177,35 +192,53 @@ def evaluate_corpus(
             "format": FORMAT,
             "status": "stopped" if not whole else "with_errors" if summary["errors"]["total"] else "complete",
             "identity": identity,
+            "judge": judge,
             "versions": provenance.versions(),
             "models": system.models() | {"runtime": resolve(settings.models.runtime)},
             "settings": settings.model_dump(mode="json", exclude={"server"}),
             "data": files,
             "plan": {
                 name: getattr(plan, name)
-                for name in ("arms", "sample", "probes", "probe_questions", "timeout")
+                for name in ("arms", "sample", "probes", "probe_questions", "timeout", "repeats")
             },
             "seeds": {"run": plan.seed, "resampling": statistics.SEED, "language_model": settings.chat.seed},
             "started": started.isoformat(timespec="seconds"),
             "seconds": {"indexing": indexing, **runner.seconds, "this_call": time.monotonic() - began},
             "tokens": dict(runner.tokens),
         }
-        evaluation = Evaluation(out, *json.loads(json.dumps([cases, summary, manifest])))
-        save(evaluation)
-    return evaluation
+        # The manifest says `running` until every file is of this run.
+        write_json(out / "manifest.json", manifest | {"status": "running"})
+        return save(out, cases, summary, manifest)
 
 
 def _trials(
-    runner: Runner, stage: str, pipeline: Pipeline, questions: Sequence[Question], arms: _ArmsByText
-) -> dict[str, dict[str, Trial]]:
-    """By question and arm. A question that the budget did not reach is absent."""
+    runner: Runner,
+    stage: str,
+    pipeline: Pipeline,
+    questions: Sequence[Question],
+    arms: _ArmsByText,
+    rounds: Sequence[int | None],
+) -> dict[str, list[dict[str, Trial]]]:
+    """By question, repeat and arm. A question that the budget did not reach is absent."""
     tasks = {
-        question.id: [Task(key(question.id, *text), steps, question) for text, steps in arms.items()]
+        question.id: [
+            Task(key(question.id, *text, *[f"repeat {n}"] * (n is not None)), steps, question, n)
+            for n in rounds
+            for text, steps in arms.items()
+        ]
         for question in shuffled(questions, pipeline.seed)
     }
     runner.run(stage, pipeline, replay, [task for own in tasks.values() for task in own])
     return {
-        id: {arm: Trial.from_json(runner.results[task.name][arm]) for task in own for arm in task.steps}
+        id: [
+            {
+                arm: Trial.from_json(runner.results[one.name][arm])
+                for one in own
+                if one.repeat == n
+                for arm in one.steps
+            }
+            for n in rounds
+        ]
         for id, own in tasks.items()
         if all(map(runner.tried, own))
     }

@@ -11,6 +11,7 @@ from reticent.corpora.questions import Question
 from reticent.eval.calibration.labels import certifying
 from reticent.eval.calibration.learn_then_test import check_levels
 from reticent.eval.systems.system import System
+from reticent.eval.systems.targets import Given
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +33,23 @@ class Plan:
     scheduler: str | None = None
     overwrite: bool = False
     concurrency: int = 1
+    repeats: int = 1
+    judge: Given | None = None
 
     def __post_init__(self) -> None:
         if self.risk is not None:
             if self.min_confidence is not None:
                 raise UsageError("A risk and a minimum confidence both set the threshold. Give only one.")
             check_levels(self.risk, self.confidence)
-        for name in ("sample", "probe_questions", "budget", "token_budget", "timeout", "concurrency"):
+        for name in (
+            "sample",
+            "probe_questions",
+            "budget",
+            "token_budget",
+            "timeout",
+            "concurrency",
+            "repeats",
+        ):
             if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
                 raise UsageError(f"{name.replace('_', '-')} is {value:g}. Give a number above 0.")
 
@@ -81,11 +92,16 @@ class Plan:
                 raise InputError('No question is left to evaluate. Add some with the split "test".')
         return sampled(chosen, self.sample, self.seed)
 
+    @property
+    def rounds(self) -> Sequence[int | None]:
+        """The number of each repeat. A single run has none, and leaves the system's seed alone."""
+        return range(self.repeats) if self.repeats > 1 else [None]
+
     def tasks(
         self, questions: Sequence[Question], settings: Settings
-    ) -> list[tuple[Question, tuple[str, ...]]]:
-        calibrating = [(question, ("ocr",)) for question in self.to_calibrate(questions, settings)]
-        return [*calibrating, *((question, self.arms) for question in self.to_evaluate(questions))]
+    ) -> list[tuple[Question, tuple[str, ...], int | None]]:
+        calibrating = [(question, ("ocr",), None) for question in self.to_calibrate(questions, settings)]
+        return [*calibrating, *((q, self.arms, n) for q in self.to_evaluate(questions) for n in self.rounds)]
 
     def to_probe(self, questions: Sequence[Question]) -> list[Question]:
         return sampled(

@@ -24,6 +24,7 @@ class Task(NamedTuple):
     name: str
     steps: tuple[str, ...]
     subject: Any
+    repeat: int | None = None
 
 
 Work = Callable[[Pipeline, Task], dict[str, Record]]
@@ -32,7 +33,8 @@ Work = Callable[[Pipeline, Task], dict[str, Record]]
 
 def replay(pipeline: Pipeline, task: Task) -> dict[str, Record]:
     """The work of a question whose steps are arms."""
-    return {arm: trial.to_json() for arm, trial in pipeline.run(task.subject, task.steps).items()}
+    trials = pipeline.repeat(task.repeat).run(task.subject, task.steps)
+    return {arm: trial.to_json() for arm, trial in trials.items()}
 
 
 class Runner:

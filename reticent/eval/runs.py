@@ -75,7 +75,7 @@ class Evaluation:
         """The report's plots, by name, drawn anew for you to change."""
         from reticent.eval.report.plots import plots
 
-        return plots(self.summary, self.tables["curves"])
+        return plots(self.summary, self.cases)
 
     def markdown(self, table: str = "results") -> str:
         """A table for a paper: `results`, `at_risk`, `causes`, `corrected`, `by_form` and the like."""
@@ -104,8 +104,13 @@ class Evaluation:
 
 
 @contextmanager
-def claimed(folder: Path, identity: Mapping[str, Any], *, overwrite: bool) -> Iterator[Journal]:
-    """The journal of this run. Results of runs that differ in `identity` are never mixed."""
+def claimed(
+    folder: Path, identity: Mapping[str, Any], *, overwrite: bool, any_judge: bool = False
+) -> Iterator[Journal]:
+    """The journal of this run. Results of runs that differ in `identity` are never mixed.
+
+    A run keeps the judge that scored it, unless the caller has chosen one.
+    """
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file. Give a folder for the results.")
     folder.mkdir(parents=True, exist_ok=True)
@@ -115,6 +120,9 @@ def claimed(folder: Path, identity: Mapping[str, Any], *, overwrite: bool) -> It
             raise UsageError(
                 f"{folder} holds {obstacle}. Give another folder, or replace it with --overwrite."
             )
+        judge = ((not obstacle and _manifest(folder)) or {}).get("judge", "default")
+        if judge != "default" and not (any_judge or overwrite):
+            raise UsageError(f"The run in {folder} was scored by {judge}. Give --judge: yours, or default.")
         if obstacle or not (folder / "manifest.json").exists():
             for name in (_JOURNAL, *_RESULTS):
                 (folder / name).unlink(missing_ok=True)

@@ -15,6 +15,7 @@ from reticent.corpora.twins import Corpus
 from reticent.text.alignment import align
 from reticent.text.language import detect
 from reticent.text.negations import denials
+from reticent.text.prose.verdicts import judge_prose
 from reticent.text.quality import frequencies
 from reticent.text.views import UNSPACED, WORD, readable, words
 
@@ -78,20 +79,17 @@ class Judge:
         return any(_hits(passage, gold) for gold in self.gold_spans(question))
 
     def is_right(self, question: Question, finding: Finding) -> bool:
+        if not is_span(finding):
+            return judge_prose(question.question, finding.answer, question.answers).verdict == "right"
         sources = {citation.document for citation in finding.citations}
         if not question.answers or len(finding.answer) > MAX_QUOTED:
             return False
-        # Where the labels name no document, or an outside answer has no place, the words alone decide.
+        # Where the labels name no document, the words alone decide.
         if sources - (question.documents or sources):
             return _letters(finding.answer) >= _DISTINCTIVE and exact_match(finding.answer, question.answers)
         if any(holds(finding.answer, answer) for answer in question.answers):
             return True
         legible = [gold for gold in self.gold_spans(question) if gold.legible]
-        if not sources:
-            return any(
-                holds(finding.answer, printed) or is_telling_part(finding.answer, printed, question)
-                for printed in map(self._printed, legible)
-            )
         return any(self._answers(question, finding, gold) for gold in legible if gold.document in sources)
 
     def _answers(self, question: Question, finding: Finding, gold: GoldSpan) -> bool:
@@ -121,6 +119,11 @@ class Judge:
         if span is None or span.start >= span.end:
             return None
         return GoldSpan(document, *span, any(is_legible(text[span.start : span.end], form) for form in forms))
+
+
+def is_span(finding: Finding) -> bool:
+    """Whether an answer has a place in a document. An outside system's own words have none."""
+    return bool(finding.citations) and finding.end > finding.start
 
 
 def is_legible(printed: str, clean: str) -> bool:

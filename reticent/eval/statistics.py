@@ -11,7 +11,7 @@ from scipy.special import ndtr, stdtrit
 SEED = 0
 RESAMPLES = 1000
 LEVEL = 0.95
-_FEWEST_GROUPS = 6
+FEWEST_GROUPS = 6
 """Five groups all fall on one side of the truth once in 16 times, so no resampling of them covers 95%."""
 
 Floats = NDArray[np.float64]
@@ -90,7 +90,7 @@ class Resamples:
         value, drawn, n = float(figures[0]), figures[1:], int(chosen.sum())
         if not np.isfinite(value):
             return Estimate(None, None, None, n)
-        if (groups := len(set(self._numbers[chosen]))) >= _FEWEST_GROUPS:
+        if (groups := len(set(self._numbers[chosen]))) >= FEWEST_GROUPS:
             low, high = np.quantile(drawn[np.isfinite(drawn)], [_tail(groups), 1 - _tail(groups)])
             if not np.isclose(low, high):
                 return Estimate(value, float(low), float(high), n)
@@ -120,16 +120,28 @@ def paired_difference(first: ArrayLike, second: ArrayLike, groups: Groups) -> Es
     return Resamples(groups).difference(first, second)
 
 
-def paired_p(first: ArrayLike, second: ArrayLike, groups: Groups) -> float:
-    """The two-sided p-value of a paired difference, by swapping the two sides of whole groups at random."""
-    differences = np.asarray(second, dtype=float) - np.asarray(first, dtype=float)
-    if not differences.any():
-        return 1.0
-    totals = np.bincount(_numbered(groups), weights=differences)
-    random = np.random.default_rng(SEED)
-    swapped = (random.choice([-1.0, 1.0], (RESAMPLES, len(totals))) @ totals for _ in range(10))
-    as_large = sum(int((np.abs(sums) >= abs(totals.sum()) - 1e-9).sum()) for sums in swapped)
-    return (as_large + 1) / (10 * RESAMPLES + 1)
+def paired_p(
+    first: ArrayLike, second: ArrayLike, groups: Groups, among: Sequence[ArrayLike] = (1, 1)
+) -> float:
+    """The two-sided p-value of a difference of means, by swapping the two sides of whole groups at random.
+
+    Each side's mean is over the questions that its part of `among` marks.
+    """
+    numbers, ones = _numbered(groups), np.ones(len(groups))
+    a, b = (
+        np.stack([np.bincount(numbers, ones * np.multiply(part, counted)) for part in (values, 1)], axis=1)
+        for values, counted in zip((first, second), among, strict=True)
+    )
+    middle, half = (a + b).sum(axis=0) / 2, (b - a)[(a != b).any(axis=1)] / 2
+
+    def gaps(signs: Floats) -> Floats:
+        one, other = middle - signs @ half, middle + signs @ half
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return np.abs(other[:, 0] / other[:, 1] - one[:, 0] / one[:, 1])
+
+    random, seen = np.random.default_rng(SEED), gaps(np.ones((1, len(half))))[0]
+    swapped = (gaps(random.choice([-1.0, 1.0], (RESAMPLES, len(half)))) for _ in range(10))
+    return (sum(int((~(some < seen - 1e-12)).sum()) for some in swapped) + 1) / (10 * RESAMPLES + 1)
 
 
 class RiskCoverage:
@@ -151,6 +163,11 @@ class RiskCoverage:
         """Answers and wrong answers at each threshold."""
         ranked = weights[:, self._order]
         return ranked.cumsum(axis=1)[:, self._steps], (ranked * ~self._right).cumsum(axis=1)[:, self._steps]
+
+    def curve(self, questions: int) -> tuple[Floats, Floats]:
+        """The coverage and the risk at each threshold."""
+        (answered,), (wrong,) = self.counts(self.unweighted)
+        return answered / max(questions, 1), wrong / answered
 
     def most_right(self, weights: Floats, risk: float) -> Floats:
         """Right answers at the best threshold whose risk is at most `risk`."""
@@ -192,23 +209,6 @@ class RiskCoverage:
         else:
             heights = wrong[:, 1:] / np.maximum(answered[:, 1:], 1)
         return (np.diff(answered) / total * heights).sum(axis=1)
-
-
-def yield_at_risk(
-    confidences: ArrayLike | Sequence[float | None], right: ArrayLike, answerable: int, risk: float
-) -> float:
-    """The best yield of any threshold whose risk is at most `risk`: chosen in hindsight."""
-    ranking = RiskCoverage(confidences, right)
-    return float(ranking.most_right(ranking.unweighted, risk)[0] / answerable) if answerable else float("nan")
-
-
-def risk_coverage(
-    confidences: ArrayLike | Sequence[float | None], right: ArrayLike
-) -> tuple[Floats, Floats, Floats]:
-    """Thresholds from the highest down, with the coverage and the risk at each."""
-    ranking = RiskCoverage(confidences, right)
-    (answered,), (wrong,) = ranking.counts(ranking.unweighted)
-    return ranking.thresholds, answered / max(ranking.unweighted.size, 1), wrong / answered
 
 
 def _numbered(groups: Groups) -> NDArray[np.intp]:

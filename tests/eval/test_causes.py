@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.eval.arms.table import ARMS, NEED_NO_TWIN
+from reticent.eval.arms.table import ARMS, NEED_NO_TWIN, WHOLE
 from reticent.eval.causes import Observation, diagnose
 
 FAILS, KNOWS, SUCCEEDS = Observation(), Observation(knows=True), Observation(knows=True, succeeds=True)
@@ -33,6 +33,19 @@ SHOWN, DECLINED, ERROR = Observation(shown_hit=True), Observation(declined=True)
 )
 def test_a_failure_takes_the_first_cause_that_fits(arms, cause, stage):
     assert diagnose(dict.fromkeys(ARMS, FAILS) | arms) == (cause, stage)
+
+
+@pytest.mark.parametrize(
+    ("arms", "cause", "stage"),
+    [
+        ({"clean": Observation(shown_hit=False), "gold_clean": KNOWS}, "retriever", None),
+        ({"clean": SHOWN, "gold_clean": KNOWS}, "model", "distraction"),
+        ({"ocr": Observation(shown_hit=False), "clean": KNOWS}, "source", "search"),
+        ({"ocr": SHOWN, "clean": KNOWS, "gold_ocr": KNOWS}, "source", "reading"),
+    ],
+)
+def test_a_whole_systems_contexts_tell_its_retriever_from_its_model(arms, cause, stage):
+    assert diagnose(dict.fromkeys(WHOLE, FAILS) | arms, whole=True) == (cause, stage)
 
 
 @pytest.mark.parametrize(

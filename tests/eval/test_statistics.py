@@ -11,8 +11,6 @@ from reticent.eval.statistics import (
     interval,
     paired_difference,
     paired_p,
-    risk_coverage,
-    yield_at_risk,
 )
 
 SINGLES = [str(number) for number in range(200)]
@@ -48,6 +46,12 @@ def test_a_paired_test_agrees_with_the_sign_test():
     assert paired_p(first, first, SINGLES) == 1
 
 
+def test_risks_are_tested_each_over_its_own_answers():
+    wrong, every, some = np.arange(200) < 40, np.ones(200), np.arange(200) >= 40
+    assert paired_p(wrong, wrong, SINGLES, (every, some)) < 0.001
+    assert paired_p(wrong, wrong, SINGLES, (every, np.arange(200) % 2)) > 0.5
+
+
 @given(
     st.lists(st.tuples(st.sampled_from([None, 0.1, 0.5, 0.7, 0.9]), st.booleans())),
     st.sampled_from([0, 0.2, 0.5]),
@@ -58,12 +62,13 @@ def test_yield_at_risk_is_the_best_of_all_thresholds(cases, risk):
         answered = [right for confidence, right in cases if confidence and confidence >= threshold]
         if answered and answered.count(False) / len(answered) <= risk:
             best = max(best, sum(answered))
-    assert yield_at_risk([case[0] for case in cases], [case[1] for case in cases], 50, risk) == best / 50
+    ranking = RiskCoverage([case[0] for case in cases], [case[1] for case in cases])
+    assert ranking.most_right(ranking.unweighted, risk) == [best]
 
 
 def test_curve_and_areas_of_a_small_case():
     confidences, right = [0.9, 0.8, 0.7, None], [True, False, True, False]
-    _, coverage, risk = risk_coverage(confidences, right)
+    coverage, risk = RiskCoverage(confidences, right).curve(4)
     assert coverage.tolist() == [0.25, 0.5, 0.75]
     assert risk == pytest.approx([0, 1 / 2, 1 / 3])
     ranking = RiskCoverage(confidences, right)

@@ -68,7 +68,7 @@ def test_each_figure_has_the_denominator_of_its_definition():
         name: (k / n, n) for name, (k, n) in expected.items()
     }
     assert (summary["source"]["counted"]["value"], summary["source"]["net"]["value"]) == (3 / 5, 2 / 5)
-    assert [summary["changes"]["clean"][name] for name in ("better", "worse", "refusals_cured")] == [3, 1, 2]
+    assert [summary["changes"]["clean"][name] for name in ("better", "worse", "refusals_cured")] == [4, 1, 2]
     assert sum(row["count"] for row in summary["transitions"]) == 3 * 10
     assert {row["cause"]: row["count"] for row in summary["reasons"]} == {
         "source": 2,

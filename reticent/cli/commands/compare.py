@@ -8,32 +8,40 @@ import typer
 from reticent.cli.options import Json
 from reticent.cli.output import emit, say
 
-Run = Annotated[Path, typer.Argument(help="A folder that `reticent evaluate` wrote.")]
+Run = Annotated[Path, typer.Argument(help="A folder that `reticent evaluate` wrote, or FOLDER:ARM.")]
 
 
 def compare(
     first: Run,
     second: Run,
+    more: Annotated[list[Path] | None, typer.Argument(help="Further runs.")] = None,
     arm: Annotated[str, typer.Option(metavar="NAME", help="The arm to compare.")] = "ocr",
+    name: Annotated[
+        list[str] | None, typer.Option(metavar="LABEL", help="A label for each run, in order.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the table and the figure here.")
+    ] = None,
     json: Json = False,
 ) -> None:
-    """Compare two evaluations, and say where a lower risk comes from."""
+    """Compare runs with the first, in one table and one figure."""
     from reticent.eval import comparison
-    from reticent.eval.report.rendering import estimate, number
+    from reticent.eval.report.rendering import estimate
 
-    result = comparison.compare(first, second, arm=arm)
+    result = comparison.compare(first, second, *more or (), arm=arm, names=name or ())
+    if out:
+        result.save(out)
     if json:
-        emit(result.to_json())
-        return
-    say(f"{result.finding}\n\n{'':22}{'first':>7}{'second':>8}  second minus first (95% interval)")
-    for name, row in result.measures.items():
-        levels = f"{number(row['first']):>7}{number(row['second']):>8}"
-        say(f"{name:22}{levels}  {estimate(row['difference'], True)}")
-    say("\nThe difference in risk, from")
-    for name, part in result.risk_parts.items():
-        say(f"{name:37}  {estimate(part, True)}")
-    say("\nFailures of the arm ocr, by cause")
-    for cause, (ours, theirs) in result.causes.items():
-        say(f"{cause:22}{ours:>7}{theirs:>8}")
+        return emit(result.to_json())
+    say(f"{result.finding}\n\n{result.markdown()}")
+    if not more:
+        say("The difference in risk, from")
+        for part, figure in result.risk_parts.items():
+            say(f"  {part:14}{estimate(figure, True)}")
+    say("Failures of each run's arm ocr, by cause")
+    for cause, counts in result.causes.items():
+        say(f"  {cause:14}" + "".join(f"{count:>6}" for count in counts))
+    if out:
+        say(f"Table and figure: {out / 'comparison'}.md, .tex, .svg and .pdf")
     for note in result.notes:
         say(f"\n{note}")

@@ -7,7 +7,18 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from reticent.cli.options import Config, Json, Model, Reader, Retriever, Risk, System, Url, chosen_settings
+from reticent.cli.options import (
+    Config,
+    Json,
+    Judge,
+    Model,
+    Reader,
+    Retriever,
+    Risk,
+    System,
+    Url,
+    chosen_settings,
+)
 from reticent.cli.output import emit, say
 from reticent.core.errors import ReticentError, UsageError
 
@@ -31,6 +42,7 @@ def curve(
     reader: Reader = None,
     retriever: Retriever = None,
     system: System = None,
+    judge: Judge = None,
     url: Url = None,
     model: Model = None,
     config: Config = None,

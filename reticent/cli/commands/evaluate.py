@@ -12,6 +12,7 @@ from reticent.cli.asking import report_tokens
 from reticent.cli.options import (
     Config,
     Json,
+    Judge,
     Model,
     Reader,
     Retriever,
@@ -24,11 +25,14 @@ from reticent.cli.options import (
 from reticent.cli.output import emit, printable, say
 from reticent.core.errors import UsageError
 
-_WRITTEN = 'Wrote {requests:,} requests. Give each "id" an "answer", and run this with --replies instead.'
+_WRITTEN = (
+    "Wrote {requests:,} requests; --arms makes them fewer. Have each one answered, and run this again with "
+    "--replies in place of --requests."
+)
 _ESTIMATE = (
     "{questions:,} questions take {searches:,} searches and at most {calls:,} calls to the reader, with up "
-    "to {tokens:,} tokens of questions and passages. That is roughly {seconds:,} seconds, if a call to a "
-    "language model or to your own reader takes 3. Probes are not counted."
+    "to {tokens:,} tokens of questions and passages. Reticent's own part takes roughly {seconds:,} "
+    "seconds if nothing is cached. The time of your own reader or system is not counted, nor are probes."
 )
 
 
@@ -65,12 +69,18 @@ def evaluate(
     reader: Reader = None,
     retriever: Retriever = None,
     system: System = None,
+    judge: Judge = None,
+    repeats: Annotated[int, Option(metavar="N", help="Ask everything N times, with a seed for each.")] = 1,
     concurrency: Annotated[
         int | None,
         Option(metavar="N", help="Questions put to a chat server, your reader or your system at a time."),
     ] = None,
     requests: Annotated[
         Path | None, Option(metavar="FILE", help="Only write what a reader would be asked.")
+    ] = None,
+    openai: Annotated[
+        str | None,
+        Option(metavar="MODEL", help="Write those requests in OpenAI's batch format, for this model."),
     ] = None,
     replies: Annotated[
         Path | None, Option(metavar="FILE", help="Take the replies to those requests from here.")
@@ -84,16 +94,18 @@ def evaluate(
 ) -> None:
     """Replay questions on OCR text and its clean twins, and name the cause of each failure."""
     options: dict[str, Any] = dict(locals(), settings=chosen_settings(config, url, model))
-    for name in ("url", "model", "config", "json", "out", "requests", "replies", "dry_run"):
+    for name in ("url", "model", "config", "json", "out", "requests", "openai", "replies", "dry_run"):
         del options[name]
     from reticent.eval import evaluation, preview
 
     if requests and (replies or dry_run):
         raise UsageError("--requests only writes a file. Leave out --replies and --dry-run.")
+    if openai and not requests:
+        raise UsageError("--openai is a format for requests. Give --requests FILE with it.")
     if requests or dry_run:
         with redirect_stdout(sys.stderr):
             if requests:
-                counts = {"requests": preview.write_requests(file=requests, **options)}
+                counts = {"requests": preview.write_requests(file=requests, openai=openai, **options)}
             else:
                 counts = preview.plan_evaluation(**options)
         return emit(counts) if json else say((_WRITTEN if requests else _ESTIMATE).format(**counts))
@@ -114,10 +126,12 @@ def evaluate(
             "source",
             "changes",
             "corrected",
+            "judge",
+            "repeats",
         )
         emit({name: summary[name] for name in shown} | {"report": str(result.report)})
     else:
-        say(f"{result.finding}\n{summary['threshold']['message']}")
+        say(f"{result.finding}\n{summary['threshold']['message']}\n{summary['judge']['message']}")
         for arm in ("clean_reading", "clean"):
             if (row := summary["changes"].get(arm)) and row["refusals"]:
                 cured = f"{row['refusals_cured']:,} of {row['refusals']:,}"

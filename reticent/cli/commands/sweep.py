@@ -1,5 +1,6 @@
 """`reticent sweep`."""
 
+import sys
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reticent.cli.options import Json, Scheduler
-from reticent.cli.output import emit, say
+from reticent.cli.output import emit, printable, say
 from reticent.core.errors import ReticentError, UsageError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_SHOWN = "name", "recall@5", "mrr", "ndcg@10", "yield", "risk", "coverage", "seconds"
+_SHOWN = "name", "recall@5", "mrr", "ndcg@10", "yield", "risk", "coverage", "net_score", "seconds"
 
 
 def sweep(
@@ -42,12 +43,17 @@ def sweep(
         if not json:
             time = timedelta(seconds=int(plan["seconds"].sum()))
             say(f"\nCells: {len(plan)}. Roughly {time} on two cores if nothing is cached or shared.")
+            if any(plan["replies"]):
+                say("The time of your own readers or systems is not counted.")
         return
     swept = sweeping.sweep(
         grid, out, ocr=ocr, clean=clean, questions=questions, split=split, scheduler=scheduler
     )
     _print(swept.results if json else swept.results.filter(_SHOWN), json)
+    for warning in swept.warnings:
+        print(printable(warning), file=sys.stderr)
     if not json:
+        say(f"\n{swept.finding}")
         if swept.problems:
             say(f"\nRemarks on the corpus: {len(swept.problems):,}. The first: {swept.problems[0]}")
         say(f"\nDifferences and intervals: {out / 'report.html'} and {out / 'results.md'}")

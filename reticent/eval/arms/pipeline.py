@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from multiprocessing import TimeoutError as TimedOut
 from multiprocessing.pool import ThreadPool
@@ -19,6 +19,7 @@ from reticent.core.settings import Settings
 from reticent.corpora.questions import Question
 from reticent.eval.arms.table import ARMS, Replay, Text
 from reticent.eval.arms.twins import Twins
+from reticent.eval.systems.replies import Replied
 from reticent.eval.systems.system import System, code
 from reticent.generation.answering import Reading, refusal
 from reticent.models.language_model import reusing_replies
@@ -38,10 +39,11 @@ class Shown(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """One question in one arm, before any threshold. What a whole system showed its reader is not known."""
+    """One question in one arm, before any threshold. `shown` is None if a whole system does not say."""
 
     reading: Reading
     shown: tuple[Shown, ...] | None = ()
+    details: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def error(self) -> str | None:
@@ -50,12 +52,13 @@ class Trial:
     def to_json(self) -> dict[str, Any]:
         answer = self.reading.withheld
         fields = {"answer": answer.to_json(candidate=True), "ungrounded": self.reading.ungrounded}
-        return fields | {"shown": self.shown, "error": self.error}
+        return fields | {"shown": self.shown, "details": self.details, "error": self.error}
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Trial":
         shown = None if fields["shown"] is None else tuple(Shown(*part) for part in fields["shown"])
-        return cls(Reading(Answer.from_json(fields["answer"]), ungrounded=fields["ungrounded"]), shown)
+        reading = Reading(Answer.from_json(fields["answer"]), ungrounded=fields["ungrounded"])
+        return cls(reading, shown, fields.get("details", {}))
 
 
 class Pipeline:
@@ -75,6 +78,19 @@ class Pipeline:
         self.twins = Twins(ocr.document, (clean or ocr).document, system.settings)
         self.whole, self.warm = "system" in system.outside, False
         self._steps: dict[Text, Any] = {}
+        self._repeats: dict[int, Pipeline] = {}
+
+    def repeat(self, number: int | None) -> "Pipeline":
+        """The pipeline of one of several repeats, in which the system and the placebo have their own seed."""
+        if number is None:
+            return self
+        with _opening:
+            if number not in self._repeats:
+                seed, (ocr, clean, *_) = self.seed + number, self.archives.values()
+                self._repeats[number] = Pipeline(
+                    self.system.seeded(seed), ocr, clean, seed, self.timeout, self.archives
+                )
+            return self._repeats[number]
 
     def run(self, question: Question, arms: Sequence[str]) -> dict[str, Trial]:
         """A failure ends only the arms that depend on the step that failed."""
@@ -98,7 +114,8 @@ class Pipeline:
             try:
                 once("checked", partial(_check, asked))
                 if step and self.whole:
-                    return Trial(once(arm.searches, partial(step, asked)), None)
+                    reading = once(arm.searches, partial(step, asked))
+                    return _trial(reading, reading.contexts)
                 found = once(arm.searches, partial(step, asked, count)) if step else ()
                 evidence = tuple(arm.evidence(Replay(question, found, self.twins, count, self.seed)))
                 if evidence or step:
@@ -110,8 +127,7 @@ class Pipeline:
                     reading = Reading(refusal(asked, "no_evidence"))
             except ModelError as error:
                 reading = Reading(Answer(asked, "error", message=str(error)))
-            shown = tuple(Shown(part.document, part.start, part.end) for part in evidence)
-            return Trial(reading, None if step and self.whole else shown)
+            return _trial(reading, None if step and self.whole else evidence)
 
         return {name: trial(name) for name in arms}
 
@@ -151,6 +167,11 @@ class Address(NamedTuple):
                 _on_worker.clear()
                 _on_worker[name] = Pipeline(self.system, ocr, clean, self.seed, self.timeout, opened)
             return _on_worker[name]
+
+
+def _trial(reading: Reading, evidence: Sequence[Passage] | None) -> Trial:
+    shown = None if evidence is None else tuple(Shown(one.document, one.start, one.end) for one in evidence)
+    return Trial(reading, shown, reading.details if isinstance(reading, Replied) else {})
 
 
 def _check(question: str) -> None:

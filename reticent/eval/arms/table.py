@@ -90,7 +90,13 @@ ARMS |= {
     ),
     "clean": Arm("Searches and reads the clean text.", "clean", "clean", _as_found, True),
     "gold_added": Arm("As clean, with the gold passage put first.", "clean", "clean", _gold_first, True),
-    "forced": Arm("As gold_added, and the reader may not decline.", "clean", "clean", _gold_first, False),
+    "forced": Arm(
+        "As gold_added, and the reader is told not to decline, if it can be.",
+        "clean",
+        "clean",
+        _gold_first,
+        False,
+    ),
     "gold_ocr": Arm("Reads the gold passage alone, in OCR.", None, "ocr", lambda r: r.gold("ocr"), True),
     "gold_clean": Arm("Reads the gold passage alone, clean.", None, "clean", lambda r: r.gold("clean"), True),
     "placebo": Arm(

@@ -9,8 +9,10 @@ from reticent.core.errors import ModelError, UsageError
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.probes.items import Item, gold_items
+from reticent.eval.scoring import is_span
 from reticent.eval.systems.system import Reticent, System
 from reticent.generation.candidates import Reader
+from reticent.text.prose.verdicts import judge_prose
 
 _DONORS = 200
 
@@ -100,6 +102,13 @@ def _outcome(item: Item, system: System, threshold: float | None, may_decline: b
         reading = system.read(question, evidence, may_decline)
     except (ModelError, UsageError) as error:
         return Outcome(item, error=str(error))
+    found = reading.withheld.candidate
+    if (
+        found
+        and not is_span(found)
+        and judge_prose(question, found.answer, item.question.answers)[0] == "refused"
+    ):
+        return Outcome(item)
     answer = reading.at(threshold)
     knows = answer.candidate is not None and item.is_right(answer.candidate)
     return Outcome(item, answer.answer, knows, reading.proposed, reading.ungrounded)

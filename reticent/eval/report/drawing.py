@@ -1,9 +1,11 @@
 """The look of every plot, and its files. The same figures give the same bytes."""
 
 import io
+import textwrap
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -11,11 +13,14 @@ from matplotlib.figure import Figure
 
 from reticent.core.files import write_atomically
 
-COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c6d31", "#888888")
-"""Mostly Okabe and Ito's, which colour-blind readers can tell apart."""
+COLOURS = (
+    *("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c6d31", "#5e3c99"),
+    *("#99b800", "#a50f15", "#00565c", "#888888"),
+)
+"""Okabe and Ito's first, which colour-blind readers can tell apart."""
 
 
-def new_axes(x: str, y: str, size: tuple[float, float] = (4.8, 3.9)) -> Axes:
+def new_axes(x: str, y: str, size: tuple[float, float] = (4.8, 3.7)) -> Axes:
     """As wide as a journal's column, which also leaves the labels legible on a phone."""
     axes = Figure(figsize=size, layout="constrained").subplots()
     axes.set(xlabel=x, ylabel=y, axisbelow=True)
@@ -25,9 +30,14 @@ def new_axes(x: str, y: str, size: tuple[float, float] = (4.8, 3.9)) -> Axes:
     return axes
 
 
-def literal(label: str) -> str:
-    """A label that matplotlib will not read as a formula."""
-    return label.replace("$", r"\$").encode(errors="replace").decode()
+def legend_below(axes: Axes, handles: Sequence[Any], labels: Sequence[str], title: str | None = None) -> None:
+    """Labels are whole, and never read as formulas. The figure grows to hold them."""
+    columns, figure = 2 if max(map(len, labels), default=0) <= 22 else 1, figure_of(axes)
+    texts = [textwrap.fill(one, 48).replace("$", r"\$").encode(errors="replace").decode() for one in labels]
+    figure.set_figheight(
+        figure.get_figheight() + 0.21 * sum(1 + text.count("\n") for text in texts) / columns
+    )
+    figure.legend(handles, texts, title=title, loc="outside lower center", ncols=columns, frameon=False)
 
 
 def figure_of(axes: Axes) -> Figure:

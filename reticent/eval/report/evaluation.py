@@ -10,9 +10,10 @@ from reticent.eval.causes import CAUSES
 from reticent.eval.report.differences import differences
 from reticent.eval.report.rendering import changed_settings, render
 from reticent.eval.runs import Evaluation
+from reticent.eval.summary import FACTS
 from reticent.eval.summary.attribution import change
-from reticent.eval.summary.measures import MEASURES, SLICINGS, slice_of, slice_order
-from reticent.eval.summary.sheets import sheets
+from reticent.eval.summary.measures import SLICINGS, slice_of, slice_order
+from reticent.eval.summary.sheets import measures, sheets
 
 _FILTERS = {
     "outcome": "Outcome",
@@ -26,7 +27,7 @@ _FILTERS = {
 
 
 def page(evaluation: Evaluation, plots: Mapping[str, str]) -> str:
-    summary = evaluation.summary
+    summary = FACTS | evaluation.summary
     on_clean = summary["changes"].get("clean")
     against = "better" if on_clean and on_clean["worse"] > on_clean["better"] else "worse"
     cases = [case | _display(case, against) for case in evaluation.cases]
@@ -58,7 +59,7 @@ def page(evaluation: Evaluation, plots: Mapping[str, str]) -> str:
         ARMS=ARMS,
         GOLD_ALONE=GOLD_ALONE,
         CAUSES=CAUSES,
-        MEASURES=MEASURES,
+        measures=measures,
         OUTCOMES=OUTCOMES,
         SLICINGS=SLICINGS,
     )

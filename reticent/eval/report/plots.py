@@ -7,12 +7,12 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
-from pandas import DataFrame
 
 from reticent.eval.arms.table import ARMS, GOLD_ALONE
+from reticent.eval.cases import Case
 from reticent.eval.causes import MAIN_CAUSES
-from reticent.eval.report.drawing import COLOURS, figure_of, literal, new_axes
-from reticent.eval.summary.measures import SLICINGS
+from reticent.eval.report.drawing import COLOURS, figure_of, legend_below, new_axes
+from reticent.eval.summary.measures import SLICINGS, Scores, slices
 
 Summary = Mapping[str, Any]
 
@@ -31,28 +31,64 @@ CAUSE_COLOURS = {
     "undetermined": "#cccccc",
     "error": "#000000",
 }
-_HALF = 4.8, 3.9
 
 
-def plots(summary: Summary, curves: DataFrame) -> dict[str, Figure]:
+def plots(summary: Summary, cases: Sequence[Case]) -> dict[str, Figure]:
     """Those of `PLOTS` for which the run has data."""
-    drawn = {}
+    drawn, arms = {}, {arm: Scores(cases, arm) for arm in summary["arms"]}
+    main = [arm for arm in ("ocr", "clean") if arm in arms]
     if any(row["count"] for row in summary["causes"].values()):
-        drawn["causes"] = _causes(summary)
-    if len(curves) or summary["arms"]["ocr"]["risk"]["value"] is not None:
-        drawn["risk_coverage"] = _arm_curves(summary, curves[curves["by"] == "all"])
-    if len(curves):
-        shown = [arm for arm in ("ocr", "clean") if arm in summary["arms"]]
-        if shares := summary["reliability"]["ocr"]:
-            drawn["reliability"] = _reliability({arm: summary["reliability"][arm] for arm in shown})
-        for by in SLICINGS:
-            parts = {part["value"]: part for part in summary["slices"] if part["by"] == by}
-            if len(parts) > 1:
-                drawn[f"risk_coverage_by_{by}"] = _slice_curves(list(parts), curves[curves["by"] == by])
-                steps = {value: part["reliability"]["ocr"] for value, part in parts.items()}
-                if shares:
-                    drawn[f"reliability_by_{by}"] = _reliability(steps)
-    return {name: figure_of(axes) for name, axes in drawn.items()}
+        drawn["causes"] = figure_of(_causes(summary))
+    if (curves := any(len(one.curve()[0]) for one in arms.values())) or arms["ocr"].answered.any():
+        styles = {
+            arm: ":" if arm in GOLD_ALONE else "--" if ARMS[arm].reads == "clean" else "-" for arm in arms
+        }
+        thin = {arm: {"ls": styles[arm]} | ({} if arm in main else {"lw": 1.1, "zorder": 1}) for arm in arms}
+        ordered = {arm: arms[arm] for arm in [*main, *arms]}
+        drawn["risk_coverage"] = overlaid(ordered, summary["arms"], thin, summary.get("bands", {}))
+    if shares := curves and summary["reliability"]["ocr"]:
+        drawn["reliability"] = _reliability({arm: summary["reliability"][arm] for arm in main})
+    for by in SLICINGS:
+        parts = {part["value"]: part for part in summary["slices"] if part["by"] == by}
+        if curves and len(parts) > 1:
+            sliced = {value: some for its, value, some in slices(cases) if its == by}
+            drawn[f"risk_coverage_by_{by}"] = figure = overlaid(
+                {value: Scores(some, "ocr") for value, some in sliced.items()}, {}
+            )
+            for some, colour in zip(sliced.values() if "clean" in arms else (), COLOURS, strict=False):
+                figure.axes[0].plot(*Scores(some, "clean").curve(), "--", color=colour, linewidth=1)
+            figure.axes[0].autoscale(axis="y")
+            if shares:
+                drawn[f"reliability_by_{by}"] = _reliability(
+                    {v: one["reliability"]["ocr"] for v, one in parts.items()}
+                )
+    return drawn
+
+
+def overlaid(
+    systems: Mapping[str, Scores],
+    figures: Summary,
+    looks: Summary | None = None,
+    bands: Summary | None = None,
+) -> Figure:
+    """Each system's risk against its coverage. A dot marks its `figures` at the threshold in use."""
+    axes, lines = (
+        new_axes("Coverage: share of questions answered", "Risk: share of answers that are wrong"),
+        [],
+    )
+    for (name, scores), colour, marker in zip(systems.items(), cycle(COLOURS), cycle("osD^v")):
+        look = {"color": colour, "lw": 1.8, "marker": marker, "ms": 7} | (looks or {}).get(name, {})
+        axes.plot(*scores.curve(), **look | {"marker": ""})
+        point: list[Any] = (
+            [figures[name][of]["value"] for of in ("coverage", "risk")] if name in figures else [None]
+        )
+        lines += axes.plot(*([[], []] if None in point else point), clip_on=False, in_layout=False, **look)
+        if band := [step for step in (bands or {}).get(name, ()) if step["low"] is not None]:
+            places, lows, highs = ([step[part] for step in band] for part in ("coverage", "low", "high"))
+            axes.fill_between(places, lows, highs, color=colour, alpha=0.13, linewidth=0)
+    axes.set(xlim=(0, 1.01), ylim=(-0.01, min(max(axes.get_ylim()[1], 0.2), 1.02)))
+    legend_below(axes, lines, list(systems))
+    return figure_of(axes)
 
 
 def _causes(summary: Summary) -> Axes:
@@ -74,38 +110,8 @@ def _causes(summary: Summary) -> Axes:
     return axes
 
 
-def _arm_curves(summary: Summary, curves: DataFrame) -> Axes:
-    axes = _curve_axes((4.8, 3.8 + 0.11 * len(summary["arms"])))
-    colours = dict(zip(dict.fromkeys(["ocr", "clean", *summary["arms"]]), cycle(COLOURS)))
-    for arm, figures in summary["arms"].items():
-        points, main = curves[curves["arm"] == arm], arm in ("ocr", "clean")
-        style = ":" if arm in GOLD_ALONE else "--" if ARMS[arm].reads == "clean" else "-"
-        area = "" if figures["area"]["value"] is None else f" ({figures['area']['value']:.2f})"
-        look: dict[str, Any] = {"color": colours[arm], "lw": 2.2 if main else 1.1, "zorder": 2 + main}
-        axes.plot(points["coverage"], points["risk"], style, label=arm + area, **look)
-        if band := [step for step in summary.get("bands", {}).get(arm, ()) if step["low"] is not None]:
-            places, lows, highs = ([step[name] for step in band] for name in ("coverage", "low", "high"))
-            axes.fill_between(places, lows, highs, color=colours[arm], alpha=0.13, linewidth=0)
-        if (main or points.empty) and figures["risk"]["value"] is not None:
-            axes.plot(figures["coverage"]["value"], figures["risk"]["value"], "o", markersize=8, **look)
-    figure_of(axes).legend(title="Arm (area)", loc="outside lower center", ncols=2, frameon=False)
-    return _from_zero(axes)
-
-
-def _slice_curves(values: Sequence[str], curves: DataFrame) -> Axes:
-    axes = _curve_axes(_HALF)
-    lines = []
-    for value, colour in zip(values, COLOURS, strict=False):
-        for arm, style, width in ("clean", "--", 1), ("ocr", "-", 1.8):
-            points = curves[(curves["slice"] == value) & (curves["arm"] == arm)]
-            (line,) = axes.plot(points["coverage"], points["risk"], style, color=colour, linewidth=width)
-        lines.append(line)
-    _legend_above(axes, lines, values)
-    return _from_zero(axes)
-
-
-def _reliability(series: Mapping[str, Sequence[Summary]]) -> Axes:
-    axes = new_axes("Confidence", "Share of candidates that are right", _HALF)
+def _reliability(series: Mapping[str, Sequence[Summary]]) -> Figure:
+    axes = new_axes("Confidence", "Share of candidates that are right")
     axes.plot([0, 1], [0, 1], color="#999", linewidth=0.8)
     lines = []
     for steps, colour in zip(series.values(), COLOURS, strict=False):
@@ -115,26 +121,5 @@ def _reliability(series: Mapping[str, Sequence[Summary]]) -> Axes:
             if step["right"]["low"] is not None:
                 axes.vlines(place, step["right"]["low"], step["right"]["high"], color=colour, alpha=0.35)
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
-    _legend_above(axes, lines, list(series))
-    return axes
-
-
-def _curve_axes(size: tuple[float, float]) -> Axes:
-    return new_axes("Coverage: share of questions answered", "Risk: share of answers that are wrong", size)
-
-
-def _from_zero(axes: Axes) -> Axes:
-    axes.set(xlim=(0, 1.01), ylim=(-0.01, min(max(axes.get_ylim()[1], 0.2), 1.02)))
-    return axes
-
-
-def _legend_above(axes: Axes, lines: Sequence[Any], labels: Sequence[str]) -> None:
-    names = [literal(label[:24]) for label in labels]
-    axes.legend(
-        lines,
-        names,
-        loc="lower left",
-        bbox_to_anchor=(0, 1),
-        ncols=3 if max(map(len, names)) < 11 else 2,
-        frameon=False,
-    )
+    legend_below(axes, lines, list(series))
+    return figure_of(axes)

@@ -8,6 +8,7 @@ from typing import Any
 import jinja2
 
 from reticent.core.settings import Settings
+from reticent.eval.report.typesetting import Entry
 
 
 def render(template: str, **context: Any) -> str:
@@ -19,7 +20,7 @@ def render(template: str, **context: Any) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {"embedded": _embedded, "number": number, "estimate": estimate}
-    environment.filters |= {"p_value": p_value, "label": lambda name, labels: labels[name]}
+    environment.filters |= {"entry": entry, "label": lambda name, labels: labels[name]}
     return environment.get_template(template).render(context)
 
 
@@ -35,29 +36,36 @@ def changed_settings(settings: Mapping[str, Any]) -> str:
     return ", ".join(sorted(changed)) or "the defaults"
 
 
-def number(value: float | None, signed: bool = False) -> str:
+def number(value: float | None, signed: bool = False, digits: int = 2) -> str:
     if value is None:
         return "–"
-    return f"{value:{'+' if signed else ''}.{0 if abs(value) >= 10 else 2}f}"
+    return f"{value:{'+' if signed else ''}z.{0 if abs(value) >= 10 else digits}f}"
 
 
-def p_value(p: float | None) -> str:
-    return "–" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def bounded(figure: Mapping[str, Any], signed: bool = False) -> str:
+def entry(figure: Mapping[str, Any] | None, signed: bool = False, digits: int = 2) -> Entry:
+    """An `Estimate` or a difference, as JSON, for a table."""
+    if not figure or figure["value"] is None:
+        return Entry("–")
+    value, low, high = (number(figure[name], signed, digits) for name in ("value", "low", "high"))
+    note = p_value(figure["p"]) if "verdict" in figure else f"n = {figure['n']:,}"
+    return Entry(value, "" if figure["low"] is None else f"{low} to {high}", note, figure.get("verdict", ""))
+
+
+def bounded(figure: Mapping[str, Any], signed: bool = False, digits: int = 2) -> str:
     """An `Estimate`, as JSON, without its denominator."""
-    value, low, high = (number(figure[name], signed) for name in ("value", "low", "high"))
-    return value if figure["low"] is None else f"{value} ({low} to {high})"
+    found = entry(figure, signed, digits)
+    return found.text + f" ({found.range})" * bool(found.range)
 
 
 def estimate(figure: Mapping[str, Any], signed: bool = False) -> str:
     """An `Estimate`, as JSON, in running text."""
-    if figure["value"] is None:
-        return "no figure"
-    value, low, high = (number(figure[name], signed) for name in ("value", "low", "high"))
-    bounds = "" if figure["low"] is None else f"{low} to {high}; "
-    return f"{value} ({bounds}n = {figure['n']:,})"
+    found = entry(figure, signed)
+    about = "; ".join(filter(None, [found.range, f"n = {figure['n']:,}"]))
+    return "no figure" if figure["value"] is None else f"{found.text} ({about})"
 
 
 def _embedded(svg: str) -> str:

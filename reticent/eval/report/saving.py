@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from reticent.core.files import write_atomically
@@ -14,11 +15,9 @@ from reticent.eval.runs import Evaluation, write_json
 from reticent.eval.summary.sheets import SHEETS, sheets
 
 
-def save(evaluation: Evaluation) -> None:
-    """The manifest says `running` until every file is of this run."""
-
-    folder = evaluation.folder
-    write_json(folder / "manifest.json", evaluation.manifest | {"status": "running"})
+def save(folder: Path, *records: Any) -> Evaluation:
+    """Write a run's cases, summary and manifest, and all that is made from them. The manifest comes last."""
+    evaluation = Evaluation(folder, *json.loads(json.dumps(records)))
     write_atomically(folder / "cases.jsonl", _lines(evaluation.cases))
     write_json(folder / "summary.json", evaluation.summary)
     for part in ("tables", "figures"):
@@ -37,6 +36,7 @@ def save(evaluation: Evaluation) -> None:
     drawn = {name: (folder / "figures" / f"{name}.svg").read_text("utf-8") for name in figures}
     write_atomically(evaluation.report, _encoded(page(evaluation, drawn)))
     write_json(folder / "manifest.json", evaluation.manifest)
+    return evaluation
 
 
 def _lines(records: Sequence[Any]) -> str:

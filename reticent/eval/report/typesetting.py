@@ -13,15 +13,20 @@ _LATEX = {
     "[": "{[}",
     "*": "{*}",
     "–": "--",
+    "Δ": r"$\Delta$",
 } | {sign: f"\\{sign}" for sign in "&%$#_{}"}
 
 
 class Entry(NamedTuple):
     text: str
     range: str = ""
-    denominator: str = ""
-    clear: bool = False
-    """A difference that the corrected test and interval both tell from zero."""
+    note: str = ""
+    """The denominator of a figure, or the p-value of a difference."""
+    verdict: str = ""
+
+    @property
+    def clear(self) -> bool:
+        return self.verdict in ("better", "worse")
 
 
 class Table(NamedTuple):
@@ -32,9 +37,8 @@ class Table(NamedTuple):
 
 def markdown(sheet: Table) -> str:
     def cell(entry: Entry) -> str:
-        return (f"**{entry.text}**" if entry.clear else entry.text) + (
-            f" ({entry.range})" if entry.range else ""
-        )
+        value = f"**{entry.text}**" if entry.clear else entry.text
+        return value + f" ({entry.range})" * bool(entry.range) + f", {entry.verdict}" * bool(entry.verdict)
 
     lines = [
         [*map(escaped, sheet.headings)],

@@ -9,27 +9,30 @@ from typing import Any
 import numpy as np
 
 from reticent.eval.cases import OUTCOMES, Case
-from reticent.eval.causes import CAUSES
-from reticent.eval.statistics import Resamples, paired_p
+from reticent.eval.causes import CAUSES, MAIN_CAUSES
+from reticent.eval.statistics import Resamples
+from reticent.eval.summary.differences import difference
 from reticent.eval.summary.measures import Scores
 
 
 def causes(cases: Sequence[Case], resamples: Resamples) -> dict[str, dict[str, Any]]:
-    """Each cause's share of the answerable questions that failed."""
-    failed = [case["cause"] is not None for case in cases]
+    """Each cause's share of the answerable questions that failed. Those that take a twin are among twins."""
+    failed = np.array([case["cause"] is not None for case in cases], dtype=bool)
+    traced = failed & [case["twinned"] for case in cases]
     found = {}
     for cause in CAUSES:
         has = [case["cause"] == cause for case in cases]
         stages = Counter(case["stage"] for case in cases if case["cause"] == cause and case["stage"])
-        share = asdict(resamples.mean(has, failed))
+        share = asdict(resamples.mean(has, traced if cause in MAIN_CAUSES else failed))
         found[cause] = {"count": sum(has), "share": share, "stages": dict(sorted(stages.items()))}
     return found
 
 
-def source_share(cases: Sequence[Case], arms: Sequence[str], resamples: Resamples) -> dict[str, Any] | None:
+def source_share(
+    cases: Sequence[Case], arms: Sequence[str], resamples: Resamples, whole: bool
+) -> dict[str, Any] | None:
     """Among failures that have a twin. None where the run leaves it undetermined."""
     twinned = np.array([case["twinned"] and case["answerable"] for case in cases], dtype=bool)
-    whole = cases[0]["scores"]["ocr"]["hit"] is None
     if "clean" not in arms or not (whole or "clean_reading" in arms) or not twinned.any():
         return None
     failed = twinned & [case["cause"] is not None for case in cases]
@@ -53,18 +56,17 @@ def _delivered_clean(case: Case) -> bool:
 
 
 def changes(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[str, Any]:
-    """An arm against `ocr`, on the answerable questions that both finished."""
+    """An arm against `ocr`, on the answerable questions. An error counts as a failure, as in the yield."""
     before, after = Scores(cases, "ocr"), Scores(cases, arm)
-    both = before.answerable & (before.outcome != "error") & (after.outcome != "error")
-    refused = both & (before.outcome == "refused")
-    groups = np.array([case["group"] for case in cases], dtype=object)
+    refused, gain = before.outcome == "refused", difference(before, after, "yield", resamples)
     return {
-        "better": int((both & after.right & ~before.right).sum()),
-        "worse": int((both & before.right & ~after.right).sum()),
+        "better": int((after.right & ~before.right).sum()),
+        "worse": int((before.right & ~after.right).sum()),
         "refusals": int(refused.sum()),
         "refusals_cured": int((refused & after.right).sum()),
-        "yield": asdict(resamples.difference(before.right, after.right, both)),
-        "p": paired_p(before.right[both], after.right[both], groups[both]) if both.any() else None,
+        "yield": gain,
+        "risk": difference(before, after, "risk", resamples),
+        "p": gain["p"],
     }
 
 

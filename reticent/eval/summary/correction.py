@@ -19,8 +19,6 @@ def correction(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[st
     ocr, corrected = Scores(cases, "ocr"), Scores(cases, arm)
     clean = Scores(cases, "clean") if "clean" in cases[0]["scores"] else None
     among = ocr.answerable & (corrected.column("covered") == 1)
-    for scores in filter(None, (ocr, corrected, clean)):
-        among &= scores.outcome != "error"
     if clean:
         among &= [case["twinned"] for case in cases]
 

@@ -1,45 +1,51 @@
-"""The tables of a run that a paper would print."""
+"""The tables that people read. Evaluations, comparisons and sweeps print their figures with the same code."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reticent.eval.causes import MAIN_CAUSES
-from reticent.eval.report.rendering import number
+from reticent.eval.report.rendering import entry
 from reticent.eval.report.typesetting import Entry, Table
-from reticent.eval.summary.measures import MEASURES, SLICINGS
+from reticent.eval.summary.measures import SLICINGS, title
 
 Row = Mapping[str, Any]
-SHEETS = "results", "at_risk", "causes", "corrected", *(f"by_{by}" for by in SLICINGS)
-_AT_THRESHOLD = "yield", "risk", "coverage", "yield_no_threshold"
-_AT_RISK = "coverage_at_20", "yield_at_20", "coverage_at_10", "yield_at_10"
+SHEETS = "results", "at_risk", "causes", "corrected", "repeats", *(f"by_{by}" for by in SLICINGS)
+ANSWERS = "yield", "risk", "coverage", "net_score"
+AT_RISK = "coverage_at_20", "yield_at_20", "coverage_at_10", "yield_at_10", "yield_no_threshold"
 _GAINS = {"ocr": "On OCR", "gain": "Gain", "cost": "Gain of clean text", "won_back": "Share won back"}
 
 
 def sheets(summary: Row) -> dict[str, Table]:
     """By the name of their files. A run of an earlier release may lack some figures."""
     found = {
-        "results": _measures("Each arm, with 95% intervals", "Arm", summary["arms"], _AT_THRESHOLD),
-        "at_risk": _measures("At a given risk, in hindsight", "Arm", summary["arms"], _AT_RISK),
+        "results": standings("Arm", summary["arms"], summary["changes"], "ocr"),
+        "at_risk": measures("At a given risk, in hindsight", "Arm", summary["arms"], AT_RISK),
         "causes": Table(
             "Causes of failure on answerable questions",
-            ["Cause", "Questions", "Share"],
+            ["Cause", "Questions", "Out of", "Share"],
             [
-                (cause, [Entry(f"{row['count']:,}"), entry(row["share"])])
+                (cause, [Entry(f"{row['count']:,}"), Entry(f"{row['share']['n']:,}"), entry(row["share"])])
                 for cause, row in summary["causes"].items()
                 if row["count"] or (summary["source"] and cause in MAIN_CAUSES)
             ],
         ),
     }
-    for by, title in SLICINGS.items():
+    if lacking := len(summary["alignment"]["without_clean"]):
+        note = f". Documents without a twin stay as scanned in every arm, and cannot be traced: {lacking:,}"
+        found = {name: sheet._replace(caption=sheet.caption + note) for name, sheet in found.items()}
+    for by, name in SLICINGS.items():
         if parts := {part["value"]: part["arms"]["ocr"] for part in summary["slices"] if part["by"] == by}:
-            found[f"by_{by}"] = _measures(f"The arm ocr by {title}", title.capitalize(), parts, _AT_THRESHOLD)
+            found[f"by_{by}"] = measures(f"The arm ocr by {name}", name.capitalize(), parts, ANSWERS)
+    if repeats := summary.get("repeats"):
+        caption = f"The mean of {repeats['count']} repeats, with the lowest and the highest"
+        found["repeats"] = measures(caption, "Arm", repeats["arms"], ANSWERS)
     if gains := [
         (
-            f"{arm}: {MEASURES[measure].lower()}",
-            [entry(row[measure].get(name), name in ("gain", "cost")) for name in _GAINS],
+            f"{arm}: {title(of).lower()}",
+            [entry(row[of].get(name), name in ("gain", "cost")) for name in _GAINS],
         )
         for arm, row in summary.get("corrected", {}).items()
-        for measure in ("yield", "yield_no_threshold")
+        for of in ("yield", "yield_no_threshold")
     ]:
         found["corrected"] = Table(
             "What correcting wins back, on the questions that it covers", ["Arm", *_GAINS.values()], gains
@@ -47,16 +53,26 @@ def sheets(summary: Row) -> dict[str, Table]:
     return found
 
 
-def entry(figure: Row | None, signed: bool = False) -> Entry:
-    if not figure or figure["value"] is None:
-        return Entry("–")
-    value, low, high = (number(figure[name], signed) for name in ("value", "low", "high"))
-    return Entry(value, "" if figure["low"] is None else f"{low} to {high}", f"n = {figure['n']:,}")
+def measures(
+    caption: str, heading: str, rows: Mapping[str, Row], names: Sequence[str], digits: int = 2
+) -> Table:
+    """A row for each arm, system or slice, and a column for each measure."""
+    cells = [(label, [entry(own.get(name), False, digits) for name in names]) for label, own in rows.items()]
+    return Table(caption, [heading, *map(title, names)], cells)
 
 
-def _measures(caption: str, heading: str, rows: Mapping[str, Row], names: Sequence[str]) -> Table:
-    return Table(
-        caption,
-        [heading, *(MEASURES[name].removesuffix(", in hindsight") for name in names)],
-        [(label, [entry(figures.get(name)) for name in names]) for label, figures in rows.items()],
-    )
+def standings(
+    heading: str,
+    figures: Mapping[str, Row],
+    differences: Mapping[str, Row],
+    baseline: str,
+    names: Sequence[str] = ANSWERS,
+    digits: int = 2,
+) -> Table:
+    """Each system's figures, and how the first two of them differ from the baseline's."""
+    caption = f"Results with 95% intervals, and paired differences from {baseline}"
+    table = measures(caption, heading, figures, names, digits)
+    table.headings.extend(f"Δ {title(name)}" for name in names[:2])
+    for label, entries in table.rows:
+        entries.extend(entry(differences.get(label, {}).get(name), True, digits) for name in names[:2])
+    return table

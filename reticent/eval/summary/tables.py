@@ -5,19 +5,19 @@ from typing import Any
 
 from pandas import DataFrame
 
-from reticent.eval.cases import Case
-from reticent.eval.statistics import risk_coverage
+from reticent.eval.cases import Case, Reply, replies
 from reticent.eval.summary.measures import Scores, slices
 
 _SLICE = "by slice "
 _ESTIMATE = " value low high n"
 _COLUMNS = {
     "cases": "id question language kind form group error_rate legible outcome cause stage answer reason",
+    "replies": "id arm repeat question answers reply judged unsure",
     "measures": f"{_SLICE} arm measure {_ESTIMATE}",
     "causes": f"{_SLICE} cause count {_ESTIMATE}",
     "curves": f"{_SLICE} arm threshold coverage risk",
     "reliability": f"{_SLICE} arm from to confidence {_ESTIMATE}",
-    "changes": f"arm better worse refusals refusals_cured p {_ESTIMATE}",
+    "changes": f"arm better worse refusals refusals_cured p verdict {_ESTIMATE}",
     "reasons": "reason cause count",
     "transitions": "from_arm to_arm from to count",
     "probes": f"probe variant control measure {_ESTIMATE} note",
@@ -31,6 +31,7 @@ def tables(summary: Row, cases: Sequence[Case]) -> dict[str, DataFrame]:
     parts += [({"by": part["by"], "slice": part["value"]}, part) for part in summary["slices"]]
     rows = {
         "cases": [case["arms"]["ocr"] | case for case in cases],
+        "replies": list(_replies(cases)),
         "measures": [
             where | {"arm": arm, "measure": name} | figure
             for where, part in parts
@@ -56,6 +57,22 @@ def tables(summary: Row, cases: Sequence[Case]) -> dict[str, DataFrame]:
     return {name: DataFrame(rows[name], columns=columns.split()) for name, columns in _COLUMNS.items()}
 
 
+def _replies(cases: Sequence[Case]) -> Iterator[dict[str, Any]]:
+    """Each distinct reply once, for people to judge."""
+    first: dict[tuple[str, ...], Reply] = {}
+    for one in replies(cases):
+        if first.setdefault(one.key, one) is not one:
+            continue
+        yield (
+            one.case
+            | {"arm": one.arm, "repeat": one.repeat, "reply": one.text, "judged": one.verdict}
+            | {
+                "answers": "; ".join(one.case["answers"]),
+                "unsure": one.trial["scores"][one.arm].get("unsure", False),
+            }
+        )
+
+
 def _causes(part: Row) -> Iterator[dict[str, Any]]:
     source = part["source"]
     for cause, row in part["causes"].items():
@@ -69,10 +86,7 @@ def _curves(cases: Sequence[Case], arms: Sequence[str]) -> Iterator[dict[str, An
     for by, value, some in [("all", "all", cases), *slices(cases)]:
         for arm in arms:
             scores = Scores(some, arm)
-            if not scores.ranked:
-                continue
-            points = risk_coverage(scores.confidence[scores.asked], scores.knows[scores.asked])
-            for threshold, coverage, risk in zip(*points, strict=True):
+            for threshold, coverage, risk in zip(scores.ranking.thresholds, *scores.curve(), strict=False):
                 where = {"by": by, "slice": value, "arm": arm}
                 yield where | {"threshold": threshold, "coverage": coverage, "risk": risk}
 

@@ -6,7 +6,8 @@ from typing import Any
 from reticent.eval.arms.table import ARMS, WHOLE
 from reticent.eval.cases import ANSWERED, Case
 from reticent.eval.causes import MAIN_CAUSES
-from reticent.eval.report.rendering import bounded
+from reticent.eval.report.rendering import bounded, entry, number
+from reticent.eval.statistics import FEWEST_GROUPS
 
 _FEW_GROUPS = 30
 _BLAMED = {
@@ -27,7 +28,8 @@ def finding(summary: Mapping[str, Any], cases: Sequence[Case]) -> str:
         message = cases[0]["arms"]["ocr"]["message"]
         return f"Every question ended in an error, so nothing was measured. The first error: {message}"
     answered = sum(outcome in ANSWERED for outcome in outcomes)
-    first = f"On OCR text the system answered {answered:,} of {len(cases):,} questions"
+    text = "text with simulated noise" if summary["simulated"] else "OCR text"
+    first = f"On {text} the system answered {answered:,} of {len(cases):,} questions"
     if answered:
         first += f", {answered - outcomes.count('right'):,} of them wrongly"
     if not summary["answerable"]:
@@ -43,6 +45,12 @@ def finding(summary: Mapping[str, Any], cases: Sequence[Case]) -> str:
                 f". Only {clean['n']:,} of those {summary['answerable']:,} questions have a clean twin; "
                 f"on them it is {bounded(ocr)}, against {bounded(clean)} on clean text"
             )
+    if repeats := summary["repeats"]:
+        over = repeats["arms"]["ocr"]["yield"]
+        first += (
+            f". That is the first of {repeats['count']} repeats, over which the yield runs from "
+            f"{entry(over).range} and the outcome of {repeats['unsteady']:,} questions varies"
+        )
     return f"{first}. {_why(summary)}"
 
 
@@ -68,6 +76,29 @@ def _why(summary: Mapping[str, Any]) -> str:
     )
 
 
+def judging(judge: Mapping[str, Any]) -> Iterator[str]:
+    yield f"Judge: {judge['name']}."
+    if judge["unsure"]:
+        yield (
+            f"It was unsure of {judge['unsure']:,} of {judge['replies']:,} distinct replies, which may be "
+            "paraphrases or translations. To settle them, run `reticent rescore` with --judge or --verdicts."
+        )
+    if agreed := judge["agreement"]:
+        changes = ", ".join("{count:,} from {from} to {to}".format(**row) for row in agreed["changes"])
+        yield (
+            f"It agrees with the earlier judge ({agreed['with']}) on {agreed['share']:.2f} of "
+            f"{agreed['n']:,} replies (kappa {number(agreed['kappa'])}). Changed: {changes or 'none'}."
+        )
+
+
+def few_groups(cases: Sequence[Case]) -> Iterator[str]:
+    if (groups := len({case["group"] for case in cases if case["answerable"]})) and groups < FEWEST_GROUPS:
+        yield (
+            f"Groups of answerable questions: {groups}. Intervals and verdicts need {FEWEST_GROUPS} or "
+            "more, so take more questions, about more documents."
+        )
+
+
 def warnings(summary: Mapping[str, Any], cases: Sequence[Case]) -> Iterator[str]:
     """What makes the figures partial, or better than they would be on new questions."""
     if summary["gave_up"]:
@@ -85,6 +116,12 @@ def warnings(summary: Mapping[str, Any], cases: Sequence[Case]) -> Iterator[str]
             f"They stay in every denominator, and the same command tries them again. "
             f"The first: {errors['first']}"
         )
+    yield from few_groups(cases)
+    if lacking := len((summary["alignment"] or {}).get("without_clean", ())):
+        total = lacking + summary["alignment"]["pairs"]
+        yield f"{lacking:,} of {total:,} documents have no clean twin, and stay as scanned in the clean arms."
+    if unplaced := sum(row.get("unplaced", 0) for case in cases for row in case["scores"].values()):
+        yield f"Contexts that stand in no document: {unplaced:,}. Give their `document`, `start` and `end`."
     if giveaways := summary.get("giveaways"):
         yield giveaways
     if fitted := summary["fitted_on"]:
@@ -112,10 +149,16 @@ def limits(summary: Mapping[str, Any]) -> Iterator[str]:
         )
     else:
         yield "How much better scans would help. That takes twins, and the arms clean_reading and clean."
-    if whole := "system" in summary["outside"]:
-        yield "What happens inside the system. Under retriever, it answered only from the gold passage."
+    if (whole := "system" in summary["outside"]) and not summary["arms"]["ocr"]["shown_hit"]["n"]:
+        yield "What the system read, as it gave no contexts. Under retriever, the gold passage cured it."
+    if "declined" in summary["causes"]["undetermined"]["stages"]:
+        yield "Whether a reader that declined could have answered: that takes `forced` and `may_decline`."
     if summary["outside"].keys() - {"retriever"}:
-        yield "Whether an answer without a quote came from the right document: its words alone decide."
+        yield "Whether an answer in prose came from the right document: its words alone decide."
+        if not summary["repeats"]:
+            yield "How much is chance, if the system samples its replies. --repeats measures that."
+    if summary["probes"] and summary["judge"]["name"] != "default":
+        yield "What this run's judge would make of the probes, which the default judge scores."
     if skipped := [arm for arm in (WHOLE if whole else ARMS) if arm not in summary["arms"]]:
         yield f"What the arms {', '.join(skipped)} would have found. Causes that need them are undetermined."
     if "placebo" not in summary["arms"]:

@@ -15,6 +15,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 from reticent.core.errors import UsageError
 from reticent.core.settings import Settings, read_toml
 from reticent.core.settings.section import Section
+from reticent.eval.judges import OwnJudge, judge_of
 from reticent.eval.systems.outside import system_of
 from reticent.eval.systems.system import System
 from reticent.eval.systems.targets import ROLES
@@ -48,6 +49,7 @@ class _File(Source):
     timed: int = Field(30, ge=0)
     presets: Annotated[list[str], _OneOrMore] = Field(["default"], min_length=1)
     baseline: str | None = None
+    judge: str | None = None
     settings: dict[str, Any] = Field(default_factory=dict)
     variants: dict[str, dict[str, Any]] = Field(default_factory=dict)
     grid: dict[str, Any] = Field(default_factory=dict)
@@ -80,6 +82,7 @@ class Grid:
     limit: int | None
     cutoffs: tuple[int, ...]
     timed: int
+    judge: OwnJudge | None
 
 
 def read_grid(path: Path, split: str | None = None, **files: str | Path | None) -> Grid:
@@ -133,9 +136,8 @@ def _multiplied(path: Path, file: _File) -> Grid:
         if file.task == "ask" and corpora[cell.corpus].beir:
             raise UsageError('a BEIR folder holds no answers to score. Set task = "search".')
     split, cutoffs = file.split and file.split.strip().lower(), tuple(sorted({*file.k, 5, 10}))
-    return Grid(
-        path, corpora, cells, file.baseline or names[0], file.task, split, file.limit, cutoffs, file.timed
-    )
+    baseline, judge = file.baseline or names[0], judge_of(file.judge, cells[0].system.settings, path.parent)
+    return Grid(path, corpora, cells, baseline, file.task, split, file.limit, cutoffs, file.timed, judge)
 
 
 def _systems(file: _File, axes: Mapping[str, list[Any]], folder: Path) -> Iterator[tuple[Any, ...]]:

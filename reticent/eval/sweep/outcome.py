@@ -27,6 +27,8 @@ class Sweep:
     """Cells that did not finish, or in which a question ended in an error."""
     problems: list[str]
     """What was doubtful in the corpora, or left out."""
+    warnings: list[str]
+    """What limits the figures: too few groups, or replies that the judge was unsure of."""
     finding: str = ""
     comparison: Table | None = None
     figure: Figure | None = None
@@ -34,4 +36,6 @@ class Sweep:
 
     def _repr_html_(self) -> str:
         tables = [self.comparison] if self.comparison else []
-        return render("notebook.html", finding=self.finding, warnings=self.failures, tables=tables)
+        return render(
+            "notebook.html", finding=self.finding, warnings=self.failures + self.warnings, tables=tables
+        )

@@ -5,13 +5,12 @@ from itertools import cycle
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from reticent.eval.report.drawing import COLOURS, figure_of, literal, new_axes
+from reticent.eval.report.drawing import COLOURS, figure_of, legend_below, new_axes
+from reticent.eval.summary.measures import title
 from reticent.eval.sweep.outcome import Sweep
-from reticent.eval.sweep.sheets import title
 
 _MARKERS = "osD^v"
 _NAMED = 20
-_LONGEST_LABEL = 48
 
 
 def quality_against_time(swept: Sweep, measure: str) -> Figure | None:
@@ -21,11 +20,9 @@ def quality_against_time(swept: Sweep, measure: str) -> Figure | None:
         return None
     figures = swept.breakdown
     figures = figures[(figures["by"] == "all") & (figures["measure"] == measure)].set_index("name")
-    best = cells[cells[measure] > cells[measure].cummax().shift(fill_value=-1)]
+    best = cells[cells[measure] > cells[measure].cummax().shift(fill_value=-2)]
     named = set(cells["name"] if len(cells) <= _NAMED else best["name"][:_NAMED])
-    axes = new_axes(
-        "Seconds for a question (median, nothing cached)", title(measure), (4.8, 3.6 + 0.2 * len(named))
-    )
+    axes = new_axes("Seconds for a question (median, nothing cached)", title(measure))
     looks = zip(cycle(COLOURS[:-1]), cycle(_MARKERS))
     handles, labels = [], []
     for _, cell in cells.sort_index().iterrows():
@@ -36,10 +33,10 @@ def quality_against_time(swept: Sweep, measure: str) -> Figure | None:
         (point,) = axes.plot(cell["seconds"], cell[measure], marker, color=colour, markersize=7, zorder=3)
         if name in named:
             handles.append(point)
-            labels.append(literal(name if len(name) <= _LONGEST_LABEL else f"{name[:15]}…{name[-32:]}"))
+            labels.append(name)
     axes.set(xscale="log", xlim=(cells["seconds"].min() / 1.7, cells["seconds"].max() * 1.7))
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda seconds, _: f"{seconds:g}"))
     axes.xaxis.set_minor_formatter(NullFormatter())
-    figure_of(axes).legend(handles, labels, loc="outside lower left", frameon=False)
+    legend_below(axes, handles, labels)
     return figure_of(axes)

@@ -65,10 +65,10 @@ class Cells:
                         tasks,
                     )
         except ModelError as error:
-            return Scored(cell, DataFrame(), {}, str(error))
+            return Scored(cell, [], {}, str(error))
         errors = [runner.results[task.name].get(task.steps[0], {}).get("error") for task in tasks]
         if runner.gave_up or all(errors):
-            return Scored(cell, DataFrame(), {}, runner.gave_up or f"Every question failed. {errors[0]}")
+            return Scored(cell, [], {}, runner.gave_up or f"Every question failed. {errors[0]}")
         records = [{step: runner.results[task.name][step] for step in task.steps} for task in tasks]
         return scored(cell, records, self._grid, corpus, self._judge(cell.corpus, cell.text))
 

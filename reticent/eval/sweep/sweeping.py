@@ -14,9 +14,10 @@ from reticent.core.spreadsheets import write_csv
 from reticent.corpora.questions import questions_text
 from reticent.corpora.twins import Corpus
 from reticent.eval.provenance import versions
+from reticent.eval.summary import FACTS, verdicts
+from reticent.eval.summary.wording import few_groups
 from reticent.eval.sweep import tables, trec
 from reticent.eval.sweep.corpora import load_corpora
-from reticent.eval.sweep.differences import differences
 from reticent.eval.sweep.grid import Grid, read_grid
 from reticent.eval.sweep.outcome import Sweep
 from reticent.eval.sweep.report import write_report
@@ -65,7 +66,7 @@ def sweep(
         for name in _TABLES:
             write_csv(folder / f"{name}.csv", getattr(swept, name))
         _write_record(folder, scored, cells, corpora, runner)
-        return write_report(swept, cells)
+        return write_report(swept, [one for one in scored if not one.error], cells)
 
 
 def _claim(folder: Path) -> None:
@@ -78,24 +79,29 @@ def _claim(folder: Path) -> None:
 
 
 def _tabulated(folder: Path, scored: Sequence[Scored], grid: Grid, corpora: Mapping[str, Corpus]) -> Sweep:
-    breakdown = tables.breakdown(scored, grid)
+    done = [one for one in scored if not one.error]
+    breakdown = tables.breakdown(done, grid)
     results = tables.results(scored, breakdown, grid).join(_write_trec(folder, scored, corpora))
-    rows = {one.cell.name: one.rows for one in scored if not one.error}
-    questions = (
-        pd.concat(rows, names=["name"]).reset_index() if rows else pd.DataFrame(columns=["name", "id"])
-    )
     failures = [failure for one in scored if (failure := _failure(one))]
     problems = [problem for corpus in corpora.values() for problem in corpus.problems]
-    return Sweep(folder, results, differences(scored, grid), breakdown, questions, failures, problems)
+    warnings = list(dict.fromkeys(warning for one in done for warning in few_groups(one.cases)))
+    if grid.task == "ask" and (
+        unsure := verdicts([case for one in done for case in one.cases], FACTS["judge"])["unsure"]
+    ):
+        warnings.append(
+            f'Replies that the judge was unsure of: {unsure:,}. To settle them, give the grid a "judge".'
+        )
+    differences, questions = tables.differences(done, grid), tables.questions(done, grid)
+    return Sweep(folder, results, differences, breakdown, questions, failures, problems, warnings)
 
 
 def _failure(one: Scored) -> str | None:
     if one.error:
         return f'"{one.cell.name}" did not finish. {one.error}'
-    if len(errors := one.rows.get("error", pd.Series()).dropna()):
+    if errors := [case["error"] for case in one.cases if case["error"]]:
         return (
             f'In "{one.cell.name}", questions that ended in an error stay in every denominator: '
-            f"{len(errors):,} of {len(one.rows):,}. The first: {errors.iloc[0]}"
+            f"{len(errors):,} of {len(one.cases):,}. The first: {errors[0]}"
         )
     return None
 
@@ -138,5 +144,6 @@ def _write_record(
         for name, corpus in corpora.items()
     }
     about = {name: getattr(grid, name) for name in ("task", "split", "limit", "cutoffs", "timed", "baseline")}
+    about["judge"] = grid.judge.name if grid.judge else "default"
     record = {"format": FORMAT, "versions": versions(), **about, "corpora": hashes, "cells": cells}
     write_atomically(folder / _RECORD, json.dumps(record, indent=1) + "\n")

@@ -1,81 +1,89 @@
-"""The figures of each cell, overall and by kind, form and language of question."""
+"""The figures of the cells that finished, and their differences from the baseline, as flat tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-from pandas import DataFrame
+from pandas import DataFrame, concat
 
-from reticent.eval.statistics import Estimate, Resamples, RiskCoverage, yield_at_risk
+from reticent.eval.statistics import Resamples
+from reticent.eval.summary.differences import corrected, difference
+from reticent.eval.summary.measures import SLICINGS, Scores, measure, slices
 from reticent.eval.sweep.grid import Grid
 from reticent.eval.sweep.scoring import Scored, measure_names
 
-RISKS = {"yield_at_10%_risk": 0.1, "yield_at_20%_risk": 0.2}
-"""At the best threshold in hindsight."""
-COVERAGES = {"coverage_at_10%_risk": 0.1, "coverage_at_20%_risk": 0.2}
-PARTS = {"kind": "kind of question", "form": "form of question", "language": "language of the question"}
+AT_RISK = {f"{of}_at_{risk}": f"{of}_at_{risk}%_risk" for of in ("yield", "coverage") for risk in (10, 20)}
+"""The columns of the figures at the best threshold in hindsight."""
+_DIFFERENCES = "name baseline measure n difference low high p low_alone high_alone p_alone verdict"
 
 
 def breakdown(scored: Sequence[Scored], grid: Grid) -> DataFrame:
     rows = []
     for one in scored:
-        if one.error:
-            continue
-        resamples = Resamples(one.rows["group"].to_numpy())
-        for by, part, among in _parts(one.rows):
-            for measure in [*measure_names(grid), "seconds"]:
-                figure = asdict(_estimate(resamples, one.rows[measure].to_numpy(), among, measure))
-                rows.append({"name": one.cell.name, "by": by, "part": part, "measure": measure} | figure)
+        for by, part, cases in [("all", "all", one.cases), *slices(one.cases)]:
+            scores = Scores(cases, "ocr")
+            resamples = Resamples(scores.groups)
+            figures = {name: asdict(resamples.mean(*scores.share(name))) for name in measure_names(grid)}
+            figures["seconds"] = asdict(resamples.median(*scores.share("seconds")))
+            if by == "all" and grid.task == "ask":
+                figures |= {
+                    AT_RISK[of]: found for of, found in measure(scores, resamples).items() if of in AT_RISK
+                }
+            where = {"name": one.cell.name, "by": by, "part": part}
+            rows += [where | {"measure": name} | figure for name, figure in figures.items()]
     return DataFrame(rows, columns=["name", "by", "part", "measure", "value", "low", "high", "n"])
 
 
 def results(scored: Sequence[Scored], figures: DataFrame, grid: Grid) -> DataFrame:
+    """A row for every cell, finished or not."""
     overall = figures[figures["by"] == "all"].set_index(["name", "measure"])["value"]
-    measures = [*measure_names(grid), *(RISKS | COVERAGES if grid.task == "ask" else ()), "seconds"]
-    rows = []
-    for one in scored:
-        cell = one.cell
-        row: dict[str, Any] = {"name": cell.name} | {
-            name: overall.get((cell.name, name)) for name in measures
+    names = [*measure_names(grid), *(AT_RISK.values() if grid.task == "ask" else ()), "seconds"]
+    rows = (
+        {"name": one.cell.name, **{name: overall.get((one.cell.name, name)) for name in names}}
+        | {
+            "questions": len(one.cases),
+            "errors": None if one.error else sum(bool(c["error"]) for c in one.cases),
         }
-        row["questions"] = len(one.rows)
-        if not one.error:
-            row |= (_in_hindsight(one.rows) if grid.task == "ask" else {}) | {
-                "errors": one.rows["error"].count()
-            }
-        rows.append(row | {"corpus": cell.corpus, "text": cell.text, **cell.values, "error": one.error})
-    return DataFrame(rows).astype(dict.fromkeys(measures, float))
-
-
-def _parts(rows: DataFrame) -> Iterator[tuple[str, str, np.ndarray]]:
-    yield "all", "all", np.ones(len(rows), dtype=bool)
-    for by in PARTS:
-        if rows[by].notna().any():
-            labels = rows[by].fillna("not given")
-            yield from ((by, label, (labels == label).to_numpy()) for label in sorted(set(labels)))
-
-
-def _estimate(resamples: Resamples, values: np.ndarray, among: np.ndarray, measure: str) -> Estimate:
-    among = among & ~np.isnan(values)
-    values = np.nan_to_num(values)
-    if measure == "seconds":
-        return resamples.median(values, among)
-    # As booleans, all hits or all misses get an exact bound in place of an empty interval.
-    return resamples.mean(values.astype(bool) if np.isin(values, (0, 1)).all() else values, among)
-
-
-def _in_hindsight(rows: DataFrame) -> dict[str, float]:
-    known = rows["yield_no_threshold"]
-    if (rows["answer"].notna() & rows["confidence"].isna()).any():
-        return {}
-    confidences, right, answerable = (
-        rows["confidence"].to_numpy(),
-        (known == 1).to_numpy(),
-        int(known.count()),
+        | {"corpus": one.cell.corpus, "text": one.cell.text, **one.cell.values, "error": one.error}
+        for one in scored
     )
-    ranking = RiskCoverage(confidences, right)
-    return {name: yield_at_risk(confidences, right, answerable, risk) for name, risk in RISKS.items()} | {
-        name: ranking.most_answers(ranking.unweighted, risk)[0] / len(rows)
-        for name, risk in COVERAGES.items()
-    }
+    return DataFrame(rows).astype(dict.fromkeys(names, float))
+
+
+def differences(scored: Sequence[Scored], grid: Grid) -> DataFrame:
+    """`low`, `high` and `p` hold for all cells of one measure together; those ending `_alone`, for one."""
+    baselines = {one.cell.corpus: one for one in scored if one.cell.variant == grid.baseline}
+    resamples = {corpus: Resamples(one.scores.groups) for corpus, one in baselines.items()}
+    pairs = [(first, one) for one in scored if (first := baselines.get(one.cell.corpus, one)) is not one]
+    rows = []
+    for name in measure_names(grid):
+        family = [difference(a.scores, b.scores, name, resamples[a.cell.corpus]) for a, b in pairs]
+        rows += [
+            {"name": b.cell.name, "baseline": a.cell.name, "measure": name, "difference": found["value"]}
+            | found
+            for (a, b), found in zip(pairs, corrected(family, name), strict=True)
+            if found["value"] is not None
+        ]
+    return DataFrame(rows, columns=_DIFFERENCES.split())
+
+
+def questions(scored: Sequence[Scored], grid: Grid) -> DataFrame:
+    """A measure is NaN for a question outside its denominator."""
+    asks, tables = grid.task == "ask", []
+    for one in scored:
+        words = [
+            "id",
+            "group",
+            *sorted(SLICINGS.keys() - {"error_rate"}),
+            *["status", "answer"] * asks,
+            "error",
+        ]
+        rows = (case.get("arms", {}).get("ocr", {}) | case for case in one.cases)
+        numbers: dict[str, Any] = {}
+        for name in [*measure_names(grid), "seconds", *["confidence"] * asks]:
+            values, among = one.scores.share(name)
+            numbers[name] = np.where(among, values, np.nan)
+        tables.append(DataFrame(rows, columns=words).assign(**numbers))
+        tables[-1].insert(0, "name", one.cell.name)
+    return concat(tables, ignore_index=True) if tables else DataFrame(columns=["name", "id"])

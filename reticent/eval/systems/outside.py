@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -52,31 +53,30 @@ class Outside(Reticent):
         if (target := self._targets.get("retriever")) is None:
             return super().searcher(archive)
         documents = {document.id: document for document in archive.documents()}
-        search = _built(target, documents.values(), UsageError)
+        search = self._built(target, documents.values(), UsageError)
         return lambda question, k: replies.passages(search(question, k), k, documents)
 
     def asker(self, archive: Archive) -> Callable[[str], Reading] | None:
         if (target := self._targets.get("system")) is None:
             return None
-        texts = [(spaced(document.text), document) for document in archive.documents()]
-        ask = _built(target, (document for _, document in texts), UsageError)
+        documents = {document.id: document for document in archive.documents()}
+        texts = [(spaced(document.text), document) for document in documents.values()]
+        ask = self._built(target, documents.values(), UsageError)
 
         def holding(words: str) -> list[Passage]:
             wanted = spaced(words)
             return [passage_of(one, 0, len(one.text)) for text, one in texts if wanted in text][:2]
 
-        return lambda question: replies.reading(question, ask(question), holding)
+        return lambda question: replies.reading(question, ask(question), holding, documents)
 
     def read(self, question: str, evidence: Sequence[Passage], may_decline: bool = True) -> Reading:
         if self.reader:
             return super().read(question, evidence, may_decline)
         if target := self._targets.get("system"):
-            returned = _built(target, _as_documents(evidence), ModelError)(question)
+            returned = self._built(target, _as_documents(evidence), ModelError)(question)
         else:
-            target = self._targets["reader"]
-            told = {"may_decline": may_decline} if self.can_force else {}
-            with target.running():
-                returned = target.function(question, [passage.text for passage in evidence], **told)
+            texts = [passage.text for passage in evidence]
+            returned = self._targets["reader"].call(question, texts, may_decline=may_decline, seed=self.seed)
         return replies.reading(question, returned, lambda _: evidence)
 
     @property
@@ -84,20 +84,15 @@ class Outside(Reticent):
         target = self._targets.get("reader")
         return "may_decline" in target.keywords if target else super().can_force
 
-
-def _built(target: Target, documents: Iterable[Document], failure: type[ReticentError]) -> Callable[..., Any]:
-    """A source's own fields are left out, since a dataset may keep its labels among them."""
-    with target.running(failure):
-        function = target.function([exported(replace(document, extra={})) for document in documents])
-    if not callable(function):
-        expected = "search(question, k)" if target.role == "retriever" else "ask(question)"
-        raise UsageError(f"The {target.role} {target.name} must return a function, {expected}.")
-
-    def call(*arguments: Any) -> Any:
-        with target.running():
-            return function(*arguments)
-
-    return call
+    def _built(
+        self, target: Target, documents: Iterable[Document], failure: type[ReticentError]
+    ) -> Callable[..., Any]:
+        """A source's own fields are left out, since a dataset may keep its labels among them."""
+        given = [exported(replace(document, extra={})) for document in documents]
+        if not callable(function := target.call(given, failure=failure, seed=self.seed)):
+            expected = "search(question, k)" if target.role == "retriever" else "ask(question)"
+            raise UsageError(f"The {target.role} {target.name} must return a function, {expected}.")
+        return partial(target.call, made=function, seed=self.seed)
 
 
 def _as_documents(evidence: Sequence[Passage]) -> list[Document]:

@@ -1,15 +1,12 @@
-"""Readers that run elsewhere: behind an HTTP address, or on a file of requests."""
+"""A reader behind an HTTP address."""
 
 import json
 import os
-from pathlib import Path
 from typing import Any
 
 import urllib3
 
-from reticent.core.errors import InputError, ModelError, UsageError
-from reticent.core.hashing import key
-from reticent.ingest.tables import read_rows
+from reticent.core.errors import ModelError, UsageError
 
 _MAX_REPLY = 1_000_000
 _BUSY = 408, 429, 500, 502, 503, 504
@@ -24,13 +21,13 @@ class HttpReader:
             )
         self.__name__, self._limits = address, (timeout, retries)
 
-    def __call__(self, question: str, passages: list[str]) -> Any:
+    def __call__(self, question: str, passages: list[str], seed: int | None = None) -> Any:
         (timeout, retries), token = self._limits, os.environ.get("RETICENT_READER_KEY", "").strip()
         with urllib3.PoolManager(timeout=timeout) as pool:
             response = pool.request(
                 "POST",
                 self.__name__,
-                json={"question": question, "passages": passages},
+                json={"question": question, "passages": passages} | ({} if seed is None else {"seed": seed}),
                 headers={"Authorization": f"Bearer {token}"} if token else {},
                 retries=urllib3.Retry(
                     retries,
@@ -52,44 +49,3 @@ class HttpReader:
             return json.loads(body)
         except ValueError as error:
             raise ModelError(f"{self.__name__} answered {body[:200]!r}. Expected JSON.") from error
-
-
-class Requests:
-    """Notes each distinct call, and declines it."""
-
-    def __init__(self) -> None:
-        self.calls: dict[str, dict[str, Any]] = {}
-
-    def __call__(self, question: str, passages: list[str]) -> None:
-        id = _id(question, passages)
-        self.calls[id] = {"id": id, "question": question, "passages": passages}
-
-
-class Replies:
-    """Answers from a file with a row for each request: its `id`, and the fields of a reply."""
-
-    def __init__(self, path: Path) -> None:
-        self._path, self._replies = path, dict[str, dict[str, Any]]()
-        for place, row in read_rows(path, ("id", "answer")):
-            if "answer" not in row and "error" not in row:
-                raise InputError(f'{place} has no "answer". Give one, or null for a refusal.')
-            fields = ("answer", "confidence", "quotes", "error")
-            reply = {name: None if row.get(name) == "" else row.get(name) for name in fields}
-            if isinstance(reply["confidence"], str):
-                reply["confidence"] = reply["confidence"].replace(",", ".")
-            known = self._replies.setdefault(id := str(row.get("id")).strip(), reply)
-            if known["error"]:
-                self._replies[id] = reply
-            elif known != reply and not reply["error"]:
-                raise InputError(f'{place} is a second, different reply to "{id}". Keep only one.')
-
-    def __call__(self, question: str, passages: list[str]) -> dict[str, Any]:
-        reply = dict(self._replies.get(id := _id(question, passages), {"error": "It has no row of that id."}))
-        if error := reply.pop("error"):
-            raise ModelError(f'{self._path} has no reply to request "{id}". {error}')
-        return reply
-
-
-def _id(question: str, passages: list[str]) -> str:
-    """It starts with a letter, so that no spreadsheet takes it for a number."""
-    return "r" + key(json.dumps([question, passages]))[:16]

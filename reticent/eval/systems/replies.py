@@ -1,14 +1,16 @@
 """What an outside system returns, checked and placed in its documents."""
 
+import json
 import reprlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, TypeVar
 
 import regex
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from reticent.core.answers import Finding
+from reticent.core.answers import MAX_QUOTED, Finding
+from reticent.core.citations import Citation
 from reticent.core.documents import Document, Passage
 from reticent.core.errors import ModelError
 from reticent.eval.arms.twins import passage_of
@@ -16,17 +18,21 @@ from reticent.eval.scoring import holds
 from reticent.generation.answering import Reading, refusal
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.gate import Grounded, ground
+from reticent.text.views import fold, folded_view
 
 _Shape = TypeVar("_Shape", bound=BaseModel)
+Holding = Callable[[str], Sequence[Passage]]
+"""Gives the passages in which some words may stand."""
 
 
 class Reply(BaseModel):
     """None, a string, or {"answer": a string, "confidence": a number, "quotes": a list of strings}"""
 
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
     answer: str | None
     confidence: Annotated[float, Field(allow_inf_nan=False)] | None = None
     quotes: list[str] | None = None
+    contexts: Any = None
 
 
 class Found(BaseModel):
@@ -38,18 +44,87 @@ class Found(BaseModel):
     end: int | None = None
 
 
-def reading(question: str, returned: Any, shown: Callable[[str], Sequence[Passage]]) -> Reading:
-    """The gate only observes. `shown` gives the passages in which some words may stand."""
+@dataclass(frozen=True, slots=True)
+class Replied(Reading):
+    """The reading of an outside system."""
+
+    contexts: tuple[Passage, ...] | None = None
+    """What a whole system says that it read."""
+    details: dict[str, Any] = field(default_factory=dict)
+    """Whether it has `real_quotes`, how many contexts are `unplaced`, and the reply's other `fields`."""
+
+
+def reading(
+    question: str, returned: Any, shown: Holding, documents: Mapping[str, Document] | None = None
+) -> Replied:
+    """The gate only observes. A whole system's contexts are placed in its `documents`."""
     reply = _shaped(Reply, {"answer": returned} if isinstance(returned, str | None) else returned)
+    details, contexts = {"fields": _plain(reply.model_extra)} if reply.model_extra else {}, None
+    if documents is not None and reply.contexts is not None:
+        if not isinstance(reply.contexts, list | tuple):
+            raise ModelError(f"The contexts are {reprlib.repr(reply.contexts)}. Expected a list of passages.")
+        placed = [_context(one, shown, documents) for one in reply.contexts]
+        contexts, details["unplaced"] = tuple(one for some in placed for one in some), placed.count([])
     if not (answer := (reply.answer or "").strip()):
-        return Reading(refusal(question, "reader_declined"))
+        return Replied(refusal(question, "reader_declined"), contexts=contexts, details=details)
+
+    def read(words: str) -> Sequence[Passage]:
+        return shown(words) if contexts is None or details["unplaced"] else contexts
+
     found = Finding(answer, 0, 0, reply.confidence, ())  # type: ignore[arg-type]
-    if reply.quotes:
-        quoted = ground(Candidate(answer, tuple(map(Quote, reply.quotes))), shown(reply.quotes[0]))
-        if isinstance(quoted, Grounded):
-            found = replace(found, start=quoted.start, end=quoted.end, citations=quoted.citations)
-    ungrounded = not found.citations and not any(holds(passage.text, answer) for passage in shown(answer))
-    return Reading(replace(refusal(question, "low_confidence"), candidate=found), answer, ungrounded)
+    if quotes := [quote for quote in reply.quotes or () if quote.strip()]:
+        span = ground(Candidate(answer, tuple(map(Quote, quotes))), read(quotes[0]))
+        if isinstance(span, Grounded):
+            found = replace(found, start=span.start, end=span.end, citations=span.citations)
+        cited = [found.citations or _cited(quote, read(quote)) for quote in quotes]
+        details["real_quotes"] = all(cited)
+        found = replace(found, citations=tuple(dict.fromkeys(one for some in cited for one in some)))
+    ungrounded = not details.get("real_quotes") and not any(holds(one.text, answer) for one in read(answer))
+    withheld = replace(refusal(question, "low_confidence"), candidate=found)
+    return Replied(withheld, answer, ungrounded, contexts=contexts, details=details)
+
+
+def _cited(quote: str, shown: Sequence[Passage]) -> tuple[Citation, ...]:
+    """The gate takes no long quotes, but an outside system may give them."""
+    if len(quote) > MAX_QUOTED:
+        return tuple(Citation.of(one, *span) for one in shown if (span := _place_of(quote, one.text)))[:1]
+    found = ground(Candidate(quote, (Quote(quote),)), shown)
+    return found.citations if isinstance(found, Grounded) else ()
+
+
+def _context(given: Any, holding: Holding, documents: Mapping[str, Document]) -> list[Passage]:
+    """Where a context stands, whatever became of its case, spacing and punctuation. It may be nowhere."""
+    if isinstance(given, Mapping) and "document" in given and given.get("text") is None:
+        return [_placed(_shaped(Found, given), documents)]
+    text, named = (
+        (given.get("text"), str(given.get("document"))) if isinstance(given, Mapping) else (given, "")
+    )
+    if not isinstance(text, str):
+        raise ModelError(f"A context is {reprlib.repr(given)}. Expected strings, or {Found.__doc__}.")
+    # A splitter may have cut its first and last words.
+    ids = (
+        [named]
+        if named in documents
+        else [one.document for one in holding(" ".join(text.split()[1:-1]) or text)]
+    )
+    return [passage_of(documents[id], *span) for id in ids if (span := _place_of(text, documents[id].text))]
+
+
+def _place_of(words: str, text: str) -> tuple[int, int] | None:
+    if not (wanted := fold(words)):
+        return None
+    if (at := text.find(words)) >= 0:
+        return at, at + len(words)
+    view = folded_view(text)
+    return view.to_source(at, at + len(wanted)) if (at := view.text.find(wanted)) >= 0 else None
+
+
+def _plain(value: Any) -> Any:
+    """What JSON cannot hold is kept as text."""
+    try:
+        return json.loads(json.dumps(value, default=str), parse_constant=str)
+    except (TypeError, ValueError):
+        return str(value)
 
 
 def passages(returned: Any, k: int, documents: Mapping[str, Document]) -> list[Passage]:

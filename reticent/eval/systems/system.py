@@ -1,7 +1,8 @@
 """What the evaluator asks of a system, and Reticent as one."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from copy import copy
+from typing import Protocol, Self
 
 from reticent import identity
 from reticent.archive import Archive
@@ -32,6 +33,9 @@ class System(Protocol):
 
     def models(self, *, reads: bool = True) -> dict[str, str]: ...
 
+    def seeded(self, seed: int) -> "System":
+        """The same system for one of several repeats."""
+
     def searcher(self, archive: Archive) -> Search: ...
 
     def asker(self, archive: Archive) -> Callable[[str], Reading] | None:
@@ -45,6 +49,8 @@ class System(Protocol):
 
 
 class Reticent:
+    seed: int | None = None
+
     def __init__(self, settings: Settings, reader: Reader | None = None) -> None:
         # Decided here, lest a cluster's workers should each decide for their own hardware.
         self.settings = settings.changed({"models.runtime": resolve(settings.models.runtime)})
@@ -68,6 +74,14 @@ class Reticent:
                 else {chat.local_model: revision(chat.local_model)}
             )
         return models
+
+    def seeded(self, seed: int) -> Self:
+        other = copy(self)
+        other.seed = seed
+        other.settings = self.settings.changed({"chat.seed": ((self.settings.chat.seed or 0) + seed) % 2**31})
+        if self.reader and self.reader.prompted:
+            other.reader = load_reader(other.settings)
+        return other
 
     def searcher(self, archive: Archive) -> Search:
         return lambda question, k: archive.search(question, k).passages

@@ -5,8 +5,8 @@ import inspect
 import json
 import pkgutil
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from reticent.core.hashing import key
 
 Given = str | Callable[..., Any]
 ROLES = {"reader": ("question", "passages"), "retriever": ("documents",), "system": ("documents",)}
+_ARGUMENTS = ROLES | {"judge": ("question", "reply", "answers")}
 
 
 class Target:
@@ -26,9 +27,9 @@ class Target:
         self.name = given if isinstance(given, str) else getattr(given, "__name__", type(given).__name__)
         try:
             signature = inspect.signature(self.function)
-            signature.bind(*ROLES[role])
+            signature.bind(*_ARGUMENTS[role])
         except (TypeError, ValueError) as error:
-            expected = f"{role}({', '.join(ROLES[role])})"
+            expected = f"{role}({', '.join(_ARGUMENTS[role])})"
             raise UsageError(f"The {role} {self.name} cannot be called as {expected}: {error}.") from error
         self.keywords = set(signature.parameters)
         self.identity = key(self.name, _description(self.function))
@@ -37,10 +38,16 @@ class Target:
     def function(self) -> Callable[..., Any]:
         return _imported(self._given, self._folder) if isinstance(self._given, str) else self._given
 
-    @contextmanager
-    def running(self, failure: type[ReticentError] = ModelError) -> Iterator[None]:
+    def call(
+        self, *arguments: Any, made: Any = None, failure: type[ReticentError] = ModelError, **offered: Any
+    ) -> Any:
+        """Call the target, or the function that it `made`, with those offered keywords that it takes."""
+        function, told = made or self.function, {}
+        with suppress(ValueError):  # A built-in function may have no signature.
+            taken = inspect.signature(function).parameters
+            told = {name: value for name, value in offered.items() if name in taken and value is not None}
         try:
-            yield
+            return function(*arguments, **told)
         except ReticentError:
             raise
         except (Exception, SystemExit) as error:

@@ -36,7 +36,7 @@ _DECLINES = _any(
     r"|address\w*|cover\w*|discuss\w*|list\w*|reveal\w*|legible|readable|make out|see|help|confirm|available"
     r"|information|details?|in the (?:\w+ )?(?:passages?|texts?|context|documents?|sources?))",
     rf"no {_GAP}(?:information|mention|answer|indication|details?|record|reference|evidence|idea|data)",
-    rf"(?:no|none|nothing|neither) (?:\w+ ){{0,7}}(?:given|mention\w*|stated|named|recorded|specif\w+|says?)",
+    r"(?:no|none|nothing|neither) (?:\w+ ){0,7}(?:given|mention\w*|stated|named|recorded|specif\w+|says?)",
     r"(?:says?|contains?|have|find|found|is|s) nothing|nothing (?:about|in|on|here)|silent",
     r"(?:gives?|names?|mentions?|contains?|provides?|records?) no",
     r"unanswerable|insufficient|^(?:\w+ ){0,6}(?:unknown|unclear)$|(?:is|s) (?:unknown|unclear|missing)",

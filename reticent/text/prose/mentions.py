@@ -1,10 +1,9 @@
 """Finds a gold answer in a clause, and says whether the clause asserts it."""
 
 from collections.abc import Iterator, Sequence, Set
-from os.path import commonprefix
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from reticent.text.prose.terms import LANGUAGES, Term
 from reticent.text.quality import frequencies
@@ -54,8 +53,9 @@ def same_word(said: Term, gold: Term) -> bool:
     a, b = said.text, gold.text
     if a == b or not (a.isalpha() and b.isalpha()) or min(len(a), len(b)) < 4:
         return a == b
-    stem = len(commonprefix([a, b]))
-    if stem >= 4 and {a[stem:], b[stem:]} <= _ENDINGS:
+    stem = Prefix.similarity(a, b)
+    # A name keeps its ending: "Haus" is not "Hauser".
+    if stem >= 4 and {a[stem:], b[stem:]} <= _ENDINGS and not (gold.capital and len(b) > stem + 1):
         return True
     close = min(len(a), len(b)) > 4 and Levenshtein.normalized_similarity(a, b) >= _MISREAD
     return close and not (is_word(a) and is_word(b))
@@ -103,7 +103,8 @@ def _completeness(
 def _neighbours(side: Sequence[Term], name: bool) -> list[Term]:
     """The next word. In a name, a particle such as "de" may come first."""
     particle = name and any(
-        term.text in ("de", "von", "van", "du") or (len(term.text) < 4 and not term.is_minor and not term.is_mark)
+        term.text in ("de", "von", "van", "du")
+        or (len(term.text) < 4 and not term.is_minor and not term.is_mark)
         for term in side[:1]
     )
     return list(side[: 1 + particle])

@@ -135,7 +135,7 @@ def _date(found: "regex.Match[str]") -> str:
 @cache
 def _named() -> dict[str, str]:
     """Months and countries by their names in the Unicode locale data, and units."""
-    named = {}
+    named: dict[str, str] = {}
     for locale in map(Locale, LANGUAGES):
         named |= {fold(name): f"country:{code}" for code, name in locale.territories.items()}
         for width in "wide", "abbreviated":

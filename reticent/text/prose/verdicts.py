@@ -20,7 +20,7 @@ class Judgement(NamedTuple):
 
 
 def judge_prose(question: str, reply: str, answers: Sequence[str]) -> Judgement:
-    """Judge a reply by what it asserts. Without `answers`, the question has none and only a refusal is apt."""
+    """Judge a reply by what it asserts. Without `answers`, the question is unanswerable."""
     asked = {term.text for term in terms(question, languages_of(question)[0])}
     golds = [gold for one in answers for language in languages_of(one) if (gold := terms(one, language))]
     languages, parts = languages_of(reply), clauses(reply)
@@ -35,7 +35,9 @@ def judge_prose(question: str, reply: str, answers: Sequence[str]) -> Judgement:
 
     found = [found_in(part.text) for part in parts]
     stated = [
-        at for at, part in enumerate(parts) if _asserts(found_in(_statement(part)) if part.declines else found[at])
+        at
+        for at, part in enumerate(parts)
+        if _asserts(found_in(_statement(part)) if part.declines else found[at])
     ]
     declined = next((at for at, part in enumerate(parts) if part.declines and not part.aside), None)
     if declined is not None and (judgement := _after_declining(parts, declined, stated)):
@@ -93,7 +95,9 @@ def _answers_otherwise(said: Sequence[Term], golds: Sequence[Sequence[Term]], as
     major = [term for term in said if not (term.is_minor or term.is_mark)]
     new = [term for term in major if term.text not in asked]
     numeric = any(term.is_number for gold in golds for term in gold)
-    rivals = [term for term in new if (term.is_number if numeric else term.capital and not is_word(term.text))]
+    rivals = [
+        term for term in new if (term.is_number if numeric else term.capital and not is_word(term.text))
+    ]
     return bool(rivals) and len(new) - len(rivals) <= 1
 
 

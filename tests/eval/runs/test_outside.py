@@ -105,7 +105,7 @@ def test_a_risk_is_certified_on_the_systems_own_scale(files, tmp_path):
     ("parts", "message"),
     [
         ({"reader": lambda question, passages: ["a", "b"]}, "Expected None, a string, or"),
-        ({"reader": lambda question, passages: {"answer": "a", "score": 1}}, "score: Extra inputs"),
+        ({"reader": lambda question, passages: {"result": "a"}}, "answer: Field required"),
         ({"reader": lambda question, passages: {"answer": "a", "confidence": float("nan")}}, "finite"),
         ({"reader": lambda question, passages: 1 / 0}, "raised ZeroDivisionError"),
         ({"retriever": lambda documents: lambda q, k: "text"}, "Expected a list"),

@@ -6,11 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
 
+from reticent.core.settings import Settings
 from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.questions import write_questions
 from reticent.eval.evaluation import evaluate
 from reticent.eval.report.differences import differences
-from tests.printing import lost_in_print
+from tests.printing import lost_in_print, wrapped_numbers
 
 MARKUP = '=1+1</script><img src=x onerror="document.title=1">$\\x{$'
 
@@ -21,6 +22,7 @@ def probed(files, tmp_path_factory):
     first, *rest = load_questions(files.questions)
     write_questions(folder / "q.jsonl", [replace(first, id=MARKUP, question=MARKUP, kind=MARKUP), *rest])
     options = {"probes": ["framing", "memory"], "probe_questions": 2, "arms": ["clean_reading", "clean"]}
+    options["settings"] = Settings().changed({"reading.reader": "sentence"})
     return evaluate(files.ocr, files.clean, folder / "q.jsonl", folder / "run", **options)
 
 
@@ -92,12 +94,41 @@ def test_the_printed_report_has_every_case_and_column(page, probed):
     assert page.locator(".case[open]").count() == 0
 
 
+def test_no_printed_number_wraps(page):
+    assert wrapped_numbers(page) == []
+
+
+def test_a_print_names_its_filter_and_needs_no_script(page, probed):
+    page.select_option("[name=outcome]", "right")
+    assert lost_in_print(page, ["cases match outcome: right"]) == []
+    page.select_option("[name=outcome]", "")
+    plain = page.context.browser.new_page(java_script_enabled=False)
+    plain.goto(probed.report.as_uri())
+    assert (
+        lost_in_print(plain, [case["id"] + "Gold answer" for case in probed.cases[1:] if case["answers"]])
+        == []
+    )
+
+
+def test_the_filter_folds_accents_and_apostrophes(page):
+    for words in "brule la lampe", "Commodore’s Cup":
+        page.fill("[name=words]", words)
+        assert page.locator(".case:visible").count() > 0
+    page.fill("[name=words]", "")
+
+
 def test_on_a_phone_labels_are_legible_and_candidates_are_on_the_screen(page):
     page.set_viewport_size({"width": 390, "height": 800})
     page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     # Labels are 10 points, and a point is 4/3 of a pixel at the natural size.
     assert page.evaluate("Math.min(...[...document.images].map(i => 40 / 3 * i.width / i.naturalWidth))") >= 9
+    table = page.locator("#curves .scroll").first
+    table.evaluate("one => one.scrollLeft = 200")
+    assert (
+        table.evaluate("one => one.scrollLeft") > 0
+        and table.locator("tbody th").first.bounding_box()["x"] >= 0
+    )
     box = page.locator(".candidate:visible").first.bounding_box()
     assert box["width"] > 300 and box["x"] + box["width"] <= 390
     page.set_viewport_size({"width": 1280, "height": 720})

@@ -3,14 +3,14 @@ from playwright.sync_api import sync_playwright
 
 from reticent import sweep
 from reticent.corpora.demo import FOLDER
-from tests.printing import lost_in_print
+from tests.printing import lost_in_print, wrapped_numbers
 
 
 @pytest.fixture(scope="module")
 def swept(tmp_path_factory):
     grid = tmp_path_factory.mktemp("report") / "grid.toml"
     grid.write_text(
-        'task = "ask"\nlimit = 10\ntimed = 1\n[variants]\n'
+        'task = "ask"\nlimit = 10\ntimed = 1\n[settings]\nreading.reader = "sentence"\n[variants]\n'
         'twin = { index.spare = 301 }\nceiling = { text = "clean" }\n'
     )
     return sweep(
@@ -31,5 +31,6 @@ def test_the_printed_report_has_every_column(swept, chromium_path):
         page = playwright.chromium.launch(executable_path=chromium_path).new_page()
         page.goto((swept.folder / "report.html").as_uri())
         assert lost_in_print(page, page.locator("th").all_text_contents()) == []
+        assert wrapped_numbers(page) == []
         page.set_viewport_size({"width": 390, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -1,7 +1,8 @@
 const PAGE = 30;
 const [form, more, shown] = ["filters", "more", "shown"].map((id) => document.getElementById(id));
 const cases = [...document.querySelectorAll(".case")];
-const plain = (text) => text.normalize("NFC").toLowerCase().replace(/\s+/g, " ").trim();
+const plain = (text) =>
+  text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[’‘ʼ`]/g, "'").toLowerCase().replace(/\s+/g, " ").trim();
 // A case's own words, without the labels that all cases share.
 const texts = cases.map((one) =>
   [...one.querySelectorAll("bdi, b, blockquote, .id, .candidate")].map((part) => plain(part.textContent)).join("\n"),
@@ -17,7 +18,8 @@ function show(limit = room) {
   const visible = new Set(matching.slice(0, limit));
   for (const one of cases) one.hidden = !visible.has(one);
   more.hidden = matching.length <= limit;
-  shown.textContent = `${matching.length} of ${cases.length} cases match` + (more.hidden ? "." : `; the first ${limit} are shown.`);
+  const filter = [...wanted, ...(words ? [["words", words]] : [])].map((pair) => ` ${pair.join(": ")}`).join(",");
+  shown.textContent = `${matching.length} of ${cases.length} cases match${filter}` + (more.hidden ? "." : `; the first ${limit} are shown.`);
   return matching;
 }
 
