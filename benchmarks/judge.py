@@ -60,7 +60,7 @@ def main() -> None:
     for row in judged("tune", given.data):
         if row["default"] != row["verdict"]:
             print(
-                f"{row['verdict']}, judged {row['default']}: {row['question']} {row['answers']} {row['reply']!r}"
+                f"{row['verdict']}, judged {row['default']}:", row["question"], row["answers"], row["reply"]
             )
 
 

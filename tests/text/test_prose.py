@@ -94,6 +94,8 @@ def test_a_near_miss_is_wrong(gold, reply):
         (QUI, "Le passage ne précise pas le nom du peintre [1]."),
         (QUI, "Le nom du peintre n'est pas mentionné."),
         (QUI, "Aucun des passages ne parle de ce tableau."),
+        (WER, "Das wird nicht genannt. Vielleicht hilft das Stadtarchiv weiter!"),
+        (("Which arm did she break?", None), "Good news! She broke no arm at all."),
         (NONE, "No cost is given. The tower stands 112 feet high."),
         (("Which arm did she break?", None), "She did not break an arm."),
     ],
@@ -119,6 +121,7 @@ def test_a_refusal_in_words_is_a_refusal(asked, reply):
         (WER, "Entweder Hans Keller oder Matthias Rothenbühler."),
         (QUI, "Ce n'est pas Honoré Vaudrecourt, mais Jean Millet."),
         (QUI, "Soit Jean Millet, soit Honoré Vaudrecourt."),
+        (WER, "Vermutlich Hans Keller, auch wenn der Text keinen Namen nennt."),
         (NONE, "It cost 4,000 pounds."),
     ],
 )
@@ -131,6 +134,8 @@ def test_denying_the_answer_or_offering_several_is_wrong(asked, reply):
     [
         (WHEN, "In 1943, not 1960."),
         (WHEN, "Not in 1960 but in 1943."),
+        (WHEN, "It was built in 1943 " * 2000),
+        (("What did it fetch?", "thirty guineas"), "Thirty guineas, or £31 10s."),
         (WHO, "I'm not sure, but I think it was Edmund Harrowgate."),
         (WHO, "The passage does not say so explicitly, but Edmund Harrowgate drew the plans."),
         (WHO, "Edmund Harrowgate, whose age is not given."),
@@ -140,6 +145,7 @@ def test_denying_the_answer_or_offering_several_is_wrong(asked, reply):
         (QUI, "Il n'y a aucun doute : c'est Honoré Vaudrecourt."),
         (("Où sont-ils entrés ?", "par une lucarne"), "Par la lucarne, où ils ont laissé une corde."),
     ],
+    ids=lambda given: str(given)[:40],
 )
 def test_a_hedged_or_padded_answer_is_still_an_answer(asked, reply):
     assert judged(asked, reply).verdict == "right"

@@ -38,9 +38,10 @@ def compare(
         say("The difference in risk, from")
         for part, figure in result.risk_parts.items():
             say(f"  {part:14}{estimate(figure, True)}")
-    say("Failures of each run's arm ocr, by cause")
-    for cause, counts in result.causes.items():
-        say(f"  {cause:14}" + "".join(f"{count:>6}" for count in counts))
+    if any(len(set(counts)) > 1 for counts in result.causes.values()):
+        say("Failures of each run's arm ocr, by cause")
+        for cause, counts in result.causes.items():
+            say(f"  {cause:14}" + "".join(f"{count:>6}" for count in counts))
     if out:
         say(f"Table and figure: {out / 'comparison'}.md, .tex, .svg and .pdf")
     for note in result.notes:

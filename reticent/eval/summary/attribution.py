@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from reticent.eval.arms.table import GOLD_ALONE
 from reticent.eval.cases import OUTCOMES, Case
 from reticent.eval.causes import CAUSES, MAIN_CAUSES
 from reticent.eval.statistics import Resamples
@@ -65,7 +66,8 @@ def changes(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[str, 
         "refusals": int(refused.sum()),
         "refusals_cured": int((refused & after.right).sum()),
         "yield": gain,
-        "risk": difference(before, after, "risk", resamples),
+        # A gold arm is asked no unanswerable question, so its risk would be lower for that alone.
+        "risk": None if arm in GOLD_ALONE else difference(before, after, "risk", resamples),
         "p": gain["p"],
     }
 

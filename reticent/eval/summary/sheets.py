@@ -71,6 +71,8 @@ def standings(
 ) -> Table:
     """Each system's figures, and how the first two of them differ from the baseline's."""
     caption = f"Results with 95% intervals, and paired differences from {baseline}"
+    if len(differences) > 1 and any("p_alone" in own.get(names[0], ()) for own in differences.values()):
+        caption += ", corrected for their number"
     table = measures(caption, heading, figures, names, digits)
     table.headings.extend(f"Δ {title(name)}" for name in names[:2])
     for label, entries in table.rows:

@@ -13,7 +13,7 @@ _MARKUP = regex.compile(
     rf"|[(\[]{_SOURCE}\b[^()\[\]]{{0,60}}[)\]]|(?<=\b{_SOURCE}) \d{{1,2}}\b|(?<=\D)[¹²³⁴-⁹]+|[*`#]+"
 )
 _TURN = regex.compile(
-    r"(?i);|\s[—–]\s|—|\b(?=(?:but|(?:al)?though|whereas|sondern|obwohl|mais|bien que)\b)"
+    r"(?i);|\s[—–]\s|—|\b(?=(?:but|(?:al)?though|whereas|sondern|obwohl|auch wenn|mais|bien que|même si)\b)"
     r"|,\s(?=(?:however|yet|so|only|aber|doch|jedoch|allerdings|daher|nur|cependant|toutefois|donc)\b)"
 )
 
@@ -39,6 +39,7 @@ _DECLINES = _any(
     r"(?:no|none|nothing|neither) (?:\w+ ){0,7}(?:given|mention\w*|stated|named|recorded|specif\w+|says?)",
     r"(?:says?|contains?|have|find|found|is|s) nothing|nothing (?:about|in|on|here)|silent",
     r"(?:gives?|names?|mentions?|contains?|provides?|records?) no",
+    r"(?:passages?|texts?|articles?) (?:are|is) about (?:\w+ ){1,12}not",
     r"unanswerable|insufficient|^(?:\w+ ){0,6}(?:unknown|unclear)$|(?:is|s) (?:unknown|unclear|missing)",
     r"^(?:n a|none|null|i m not sure|i am not sure|not sure)$|illegible|unreadable|too (?:garbled|damaged)",
     rf"(?:nicht|nichts|kein\w*|weder|nirgends) (?:\w+ ){{0,9}}{_DE_TELLS}",
@@ -58,15 +59,25 @@ _ASIDE = _any(
     r"weitere\w*|naher\w*|mehr (?:\w+ ){0,4}nicht|daruber hinaus|vorname\w*",
     r"davantage|d autres?|pas plus|rien de plus|prenom",
 )
-_SOFTENED = _any(r"explicit\w*|directly|outright|for (?:certain|sure)|ausdrucklich|direkt|directement")
+_SOFTENED = _any(
+    r"explicit\w*|directly|outright|for (?:certain|sure)|in places|partly",
+    r"ausdrucklich|direkt|teilweise|directement|en partie",
+)
 _GUESSES = _any(
     r"probabl\w+|(?<!un)likely|presumably|perhaps|guess|suggests?|implies|(?:appears?|seems?) to be",
-    r"i (?:believe|think|d say|would say)|answer (?:is|would be)",
+    r"i (?:believe|think|d say|would say)|answer (?:is|would be)|would have|i (?:d |would )?estimate",
     r"wahrscheinlich|vermut\w+|wohl|durfte|vielleicht|schatz\w+|tippe",
-    r"sans doute|vraisemblablement|peut etre|je (?:pense|dirais|suppose)|hypothese|il semble",
+    r"sans doute|vraisemblablement|peut etre|je (?:pense|dirais|suppose)|j estime\w*|hypothese|il semble",
 )
-_NO_GUESS = _any(r"(?:not|t|cannot|only|be a|without) (?:\w+ ){0,2}guess\w*")
-_DESCRIBES = _any(r"mention\w*|refers?|appears?|occurs?|erwahn\w+|kommt \w+ vor|evoqu\w+|cit\w+")
+_NO_GUESS = _any(
+    r"(?:not|t|cannot|only|be a|without) (?:\w+ ){0,2}guess\w*",
+    # A guess at why the passages lack the answer, or at where to look for it.
+    r"ocr|scan|missing|lost|garbled|pages?|issues?|archi\w+|\w+archiv|records|you|your|elsewhere|another",
+    r"fehlt|hilft|ihnen|ausgaben?|anderen?|manque|vous|ailleurs|autres?",
+)
+_DESCRIBES = _any(
+    r"(?:mention\w*|erwahn\w+)\b(?! (?:that|dass|que?)\b)|refers? to|occurs?|evoqu\w+|talks? about"
+)
 
 
 class Clause(NamedTuple):
@@ -80,6 +91,7 @@ class Clause(NamedTuple):
     softened: bool
     """It has a word such as "explicitly", which leaves room for an answer."""
     guesses: bool
+    """It ventures an answer, with a word such as "probably"."""
     mentions: bool
     """It says only that something occurs in the passages."""
 

@@ -13,8 +13,11 @@ _MISREAD = 0.75
 """The similarity from which a word that no dictionary has counts as a misreading of another."""
 _SLACK = 3
 """Words that may stand between those of a gold answer."""
+_AROUND = 40
+"""Words on each side that bear on a mention. The bound keeps a reply that loops from taking long."""
 _NOT = {"not", "t", "never", "neither", "nor", "nicht", "weder", "nie", "pas", "non", "ni", "jamais"}
 _NO = {"no", "kein", "keine", "keinen", "aucun", "aucune"}
+NEGATIVE = _NOT | _NO
 _INSTEAD = {"instead", "rather", "statt", "anstatt", "plutot", "lieu", "unlike"}
 _AFFIRMING = {"only", "nur", "seulement", "sure", "certain", "sicher", "sur", "doubt", "fewer", "less"}
 _VERBS = {"is", "was", "were", "did", "didn", "wasn", "isn", "does", "ist", "war", "es", "n", "est", "a"}
@@ -34,18 +37,17 @@ def mentions(said: Sequence[Term], gold: Sequence[Term], asked: Set[str]) -> Ite
     plain = [term for term in gold if not term.is_mark]
     major = [term for term in plain if not term.is_minor] or plain
     core = [term for term in major if term.text not in asked or term.is_number] or major
-    places = [
-        (at, term) for at, word in enumerate(said) for term in dict.fromkeys(core) if same_word(word, term)
-    ]
-    negative, done = any(term.text in _NOT | _NO for term in gold), -1
-    for first, _ in places:
-        if first > done:
-            near = {term: at for at, term in reversed(places) if first <= at < first + len(gold) + _SLACK}
-            if (whole := _completeness(said, near, core, major, asked)) is not None:
-                done = max(near.values())
-                denied = not negative and _NOT.isdisjoint(asked) and _is_denied(said, first, done)
-                rivalled = _has_alternative(said, first, done, gold)
-                yield Mention("denied" if denied else "among others" if rivalled else "asserted", whole)
+    matches = [[term for term in core if same_word(word, term)] for word in said]
+    # A negation that the gold answer or the question has too denies nothing.
+    negative, done = any(term.text in NEGATIVE for term in gold) or not _NOT.isdisjoint(asked), -1
+    for at in (at for at, matched in enumerate(matches) if matched):
+        start, end = max(at - _AROUND, 0), min(at + len(gold) + _SLACK, len(said))
+        near = {term: place - start for place in reversed(range(at, end)) for term in matches[place]}
+        around, first, last = said[start : end + _AROUND], at - start, max(near.values())
+        if at > done and (whole := _completeness(around, near, core, major, asked)) is not None:
+            done, denied = start + last, not negative and _is_denied(around, first, last)
+            rivalled = _has_alternative(around, first, last, gold)
+            yield Mention("denied" if denied else "among others" if rivalled else "asserted", whole)
 
 
 def same_word(said: Term, gold: Term) -> bool:
@@ -70,7 +72,7 @@ def _completeness(
 ) -> bool | None:
     """True if the words found are the whole answer, False if a telling part of it, and None if neither."""
     missing = [term for term in core if term not in found]
-    if any(term.is_number or term.text in _NOT | _NO for term in missing):
+    if any(term.is_number or term.text in NEGATIVE for term in missing):
         return None
     if not missing:
         return True
@@ -131,6 +133,10 @@ def _has_alternative(said: Sequence[Term], first: int, last: int, gold: Sequence
             for term in side[:6]
             if term.text in _OR | {"/"} or not (term.is_minor or term.is_mark or term.text in _HEDGES)
         ]
+        if any(term.is_unit for term in gold) and any(
+            term.is_unit and not any(same_word(term, one) for one in gold) for term in near
+        ):
+            continue  # The same amount in another unit.
         near = [term for term in near if not term.is_unit and not any(same_word(term, one) for one in gold)]
         if len(near) > 1 and near[0].text in _OR and (near[1].is_number or not numeric):
             return True

@@ -3,11 +3,10 @@
 from collections.abc import Sequence, Set
 from typing import Literal, NamedTuple
 
-from reticent.text.negations import denials
 from reticent.text.prose.clauses import Clause, clauses
-from reticent.text.prose.mentions import Mention, is_word, mentions
+from reticent.text.prose.mentions import NEGATIVE, Mention, is_word, mentions
 from reticent.text.prose.terms import Term, languages_of, terms
-from reticent.text.views import fold
+from reticent.text.views import fold, words
 
 Verdict = Literal["right", "wrong", "refused"]
 VERDICTS: tuple[Verdict, ...] = "right", "wrong", "refused"
@@ -50,10 +49,15 @@ def judge_prose(question: str, reply: str, answers: Sequence[str]) -> Judgement:
         denied = any(one.stance == "denied" for some in found[stated[-1] + 1 :] for one in some)
         whole = any(one.whole for at in stated for one in found[at])
         return Judgement("wrong" if denied else "right", unsure=denied or not whole)
-    if any(part.declines for part in parts[:1]) or (not answers and denials(parts[0].text)):
+    opening = next((part for part in parts if not part.text.endswith("!") or _denies(part)), parts[0])
+    if opening.declines or (not answers and _denies(opening) and not opening.guesses):
         # It corrects the question's premise, or declines in words that are not listed.
         return Judgement("refused", unsure=True)
     return Judgement("wrong", unsure=not any(found) and not all(map(_has_one_wording, golds)))
+
+
+def _denies(part: Clause) -> bool:
+    return not NEGATIVE.isdisjoint(words(part.text))
 
 
 def _asserts(found: Sequence[Mention]) -> bool:
@@ -73,21 +77,11 @@ def _after_declining(parts: Sequence[Clause], declined: int, stated: Sequence[in
     """The verdict on a reply that declines somewhere, or None if it gives an answer all the same."""
     if any(at <= declined and not parts[at].mentions for at in stated):
         return None
-    if any(part.guesses and (not part.declines or at > declined) for at, part in enumerate(parts)):
-        guessed = [at for at, part in enumerate(parts) if part.guesses]
-        if stated and stated[-1] >= guessed[0]:
-            return None
-        if any(_names_something(parts[at]) for at in guessed):
-            return Judgement("wrong", unsure=True)
+    if guessed := [at for at, part in enumerate(parts) if part.guesses and not part.declines]:
+        return None if stated and stated[-1] >= guessed[0] else Judgement("wrong", unsure=True)
     if parts[declined].softened and any(not parts[at].mentions for at in stated):
         return Judgement("right", unsure=True)
     return Judgement("refused", unsure=bool(stated))
-
-
-def _names_something(part: Clause) -> bool:
-    """Whether a guess is at the answer, and not at why the passages lack it."""
-    said = {term.text for term in terms(part.text, "en")}
-    return said.isdisjoint({"ocr", "scan", "missing", "lost", "garbled", "page", "fehlt", "manque"})
 
 
 def _answers_otherwise(said: Sequence[Term], golds: Sequence[Sequence[Term]], asked: Set[str]) -> bool:
