@@ -1,25 +1,23 @@
 """Scores what the arms answered, and names the cause of a failure: one row of `cases.jsonl` a question."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
-from reticent.core.answers import DENYING, Answer, Finding
+from reticent.core.answers import DENYING, Finding
 from reticent.core.documents import Document, Passage
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.arms.clean_archive import Aligned
 from reticent.eval.arms.pipeline import Trial
-from reticent.eval.arms.table import ARMS, NEED_NO_TWIN
+from reticent.eval.arms.table import ARMS
 from reticent.eval.arms.twins import Twins, passage_of
-from reticent.eval.causes import Diagnosis, Observation, diagnose
+from reticent.eval.causes import concluded
 from reticent.eval.inventions import invented
 from reticent.eval.judges import OwnJudge
-from reticent.eval.scoring import Judge, exact_match, f1, holds, is_span
+from reticent.eval.scoring import Judge, holds, is_span
 from reticent.eval.systems.system import System
-from reticent.generation.answering import Reading
-from reticent.generation.refusals import message
-from reticent.text.prose.verdicts import Judgement, judge_prose
+from reticent.eval.verdicts import judged, judgement_of
 
 Case = dict[str, Any]
 OUTCOMES = ("right", "wrong", "refused", "rightly_refused", "false_answer", "error")
@@ -68,7 +66,8 @@ class Scorer:
         scored: dict[str, Any] = {"arms": {}, "scores": {}}
         for arm, trial in trials.items():
             judge = self.judges[ARMS[arm].reads]
-            row = scored["scores"][arm] = score(judge, question, trial, threshold, self._own, scored, arm)
+            scored["arms"][arm], row = delivered(judge, question, trial, threshold, self._own)
+            scored["scores"][arm] = row
             if texts := self._corpus.corrected.get(arm):
                 row["covered"] = any(document in texts for document in documents)
                 row["invented"] = self._invented(trial.reading.withheld.candidate, texts, documents)
@@ -118,55 +117,19 @@ class Scorer:
         }
 
 
-class Reply(NamedTuple):
-    """A candidate in a stored case. `trial` holds the `arms` and `scores` of its repeat."""
-
-    case: Case
-    repeat: int
-    trial: dict[str, Any]
-    arm: str
-    text: str
-    verdict: str
-    key: tuple[str, ...]
-    """The same for the same reply to the same question, from the same document."""
-
-
-def replies(cases: Sequence[Case]) -> Iterator[Reply]:
-    for case in cases:
-        for repeat, trial in enumerate([case, *case.get("repeats", ())], 1):
-            for arm, answer in trial["arms"].items():
-                if found := answer.get("candidate"):
-                    row, source = trial["scores"][arm], [one["document"] for one in found["citations"][:1]]
-                    verdict = row.get("verdict") or ("right" if row["knows"] else "wrong")
-                    yield Reply(
-                        case,
-                        repeat,
-                        trial,
-                        arm,
-                        found["answer"],
-                        verdict,
-                        (case["id"], found["answer"], *source),
-                    )
-
-
 def described(question: Question) -> Case:
-    about = {
-        name: getattr(question, name)
-        for name in ("id", "question", "language", "kind", "form", "group", "split")
-    }
-    return about | {"answers": list(question.answers), "answerable": question.answerable}
+    names = "id", "question", "language", "kind", "form", "group", "split", "answerable"
+    return {name: getattr(question, name) for name in names} | {"answers": list(question.answers)}
 
 
-def score(
-    judge: Judge,
-    question: Question,
-    trial: Trial,
-    threshold: float | None,
-    own: OwnJudge | None = None,
-    into: dict[str, Any] | None = None,
-    arm: str = "ocr",
-) -> dict[str, Any]:
-    """Score one trial. The answer as it was delivered goes among the `arms` of `into`."""
+def score(judge: Judge, question: Question, trial: Trial, threshold: float | None) -> dict[str, Any]:
+    return delivered(judge, question, trial, threshold, None)[1]
+
+
+def delivered(
+    judge: Judge, question: Question, trial: Trial, threshold: float | None, own: OwnJudge | None
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A trial's answer at the threshold, as JSON, and its scores."""
     withheld, shown = trial.reading.withheld, trial.shown
     found = withheld.candidate
     by_place = found is not None and is_span(found) and judge.is_right(question, found)
@@ -183,86 +146,4 @@ def score(
     if withheld.reason:
         near = [judge.is_hit(question, passage) for passage in answer.nearest]
         row |= {"denied_though_shown": answer.reason in DENYING and any(near), "shown_first": any(near[:1])}
-    if into is not None:
-        into.setdefault("arms", {})[arm] = replace(answer, id=question.id).to_json(candidate=True)
-    return row
-
-
-def judgement_of(answer: Answer, answers: Sequence[str], by_place: bool, own: OwnJudge | None) -> Judgement:
-    """The default judge takes a span by its place, and is unsure if its words alone would be right."""
-    assert answer.candidate
-    if own:
-        return Judgement(own(answer.question, answer.candidate.answer, answers))
-    if by_place:
-        return Judgement("right")
-    by_words = judge_prose(answer.question, answer.candidate.answer, answers)
-    return Judgement("wrong", by_words.verdict == "right") if is_span(answer.candidate) else by_words
-
-
-def judged(
-    reading: Reading,
-    judgement: Judgement | None,
-    answers: Sequence[str],
-    threshold: float | None,
-    answerable: bool,
-) -> tuple[Answer, dict[str, Any]]:
-    """The answer at the threshold, and the scores that depend on the judge. A refusal in words refuses."""
-    verdict, unsure = judgement or (None, False)
-    verdict = "wrong" if verdict == "right" and not answerable else verdict
-    found = None if verdict == "refused" else reading.withheld.candidate
-    declined = replace(reading.withheld, reason="reader_declined", message=message("reader_declined"))
-    answer = declined if verdict == "refused" else reading.at(threshold)
-    if found and not is_span(found):
-        answer = replace(answer, start=None, end=None)
-    if answer.status == "answered":
-        outcome = "false_answer" if not answerable else str(verdict)
-    else:
-        outcome = "error" if answer.status == "error" else "refused" if answerable else "rightly_refused"
-    row = {"outcome": outcome, "knows": verdict == "right", "confidence": found and found.confidence}
-    said = answer.answer if answerable else None
-    for suffix, tolerant in ("", False), ("_tolerant", True):
-        row[f"exact_match{suffix}"] = None if said is None else exact_match(said, answers, tolerant=tolerant)
-        row[f"f1{suffix}"] = None if said is None else f1(said, answers, tolerant=tolerant)
-    return answer, row | {"verdict": verdict, "unsure": unsure}
-
-
-def concluded(case: Case, *, whole: bool) -> Case:
-    """The case with its outcome, and with the cause of a failure if that is the same in every repeat.
-
-    Among many questions, chance repeats itself on some. So the source is blamed only if no arm wavered.
-    """
-    outcome, trials = case["scores"]["ocr"]["outcome"], [case, *case.get("repeats", ())]
-    if not case["answerable"] or outcome == "right":
-        return case | {"outcome": outcome, "cause": None, "stage": None}
-    causes, stages = map(set, zip(*(_diagnose(case, one, whole) for one in trials), strict=True))
-    wavered = any(len({one["scores"][arm]["knows"] for one in trials}) > 1 for arm in case["scores"])
-    if len(causes) > 1 or (wavered and "source" in causes):
-        causes, stages = ({"error"}, {None}) if "error" in causes else ({"inconclusive"}, {"chance"})
-    stage = stages.pop() if len(stages) == 1 else None
-    return case | {"outcome": outcome, "cause": causes.pop(), "stage": stage}
-
-
-def _diagnose(case: Case, trial: Mapping[str, Any], whole: bool) -> Diagnosis:
-    observed = {
-        arm: Observation(
-            finished=row["outcome"] != "error",
-            knows=row["knows"],
-            succeeds=row["outcome"] == "right",
-            shown_hit=row["hit"],
-            declined=trial["arms"][arm]["reason"] == "reader_declined",
-        )
-        for arm, row in trial["scores"].items()
-        # Without a twin the clean arms read the same scan, and their failure would acquit it.
-        if (case["twinned"] or arm in NEED_NO_TWIN) and not row.get("unforced")
-    }
-    if observed["ocr"].succeeds:
-        return Diagnosis("inconclusive", "chance")
-    if observed["ocr"].finished and case.get("missing", case["stage"] == "missing"):
-        return Diagnosis("undetermined", "missing")
-    found = diagnose(observed, whole=whole)
-    # Twins with the same words repair nothing, so they are a placebo.
-    return (
-        Diagnosis("inconclusive", "layout")
-        if found.cause == "source" and not case.get("damaged", True)
-        else found
-    )
+    return replace(answer, id=question.id).to_json(candidate=True), row

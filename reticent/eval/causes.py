@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from reticent.eval.arms.table import NEED_NO_TWIN
 
 CAUSES = {
     "source": "The scans: with clean text the right answer is found.",
@@ -31,6 +33,46 @@ class Observation:
 class Diagnosis(NamedTuple):
     cause: str
     stage: str | None = None
+
+
+def concluded(case: dict[str, Any], *, whole: bool) -> dict[str, Any]:
+    """The case with its outcome, and with the cause of a failure if that is the same in every repeat.
+
+    Among many questions, chance repeats itself on some. So the source is blamed only if no arm wavered.
+    """
+    outcome, trials = case["scores"]["ocr"]["outcome"], [case, *case.get("repeats", ())]
+    if not case["answerable"] or outcome == "right":
+        return case | {"outcome": outcome, "cause": None, "stage": None}
+    causes, stages = map(set, zip(*(_diagnose(case, one, whole) for one in trials), strict=True))
+    wavered = any(len({one["scores"][arm]["knows"] for one in trials}) > 1 for arm in case["scores"])
+    if len(causes) > 1 or (wavered and "source" in causes):
+        causes, stages = ({"error"}, {None}) if "error" in causes else ({"inconclusive"}, {"chance"})
+    stage = stages.pop() if len(stages) == 1 else None
+    return case | {"outcome": outcome, "cause": causes.pop(), "stage": stage}
+
+
+def _diagnose(case: dict[str, Any], trial: Mapping[str, Any], whole: bool) -> Diagnosis:
+    observed = {
+        arm: Observation(
+            finished=row["outcome"] != "error",
+            knows=row["knows"],
+            succeeds=row["outcome"] == "right",
+            shown_hit=row["hit"],
+            declined=trial["arms"][arm]["reason"] == "reader_declined",
+        )
+        for arm, row in trial["scores"].items()
+        # Without a twin the clean arms read the same scan, and their failure would acquit it.
+        if (case["twinned"] or arm in NEED_NO_TWIN) and not row.get("unforced")
+    }
+    if observed["ocr"].succeeds:
+        return Diagnosis("inconclusive", "chance")
+    if observed["ocr"].finished and case.get("missing", case["stage"] == "missing"):
+        return Diagnosis("undetermined", "missing")
+    found = diagnose(observed, whole=whole)
+    if found.cause == "source" and not case.get("damaged", True):
+        # Twins with the same words repair nothing, so they are a placebo.
+        return Diagnosis("inconclusive", "layout")
+    return found
 
 
 def diagnose(arms: Mapping[str, Observation], *, whole: bool = False) -> Diagnosis:

@@ -24,7 +24,7 @@ from reticent.eval.arms.pipeline import Pipeline, Trial
 from reticent.eval.arms.table import chosen_arms, corrected_arms
 from reticent.eval.calibration.calibrating import certified
 from reticent.eval.calibration.wording import describe
-from reticent.eval.cases import Scorer, score
+from reticent.eval.cases import Scorer, delivered
 from reticent.eval.fitting.seen import fitted_on
 from reticent.eval.inventions import corrected_text
 from reticent.eval.judges import DEFAULT, judge_of
@@ -155,7 +155,7 @@ def evaluate_corpus(
         asked = _trials(runner, "calibrating", pipeline, calibrating, {(): ("ocr",)}, [None])
         if len(asked) < len(calibrating):
             raise ReticentError(runner.gave_up or _CUT_SHORT)
-        scores = [score(scorer.on_ocr, one, asked[one.id][0]["ocr"], None, own) for one in calibrating]
+        scores = [delivered(scorer.on_ocr, one, asked[one.id][0]["ocr"], None, own)[1] for one in calibrating]
         errors = [error for (arms,) in asked.values() if (error := arms["ocr"].error)]
         threshold = _threshold(system, plan, calibrating, scores, errors)
         # A corrected text may be added to a finished run, or changed, and nothing else is asked again.

@@ -11,13 +11,14 @@ from reticent.core.errors import InputError, ModelError, UsageError
 from reticent.core.locks import locked
 from reticent.core.settings import Settings, given_settings
 from reticent.corpora.question_rows import text_of
-from reticent.eval.cases import concluded, judged, judgement_of, replies
+from reticent.eval.causes import concluded
 from reticent.eval.judges import DEFAULT, judge_of, verdict_in
 from reticent.eval.report.saving import save
 from reticent.eval.runs import Evaluation
 from reticent.eval.scoring import is_span
 from reticent.eval.summary import FACTS, summarise
 from reticent.eval.systems.targets import Given
+from reticent.eval.verdicts import judged, judgement_of, replies
 from reticent.generation.answering import Reading, refusal
 from reticent.ingest.tables import read_rows
 from reticent.text.prose.verdicts import Judgement, Verdict

@@ -39,7 +39,7 @@ def changed_settings(settings: Mapping[str, Any]) -> str:
 def number(value: float | None, signed: bool = False, digits: int = 2) -> str:
     if value is None:
         return "–"
-    return f"{value:{'+' if signed else ''}z.{0 if abs(value) >= 10 else digits}f}"
+    return f"{round(value, 9) + 0:{'+' if signed else ''}.{0 if abs(value) >= 10 else digits}f}"
 
 
 def p_value(p: float) -> str:

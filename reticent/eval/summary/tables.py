@@ -5,8 +5,9 @@ from typing import Any
 
 from pandas import DataFrame
 
-from reticent.eval.cases import Case, Reply, replies
+from reticent.eval.cases import Case
 from reticent.eval.summary.measures import Scores, slices
+from reticent.eval.verdicts import Reply, replies
 
 _SLICE = "by slice "
 _ESTIMATE = " value low high n"

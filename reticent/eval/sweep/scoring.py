@@ -7,7 +7,7 @@ from typing import Any
 
 from reticent.corpora.twins import Corpus
 from reticent.eval.arms.pipeline import Trial
-from reticent.eval.cases import Case, described, score
+from reticent.eval.cases import Case, delivered, described
 from reticent.eval.scoring import Judge
 from reticent.eval.summary.measures import Scores
 from reticent.eval.sweep import measures
@@ -54,6 +54,7 @@ def scored(
                 "ndcg@10": measures.ndcg(ranking, grades, 10),
             }
         if "ocr" in record:
-            row |= score(judge, question, Trial.from_json(record["ocr"]), threshold, grid.judge, into=case)
+            answer, scores = delivered(judge, question, Trial.from_json(record["ocr"]), threshold, grid.judge)
+            case["arms"], row = {"ocr": answer}, row | scores
         cases.append(case | {"scores": {"ocr": row}})
     return Scored(cell, cases, rankings)

@@ -81,7 +81,16 @@ def test_prose_is_judged_by_what_it_says_and_keeps_its_quotes_and_fields(prose):
     assert (refusal["status"], refusal["answer"], refusal["reason"]) == ("refused", None, "reader_declined")
     assert (answer["citations"][0]["quote"], answer["start"]) == ("commanded by Hurst", None)
     assert prose.cases[7]["scores"]["ocr"]["fields"] == {"cost": "{0.1}"}
+    assert prose.summary["judge"]["message"] == "Judge: default." and prose.summary["judge"]["replies"] == 10
     assert prose.manifest["data"]["ocr"]["name"] == "ocr in memory.jsonl"
+
+
+def test_a_run_says_how_many_replies_the_judge_was_unsure_of(tmp_path, quickly):
+    asked = [{"question": "What did ship 0 do?", "answer": "sailed", "document": "d0"}]
+    run = reticent.evaluate(CLEAN, None, asked, tmp_path, system=lambda _: lambda question: "It put to sea.")
+    assert "unsure of 1 of 1" in run.report.read_text("utf-8") and list(run.tables["replies"]["unsure"]) == [
+        True
+    ]
 
 
 def test_data_in_memory_that_is_no_table_is_refused(tmp_path):
@@ -174,7 +183,9 @@ def test_contexts_tell_the_retrievers_faults_from_the_models(tmp_path, quickly):
 
 
 def test_a_reader_that_cannot_be_forced_is_not_blamed_for_declining(tmp_path, quickly):
-    run = reticent.evaluate(OCR, CLEAN, QUESTIONS, tmp_path, reader=lambda *_: None, retriever=retriever)
+    options = {"reader": lambda *_: "I do not know.", "retriever": retriever, "probes": "wording"}
+    run = reticent.evaluate(OCR, CLEAN, QUESTIONS, tmp_path, **options)
+    assert run.summary["probes"]["wording"][0]["measures"]["refused"]["value"] == 1
     assert {(case["cause"], case["stage"]) for case in run.cases} == {("undetermined", "declined")}
 
 

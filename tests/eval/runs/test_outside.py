@@ -220,6 +220,7 @@ def test_replies_may_come_from_a_spreadsheet(files, direct, replies, tmp_path):
 def test_a_dry_run_calls_nothing_and_counts_no_fewer_calls_than_are_made(files, replies):
     plan = reticent.plan_evaluation(*files, reader=lambda question, passages: 1 / 0, retriever=retriever)
     assert len(replies) <= plan["calls"] <= 9 * plan["questions"] and plan["tokens"] > plan["calls"]
+    assert plan["seconds"] < plan["calls"] / 10
 
 
 def test_outside_parts_are_a_dimension_of_a_sweep_and_of_a_curve(files, direct, tmp_path):
@@ -235,3 +236,4 @@ def test_outside_parts_are_a_dimension_of_a_sweep_and_of_a_curve(files, direct, 
     )
     clean, noisy = curve[curve["measure"] == "yield"]["value"]
     assert clean > noisy
+    assert "On text with simulated noise" in (tmp_path / "curve/simulated-0.4/report.html").read_text("utf-8")
