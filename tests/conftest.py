@@ -17,6 +17,12 @@ def _own_cache(tmp_path_factory):
         os.environ.pop(name, None)
 
 
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    """Erasing empties the cache, so a test that erases has one of its own."""
+    monkeypatch.setenv("RETICENT_CACHE", str(tmp_path / "cache"))
+
+
 @pytest.fixture(scope="session")
 def shared():
     folder = Path(__file__).parents[2] / "shared"

@@ -13,6 +13,7 @@ from reticent.core.hashing import key
 from reticent.index.identity import Ground, Identity, Issued, Match, check_whole
 from reticent.store.blanking import blanked_text
 from reticent.store.database import Database
+from reticent.store.embargoes import falls_under
 from reticent.store.folder import Arrival, Store
 from reticent.store.origins import Origin
 from reticent.store.records import Record, fingerprint
@@ -56,7 +57,7 @@ class Admission:
         for statement in _SCRATCH.split(";"):
             self._seen.run(statement)
         self._identity = Identity(store, self._is_taken, prefix, replace)
-        self._screening = Screening(store)
+        self._screening, self._embargoes = Screening(store), store.removals.in_force("embargo")
 
     def close(self) -> None:
         self._seen.close()
@@ -165,6 +166,9 @@ class Admission:
         if not arrival.record:
             return Verdict("skipped", arrival, screened)
         if not (head := self._store.versions.head(record.id)):
+            date, publication = Issued.of(record.details)
+            if None in (falls_under(one, publication, date) for one in self._embargoes):
+                notes.append(f'"{record.id}" lacks a date or publication, so an embargo cannot withhold it.')
             return Verdict("added", arrival, notes + screened)
         if elsewhere and self._is_poorer(arrival.record, head):
             return Verdict("unchanged", Arrival(head.id, covers=arrival.covers))

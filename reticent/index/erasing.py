@@ -11,7 +11,8 @@ import numpy as np
 from reticent.core.errors import ArchiveError
 from reticent.index.catalogue import FILE, Catalogue
 from reticent.index.indexer import discard, index_lock
-from reticent.index.publishing import LEXICAL, publish, rebuild_aside
+from reticent.index.publishing import LEXICAL, publish
+from reticent.index.purging import purge
 from reticent.index.vectors import Vectors
 from reticent.models import cache
 from reticent.store import enforcing
@@ -89,8 +90,7 @@ def _erase_from(folder: Path, store: Store, ids: Sequence[str]) -> None:
             change, heads = catalogue.mark("written").change, filter(None, map(store.versions.head, ids))
             followed = [head.id for head in heads if head.change <= change]
             _zero(Vectors(folder, catalogue), catalogue.erase(ids, followed))
-        # tantivy keeps a deleted row's terms until it merges, so the indexes of words are made anew.
-        rebuild_aside(folder, catalogue, lambda: index_lock(folder))
+        purge(folder, catalogue, ids)
         catalogue.database.scrub()
 
 

@@ -58,9 +58,13 @@ def write(
     deleted: Sequence[int],
     *,
     afresh: bool = False,
+    again: bool = False,
     positions: bool = False,
 ) -> None:
-    """All or nothing. Repeating a write that was already committed changes nothing."""
+    """All or nothing. Repeating a write that was already committed changes nothing.
+
+    `again` writes rows whose ids the index has held before.
+    """
     rows = iter(rows)
     first = list(itertools.islice(rows, 1))
     if not (first or deleted or afresh) and exists(folder):
@@ -69,7 +73,7 @@ def write(
     with explained(folder):
         index = tantivy.Index(POSITIONAL if positions else _SCHEMA, str(folder))
         index.config_reader("manual")
-        committed = not afresh and first and index.searcher().doc_freq("id", first[0].id)
+        committed = not (afresh or again) and first and index.searcher().doc_freq("id", first[0].id)
         if committed:
             return
         # One thread lays rows out in the same way on every run.
@@ -86,21 +90,20 @@ def write(
             writer.wait_merging_threads()
 
 
-def move(source: Path, folder: Path) -> None:
-    """Put one index in the place of another. Whoever opens the folder meanwhile finds one of them whole."""
-    folder.mkdir(exist_ok=True)
-    new = sorted(source.iterdir(), key=lambda path: path.name == "meta.json")
-    old = {path.name for path in folder.iterdir()} - {path.name for path in new}
-    for path in new:
-        if path.suffix != ".lock":
-            path.replace(folder / path.name)
-    for name in old:
-        if not name.endswith(".lock"):
-            (folder / name).unlink()
-
-
 def exists(folder: Path) -> bool:
     return (folder / "meta.json").exists()
+
+
+def files(folder: Path) -> list[Path]:
+    """Those that the index consists of now, without locks and leftovers."""
+    segments = {segment["segment_id"].replace("-", "") for segment in _segments(folder)}
+    return [
+        path for path in folder.iterdir() if path.suffix == ".json" or path.name.split(".")[0] in segments
+    ]
+
+
+def has_deleted_rows(folder: Path) -> bool:
+    return any(segment["deletes"] for segment in _segments(folder))
 
 
 def is_fragmented(folder: Path) -> bool:

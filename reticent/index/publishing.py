@@ -1,8 +1,7 @@
 """Gives the lexical indexes what the catalogue has and they lack."""
 
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from reticent.text.terms import detail_words, word_grams
 from reticent.text.views import tokens
 
 LEXICAL = "passages", "stories", "positions", "vocabulary"
-_SMALL = 2000
+SMALL = 2000
 """An index of up to this many passages is rebuilt after every deletion, which takes under a second."""
 
 
@@ -22,37 +21,15 @@ def publish(folder: Path, catalogue: Catalogue, *, afresh: bool = False) -> None
     published, new = catalogue.mark("published"), catalogue.mark("written")
     # A new catalogue may stand where one was lost, beside lexical indexes in which ids meant something else.
     afresh = afresh or published.change == 0 < new.change
-    afresh = afresh or (new.dead > 0 and new.passages - new.dead <= _SMALL)
+    afresh = afresh or (new.dead > 0 and new.passages - new.dead <= SMALL)
     old, new = (Mark(), new._replace(dead=0)) if afresh else (published, new)
-    _write(folder, catalogue, old, new, afresh)
+    write_changes(folder, catalogue, old, new, afresh=afresh)
     # Releases before stories kept an index of whole documents, whose words a deletion would not reach.
     shutil.rmtree(folder / "documents", ignore_errors=True)
     if new != published:
         with catalogue.database.transaction():
             catalogue.set_mark("written", new)
             catalogue.set_mark("published", new)
-
-
-def rebuild_aside(
-    folder: Path, catalogue: Catalogue, lock: Callable[[], AbstractContextManager[None]]
-) -> None:
-    """Build the lexical indexes anew beside the old ones, which are searched until these take their place."""
-    aside, built = folder / "rebuilding", catalogue.mark("published")
-    shutil.rmtree(aside, ignore_errors=True)
-    aside.mkdir()
-    try:
-        _write(aside, catalogue, Mark(), built, True)
-        with lock():
-            publish(folder, catalogue)
-            now = catalogue.mark("published")._replace(dead=0)
-            _write(aside, catalogue, built, now, False)
-            for name in LEXICAL:
-                lexical.move(aside / name, folder / name)
-            with catalogue.database.transaction():
-                catalogue.set_mark("written", now)
-                catalogue.set_mark("published", now)
-    finally:
-        shutil.rmtree(aside, ignore_errors=True)
 
 
 def compact_vocabulary(folder: Path, catalogue: Catalogue) -> None:
@@ -63,16 +40,22 @@ def compact_vocabulary(folder: Path, catalogue: Catalogue) -> None:
         lexical.write(folder / "vocabulary", rows, [], afresh=True)
 
 
-def _write(folder: Path, catalogue: Catalogue, old: Mark, new: Mark, afresh: bool) -> None:
+def write_changes(folder: Path, catalogue: Catalogue, old: Mark, new: Mark, *, afresh: bool = False) -> None:
+    """Bring the lexical indexes in a folder from one mark to another."""
     deaths = [] if afresh else catalogue.deaths(old.change, new.change)
-    dead_passages = [id for _, first, count in deaths for id in range(first, first + count)]
-    for name, rows, deleted in (
-        ("passages", _passages(catalogue, old, new), dead_passages),
-        ("stories", _stories(catalogue, old, new), dead_passages),
-        ("positions", _positions(catalogue, old, new), [id for id, *_ in deaths]),
-        ("vocabulary", _spellings(catalogue, old, new), []),
-    ):
-        lexical.write(folder / name, rows, deleted, afresh=afresh, positions=name == "positions")
+    passages = [id for _, first, count in deaths for id in range(first, first + count)]
+    deleted = {"passages": passages, "stories": passages, "positions": [id for id, *_ in deaths]}
+    for name in LEXICAL:
+        rows = rows_of(name, catalogue, old, new)
+        lexical.write(
+            folder / name, rows, deleted.get(name, []), afresh=afresh, positions=name == "positions"
+        )
+
+
+def rows_of(name: str, catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
+    """What that lexical index gains between two marks."""
+    sources = {"passages": _passages, "stories": _stories, "positions": _positions, "vocabulary": _spellings}
+    return sources[name](catalogue, old, new)
 
 
 def _spellings(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:

@@ -31,14 +31,15 @@ def write_ledger(folder: Path, removals: Removals) -> None:
 def read_ledger(path: Path) -> list[Entry]:
     """The latest state of each removal, in the order in which they were made."""
     entries = {}
-    for number, line in enumerate(Journal(path).read(), 1):
-        try:
+    try:
+        for line in Journal(path).read():
             entry = Entry(Removal.from_json(line["removal"]), Signs.from_json(line["signs"]))
-        except (KeyError, TypeError, ValueError) as error:
-            raise InputError(
-                f"{path}, line {number} is no removal. Name an archive's folder, or its {FILE}."
-            ) from error
-        entries[entry.removal.id] = entry
+            entries[entry.removal.id] = entry
+    except (InputError, KeyError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{path} is no list of removals, or is damaged. If it is the archive's own {FILE}, move it away, "
+            "and `reticent check` writes it anew."
+        ) from error
     return list(entries.values())
 
 

@@ -89,7 +89,7 @@ class Screening:
             return Screened(Arrival(record.id, record, origin), [])
         head = self._store.versions.head(record.id)
         hiding = [one for one in self._store.removals.hiding(record.id) if one.kind != "embargo"]
-        found = [one for one in found if one.removal not in hiding and not self._spares(one.removal, head)]
+        found = [one for one in found if one.removal not in hiding and not self._spares(one, head)]
         taken = [one for one in found if one.sure or self._is_its_place(one.removal, record.id, origin)]
         notes = [
             f'"{record.id}" is like the {_named(one.removal)}, but has other words or figures. It is public.'
@@ -121,12 +121,17 @@ class Screening:
         hidden, masked = [one.id for one in whole], {one.id: spans for one, spans in masks.items()}
         return Screened(Arrival(record.id, Record.of(document), origin, hidden, masked, covers), notes)
 
-    def _spares(self, removal: Removal, head: Head | None) -> bool:
+    def _spares(self, finding: Finding, head: Head | None) -> bool:
         """Whether the document had those words already, and staff left them there."""
-        if head is None or removal.id in self._store.removals.masks(head.id, head.source):
+        removal = finding.removal
+        if (
+            not head
+            or removal.document == head.id
+            or removal.id in self._store.removals.masks(head.id, head.source)
+        ):
             return False
         stored = self._screen.find(self._store.versions.stored_text(head.id, head.source))
-        return removal.document != head.id and any(one.removal == removal for one in stored)
+        return any(one.removal == removal and one.sure >= finding.sure for one in stored)
 
     def _is_its_place(self, removal: Removal, id: str, origin: Origin | None) -> bool:
         """Where a removed text came from, one that is merely like it is taken for it."""

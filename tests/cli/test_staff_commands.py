@@ -98,8 +98,7 @@ def test_a_sample_is_marked_at_the_prompt_or_by_id(run, tmp_path):
     assert answers == [(first["candidate"]["answer"],), ("bonfire",)]
 
 
-def test_removals_are_made_listed_lifted_and_taken_over(run, folder, demo_archive, tmp_path, monkeypatch):
-    monkeypatch.setenv("RETICENT_CACHE", str(tmp_path / "cache"))
+def test_removals_are_made_listed_lifted_and_taken_over(run, folder, demo_archive, empty_cache):
     assert 'Redacted in courier-lighthouse: "colza"' in run("redact", LIGHTHOUSE, "--words", "colza", "--yes")
     gone = run("delete", "courier-wreck", "echo-tramway", "--yes", "--json")
     assert [(one["document"], one["copies"]) for one in gone] == [("courier-wreck", []), ("echo-tramway", [])]

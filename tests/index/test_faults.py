@@ -121,6 +121,25 @@ def test_ingest_on_a_full_disk_says_so_and_finishes_once_there_is_room(story, tm
     assert contents(archive) == expected
 
 
+def test_a_deletion_that_is_killed_or_fills_the_disk_keeps_the_vectors_and_finishes_alike(
+    story, tmp_path, empty_cache
+):
+    def command(name):
+        return "delete", shutil.copytree(story[0], tmp_path / name), RECORDS[0]["id"], "--yes"
+
+    assert run(*command("undisturbed")).returncode == 0
+    expected, disturbed = contents(tmp_path / "undisturbed"), [command("full")]
+    assert run_on_full_disk(*disturbed[0], room=150_000).returncode == 1
+    for step in count(2, 4):
+        if not run_killed(*(killed := command(str(step))), at=step):
+            break
+        disturbed.append(killed)
+    for again in disturbed:
+        assert list(again[1].glob("indexes/*/vectors.f32")) and run(*again).returncode == 0
+        assert contents(again[1]) == expected
+    assert len(disturbed) > 3
+
+
 def test_two_ingests_at_once_both_arrive(story, tmp_path):
     halves = [delivery(tmp_path / f"{first}.jsonl", RECORDS[first : first + 6]) for first in (0, 6)]
     running = [start("ingest", tmp_path / "archive", half, "--json") for half in halves]

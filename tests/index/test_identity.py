@@ -14,7 +14,7 @@ ADVERT = "Try Harrowgate's cough lozenges, sold by all chemists in the county."
 
 
 @pytest.fixture
-def archive(tmp_path):
+def archive(tmp_path, empty_cache):
     with Archive(tmp_path / "archive", WORDS_ONLY, create=True) as opened:
         yield opened
 

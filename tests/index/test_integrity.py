@@ -17,7 +17,7 @@ FERRY = "The ferry to Saltmere leaves at noon on weekdays."
 
 
 @pytest.fixture
-def archive(tmp_path):
+def archive(tmp_path, empty_cache):
     with Archive(tmp_path / "archive", WORDS_ONLY, create=True) as opened:
         opened.ingest(write(tmp_path / "in", {"sub/p1.txt": LETTER, "sub/p2.txt": FERRY}) / "sub")
         yield opened
@@ -104,7 +104,7 @@ def test_nothing_of_a_deleted_document_stays_in_the_folder(archive, tmp_path):
 def test_a_deletion_that_was_cut_short_shows_nothing_and_is_finished_by_check(archive, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(
-            "reticent.index.erasing.rebuild_aside", lambda *_, **__: (_ for _ in ()).throw(KeyboardInterrupt)
+            "reticent.index.erasing.purge", lambda *_, **__: (_ for _ in ()).throw(KeyboardInterrupt)
         )
         archive.delete("p1")
     assert archive.find("Quillfeather").total == 0

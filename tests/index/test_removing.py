@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from reticent import Archive, Document, ReticentError, Settings
-from reticent.index import erasing, publishing
+from reticent.index import erasing, lexical, publishing, purging
 from reticent.models import cache
 from reticent.store.export import exported
 from tests.ingest.samples import write
@@ -29,12 +29,7 @@ FIRE = (
 PAGE = f"{FERRY}\n\n{SECRET}\n\n{FIRE}"
 RESCAN = SECRET.replace("letter", "lettcr").replace("revenue", "revenne")
 either = pytest.mark.parametrize("remove", [Archive.withdraw, Archive.delete])
-
-
-@pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
-    """Erasing empties the cache, which other tests share."""
-    monkeypatch.setenv("RETICENT_CACHE", str(tmp_path / "cache"))
+pytestmark = pytest.mark.usefixtures("empty_cache")
 
 
 @pytest.fixture
@@ -136,6 +131,17 @@ def test_copies_that_are_there_already_are_named_and_go_only_when_asked(archive,
     assert remove(archive, "p1", copies=True) == ["copy", "page"]
     assert_gone(archive)
     assert archive.find("barley").total == 1 and archive.check(repair=False).problems == ()
+
+
+@either
+def test_swapped_rows_of_one_form_do_not_bring_a_removed_one_back(archive, remove):
+    form = "Admitted to the county asylum on the order of two justices of the peace: {}, of this parish."
+    forms = form.format("Ottoline Varney-Smythe"), form.format("Bertram Whitlock")
+    archive.add(map(Document, "ab", forms))
+    assert remove(archive, "a") == []
+    archive.add(map(Document, "ba", forms))
+    assert_gone(archive, "Ottoline")
+    assert archive.find("Whitlock").total >= 1
 
 
 def test_no_correction_brings_hidden_words_back(archive):
@@ -246,21 +252,44 @@ def test_deleting_many_leaves_no_detail_and_empties_the_cache(archive, tmp_path)
 
 
 def test_readers_go_on_while_the_indexes_are_rebuilt(archive, monkeypatch):
-    write_indexes, totals = publishing._write, []
+    write_index, totals = lexical.write, []
 
     def read():
         totals.append([archive.find(word).total for word in ("Saltmere", "Quillfeather")])
 
-    def slowly(folder, *rest):
-        if folder.name == "rebuilding" and not totals:
+    def slowly(folder, *rest, **options):
+        if folder.parent.name == "purging" and not totals:
             (reader := threading.Thread(target=read)).start()
             reader.join(60)
-        write_indexes(folder, *rest)
+        write_index(folder, *rest, **options)
 
-    monkeypatch.setattr(publishing, "_write", slowly)
+    monkeypatch.setattr(lexical, "write", slowly)
     archive.delete("p1")
     assert totals == [[1, 0]] and on_disk(archive.path, "quillf") == []
     assert archive.check(repair=False).problems == ()
+
+
+@pytest.mark.parametrize("followed", [True, False])
+def test_a_large_index_is_merged_and_not_built_anew(archive, monkeypatch, followed):
+    for module in publishing, purging:
+        monkeypatch.setattr(module, "SMALL", 0)
+    archive.add([Document("again", SECRET), *(Document(f"d{n}", f"{FIRE} Item {n}.") for n in range(12))])
+    if followed:
+        archive.withdraw(["p1", "again"])
+        assert_gone(archive)
+    merged, results = purging._merged, []
+    monkeypatch.setattr(purging, "_merged", lambda *given: results.append(merged(*given)) or results[-1])
+    archive.delete(["p1", "again"])
+    assert results == [True] * 4 and on_disk(archive.path, "quillf") == []
+    for name, term in (
+        ("passages", "uill"),
+        ("stories", "uill"),
+        ("positions", "guineas"),
+        ("vocabulary", "guineas"),
+    ):
+        (folder,) = archive.path.glob(f"indexes/*/{name}")
+        assert lexical.Lexical(folder).frequency(term) == 0
+    assert archive.find("barley").total == 12 and archive.check(repair=False).problems == ()
 
 
 def test_on_a_full_disk_a_deletion_hides_fails_and_keeps_the_index(archive, monkeypatch):

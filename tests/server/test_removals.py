@@ -14,11 +14,7 @@ FERRY = "The ferry to Saltmere leaves at noon on all weekdays"
 LOGICAL = "".join(
     f'<div ID="{id}" TYPE="article">{area("F1", block)}</div>' for id, block in [("A", "B1"), ("B", "B2")]
 )
-
-
-@pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("RETICENT_CACHE", str(tmp_path / "cache"))
+pytestmark = pytest.mark.usefixtures("empty_cache")
 
 
 @pytest.fixture

@@ -192,7 +192,7 @@ def test_all_of_a_document_is_offered_for_correction(staff):
     assert "".join(first.xpath("//blockquote/text()") + second.xpath("//blockquote/text()")) == text
 
 
-def test_a_deletion_shows_its_document_and_needs_its_id(staff):
+def test_a_deletion_shows_its_document_and_needs_its_id(staff, empty_cache):
     assert "MARIGOLD" in staff.page("/staff/delete", document="courier-wreck").text_content()
     assert staff.submit("/staff/delete", document="courier-wreck", again="no").status_code == 422
     assert staff.submit("/staff/delete", document="courier-wreck", again="courier-wreck").status_code == 200

@@ -81,7 +81,7 @@ def test_a_wrong_call_dates_nothing(archive, documents, date, message):
     assert archive.document("mill").date is None
 
 
-def test_a_deleted_document_leaves_neither_its_date_nor_a_number_for_another_correction(archive):
+def test_a_deleted_document_leaves_neither_its_date_nor_a_number_for_another_correction(archive, empty_cache):
     archive.set_date("mill", "1887-03-21")
     archive.correct("mill", 4, 7, "new")
     archive.delete("mill")

@@ -20,7 +20,10 @@ def restore(
     with Archive(archive, config) as opened:
         erased = opened.store.removals.of(document, "deletion") and not opened.store.removals.hiding(document)
         opened.restore(document)
+        embargoed = bool(opened.store.removals.hiding(document))
     if json:
         emit({"document": document, "withdrawn": False})
     else:
         say(f"The next ingest may bring {document} back." if erased else f"{document} is restored.")
+        if embargoed:
+            say("An embargo still withholds it.")

@@ -49,7 +49,9 @@ def test_marks_that_a_correction_reopened_count_as_wrong(archive, caplog, tmp_pa
         Labelling(archive).save(tmp_path / "marks.jsonl")
 
 
-def test_the_mark_of_a_deleted_document_is_open_again_and_an_unmarked_question_is_not(archive, caplog):
+def test_the_mark_of_a_deleted_document_is_open_again_and_an_unmarked_question_is_not(
+    archive, caplog, empty_cache
+):
     mark(archive, SHIPS[1:], "right")
     Labelling(archive).draw([question(SHIPS[0])], 1)
     archive.delete(SHIPS[1])
