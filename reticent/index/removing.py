@@ -72,6 +72,8 @@ class Removing:
                     if earlier and (kind == "withdrawal" or not head):
                         made.append(replace(earlier[0], copies=copies or earlier[0].copies))
                         store.removals.put(made[-1])
+                        if kind == "deletion":
+                            enforcing.leave_to_erase(store, id)
                     else:
                         made.append(self.record(kind, id, copies))
             return {one.document or "": others for one, others in self.spread(made).items()}
@@ -174,8 +176,15 @@ class Removing:
         ]
 
     def embargo(self, embargo: Removal) -> Embargoed:
+        """The same rule twice is one embargo, so that lifting it once is enough."""
         store = self.store
         with self.session(erasing=False), store.removing():
+            same = (
+                one
+                for one in store.removals.in_force("embargo")
+                if replace(one, id=embargo.id, made=embargo.made) == embargo
+            )
+            embargo = next(same, embargo)
             store.removals.put(embargo, Signs())
             undecided = sum(store.embargoes.apply([embargo], head) for head in store.versions.heads())
         return Embargoed(embargo.id, store.removals.count_hidden(embargo.id), undecided)

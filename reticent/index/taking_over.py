@@ -1,5 +1,6 @@
 """Repeats in a restored backup the removals that were made, or lifted, since it was taken."""
 
+import logging
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,8 @@ from reticent.store.ledger import Entry, is_news, read_ledger
 from reticent.store.records import fingerprint
 from reticent.store.removals import Removal, Signs
 from reticent.store.screening import Screen
+
+_log = logging.getLogger(__name__)
 
 
 def lacking(store: Store, source: Path) -> list[Entry]:
@@ -38,7 +41,10 @@ def take_over(store: Store, entries: list[Entry]) -> None:
                 _repeat(removing, removal, signs)
         for removal in (one.removal for one in entries if one.removal.lifted):
             enforcing.lift(store, replace(removal, lifted=False))
-    removing.spread([one.removal for one in entries if one.removal.document and not one.removal.lifted])
+    in_force = [one.removal for one in entries if one.removal.document and not one.removal.lifted]
+    for removal, copies in removing.spread(in_force).items():
+        if copies and not removal.copies:
+            _log.warning('The text of "%s" stays in: %s', removal.document, ", ".join(copies))
 
 
 def _entries(source: Path) -> list[Entry]:

@@ -78,13 +78,18 @@ def lift(store: Store, removal: Removal, only: str | None = None) -> None:
     store.removals.put(removal if only else replace(removal, lifted=True))
 
 
+def leave_to_erase(store: Store, id: str) -> None:
+    """Note that indexes, caches and free pages may still hold words of that document."""
+    store.database.run("INSERT OR IGNORE INTO erasing VALUES (?)", id)
+
+
 def _erase(store: Store, id: str) -> None:
     texts = (store.versions.stored_text(id, version) for version in store.versions.numbers(id))
     _unmark(store, id, texts, whole=True)
     for table in "corrections", "drafts", "origins", "hidden", "masks", "unexamined":
         store.database.run(f"DELETE FROM {table} WHERE document = ?", id)
     store.versions.remove(id)
-    store.database.run("INSERT OR IGNORE INTO erasing VALUES (?)", id)
+    leave_to_erase(store, id)
 
 
 def _erase_words(store: Store, id: str, places: Places, words: Sequence[str]) -> None:
@@ -104,7 +109,7 @@ def _erase_words(store: Store, id: str, places: Places, words: Sequence[str]) ->
         for number in versions.sources(id)
     }
     versions.rewrite(id, sources, {n: blanked_text(text, places.get(n, ())) for n, text in texts.items()})
-    database.run("INSERT OR IGNORE INTO erasing VALUES (?)", id)
+    leave_to_erase(store, id)
 
 
 def _unmark(store: Store, id: str, texts: Iterable[str], *, whole: bool) -> None:

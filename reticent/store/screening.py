@@ -56,6 +56,8 @@ class Screen:
 
     def holders(self, store: Store) -> Iterator[tuple[str, int, Finding]]:
         """Each ingested version in the archive that holds removed words."""
+        if not self.signs:
+            return
         for id, version, text in store.versions.ingested_texts():
             yield from ((id, version, finding) for finding in self.find(text) if finding.sure)
 

@@ -223,7 +223,7 @@ def test_an_embargo_withholds_by_publication_and_date_until_it_is_lifted(archive
     archive.add([issue("old", "1925-12-31"), issue("new", "1926"), issue("undated", None)])
     archive.add([issue("rival", "1930", "The Echo")])
     done = archive.embargo("the courier", date_from="1926-06")
-    assert (done.withheld, done.undecided) == (1, 3)
+    assert (done.withheld, done.undecided) == (1, 3) and archive.embargo("the courier", "1926-06") == done
     archive.add([issue("later", "1931-01-05"), issue("new", None)])
     archive.set_date("undated", "1940")
     assert {one.document for one in archive.find("zeppelin").documents} == {"old", "rival"}
