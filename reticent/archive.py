@@ -71,26 +71,30 @@ class Archive:
         scheduler: str | None = None,
         dry_run: bool = False,
         replace: bool = False,
+        admit: bool = False,
     ) -> IngestReport:
         """Read files, folders and IIIF addresses. What cannot be read is in the report, and the rest loads.
 
         A `dry_run` reports the same, and stores nothing. With `replace`, a file becomes the new version of
-        the document of its name, however little they are alike.
+        the document of its name, however little they are alike. With `admit`, texts come in that would be
+        held back for being like a removed one.
         """
         given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
         delivery = or_failure(read_delivery(given, self.settings.ingest), list(map(str, given)))
         prefix = self.settings.ingest.id_prefix or ""
         if dry_run:
-            return take_in(self.store, delivery, None, prefix, replace)
-        return self._sync.ingest(delivery, scheduler, prefix, replace)
+            return take_in(self.store, delivery, None, prefix, replace, admit)
+        return self._sync.ingest(delivery, scheduler, prefix, replace, admit)
 
-    def add(self, documents: Iterable[Document], *, scheduler: str | None = None) -> IngestReport:
+    def add(
+        self, documents: Iterable[Document], *, scheduler: str | None = None, admit: bool = False
+    ) -> IngestReport:
         """Like `ingest`, for documents already in memory."""
         delivery = (
             Sourced(document, f"document {number}", str(document.id))
             for number, document in enumerate(documents, 1)
         )
-        return self._sync.ingest(delivery, scheduler)
+        return self._sync.ingest(delivery, scheduler, admit=admit)
 
     def document(self, id: str, version: int | None = None) -> Document | None:
         """The latest version unless one is named. None if there is no such version, or it is withdrawn."""

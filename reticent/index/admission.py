@@ -52,12 +52,12 @@ class Verdict(NamedTuple):
 class Admission:
     """One ingest. What it has seen lies in a temporary database, so that memory does not grow with it."""
 
-    def __init__(self, store: Store, prefix: str = "", replace: bool = False) -> None:
+    def __init__(self, store: Store, prefix: str = "", replace: bool = False, admit: bool = False) -> None:
         self._store, self._prefix, self._seen = store, prefix, Database(None, "")
         for statement in _SCRATCH.split(";"):
             self._seen.run(statement)
         self._identity = Identity(store, self._is_taken, prefix, replace)
-        self._screening, self._embargoes = Screening(store), store.removals.in_force("embargo")
+        self._screening, self._embargoes = Screening(store, admit), store.removals.in_force("embargo")
 
     def close(self) -> None:
         self._seen.close()
@@ -147,12 +147,20 @@ class Admission:
                 if self._is_withdrawn(head) and not any(one.whole for one in found):
                     # The withdrawal is of the old words, and must not hide these.
                     origin = Origin(record.id)
-                    others = (id for id in self._store.origins.named(head.id) if id != head.id)
-                    record = record.under(next(others, None) or self._spare_id(head.id))
+                    record = record.under(self._stand_in(head.id))
+                    self._see(record.id, one, None, words)
                     notes = [
                         f'"{head.id}" is withdrawn, and this text is another. It is kept as "{record.id}".'
                     ]
         return self._verdict(record, origin, found, notes, False)
+
+    def _stand_in(self, id: str) -> str:
+        """The id of the row that came in the place of a withdrawn one. A file of that name keeps its own."""
+        origins = self._store.origins
+        rows = (
+            one for one in origins.named(id) if one.startswith(f"{id}-") and origins.of(one) == Origin(id)
+        )
+        return next((one for one in rows if not self._is_taken(one)), None) or self._spare_id(id)
 
     def _verdict(
         self,
@@ -166,16 +174,24 @@ class Admission:
         if not arrival.record:
             return Verdict("skipped", arrival, screened)
         if not (head := self._store.versions.head(record.id)):
-            date, publication = Issued.of(record.details)
-            if None in (falls_under(one, publication, date) for one in self._embargoes):
+            issued = Issued.of(record.details)
+            embargoed = [falls_under(one, issued.publication, issued.date) for one in self._embargoes]
+            if True in embargoed:
+                notes.append(f'"{record.id}" falls under an embargo, and is withheld.')
+            elif None in embargoed:
                 notes.append(f'"{record.id}" lacks a date or publication, so an embargo cannot withhold it.')
             return Verdict("added", arrival, notes + screened)
+        withdrawn = self._is_withdrawn(head, but=arrival.released_from)
+        held = [f'This is taken for the withdrawn "{head.id}", which stays so.'] * (withdrawn and elsewhere)
         if elsewhere and self._is_poorer(arrival.record, head):
-            return Verdict("unchanged", Arrival(head.id, covers=arrival.covers))
+            return Verdict("unchanged", Arrival(head.id, covers=arrival.covers), held)
         if new := self._new_version(arrival.record, head, elsewhere):
-            notes += [f'"{head.id}" has a new version, and stays withdrawn.'] * self._is_withdrawn(head)
+            notes += [f'"{head.id}" has a new version, and stays withdrawn.'] * withdrawn
             return Verdict("updated", arrival._replace(record=new), notes + screened)
-        return Verdict("unchanged", Arrival(head.id, origin=origin, covers=arrival.covers))
+        unchanged = Arrival(
+            head.id, origin=origin, covers=arrival.covers, released_from=arrival.released_from
+        )
+        return Verdict("unchanged", unchanged, held + (screened if arrival.released_from else []))
 
     def _is_poorer(self, record: Record, head: Head) -> bool:
         """Whether another copy of a document is of an earlier scan, or lacks its word boxes or details."""
@@ -221,7 +237,11 @@ class Admission:
 
     def _remarks(self, record: Record, id: str, words: bytes, match: Match | None) -> list[str]:
         if match:
-            head = self._store.versions.head(id) if match.ground == Ground.EDITED else None
+            head = self._store.versions.head(id) if match.ground >= Ground.EDITED else None
+            if head and match.ground == Ground.REREAD:
+                return [
+                    f'This is taken for a new scan of "{id}". The old text stays as version {head.version}.'
+                ]
             stored = head and self._store.versions.stored_text(id, head.source)
             if head and stored and resemblance(stored, record.text) != Resemblance.REREAD:
                 return [
@@ -262,15 +282,16 @@ class Admission:
     def _is_taken(self, id: str) -> bool:
         return bool(self._seen.row("SELECT 1 FROM seen WHERE id = ?", id))
 
-    def _is_withdrawn(self, head: Head) -> bool:
-        return head.withdrawn and any(one.kind != "embargo" for one in self._store.removals.hiding(head.id))
+    def _is_withdrawn(self, head: Head, but: Sequence[str] = ()) -> bool:
+        hiding = self._store.removals.hiding(head.id) if head.withdrawn else []
+        return any(one.kind != "embargo" and one.id not in but for one in hiding)
 
     def _see(self, id: str, one: Delivered, origin: Origin | None, words: bytes) -> None:
         record = one.record
         self._seen.run(
             "INSERT INTO seen VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *(id, words, *(_stem_and_suffix(origin) if origin else ("", "")), record.id, record.digest),
-            *(*Issued.of(record.details), os.fsencode(one.place)),
+            *(*Issued.of(record.details)[:2], os.fsencode(one.place)),
         )
 
 

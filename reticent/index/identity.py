@@ -46,6 +46,8 @@ class Issued(NamedTuple):
 
     date: str | None
     publication: str | None
+    staff_date: str | None = None
+    """A delivery may have this date, or still the one that it replaces."""
 
     @classmethod
     def of(cls, details: str) -> "Issued":
@@ -55,10 +57,10 @@ class Issued(NamedTuple):
     def agrees(self, other: "Issued") -> bool:
         if len({name.casefold() for name in (self.publication, other.publication) if name}) > 1:
             return False
-        if not (self.date and other.date):
-            return True
-        ours, theirs = date_range(self.date), date_range(other.date)
-        return ours[0] <= theirs[1] and theirs[0] <= ours[1]
+        ours, theirs = (
+            [date_range(date) for date in (one.date, one.staff_date) if date] for one in (self, other)
+        )
+        return not (ours and theirs) or any(a[0] <= b[1] and b[0] <= a[1] for a in ours for b in theirs)
 
 
 class Identity:
@@ -161,7 +163,7 @@ class Identity:
         return self._versions.stored_text(head.id, head.source)
 
     def _issued(self, head: Head) -> Issued:
-        return Issued.of(self._versions.details(head))
+        return Issued.of(self._versions.details(head))._replace(staff_date=self._versions.datings.of(head.id))
 
 
 def check_whole(record: Record, stored: str) -> None:

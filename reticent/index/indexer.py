@@ -33,15 +33,12 @@ _CHARACTERS_A_TASK = 200_000
 _PASSAGES_A_TASK = 256
 _DEAD_SHARE = 0.05
 _IDLE_SECONDS = 0.1
-_turns: dict[Path, threading.Lock] = {}
 
 
 @contextmanager
 def index_lock(folder: Path) -> Iterator[None]:
-    """Threads take turns in silence, so that only a wait for another process is announced."""
     folder.parent.mkdir(exist_ok=True)
-    path = folder.with_suffix(".lock")
-    with _turns.setdefault(path.resolve(), threading.Lock()), locked(path, "other work on the index"):
+    with locked(folder.with_suffix(".lock").resolve(), "other work on the index"):
         yield
 
 

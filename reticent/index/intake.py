@@ -61,10 +61,12 @@ def take_in(
     stored: Callable[[int], None] | None,
     prefix: str = "",
     replace: bool = False,
+    admit: bool = False,
 ) -> IngestReport:
     """`stored` is called once a batch is on disk, with the number of its unchanged documents.
 
-    Without it, this is a dry run, and nothing is stored. `prefix` and `replace` are those of `Identity`.
+    Without it, this is a dry run, and nothing is stored. `prefix` and `replace` are those of `Identity`,
+    and `admit` is that of `Screening`.
     """
     counts: Counter[str] = Counter()
     files: list[FileOutcome] = []
@@ -92,7 +94,7 @@ def take_in(
                 files.append(FileOutcome(item.path, "failed", f"{item.place}: {error}"))
         yield from admission.waiting()
 
-    with closing(Admission(store, prefix, replace)) as admission:
+    with closing(Admission(store, prefix, replace, admit)) as admission:
         for one, turn in delivered():
             try:
                 if not (verdict := admission.judge(one, turn)):

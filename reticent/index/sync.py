@@ -41,6 +41,7 @@ class IndexSync:
         scheduler: str | None,
         prefix: str = "",
         replacing: bool = False,
+        admit: bool = False,
     ) -> IngestReport:
         if scheduler is not None:
             with connected(scheduler):
@@ -54,7 +55,7 @@ class IndexSync:
                     advance(unchanged)
                     indexer.index_words(scheduler, advance)
 
-                report = take_in(self._store, delivery, stored, prefix, replacing)
+                report = take_in(self._store, delivery, stored, prefix, replacing, admit)
             indexer.tidy()
             if indexer.unembedded > _AT_ONCE:
                 _log.info("The archive can now be searched by words. Embeddings follow.")

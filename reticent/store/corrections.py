@@ -2,14 +2,13 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal
 
-from reticent.core.dates import parse_date
 from reticent.core.documents import Span
-from reticent.core.errors import InputError, UsageError
+from reticent.core.errors import UsageError
 from reticent.store.blanking import blanked_text, carried, without
 from reticent.store.database import Database
 from reticent.store.merging import WORDS, edits, merge, placed
@@ -103,17 +102,6 @@ class Corrections:
                 *(document, version, start, base[start:end], after, note, made),
             )
             return self._versions.add_corrected(head, text).version
-
-    def date(self, documents: Iterable[str], date: str | None) -> None:
-        """Date all of those documents or none of them. None removes the date that staff gave."""
-        try:
-            date = None if date is None else parse_date(date)
-        except InputError as error:
-            raise UsageError(str(error)) from error
-        with self._database.transaction():
-            for head in map(self._head, documents):
-                if self._versions.datings.of(head.id) != date:
-                    self._versions.set_date(head, date)
 
     def revert(self, id: int) -> int:
         """The document becomes its ingested text with the other corrections."""

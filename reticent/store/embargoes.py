@@ -30,17 +30,18 @@ class Embargoes:
     def apply(self, embargoes: Sequence[Removal], head: Head) -> int:
         """Hide or show a document, in the caller's transaction. Returns how many could not be decided.
 
-        One that is hidden stays so if a new version merely lacks its date or publication.
+        A version that lacks a date or a publication has that of the one before it.
         """
         if not embargoes:
             return 0
         details = json.loads(self._versions.details(head))
-        date, undecided = self._versions.datings.of(head.id) or details["date"], 0
+        date = self._versions.datings.of(head.id) or details["date"] or self._earlier(head, "date")
+        publication, undecided = details["publication"] or self._earlier(head, "publication"), 0
         hiding = self._removals.hiding(head.id) if head.withdrawn else []
         for embargo in embargoes:
-            verdict = falls_under(embargo, details["publication"], date)
+            verdict = falls_under(embargo, publication, date)
             undecided += verdict is None
-            if verdict or (verdict is None and embargo in hiding):
+            if verdict:
                 self._removals.hide(embargo.id, head.id)
                 images = {image_key(page["image"]) for page in details["pages"] if page["image"]}
                 self._covers.add(Cover(image, embargo.id, head.id, (WHOLE_IMAGE,)) for image in images)
@@ -48,6 +49,10 @@ class Embargoes:
                 self._removals.release(embargo.id, head.id)
         self._versions.follow_removals(head.id)
         return undecided
+
+    def _earlier(self, head: Head, detail: str) -> str | None:
+        sources = (head._replace(source=one) for one in self._versions.sources(head.id)[-2::-1])
+        return next(filter(None, (json.loads(self._versions.details(one))[detail] for one in sources)), None)
 
 
 def _plain(name: str) -> str:

@@ -65,16 +65,10 @@ def make_final(store: Store, withdrawal: Removal, deletion: Removal) -> None:
 
 def lift(store: Store, removal: Removal, only: str | None = None) -> None:
     """Show again what it hid, or `only` that document. What it erased can come with the next ingest."""
-    masked = [id for id in store.removals.masked_by(removal.id) if only in (None, id)]
-    for id in masked:
-        with store.versions.changing(id):
-            store.removals.release(removal.id, id)
-        if not removal.erases:
-            store.corrections.unblank(id)
-    hidden = [only] if only else store.removals.hidden_by(removal.id)
+    held = [only] if only else [*store.removals.masked_by(removal.id), *store.removals.hidden_by(removal.id)]
+    for id in dict.fromkeys(held):
+        store.release(removal, id)
     store.removals.release(removal.id, only)
-    for id in hidden:
-        store.versions.follow_removals(id)
     store.removals.put(removal if only else replace(removal, lifted=True))
 
 

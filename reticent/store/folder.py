@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from reticent.core.calibration import Calibration
+from reticent.core.dates import parse_date
 from reticent.core.documents import Document, Span
-from reticent.core.errors import ArchiveError, UsageError
+from reticent.core.errors import ArchiveError, InputError, UsageError
 from reticent.store.corrections import Corrections
 from reticent.store.covers import Cover, Covers
 from reticent.store.database import Database
@@ -17,7 +18,7 @@ from reticent.store.migrations import MIGRATIONS
 from reticent.store.origins import Origin, Origins
 from reticent.store.outcomes import Outcomes
 from reticent.store.records import Record, fingerprint
-from reticent.store.removals import Removals
+from reticent.store.removals import Removal, Removals
 from reticent.store.upgrading import record_earlier_removals
 from reticent.store.versions import Head, Versions
 
@@ -35,6 +36,8 @@ class Arrival(NamedTuple):
     masks: Mapping[str, Sequence[Span]] = {}
     """The words that each removal takes out of the record."""
     covers: Sequence[Cover] = ()
+    released_from: Sequence[str] = ()
+    """The removals that staff say are of another text."""
 
 
 class Store:
@@ -74,18 +77,37 @@ class Store:
         with self.database.transaction():
             embargoes = self.removals.in_force("embargo")
             for arrival in arrivals:
+                for removal in filter(None, map(self.removals.get, arrival.released_from)):
+                    self.release(removal, arrival.id)
                 self.covers.add(arrival.covers)
                 if arrival.origin:
                     self.origins.put(arrival.id, arrival.origin)
                 if arrival.record:
                     self.embargoes.apply(embargoes, self._add(arrival.record, arrival))
 
+    def release(self, removal: Removal, id: str) -> None:
+        """Show again what a removal hides of one document, in the caller's transaction."""
+        masked = any(removal.id in self.removals.masks(id, number) for number in self.versions.numbers(id))
+        with self.versions.changing(id) if masked else nullcontext():
+            self.removals.release(removal.id, id)
+        if masked and not removal.erases:
+            self.corrections.unblank(id)
+        self.versions.follow_removals(id)
+
     def set_date(self, ids: Sequence[str], date: str | None) -> None:
-        """A date may bring a document under an embargo."""
+        """Date all of those documents or none. That may bring one under an embargo, or free it from one."""
+        try:
+            date = None if date is None else parse_date(date)
+        except InputError as error:
+            raise UsageError(str(error)) from error
         with self.removing():
-            self.corrections.date(ids, date)
-            for head in filter(None, map(self.versions.head, ids)):
-                self.embargoes.apply(self.removals.in_force("embargo"), head)
+            embargoes = self.removals.in_force("embargo")
+            for id in ids:
+                if not (head := self.versions.head(id)) or set(self.removals.hiding(id)) - set(embargoes):
+                    raise UsageError(f'The archive has no document "{id}", or it is withdrawn. Check the id.')
+                if self.versions.datings.of(id) != date:
+                    self.versions.set_date(head, date)
+                self.embargoes.apply(embargoes, head)
 
     @contextmanager
     def removing(self) -> Iterator[None]:

@@ -17,6 +17,7 @@ from reticent.text.letters import BLANK, count_letters
 from reticent.text.recognition import FEWEST_LETTERS, Recogniser
 
 _PAST = {"withdrawal": "withdrawn", "deletion": "deleted", "redaction": "redacted"}
+_REMEDY = " If this is another text, ingest it again with --admit."
 
 
 class Finding(NamedTuple):
@@ -27,6 +28,8 @@ class Finding(NamedTuple):
     whole: bool
     """Whether the text holds next to nothing else."""
     sure: bool
+    exact: bool = False
+    """Whether it has all of the removed text, letter for letter."""
 
 
 class Screen:
@@ -41,15 +44,26 @@ class Screen:
     def find(self, text: str, id: str | None = None) -> list[Finding]:
         """Of a text that an earlier release deleted, only exact copies and its `id` are known."""
         seen: dict[tuple[Removal, bool], list[Span]] = {}
-        for number, spans, sure in self._recogniser.find(text):
-            seen.setdefault((self._owners[number], sure), []).extend(spans)
+        exact: set[Removal] = set()
+        for sighting in self._recogniser.find(text):
+            removal = self._owners[sighting.sketch]
+            seen.setdefault((removal, sighting.sure), []).extend(sighting.spans)
+            if sighting.exact:
+                exact.add(removal)
         content = fingerprint(text) if self._unsketched else None
         for removal in self._unsketched:
-            exact = bool(content and content.hex() in (self.signs[removal.id].fingerprints or ()))
-            if exact or id == removal.document:
+            if content and content.hex() in (self.signs[removal.id].fingerprints or ()):
+                exact.add(removal)
+            if removal in exact or id == removal.document:
                 seen[removal, True] = [Span(0, len(text))]
         return [
-            Finding(removal, merged(spans), removal.kind != "redaction" and _is_all(text, spans), sure)
+            Finding(
+                removal,
+                merged(spans),
+                removal.kind != "redaction" and _is_all(text, spans),
+                sure,
+                removal in exact,
+            )
             for (removal, sure), spans in seen.items()
             if sure or (removal, True) not in seen
         ]
@@ -73,10 +87,13 @@ class Screened(NamedTuple):
 
 
 class Screening:
-    """Takes removed words out of what one ingest delivers. It sees removals that are made meanwhile."""
+    """Takes removed words out of what one ingest delivers. It sees removals that are made meanwhile.
 
-    def __init__(self, store: Store) -> None:
-        self._store, self._revision, self._screen = store, 0, Screen([])
+    With `admit`, staff have said that the texts are not the removed ones that they resemble.
+    """
+
+    def __init__(self, store: Store, admit: bool = False) -> None:
+        self._store, self._admit, self._revision, self._screen = store, admit, 0, Screen([])
 
     def find(self, record: Record) -> list[Finding]:
         removals = self._store.removals
@@ -89,9 +106,27 @@ class Screening:
         """`record` has the id that it is to be stored under."""
         if not self._screen.signs:
             return Screened(Arrival(record.id, record, origin), [])
+        admitted = [one.removal for one in found if self._admits(one, record.id, origin)]
+        arrival, notes = self._screened(record, origin, found, admitted)
+        if not (arrival.record and admitted):
+            return Screened(arrival, notes)
+        notes += [f'"{record.id}" is admitted, though it is like the {_named(one)}.' for one in admitted]
+        return Screened(arrival._replace(released_from=[one.id for one in admitted]), notes)
+
+    def _admits(self, finding: Finding, id: str, origin: Origin | None) -> bool:
+        """Never the removed document itself, nor an exact copy of it."""
+        removal = finding.removal
+        its_file = origin and origin.key and origin.key == self._screen.signs[removal.id].origin
+        return self._admit and not (finding.exact or removal.document == id or its_file)
+
+    def _screened(
+        self, record: Record, origin: Origin | None, found: Sequence[Finding], admitted: Sequence[Removal]
+    ) -> Screened:
         head = self._store.versions.head(record.id)
         hiding = [one for one in self._store.removals.hiding(record.id) if one.kind != "embargo"]
-        found = [one for one in found if one.removal not in hiding and not self._spares(one, head)]
+        hiding = [one for one in hiding if one not in admitted]
+        found = [one for one in found if one.removal not in (*hiding, *admitted)]
+        found = [one for one in found if not self._spares(one, head)]
         taken = [one for one in found if one.sure or self._is_its_place(one.removal, record.id, origin)]
         notes = [
             f'"{record.id}" is like the {_named(one.removal)}, but has other words or figures. It is public.'
@@ -101,18 +136,24 @@ class Screening:
         whole = [one.removal for one in taken if one.whole]
         masks = {one.removal: one.spans for one in taken if not one.whole}
         if head:
-            masks |= self._carried(head, record.text, masks)
+            earlier = self._carried(head, record.text, masks)
+            masks |= {one: spans for one, spans in earlier.items() if one not in admitted}
         if not (hiding or whole or masks):
             return Screened(Arrival(record.id, record, origin), notes)
         document = record.document()
         covers = [cover for one in (*hiding, *whole) for cover in covers_of(document, one.id)]
         covers += [cover for one, spans in masks.items() for cover in covers_of(document, one.id, spans)]
+        doubtful = {one.removal for one in taken if not one.exact and one.removal.document != record.id}
+        remedy = {one: _REMEDY * (one in doubtful) for one in (*whole, *masks)}
         # A withdrawn text must not take the place of a public one.
         if barring := next((one for one in whole if one.erases or (head and not hiding)), None):
-            return Screened(Arrival(record.id, covers=covers), [_why_barred(barring)])
-        notes += [f'"{record.id}" has the text of the {_named(one)}, and is withdrawn too.' for one in whole]
+            return Screened(Arrival(record.id, covers=covers), [_why_barred(barring) + remedy[barring]])
         notes += [
-            f'"{record.id}" holds words of the {_named(one)}. They are blanked.'
+            f'"{record.id}" has the text of the {_named(one)}, and is withdrawn too.{remedy[one]}'
+            for one in whole
+        ]
+        notes += [
+            f'"{record.id}" holds words of the {_named(one)}. They are blanked.{remedy[one]}'
             for one in masks
             if masks[one]
         ]
@@ -133,7 +174,10 @@ class Screening:
         ):
             return False
         stored = self._screen.find(self._store.versions.stored_text(head.id, head.source))
-        return any(one.removal == removal and one.sure >= finding.sure for one in stored)
+        return any(
+            one.removal == removal and (one.sure, one.exact) >= (finding.sure, finding.exact)
+            for one in stored
+        )
 
     def _is_its_place(self, removal: Removal, id: str, origin: Origin | None) -> bool:
         """Where a removed text came from, one that is merely like it is taken for it."""
@@ -174,4 +218,4 @@ def _named(removal: Removal) -> str:
 
 
 def _why_barred(removal: Removal) -> str:
-    return f'"{removal.document}" was {_PAST[removal.kind]}. To let its text in again, `reticent restore` it'
+    return f'"{removal.document}" was {_PAST[removal.kind]}. To let its text in again, `reticent restore` it.'

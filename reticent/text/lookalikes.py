@@ -10,13 +10,13 @@ _LOOKALIKES = (
     "g q, и н, н п, п л, ш щ, ц щ, ь ъ, е с, о с, з э, в з"
 )
 _PAIRS = frozenset(frozenset(pair.split()) for pair in _LOOKALIKES.split(", "))
-_SWAPS = sorted((one, other) for pair in _PAIRS for one in pair for other in pair - {one})
+SWAPS = sorted((one, other) for pair in _PAIRS for one in pair for other in pair - {one})
 _LIKELY = 0.35
 
 
 def lookalikes(word: str) -> Iterator[str]:
     """What one such swap makes of a word."""
-    for one, other in _SWAPS:
+    for one, other in SWAPS:
         at = word.find(one)
         while at >= 0:
             yield word[:at] + other + word[at + len(one) :]

@@ -4,7 +4,6 @@ The limits were set on newspapers' OCR against its corrected twins.
 """
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -15,20 +14,20 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from reticent.core.documents import Span
-from reticent.text.letters import figures, letters, nearest_words
+from reticent.text.forms import Differences
+from reticent.text.letters import count_letters, letters, nearest_words
 from reticent.text.sketches import UNKNOWN, Sketch, bits_of, check_of, figures_check
-from reticent.text.tracing import Bits, Run, Trace, misreadings, trace, trace_whole
+from reticent.text.tracing import Bits, Trace, trace, trace_whole
 
 FEWEST_LETTERS = 16
 """A text with fewer may recur by chance."""
-_SHORT, _FORM = 128, 300
-"""Letters. A short text is also compared as a whole. Up to a form's length, one figure tells two apart."""
+_SHORT, _LONG_PART = 128, 300
+"""Letters. A short text is also compared as a whole. A long part of a text is taken for a part of it."""
 _EVIDENCE, _EVIDENCE_ENTIRE, _EVIDENCE_EXACT, _EVIDENCE_WHOLE = 48, 38, 31, 20
 """Bits needed for any stretch, for all of a sketch, for one that passes its check, and for a whole text."""
 _SEED_STEP, _FILTER = 4, (1 << 20) - 1
 _MISREADING = 5
 """The most bits in a row that a misread letter or two can change."""
-_AGREEING = re.compile(rb"\x01{6,}")
 _LONGEST_FILL, _EDGE = 200, 16
 _SIGNS = 0, 1, 2
 
@@ -39,6 +38,8 @@ class Sighting(NamedTuple):
     spans: tuple[Span, ...]
     sure: bool
     """False for a text that is alike, but has other words or figures, as another copy of a form has."""
+    exact: bool = False
+    """Whether it has every letter of the sketched text, and no other among them."""
 
 
 class Recogniser:
@@ -138,7 +139,6 @@ class _Comparison:
 
     def __init__(self, sketch: Sketch, text: _Text, traces: list[Trace]) -> None:
         self._sketch, self._text, self._size = sketch, text, len(sketch.bits)
-        self._known = self._size - sketch.bits.count(UNKNOWN)
         self._alone = abs(text.size - self._size) <= 2 + self._size // 20
         self._traces = self._chosen(traces)
 
@@ -151,16 +151,21 @@ class _Comparison:
         share = self._share(0, self._size)
         if self._sketch.hole:
             spans = self._holes(self._sketch.hole) if share >= 0.5 else ()
-            return Sighting(number, spans, share >= 0.7 and not self._has_other_words()) if spans else None
+            sure = share >= 0.7 and not self._differences.are_other_words
+            return Sighting(number, spans, sure) if spans else None
         pages = pairwise([0, *self._sketch.breaks, self._size])
         of_a_page = self._sketch.breaks and any(self._share(*page) >= 0.8 for page in pages)
         traced = sum(one.ends[1] - one.start[1] for one in self._traces)
         # The text may be a part of the sketched one, as an article is of its page.
-        part = traced >= max(0.8 * self._text.size, 100) or (share >= 0.4 and traced >= _FORM)
+        part = traced >= max(0.8 * self._text.size, 100) or (share >= 0.4 and traced >= _LONG_PART)
         if share < 0.7 and not (of_a_page or part):
             return None
         spans = self._spans()
-        return Sighting(number, spans, not (self._has_other_words() or self._has_other_figures(spans)))
+        exact = any(map(self._is_exact, self._traces))
+        sure = not (
+            (not exact and self._differences.are_other_words) or self._has_other_figures(spans, exact)
+        )
+        return Sighting(number, spans, sure, sure and exact)
 
     def _chosen(self, traces: list[Trace]) -> list[Trace]:
         """The best traces that are no accident, in the order of the text."""
@@ -249,49 +254,21 @@ class _Comparison:
         return tuple(filter(None, (self._text.span(hole.start + a, hole.end + b) for a, b in shifts)))
 
     @cached_property
-    def _differences(self) -> list[int]:
-        """The length of each stretch in which the text has other letters than the sketch."""
-        runs = [run for one in self._traces for run in one.runs]
-        if self._size < _FORM:
-            first, last = runs[0], runs[-1]
-            head = min(first.at, first.place)
-            tail = min(self._size - last.ends[0], self._text.size - last.ends[1])
-            runs.insert(0, Run(first.at - head, first.place - head, 0))
-            runs.append(Run(last.ends[0] + tail, last.ends[1] + tail, 0))
-        return [length for pair in pairwise(runs) for length in self._differing(*pair)]
+    def _differences(self) -> Differences:
+        text, runs = self._text, [run for one in self._traces for run in one.runs]
+        if len(self._traces) > 1 and any(b.at < a.ends[0] - _EDGE for a, b in pairwise(runs)):
+            # It is printed twice, or its columns were read in another order.
+            runs = max(self._traces, key=lambda one: one.evidence).runs
+        return Differences(self._sketch, text.source, text.letters, text.bits.forward, runs)
 
-    def _differing(self, before: Run, after: Run) -> list[int]:
-        (at, place), bits = before.ends, self._text.bits.forward
-        length = min(after.at - at, after.place - place)
-        ours, theirs = self._sketch.bits[at : after.at], bits[place : after.place]
-        if ours == theirs or UNKNOWN in ours or UNKNOWN in theirs:
-            return []
-        if len(ours) == len(theirs) and (count := len(misreadings(ours, theirs))) <= 2:
-            return [1] * count
-        if length <= _MISREADING:
-            longer = max(len(ours), len(theirs))
-            return [longer if length > 2 and longer - length > 2 else 1]
-        differing = bytearray(b"\1" * length)
-        for i, j in (at, place), (after.at - length, after.place - length):
-            same = bytes(map(int.__eq__, self._sketch.bits[i : i + length], bits[j : j + length]))
-            for found in _AGREEING.finditer(same):
-                differing[found.start() : found.end()] = bytes(len(found[0]))
-        return [len(stretch) for stretch in differing.split(b"\0") if stretch]
-
-    def _has_other_words(self) -> bool:
-        """Misreadings are scattered. Whole words that differ in an otherwise clean text are not misread."""
-        other = [length for length in self._differences if length > _MISREADING]
-        misread = len(self._differences) - len(other)
-        return sum(other) > 0.02 * self._known and misread <= min(len(other), 2) and len(other) <= 6
-
-    def _has_other_figures(self, spans: Sequence[Span]) -> bool:
-        if self._size >= _FORM or len(spans) != 1 or self._share(0, self._size) < 1:
+    def _has_other_figures(self, spans: Sequence[Span], exact: bool) -> bool:
+        if len(spans) != 1 or self._share(0, self._size) < 1:
+            return False
+        if not self._differences.allow_other_figures(same_letters=exact):
             return False
         source, (start, end) = self._text.source, spans[0]
         # A sign before the first letter, or after the last, may belong to the text or to its neighbour.
-        forms = (
-            [source] if self._alone else [source[max(start - a, 0) : end + b] for a in _SIGNS for b in _SIGNS]
-        )
-        if any(figures_check(form) == self._sketch.figures for form in forms):
-            return False
-        return len(self._differences) <= len(figures(forms[0]))
+        forms = [source[max(start - a, 0) : end + b] for a in _SIGNS for b in _SIGNS]
+        if self._alone:
+            forms = [source, *(forms if count_letters(source) > count_letters(forms[0]) else ())]
+        return all(figures_check(form) != self._sketch.figures for form in forms)

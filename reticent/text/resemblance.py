@@ -9,6 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 import regex
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from reticent.text.alignment import align
@@ -20,6 +21,8 @@ _WORD = regex.compile(rf"(?V1)[{UNSPACED}]{{1,3}}|[[\p{{L}}\p{{N}}\p{{M}}]--[{UN
 _MARKS = regex.compile(r"\p{M}")
 LONGEST_ALIGNED = 200_000
 _KEPT = 0.7
+_NAME = regex.compile(r"\b\p{Lu}(?:\p{Ll}{3,}|\p{Lu}{3,})\b")
+_LONGEST_FORM = 1500
 
 
 class Resemblance(IntEnum):
@@ -72,7 +75,24 @@ def resemblance(old: str, new: str) -> Resemblance:
     added = sum(alignment.reverse[slice(*word.span())].max() < 0 for word in _WORD.finditer(new))
     ours, theirs = figures(old), figures(new)
     other += min(dropped, added) + Levenshtein.distance(ours, theirs) - abs(len(ours) - len(theirs))
-    return Resemblance.REREAD if 2 * other <= misread else Resemblance.EDITED
+    if 2 * other > misread or (
+        total <= _LONGEST_FORM and _names_another(old, new) and _names_another(new, old)
+    ):
+        return Resemblance.EDITED
+    return Resemblance.REREAD
+
+
+def _names_another(text: str, other: str) -> bool:
+    """Whether it has a name of which the other has no reading, as two misread copies of one form do."""
+    words = {word.lower() for word in _WORD.findall(other)}
+    string = letters(other).string
+    return any(
+        not process.extractOne(
+            name.lower(), words, scorer=Levenshtein.normalized_similarity, score_cutoff=0.55
+        )
+        and fuzz.partial_ratio(letters(name).string, string) < 75
+        for name in set(_NAME.findall(text))
+    )
 
 
 def _differs_in_marks(word: str, other: str) -> bool:

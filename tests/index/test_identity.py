@@ -5,7 +5,9 @@ import json
 import pytest
 
 from reticent import Archive, Document, Settings
-from tests.ingest.samples import write
+from reticent.index.intake import take_in
+from reticent.ingest.delivery import Sourced
+from tests.ingest.samples import read, write
 
 WORDS_ONLY = Settings().changed({"retrieval.dense": False})
 ALMA = "Alma Pellow, aged nine, was admitted to the infirmary with a broken wrist."
@@ -110,6 +112,45 @@ def test_a_rescan_in_another_folder_is_a_new_version_and_the_old_files_do_not_un
     assert texts(archive) == {"p1": ALMA}
 
 
+def test_two_misread_copies_of_one_form_are_two_documents(archive, ingest):
+    form = "{}, of this parish, was admitted to the infirmary on the order of the relieving officer."
+    ingest("box1", {"0001.txt": form.format("Alma Pellow").replace("the", "thc").replace("was", "wns")})
+    second = form.format("Bertram Whitlock").replace("order", "ordcr").replace("parish", "parlsh")
+    assert counts(ingest("box2", {"0001.txt": second})) == (1, 0, 0)
+    report = ingest("box3", {"0001.txt": form.format("Bertram Whitlock")})
+    assert counts(report) == (0, 1, 0) and 'new scan of "box2/0001"' in report.notes[0][1]
+
+
+@pytest.mark.parametrize(
+    ("delivered", "staffs", "later", "same"),
+    [
+        ("1887/1889", None, "1888-03-21", True),
+        ("1887~", None, "1887-03", True),
+        ("../1886", None, "1887?", False),
+        (None, "1887~", "1890", False),
+        ("1878", "1887", "1887-03-21", True),
+        ("1878", "1887", "1878", True),
+    ],
+)
+def test_a_file_is_a_stored_document_only_if_their_dates_overlap(archive, delivered, staffs, later, same):
+    def ingest(name, date):
+        sourced = Sourced(Document(name, ADVERT, date=date), name, f"{name}/page.txt", name)
+        return take_in(archive.store, [sourced], lambda unchanged: None)
+
+    ingest("first", delivered)
+    archive.set_date("first", staffs)
+    assert ingest("second", later).added == (not same)
+
+
+def test_a_row_in_the_place_of_a_withdrawn_one_replaces_no_file_of_that_name(archive, ingest):
+    ingest("box1", {"0001.txt": ALMA})
+    ingest("box2", {"0001.txt": WHALE})
+    archive.withdraw("0001")
+    for _ in range(2):
+        archive.add([Document("0001", ADVERT)])
+        assert texts(archive) == {"box2/0001": WHALE, "0001-2": ADVERT}
+
+
 def test_staff_can_say_that_an_unlike_file_is_the_new_version(archive, ingest):
     ingest("in", {"p1.txt": "Tlic qnlck hrown f0x ;,. jnmpcd"})
     assert counts(ingest("better", {"p1.txt": ALMA}, replace=True)) == (0, 1, 0)
@@ -147,5 +188,6 @@ def test_two_real_issues_ingested_one_after_the_other_lose_nothing(archive, shar
     issues = sorted({path.parent for path in (shared / "deliveries/olive").rglob("TOC.xml")})
     reports = [archive.ingest(issue) for issue in issues]
     assert len(issues) == 2 and [report.updated for report in reports] == [0, 0]
-    assert len(texts(archive)) == sum(report.added for report in reports)
+    delivered = sorted(document.text for issue in issues for document in read(issue).documents)
+    assert sorted(texts(archive).values()) == delivered and archive.statistics().documents == len(delivered)
     assert [counts(archive.ingest(issue))[:2] for issue in issues] == [(0, 0)] * 2

@@ -144,6 +144,38 @@ def test_swapped_rows_of_one_form_do_not_bring_a_removed_one_back(archive, remov
     assert archive.find("Whitlock").total >= 1
 
 
+@either
+@pytest.mark.parametrize("page", ["{}", FERRY + "\n\n{}"])
+def test_a_text_that_is_wrongly_held_back_is_reported_and_can_be_admitted(archive, tmp_path, remove, page):
+    remove(archive, "p1")
+    brother = page.format(SECRET.replace("Zebulon", "Zabulon"))
+    folder = write(tmp_path / "later", {"brother.txt": brother})
+    assert "--admit" in json.dumps(archive.ingest(folder).to_json())
+    assert_gone(archive)
+    report = archive.ingest([write(folder, {"copy.txt": SECRET}), tmp_path / "in"], admit=True)
+    assert any("is admitted" in note for _, note in report.notes)
+    archive.ingest(folder)
+    assert archive.document("brother").text == brother and archive.find("Quillfeather").total == 1
+    archive.ingest(write(folder, {"brother.txt": page.format(SECRET), "rescan.txt": RESCAN}))
+    assert "Zebulon" not in shown(archive) and archive.check(repair=False).problems == ()
+
+
+def test_another_copy_of_a_redacted_form_can_be_admitted_and_the_redacted_one_cannot(archive, tmp_path):
+    archive.redact("p1", NAME)
+    other = SECRET.replace(NAME, "Bertram Whitlock")
+    folder = write(tmp_path / "in", {"p3.txt": other})
+    assert "--admit" in archive.ingest(folder).notes[0][1]
+    archive.ingest(folder, admit=True)
+    archive.ingest(folder)
+    assert archive.document("p3").text == other and on_disk(archive.path, "quillf") == []
+
+
+def test_a_copy_that_is_taken_for_a_withdrawn_document_is_reported(archive, tmp_path):
+    archive.withdraw("p1")
+    report = archive.ingest(write(tmp_path / "later", {"copy.txt": SECRET}))
+    assert report.unchanged == 1 and 'the withdrawn "p1"' in report.notes[0][1]
+
+
 def test_no_correction_brings_hidden_words_back(archive):
     archive.add([Document("page", PAGE)])
     archive.correct("page", 0, len(PAGE), PAGE.replace("forty", "fifty").replace("noon", "one"))
@@ -232,6 +264,30 @@ def test_an_embargo_withholds_by_publication_and_date_until_it_is_lifted(archive
     archive.withdraw("later")
     archive.lift(done.removal)
     assert archive.find("zeppelin").total == 4 and archive.withdrawn() == ["later"]
+
+
+@pytest.mark.parametrize(
+    ("date", "withheld"),
+    [("1920/1926", True), ("1926~", True), ("1920/..", True), ("../1925", False), ("1925?", False)],
+)
+def test_an_embargo_takes_a_range_or_a_guess_by_overlap_whoever_gives_it(archive, date, withheld):
+    archive.embargo(date_from="1926-06", date_to="1950")
+    report = archive.add([Document("fire", FIRE, date=date)])
+    assert any("is withheld" in note for _, note in report.notes) == withheld
+    archive.set_date("p1", date)
+    assert [archive.find(word).total for word in ("barley", "guineas")] == [not withheld] * 2
+
+
+def test_staff_can_mend_the_date_that_brought_a_document_under_an_embargo(archive):
+    archive.add([Document("fire", FIRE, date="1987")])
+    archive.embargo(date_from="1926")
+    archive.set_date("p1", "1940")
+    archive.set_date("p1", None)
+    archive.set_date("fire", "1887")
+    assert [archive.find(word).total for word in ("barley", "guineas")] == [1, 1]
+    archive.add([Document("fire", FIRE)])
+    archive.set_date("fire", None)
+    assert archive.find("barley").total == 0 and archive.check(repair=False).problems == ()
 
 
 def test_deleting_many_leaves_no_detail_and_empties_the_cache(archive, tmp_path):

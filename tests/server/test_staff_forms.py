@@ -115,6 +115,13 @@ def test_a_second_marker_does_not_erase_a_true_answer_unseen(staff, second, stat
         assert labelling.labels()[0].answer != "barrels"
 
 
+def test_a_date_that_falls_under_an_embargo_leads_to_the_removals(staff):
+    staff.archive.embargo(date_from="1926")
+    reply = staff.post("/staff/date", data=form(staff, "/staff/date", document="Heron") | {"date": "1930"})
+    assert (reply.status_code, reply.url.path) == (200, "/staff/withdrawn")
+    assert staff.archive.document("Heron") is None
+
+
 def test_an_undated_document_is_found_and_dated(staff):
     def undated():
         return staff.page("/staff/undated").xpath("//main//code/text()")

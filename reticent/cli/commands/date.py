@@ -26,12 +26,11 @@ def date(
         raise UsageError("Give either a date, as in --date 1887-03-21, or --undo.")
     with Archive(archive, config) as opened:
         opened.set_date(documents, date)
-        for document in filter(None, map(opened.document, documents)):
+        versions = opened.store.versions
+        for head in filter(None, map(versions.head, documents)):
+            given = versions.document(head.id, head.source, boxes=False).date
             if json:
-                emit({"document": document.id, "date": document.date})
+                emit({"document": head.id, "date": given})
             else:
-                say(
-                    f"{document.id} is dated {document.date}."
-                    if document.date
-                    else f"{document.id} has no date."
-                )
+                dated = f"{head.id} is dated {given}." if given else f"{head.id} has no date."
+                say(dated + " An embargo withholds it." * head.withdrawn)

@@ -38,6 +38,9 @@ def ingest(
     replace: Annotated[
         bool, typer.Option("--replace", help="Make each file the new version of the document of its name.")
     ] = False,
+    admit: Annotated[
+        bool, typer.Option("--admit", help="Let in texts that were held back for being like a removed one.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")] = False,
     config: Config = None,
     scheduler: Scheduler = None,
@@ -68,7 +71,7 @@ def ingest(
     with TemporaryDirectory() as scratch:
         folder = scratch if dry_run and not (archive / FILE).exists() else archive
         with Archive(folder, settings, create=True) as opened:
-            report = opened.ingest(paths, scheduler=scheduler, dry_run=dry_run, replace=replace)
+            report = opened.ingest(paths, scheduler=scheduler, dry_run=dry_run, replace=replace, admit=admit)
     if json:
         emit(report.to_json())
     else:

@@ -54,6 +54,8 @@ def set_date(visit: TheVisit, form: Annotated[DateForm, Form()]) -> Response:
         if archive.store.versions.datings.of(form.document) not in (form.seen or None, date):
             return _page(visit, form.document, status=409, typed=date, fault=visit.t("dates.overtaken"))
         archive.set_date(form.document, date)
+    if not archive.document(form.document):
+        return visit.redirect("/staff/withdrawn", done="embargoed")
     return visit.redirect("/staff/date", document=form.document, done="removed" if form.remove else "saved")
 
 
