@@ -1,4 +1,4 @@
-"""The cross-encoder's layers with a low-rank adapter, in bfloat16, which trains quickly on a processor."""
+"""An encoder's layers with a low-rank adapter, in bfloat16, which trains quickly on a processor."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -7,25 +7,24 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-RANK = 32
 GAIN = 1.5
 _STEP = 16
 """Texts are padded to a multiple of this, because each new shape of a product costs a compilation."""
 
 
 class LowRank(torch.nn.Module):
-    """Linear layers that read the same input, frozen and joined, with a change of low rank if `trained`."""
+    """Linear layers of one input, frozen and joined, with a change of that `rank` unless it is 0."""
 
-    def __init__(self, layer: Any, names: Sequence[str], trained: bool) -> None:
+    def __init__(self, layer: Any, names: Sequence[str], rank: int) -> None:
         super().__init__()
         parts = [layer.get_submodule(name) for name in names]
-        self.names, self.trained = names, trained
+        self.names, self.trained = names, bool(rank)
         self.weight = torch.cat([part.weight for part in parts]).bfloat16()
         self.bias = torch.cat([part.bias for part in parts]).bfloat16()
-        if trained:
+        if rank:
             rows, columns = self.weight.shape
-            self.down = torch.nn.Parameter(torch.empty(RANK, columns).uniform_(-1, 1) * columns**-0.5)
-            self.up = torch.nn.Parameter(torch.zeros(rows, RANK))
+            self.down = torch.nn.Parameter(torch.empty(rank, columns).uniform_(-1, 1) * columns**-0.5)
+            self.up = torch.nn.Parameter(torch.zeros(rows, rank))
 
     def forward(self, given: Tensor) -> Tensor:
         product = functional.linear(given, self.weight, self.bias)
@@ -47,15 +46,13 @@ class LowRank(torch.nn.Module):
 
 
 class Layer(torch.nn.Module):
-    def __init__(self, layer: Any, heads: int, trained: bool) -> None:
+    def __init__(self, layer: Any, heads: int, rank: int) -> None:
         super().__init__()
         self.heads = heads
-        self.project = LowRank(
-            layer, [f"attention.self.{name}" for name in ("query", "key", "value")], trained
-        )
-        self.mix = LowRank(layer, ["attention.output.dense"], trained)
-        self.widen = LowRank(layer, ["intermediate.dense"], trained)
-        self.narrow = LowRank(layer, ["output.dense"], trained)
+        self.project = LowRank(layer, [f"attention.self.{name}" for name in ("query", "key", "value")], rank)
+        self.mix = LowRank(layer, ["attention.output.dense"], rank)
+        self.widen = LowRank(layer, ["intermediate.dense"], rank)
+        self.narrow = LowRank(layer, ["output.dense"], rank)
         self.first_norm, self.second_norm = layer.attention.output.LayerNorm, layer.output.LayerNorm
 
     def forward(self, states: Tensor, masks: list[Tensor]) -> Tensor:
@@ -75,12 +72,12 @@ class Layer(torch.nn.Module):
 class Encoder(torch.nn.Module):
     """The first `layers` of a model, of which the first `frozen` stay as they are."""
 
-    def __init__(self, model: Any, layers: int, frozen: int) -> None:
+    def __init__(self, model: Any, layers: int, frozen: int, rank: int) -> None:
         super().__init__()
         base = model.base_model.eval().requires_grad_(False)
         self.embeddings = base.embeddings
         self.layers = torch.nn.ModuleList(
-            Layer(layer, model.config.num_attention_heads, number >= frozen)
+            Layer(layer, model.config.num_attention_heads, rank * (number >= frozen))
             for number, layer in enumerate(base.encoder.layer[:layers])
         )
 

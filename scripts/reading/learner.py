@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 import transformers
@@ -10,17 +11,30 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 
+from reticent.core.settings.pipeline import CROSS_ENCODER, ENGLISH_READER
 from reticent.models.adapter import Head, witness
+from reticent.models.revisions import pin, source
 from scripts.reading.encoder import Encoder
 from scripts.reading.examples import Contrast, Example
 
-BASE = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
-REVISION = "1427fd652930e4ba29e8149678df786c240d8825"
-LAYERS = 10
-FROZEN = 3
 MAX_TOKENS = 512
 LOSS_WEIGHTS = torch.tensor([1.0, 1.5, 1.0])
 """For the span, for whether the text answers, and for ranking an example above its near misses."""
+
+
+@dataclass(frozen=True, slots=True)
+class Base:
+    """A pretrained model, how many of its layers are kept, and how many of those stay as they are."""
+
+    name: str
+    loader: Any
+    layers: int
+    frozen: int
+    rank: int
+
+
+MULTILINGUAL = Base(CROSS_ENCODER, transformers.AutoModelForSequenceClassification, 10, 3, 32)
+ENGLISH = Base(ENGLISH_READER, transformers.AutoModelForQuestionAnswering, 12, 5, 16)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,15 +45,24 @@ class Encoded:
 
 
 class Learner(torch.nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, base: Base) -> None:
         super().__init__()
-        model = transformers.AutoModelForSequenceClassification.from_pretrained(BASE, revision=REVISION)
-        self.tokenizer = transformers.AutoTokenizer.from_pretrained(BASE, revision=REVISION).backend_tokenizer
+        self.base, model = base, base.loader.from_pretrained(source(base.name))
+        self.tokenizer = transformers.AutoTokenizer.from_pretrained(source(base.name)).backend_tokenizer
         self.tokenizer.enable_truncation(MAX_TOKENS, strategy="only_second")
         self.tokenizer.encode_special_tokens = True
         self.witness = witness(model)
-        self.encoder = Encoder(model, LAYERS, FROZEN)
+        self.encoder = Encoder(model, base.layers, base.frozen, base.rank)
         self.head = Head(model.config.hidden_size, model.config.eos_token_id)
+        if hasattr(model, "qa_outputs"):
+            self._take_over(model.qa_outputs.weight)
+
+    @torch.no_grad()
+    def _take_over(self, weights: Tensor) -> None:
+        """Start from an extractive model's own head, in which the first token stands for no answer."""
+        self.head.weight[:2], self.head.weight[3] = weights, -weights.sum(0) / 4
+        # This cancels the doubt that a blank head has about a question of usual length.
+        self.head.bias += 2.5
 
     def encode(self, contrast: Contrast) -> list[Encoded]:
         """Empty if the answer lies beyond the last token."""
@@ -60,12 +83,16 @@ class Learner(torch.nn.Module):
         ]
         return Encoded(ids, (held[0], held[-1]) if held else None)
 
-    def losses(self, contrast: Sequence[Encoded], states: Sequence[Tensor]) -> Tensor:
-        """In the order of `LOSS_WEIGHTS`."""
-        start, end, answerable = self.head(
+    def outputs(self, contrast: Sequence[Encoded], states: Sequence[Tensor]) -> tuple[Tensor, ...]:
+        """The logits of each text's starts and ends, and that it answers."""
+        return self.head(
             torch.nn.utils.rnn.pad_sequence([one.ids for one in contrast], True, self.head.separator),
             torch.nn.utils.rnn.pad_sequence(list(states), True),
         )
+
+    def losses(self, contrast: Sequence[Encoded], states: Sequence[Tensor]) -> Tensor:
+        """In the order of `LOSS_WEIGHTS`."""
+        start, end, answerable = self.outputs(contrast, states)
         assert contrast[0].answer
         first, last = contrast[0].answer
         right, wrong = answerable[0], answerable[1:]
@@ -109,7 +136,12 @@ class Learner(torch.nn.Module):
         save_file(
             {name: tensor.detach().half().contiguous() for name, tensor in tensors.items()},
             unfinished,
-            {"base_model": BASE, "revision": REVISION, "layers": str(LAYERS), "witness": self.witness},
+            {
+                "base_model": self.base.name,
+                "revision": pin(self.base.name).commit or "",
+                "layers": str(self.base.layers),
+                "witness": self.witness,
+            },
         )
         unfinished.replace(path)
 

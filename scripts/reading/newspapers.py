@@ -8,6 +8,7 @@ from pathlib import Path
 
 from reticent.core.documents import Span
 from reticent.corpora.noise import add_noise
+from reticent.text.language import may_be_in
 from reticent.text.views import reading_view, words
 from scripts.reading.examples import (
     Contrast,
@@ -57,10 +58,15 @@ def items(folder: Path = MATERIAL) -> Iterator[Item]:
             yield Item(row["language"], row["genre"], text, questions)
 
 
-def contrasts(chance: random.Random) -> Iterator[Contrast]:
+def contrasts(chance: random.Random, only: str | None = None) -> Iterator[Contrast]:
     """Without end. Each is a question, its near miss, and often one more way of having no answer."""
-    every = list(items())
-    pairs = [(item, asked) for item in every for asked in item.questions]
+    every = [item for item in items() if only in (None, item.language)]
+    pairs = [
+        (item, asked)
+        for item in every
+        for asked in item.questions
+        if not only or may_be_in(asked.question, only)
+    ]
     while True:
         for item, asked in chance.sample(pairs, len(pairs)):
             others = [other for other in every if other.language == item.language and other is not item]

@@ -1,27 +1,32 @@
-"""Train the reader's adapter, on one thread: python -m scripts.reading.train OPEN_DATA FOLDER
+"""Train the readers' adapters, on one thread: python -m scripts.reading.train DATA FOLDER [--only READER]
 
-The first stage learns from open question sets to find spans, the second from newspaper items to judge them.
-A stage whose file is already in FOLDER is not run again. The result is FOLDER/reader.safetensors.
+DATA holds the open question sets in `reading/` and the newspaper pages in `pages/more-text.jsonl.gz`.
+The multilingual reader first learns from the open sets to find spans, and then from newspapers to judge them.
+The English one finds spans already, and learns from newspapers alone. Of five checkpoints, the one with the
+best ROC area on held-out stories is kept. A stage whose file is in FOLDER is not run again.
+
+The results are `reader.safetensors` and `english.safetensors`, which go in `reticent/models/`.
 """
 
 import argparse
 import random
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
 
 import torch
+from sklearn.metrics import roc_auc_score
 
-from scripts.reading import newspapers, wikipedia
+from scripts.reading import newspapers, pages, wikipedia
 from scripts.reading.examples import Contrast
-from scripts.reading.learner import Encoded, Learner
+from scripts.reading.learner import ENGLISH, MULTILINGUAL, Encoded, Learner
 from scripts.reading.names import fit_names
 
 WARM_UP = 0.04
 REPORTS = 30
-CHECKPOINTS = 4
+CHECKPOINTS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +43,11 @@ class Stage:
 
 
 FIRST = Stage("stage1", 1_500_000, 1_800, 1e-3, 5e-4)
-SECOND = Stage("stage2", 2_400_000, 4_000, 7e-4, 3e-5)
-OPEN_SHARE = 0.35
-"""Of the second stage's questions, which keeps the languages that the newspaper items lack."""
+SECOND = Stage("stage2", 5_600_000, 5_000, 7e-4, 3e-5)
+ENGLISH_ONLY = Stage("english", 1_300_000, 3_000, 5e-4, 3e-5)
+SHARES = {"pages": 0.53, "invented": 0.09, "open": 0.38}
+"""Of the second stage's questions. The open sets keep people's ways of asking, and other languages."""
+ENGLISH_SHARES = {"pages": 0.62, "invented": 0.18, "open": 0.2}
 FIRST_LENGTHS = (160, 200, 200, 240, 240, 280, 280, 320, 360, 440, 900)
 
 
@@ -75,46 +82,78 @@ def steps(learner: Learner, stage: Stage, contrasts: Iterator[list[Encoded]]) ->
         yield progress
 
 
-def first_stage(learner: Learner, open_data: Path, folder: Path, chance: random.Random) -> None:
-    contrasts = encoded(learner, wikipedia.contrasts(open_data, FIRST_LENGTHS, chance))
+def first_stage(learner: Learner, data: Path, folder: Path, chance: random.Random) -> None:
+    contrasts = encoded(learner, wikipedia.contrasts(data / "reading", FIRST_LENGTHS, chance))
     learner.warm_start(list(islice(contrasts, 256)))
     for _ in steps(learner, FIRST, contrasts):
         pass
 
 
-def second_stage(learner: Learner, open_data: Path, folder: Path, chance: random.Random) -> None:
-    sources = wikipedia.contrasts(open_data, FIRST_LENGTHS, chance), newspapers.contrasts(chance)
-    mixed = (next(sources[chance.random() >= OPEN_SHARE]) for _ in count())
-    saved = 0
-    for progress in steps(learner, SECOND, encoded(learner, mixed)):
-        if int(progress * CHECKPOINTS) > saved:
-            saved += 1
-            learner.save(folder / f"checkpoint{saved}.safetensors")
+def on_newspapers(learner: Learner, data: Path, folder: Path, chance: random.Random) -> None:
+    stage, only, shares, open_shares = (
+        (ENGLISH_ONLY, "en", ENGLISH_SHARES, wikipedia.ENGLISH_SHARES)
+        if learner.base is ENGLISH
+        else (SECOND, None, SHARES, wikipedia.SHARES)
+    )
+    stories = pages.stories(data / "pages" / "more-text.jsonl.gz", only)
+    unseen = [story for story in stories if story.held_out]
+    count_unseen = sum(len(story.questions) for story in unseen)
+    held_out = list(encoded(learner, islice(pages.contrasts(unseen, random.Random(0)), count_unseen)))
+    sources = {
+        "pages": pages.contrasts([story for story in stories if not story.held_out], chance),
+        "invented": newspapers.contrasts(chance, only),
+        "open": wikipedia.contrasts(data / "reading", FIRST_LENGTHS, chance, open_shares),
+    }
+    mixed = (next(sources[chance.choices(list(shares), list(shares.values()))[0]]) for _ in count())
+    checkpoints: dict[Path, float] = {}
+    for progress in steps(learner, stage, encoded(learner, mixed)):
+        if int(progress * CHECKPOINTS) > len(checkpoints):
+            learner.save(path := folder / f"{stage.name}-{len(checkpoints) + 1}.safetensors")
+            found, area = figures(learner, held_out)
+            print(f"held-out stories: answer found {found:.3f}, ROC area {area:.3f}", flush=True)
+            checkpoints[path] = area
+    learner.load(max(checkpoints, key=checkpoints.__getitem__))
+
+
+@torch.no_grad()
+def figures(learner: Learner, contrasts: list[list[Encoded]]) -> tuple[float, float]:
+    """How often the likeliest start lies in the answer, and the ROC area of the answerable logit."""
+    found, answerable, logits = [], [], []
+    for contrast in contrasts:
+        starts, _, judged = learner.outputs(contrast, learner.encoder([one.ids for one in contrast]))
+        first, last = contrast[0].answer or (0, 0)
+        found.append(first - 2 <= starts[0, 1:].argmax() + 1 <= last)
+        answerable += [one.answer is not None for one in contrast]
+        logits += judged.tolist()
+    return sum(found) / len(found), roc_auc_score(answerable, logits)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("open_data", type=Path, help="the folder of open question sets")
+    parser.add_argument("data", type=Path, help="the folder that holds reading/ and pages/")
     parser.add_argument("folder", type=Path, help="where each stage's adapter is written")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", choices=["multilingual", "english"])
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(arguments.seed)
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    learner = Learner()
-    for stage, run in ((FIRST, first_stage), (SECOND, second_stage)):
+
+    def trained(learner: Learner, stage: Stage, run: Callable[..., None]) -> None:
         path = arguments.folder / f"{stage.name}.safetensors"
         if not path.exists():
-            run(
-                learner,
-                arguments.open_data,
-                arguments.folder,
-                random.Random(f"{arguments.seed} {stage.name}"),
-            )
+            run(learner, arguments.data, arguments.folder, random.Random(f"{arguments.seed} {stage.name}"))
             learner.save(path)
         learner.load(path)
-    fit_names(learner, random.Random(arguments.seed))
-    learner.save(arguments.folder / "reader.safetensors")
+
+    if arguments.only != "english":
+        learner = Learner(MULTILINGUAL)
+        trained(learner, FIRST, first_stage)
+        trained(learner, SECOND, on_newspapers)
+        fit_names(learner, random.Random(arguments.seed))
+        learner.save(arguments.folder / "reader.safetensors")
+    if arguments.only != "multilingual":
+        trained(Learner(ENGLISH), ENGLISH_ONLY, on_newspapers)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import gzip
 import json
 import random
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,6 +47,7 @@ SHARES = {
     "cmrc2018": 0.5,
     "jaquad-dev": 0.5,
 }
+ENGLISH_SHARES = {"squad2-dev": 2, "squad2-train-sample": 1, "squadshifts-new-wiki": 1}
 PARALLEL = (
     ("squad2-dev", "squad2-es-dev", "squad-it-test"),
     ("mlqa-dev-en", "mlqa-dev-de", "mlqa-dev-es"),
@@ -73,22 +74,25 @@ class Paragraph:
     questions: tuple[Asked, ...]
 
 
-def contrasts(folder: Path, lengths: tuple[int, ...], chance: random.Random) -> Iterator[Contrast]:
+def contrasts(
+    folder: Path, lengths: tuple[int, ...], chance: random.Random, shares: Mapping[str, float] = SHARES
+) -> Iterator[Contrast]:
     """Without end. No question comes twice before all of its set have come once."""
     unseen = {asked.id for article in held_out(folder) for one in article for asked in one.questions}
     sets = {
         name: [one for one in _paragraphs(folder, name) if unseen.isdisjoint(q.id for q in one.questions)]
-        for name in SHARES
+        for name in shares
     }
+    parallel = [family for family in PARALLEL if sets.keys() >= set(family)]
     wordings = {
         name: {asked.id: asked.question for paragraph in sets[name] for asked in paragraph.questions}
-        for family in PARALLEL
+        for family in parallel
         for name in family
     }
     queues = {name: _answerable(paragraphs, chance) for name, paragraphs in sets.items()}
     strangers: dict[str, list[str]] = {name: [] for name in sets}
     while True:
-        (name,) = chance.choices(list(SHARES), list(SHARES.values()))
+        (name,) = chance.choices(list(shares), list(shares.values()))
         paragraph, asked, answer = next(queues[name])
         kept = sentence_around(paragraph.text, answer)
         length = chance.choice(lengths)
@@ -106,7 +110,7 @@ def contrasts(folder: Path, lengths: tuple[int, ...], chance: random.Random) -> 
             continue
         both = [asked, *_miss(paragraph, asked, shown, chance)]
         questions = [one.question for one in both]
-        for family in PARALLEL:
+        for family in parallel:
             if name in family and chance.random() < 0.4:
                 other = wordings[chance.choice(family)]
                 if all(one.id in other for one in both):
