@@ -142,7 +142,7 @@ def _system(settings: Settings, part: str, fault: Fault) -> System:
         return search
 
     def system(documents: list[dict[str, Any]]) -> Callable[[str], dict[str, Any] | None]:
-        search, k = retriever(documents), settings.reading.passages
+        search, k = retriever(documents), settings.reading.hits
         return lambda question: reader(question, [found["text"] for found in search(question, k)])
 
     outside: dict[str, Any] = {"reader": reader, "retriever": retriever, "system": system}

@@ -84,10 +84,6 @@ def main() -> None:
                 seconds(checkout, "ingest", folder / f"{name}-warming", folder / "one.txt")
                 seconds(checkout, "ask", folder / f"{name}-warming", "Who built the bridge?")
                 times["`ingest`"] = seconds(checkout, "ingest", folder / name, folder / "ocr.jsonl")
-                large = checkout == HERE and seconds(
-                    HERE, "ingest", folder / "large", folder / "ocr.jsonl", "--config", "large"
-                )
-                times["`ingest`, here with `large`"] = large or times["`ingest`"]
                 ask = "ask", folder / name, "--questions", folder / "questions.jsonl"
                 times["`ask --questions`"] = seconds(checkout, *ask)
                 fast = checkout == HERE and seconds(HERE, *ask, "--config", "fast")

@@ -10,37 +10,38 @@ from reticent.core.answers import Answer
 from reticent.core.errors import ModelError, UsageError
 from reticent.core.mentions import Mentions
 from reticent.core.settings import Settings
-from reticent.text.agreement import same_answer
 from reticent.text.language import detect, may_be_in
-from reticent.text.requests import parts_of, subject_of
-from reticent.text.views import readable
+from reticent.text.requests import subject_of
+from reticent.text.views import readable, words
 
 _MOST_NAMES = 4
 _log = logging.getLogger(__name__)
 
 
 def with_mentions(answer: Answer, names: Sequence[str], find: Callable[[str], Mentions]) -> Answer:
-    """Of its subject, or if it is refused, of the rarest of its names that the archive has."""
+    """Of its subject, or if nothing may answer, of the rarest of its names that the archive has."""
     # Words that are no query are still a question.
     with suppress(UsageError):
         if (subject := subject_of(answer.question.strip())) and ((found := find(subject)).total or not names):
-            return replace(answer, subject=subject, mentions=found)
-        if answer.status == "refused" and names:
+            nearest = answer.nearest
+            if found.total and not _may_be_keywords(answer.question.strip(), subject, names):
+                nearest = tuple(replace(one, marked=None) for one in nearest)
+            return replace(answer, subject=subject, mentions=found, nearest=nearest)
+        if answer.status == "refused" and names and not answer.possible:
             held = [one for name in names[:_MOST_NAMES] if (one := find(name.lower())).total]
             return replace(answer, mentions=min(held, key=attrgetter("total"), default=None))
     return answer
 
 
-def with_further(answer: Answer, ask: Callable[[str], Answer]) -> Answer:
-    """Each part of a question is asked alone, under the same threshold."""
-    further = list(answer.further)
-    for reply in map(ask, parts_of(answer.read_as or answer.question.strip())):
-        if reply.status == "error":
-            raise ModelError(reply.message)
-        given = filter(None, [answer.answer, *(one.answer for one in further)])
-        if reply.answer and reply.candidate and not any(same_answer(reply.answer, one) for one in given):
-            further.append(reply.candidate)
-    return replace(answer, further=tuple(further))
+def _may_be_keywords(typed: str, subject: str, names: Sequence[str]) -> bool:
+    """Say whether a few bare words may ask for a fact. A name alone has no possible answer."""
+    said = words(typed)
+    return (
+        typed == subject
+        and len(said) > 1
+        and not set(said) <= set(words(" ".join(names)))
+        and typed != typed.title()
+    )
 
 
 def with_translation(answer: Answer, settings: Settings) -> Answer:

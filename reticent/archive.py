@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
 from reticent.core.answers import Answer
 from reticent.core.calibration import Calibration
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from reticent.generation.candidates import Reader
 
 _MENTIONS = 10
+_Cited = TypeVar("_Cited", bound=Citation)
 _log = logging.getLogger(__name__)
 
 
@@ -158,16 +159,13 @@ class Archive:
         id: str | None = None,
     ) -> Answer:
         """Search, then answer or refuse. Without `min_confidence`, the calibrated threshold decides."""
-        from reticent.additions import with_further, with_mentions, with_translation
-
-        def asked(question: str) -> tuple[Answer, Sequence[str]]:
-            passages = self.search(question, self.settings.reading.passages, filters).passages
-            return self._answer(question, passages, min_confidence)
+        from reticent.additions import with_mentions, with_translation
 
         searched = self.searched(filters)
         try:
-            answer, names = asked(question)
-            answer = with_translation(with_further(answer, lambda part: asked(part)[0]), self.settings)
+            passages = self.search(question, self.settings.reading.hits, filters).passages
+            answer, names = self._answer(question, passages, min_confidence)
+            answer = with_translation(answer, self.settings)
         except ModelError as error:
             return Answer(question, "error", id, message=str(error))
         answer = with_mentions(
@@ -308,7 +306,7 @@ class Archive:
         from reticent.generation.answering import read
 
         threshold, calibrated = self._threshold(min_confidence)
-        reading = read(self._reader, question, passages[: self.settings.reading.passages])
+        reading = read(self._reader, question, passages[: self.settings.reading.hits])
         return replace(self._with_pages(reading.at(threshold)), calibrated=calibrated), reading.names
 
     def _threshold(self, given: float | None) -> tuple[float, bool]:
@@ -345,12 +343,12 @@ class Archive:
             answer,
             citations=paged(answer.citations),
             agreeing=paged(answer.agreeing),
-            nearest=paged(answer.nearest),
+            nearest=tuple(map(self._paged, answer.nearest)),
             further=tuple(replace(one, citations=paged(one.citations)) for one in answer.further),
             candidate=candidate and replace(candidate, citations=paged(candidate.citations)),
         )
 
-    def _paged(self, citation: Citation) -> Citation:
+    def _paged(self, citation: _Cited) -> _Cited:
         document = self.store.document(citation.document, citation.version, boxes=False)
         return citation.paged(document) if document else citation
 

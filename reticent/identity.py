@@ -3,9 +3,10 @@
 import json
 
 from reticent.core.calibration import ANSWERING_VERSION
-from reticent.core.fitted import SEARCH_STEPS, profile_of
+from reticent.core.fitted import profile_of
 from reticent.core.hashing import key
 from reticent.core.settings import Settings
+from reticent.core.settings.profile import SEARCH_STEPS
 from reticent.generation.readers.lookup import load_reader
 from reticent.models import revisions
 from reticent.models.network import resolve

@@ -56,7 +56,7 @@ def bundle_models(out: str | Path, settings: Settings | str | Path | None = None
 def _networks(settings: Settings) -> list[tuple[str, str]]:
     networks = [("embedding", settings.models.embedder), ("relevance", settings.models.reranker)]
     if settings.reading.encoder in load_reader(settings).models():
-        networks += [("reading", settings.reading.encoder), ("relevance", settings.reading.encoder)]
+        networks += [("reading", settings.reading.encoder)]
         networks += [("spans", name) for name in settings.reading.span_models.values()]
     return list(
         dict.fromkeys(networks + [("tags", name) for name in filter(None, [settings.expansion.ner_model])])

@@ -2,8 +2,8 @@
 
 python -m scripts.fit_profile DATA [STEP ...]
 
-It is `reticent fit` over several corpora at once. Without steps, it fits all, which takes half an hour.
-The step `fast` then fits the reading weights of the preset of that name.
+It is `reticent fit` over several corpora at once, so that a confidence means much the same on whole pages,
+on short pieces and on questions that people wrote. Without steps it fits all, which takes half an hour.
 """
 
 import json
@@ -14,72 +14,101 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from reticent.core.fitted import SEARCH_STEPS
+from reticent.core.documents import Passage
 from reticent.core.settings import Settings
 from reticent.core.settings.profile import BUILT_IN
-from reticent.corpora.twins import load_corpus
-from reticent.corpora.working import working_archive
+from reticent.corpora.noise import add_noise
+from reticent.corpora.working import digest, working_archive
 from reticent.eval.fitting.examples import Example
-from reticent.eval.fitting.fit import draft, fit_steps
+from reticent.eval.fitting.fit import draft, fit_steps, steps
 from reticent.eval.plan import sampled
 from reticent.eval.scoring import Judge
+from scripts.corpora import SCANNED, corpus
 
 SETS = [
-    # Folder, OCR text, questions, how many at most, and their weight.
-    ("newspapers", "ocr", "natural", None, 1),
-    ("newspapers", "ocr", "neighbours", None, 1),
-    ("newspapers", "ocr", "wrong-name", None, 0.7),
-    ("newspapers", "ocr", "questions", 300, 0.5),
-    *(
-        (f"scanned/{language}", "ocr-light", "questions", 70, 0.5)
-        for language in ("en", "de", "fr", "es", "ru")
-    ),
+    # The corpus, how many of its questions at most, and their weight.
+    ("pages", None, 1.5),
+    ("newspapers/natural", None, 1),
+    ("newspapers/neighbours", None, 1),
+    ("newspapers/wrong-name", None, 0.7),
+    ("newspapers/questions", 150, 0.5),
+    ("squad", 300, 0.6),
+    *((f"scanned/{language}", 50, 0.5) for language in SCANNED),
+    # Pages have no clean twins, so only these show how often a garbled answer is wrong.
+    *((f"scanned/{language}-heavy", 50, 1) for language in ("en", "de", "fr")),
 ]
-STRAYS = 40
+STRAYS = 30
 """Questions that are put to an archive on other topics, each way. The sets' own are never off the topic."""
-LANGUAGE_MODEL = {"reading.reader": "local", "chat.model": "google/flan-t5-small"}
+BLOTTED = 140
+"""Questions whose answer is blotted out. The sets' own answers are seldom so damaged."""
+EMPHASES = {
+    "newspapers/wrong-name": {"name_lacking": 5, "name_part_lacking": 2},
+    "blotted": {"blotted": 15, "unreadable": 6},
+    "strays": {"nothing_shared": 5},
+}
+"""Visitors meet these failures more often than questions do that were written from their answers."""
+SMALL_MODEL = {"reading.reader": "local", "chat.model": "google/flan-t5-small"}
+PROPOSALS = 240
+"""The questions on which the estimate for small language models is fitted."""
+
+
+def blotted(example: Example) -> Example:
+    """The same question with its answer misread past recognition, so that no answer to it is right."""
+    id, start, end, _ = example.judge.gold_spans(example.question)[0]
+    text = example.archive.document(id).text
+    blot = add_noise(text[start:end], 0.5, 0)[: end - start].ljust(end - start)
+    text = text[:start] + blot + text[end:]
+
+    def altered(passage: Passage) -> Passage:
+        own = passage.document == id
+        return replace(passage, text=text[passage.start : passage.end]).amid(text) if own else passage
+
+    question = replace(example.question, answers=(), evidence=())
+    return example._replace(question=question, weight=0.2, altered=altered, emphasis=EMPHASES["blotted"])
 
 
 @contextmanager
 def examples(data: Path, settings: Settings) -> Iterator[dict[str, list[Example]]]:
     sets, archives = {}, {}
     with draft(settings) as drafted, ExitStack() as stack:
-        for folder, ocr, questions, most, weight in SETS:
-            corpus = load_corpus(*(data / folder / f"{name}.jsonl" for name in (ocr, "clean", questions)))
-            if folder not in archives:
-                archives[folder] = stack.enter_context(working_archive(corpus.ocr.values(), drafted))
-            judge = Judge.of(corpus, "ocr")
-            train = sampled([one for one in corpus.questions if one.split == "train"], most, len(sets))
-            sets[f"{folder}/{questions}"] = [Example(one, archives[folder], judge, weight) for one in train]
-        news, encyclopedia = sets["newspapers/natural"], sets["scanned/en/questions"]
+        for name, most, weight in SETS:
+            loaded = corpus(data, name)
+            if (texts := digest(loaded.ocr.values())) not in archives:
+                archives[texts] = stack.enter_context(working_archive(loaded.ocr.values(), drafted))
+            judge = Judge.of(loaded, "ocr")
+            train = sampled([one for one in loaded.questions if one.split == "train"], most, len(sets))
+            sets[name] = [
+                Example(one, archives[texts], judge, weight, emphasis=EMPHASES.get(name)) for one in train
+            ]
+        news, encyclopedia = sets["pages"], sets["scanned/en"]
         sets["strays"] = [
-            there[0]._replace(question=replace(one.question, answers=(), evidence=()), weight=0.5)
+            there[0]._replace(
+                question=replace(one.question, answers=(), evidence=()),
+                weight=0.5,
+                emphasis=EMPHASES["strays"],
+            )
             for here, there in ((news, encyclopedia), (encyclopedia, news))
             for one in random.Random(0).sample(here, STRAYS)
         ]
+        answerable = [one for one in (*news, *sets["newspapers/natural"]) if one.judge.legible(one.question)]
+        sets["blotted"] = list(map(blotted, random.Random(0).sample(answerable, BLOTTED)))
         yield sets
 
 
-def fit(data: Path, settings: Settings, steps: list[str], out: Path) -> None:
-    with examples(data, settings) as sets:
-        print(fit_steps([example for some in sets.values() for example in some], steps, out))
-
-
 def main(data: str, *chosen: str) -> None:
-    steps = chosen or (*SEARCH_STEPS, "choice", "confidence", "proposal", "fast")
-    if usual := [step for step in steps if step not in ("proposal", "fast")]:
-        fit(Path(data), Settings(), usual, BUILT_IN)
-    if "proposal" in steps:
-        profile = json.loads(BUILT_IN.read_text(encoding="utf-8"))
-        with examples(Path(data), Settings().changed(LANGUAGE_MODEL)) as sets:
+    wanted = chosen or (*steps(Settings()), "proposal")
+    if usual := [step for step in wanted if step != "proposal"]:
+        with examples(Path(data), Settings()) as sets:
+            print(fit_steps([example for some in sets.values() for example in some], usual, BUILT_IN))
+    if "proposal" in wanted:
+        before = json.loads(BUILT_IN.read_bytes())
+        with examples(Path(data), Settings().changed(SMALL_MODEL)) as sets:
             english = [one for some in sets.values() for one in some if one.question.language == "en"]
-            print(fit_steps(random.Random(0).sample(english, 240), ["proposal"], BUILT_IN))
-        profile["weights"] = json.loads(BUILT_IN.read_text(encoding="utf-8"))["weights"]
-        profile["settings"]["chat.model"] = LANGUAGE_MODEL["chat.model"]
-        BUILT_IN.write_text(json.dumps(profile, indent=1) + "\n", encoding="utf-8")
-    if "fast" in steps:
-        fast = Settings.load("fast").changed({"models.profile": None})
-        fit(Path(data), fast, ["choice", "confidence"], BUILT_IN.with_name("fast.json"))
+            english = [one._replace(weight=1, emphasis=None) for one in english if not one.altered]
+            print(fit_steps(random.Random(0).sample(english, PROPOSALS), ["proposal"], BUILT_IN))
+        # The profile keeps the default reader's settings and its list of questions, which holds these.
+        weights = json.loads(BUILT_IN.read_bytes())["weights"]
+        BUILT_IN.write_text(json.dumps(before | {"weights": weights}, indent=1) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

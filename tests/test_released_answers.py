@@ -14,6 +14,7 @@ from reticent import Archive, Settings
 from reticent.corpora import demo
 
 PINNED = Path(__file__).with_name("fixtures") / "answers.json"
+DRIFT = 0.15
 INT8 = {"models.runtime": "int8"}
 SETTINGS = {
     "default": Settings().changed(INT8),
@@ -54,13 +55,16 @@ def test_the_fingerprints_are_those_recorded(tmp_path):
 
 def test_the_answers_on_the_demo_are_those_recorded(demo_archive):
     now, then = answers(demo_archive), pinned()["answers"]
-    changed = [
-        id
-        for id, (reason, place, confidence) in then.items()
-        if now[id] != [reason, place, confidence and pytest.approx(confidence, abs=0.05)]
-    ]
-    # Processors round differently, and int8 models turn that into a few other close calls.
-    assert len(changed) <= len(then) // 10, changed
+    threshold = SETTINGS["default"].reading.min_confidence
+    for id, (reason, place, confidence) in then.items():
+        # Processors round int8 products differently, which moves a confidence and may flip a close call.
+        assert now[id][2] == pytest.approx(confidence, abs=DRIFT), id
+        if confidence >= threshold + DRIFT:
+            assert now[id][0] is reason is None, id
+            assert now[id][1][0] == place[0] and max(now[id][1][1], place[1]) < min(
+                now[id][1][2], place[2]
+            ), id
+    assert sum(abs(now[id][2] - then[id][2]) for id in then) / len(then) < DRIFT / 5
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import shutil
 import textwrap
+from collections.abc import Sequence
 
 from reticent.cli.output import say
 from reticent.core.answers import Answer
@@ -22,12 +23,14 @@ def show_answer(answer: Answer) -> None:
         _wrapped(f"Read as: {answer.read_as}")
     if answer.status == "error":
         _wrapped(f"Error: {answer.message}")
+    elif answer.possible:
+        _possible(answer)
     elif answer.status == "refused" and answer.subject and answer.mentions and answer.mentions.total:
         say("That names a subject, so here is what the archive says of it.")
     elif answer.status == "answered":
         _wrapped(f"Answer: {answer.answer}")
         if answer.inferred_date:
-            say(f"Inferred from the issue's date: {answer.inferred_date}")
+            say(f"By the issue's date, that is probably {answer.inferred_date}.")
         say(
             f"Confidence: {answer.confidence:.2f}"
             + ("" if answer.calibrated else " (threshold not calibrated)")
@@ -43,11 +46,28 @@ def show_answer(answer: Answer) -> None:
         if answer.searched:
             _wrapped(_searched(answer.searched))
         _quotes("Nearest passages:", answer.nearest)
+    _undated(answer.searched.undated if answer.searched else 0)
     for further in answer.further:
         _wrapped(f"Further answer: {further.answer} (confidence {further.confidence:.2f})")
         _quotes("", further.citations)
     if answer.mentions:
         show_mentions(answer.mentions)
+
+
+def _possible(answer: Answer) -> None:
+    """The marked words come first, and stand in double brackets in their passage."""
+    marked = [one for one in answer.nearest if one.marked]
+    for one in marked:
+        _wrapped(f"Possible answer: {one.parts()[1]}")
+        _wrapped("“{}[[{}]]{}”".format(*one.parts()), "  ")
+        _wrapped(_source(one), "    ")
+    _wrapped(answer.message or "")
+    _quotes("Other passages:", answer.nearest[len(marked) :])
+
+
+def _undated(count: int) -> None:
+    if count:
+        _wrapped(f"Documents that the dates left out because they have no date: {count:,}")
 
 
 def show_mentions(found: Mentions, offset: int = 0) -> None:
@@ -76,13 +96,14 @@ def show_hits(evidence: Evidence, *, explain: bool) -> None:
         _wrapped(hit.passage.text, "   ")
         if explain:
             say(f"   Found by: {', '.join(hit.found_by)}")
+    _undated(evidence.undated)
     if explain:
         say(f"Stopped after round {evidence.rounds}: {_STOPPED[evidence.stopped]}.")
         for name, terms in evidence.terms.items():
             _wrapped(f"{name}: {', '.join(terms)}")
 
 
-def _quotes(heading: str, citations: tuple[Citation, ...]) -> None:
+def _quotes(heading: str, citations: Sequence[Citation]) -> None:
     if heading and citations:
         say(heading)
     for citation in citations:
@@ -92,7 +113,7 @@ def _quotes(heading: str, citations: tuple[Citation, ...]) -> None:
 
 def _source(citation: Citation) -> str:
     page = f"page {citation.pages}" if citation.page else None
-    about = ", ".join(filter(None, [citation.publication, citation.date, page]))
+    about = ", ".join(filter(None, [citation.title, citation.publication, citation.date, page]))
     return (
         f"{about} [{citation.document}, version {citation.version}, {citation.start}-{citation.end}]".strip()
     )

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from reticent.core.citations import Citation
+from reticent.core.citations import Citation, Marked, Nearest
 from reticent.core.evidence import Searched
 from reticent.core.mentions import Mentions
 
 MAX_QUOTED = 400
 """Characters that the quotes of one answer may total."""
+MAX_NEAREST = 600
+"""Characters in each passage that a refusal shows."""
 
 Reason = Literal[
     "no_evidence",
@@ -54,15 +56,15 @@ class Answer:
     gloss: str | None = None
     """A language model's own phrasing. Unverified."""
     agreeing: tuple[Citation, ...] = ()
-    nearest: tuple[Citation, ...] = ()
-    """In a refusal. Sources that conflict, or that contradict a premise, come first."""
+    nearest: tuple[Nearest, ...] = ()
+    """In a refusal: the likeliest passages, best first. One that may answer has its words `marked`."""
     searched: Searched | None = None
     candidate: Finding | None = None
     """What passed the gate, delivered or not. For evaluators and staff, not for readers."""
     missing_names: tuple[str, ...] = ()
     """In a refusal: names in the question that the likeliest source does not have."""
     inferred_date: str | None = None
-    """The day that an answer such as "on Saturday" must mean, given the issue's date."""
+    """The day that an answer such as "on Saturday" probably means, given the issue's date."""
     read_as: str | None = None
     """The part of a long question that was answered, if not all of it."""
     subject: str | None = None
@@ -70,9 +72,14 @@ class Answer:
     mentions: Mentions | None = None
     """In order of date: of the `subject`, or in a refusal, of the question's names."""
     further: tuple[Finding, ...] = ()
-    """The other answers to a question that asks for several things."""
+    """More answers from the same story, to a question that asks for several people or things."""
     translation: str | None = None
     """Of the quotes into the question's language, by a language model. Unverified."""
+
+    @property
+    def possible(self) -> Nearest | None:
+        """The passage that may answer, if this is a refusal that has one."""
+        return self.nearest[0] if self.nearest and self.nearest[0].marked else None
 
     def to_json(self, *, candidate: bool = False) -> dict[str, Any]:
         fields = {"id": self.id} | asdict(self)
@@ -90,8 +97,12 @@ class Answer:
             return Finding(**finding | {"citations": cited(finding["citations"])})
 
         parts = dict(fields)
-        for name in ("citations", "agreeing", "nearest"):
+        for name in ("citations", "agreeing"):
             parts[name] = cited(fields.get(name, ()))
+        parts["nearest"] = tuple(
+            Nearest(**one | {"marked": one.get("marked") and Marked(**one["marked"])})
+            for one in fields.get("nearest", ())
+        )
         parts["missing_names"] = tuple(fields.get("missing_names", ()))
         if searched := fields.get("searched"):
             parts["searched"] = Searched(**searched | {"languages": tuple(searched["languages"])})

@@ -9,7 +9,7 @@ from typing import Any
 from reticent.core.errors import ArchiveError
 
 _FORMAT = 1
-ANSWERING_VERSION = 2
+ANSWERING_VERSION = 3
 """Raise it with any change of code that changes an answer or its confidence."""
 
 

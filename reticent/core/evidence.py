@@ -49,6 +49,8 @@ class Searched:
     languages: tuple[str, ...] = ()
     unembedded: int = 0
     """Passages that can so far be found by their words alone."""
+    undated: int = 0
+    """Documents that a filter by date left out because they have no date."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,7 @@ class Hit:
             "language": passage.language,
             "date": passage.date,
             "publication": passage.publication,
+            "title": passage.title,
             "quality": passage.quality,
         }
 
@@ -84,6 +87,8 @@ class Evidence:
     rounds: int = 1
     terms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """What each expansion added to the question."""
+    undated: int = 0
+    """Documents that a filter by date left out because they have no date."""
 
     @property
     def passages(self) -> tuple[Passage, ...]:

@@ -9,20 +9,28 @@ from reticent.core.errors import UsageError
 from reticent.core.settings import Settings
 from reticent.core.settings.profile import BUILT_IN, Profile, read_profile
 
-SEARCH_STEPS = "shortlist", "order", "rerank"
-_SPANS = "models.reranker", "reading.span_models"
 _DEPENDS_ON = {
     "shortlist": ("models.embedder",),
     "order": ("models.embedder",),
     "rerank": ("models.embedder", "models.reranker"),
-    "choice": _SPANS,
-    "confidence": _SPANS,
-    "proposal": (*_SPANS, "chat.model"),
+    "confidence": ("models.reranker", "reading.span_models"),
+    "proposal": ("models.reranker",),
 }
 
 
 def profile_of(settings: Settings) -> Profile:
-    return read_profile(Path(settings.models.profile or BUILT_IN).expanduser())
+    """The profile that the settings name, with the built-in weights for any step that it lacks."""
+    built_in = read_profile(BUILT_IN)
+    if not settings.models.profile:
+        return built_in
+    own = read_profile(Path(settings.models.profile).expanduser())
+    if own.weights.keys() >= built_in.weights.keys():
+        return own
+    _warn_once(
+        f"The profile {settings.models.profile} has no weights for this release's reader, which uses the "
+        "built-in ones. Run `reticent fit` again."
+    )
+    return own.model_copy(update={"weights": built_in.weights | own.weights})
 
 
 def fitted(settings: Settings, step: str) -> Profile:
@@ -30,7 +38,8 @@ def fitted(settings: Settings, step: str) -> Profile:
     profile = profile_of(settings)
     for name in _DEPENDS_ON[step]:
         used = value_of(settings, name)
-        if _unpinned(used) != _unpinned(fitted_for := profile.settings.get(name, used)):
+        # Without a second reader, every language is read as most are anyway.
+        if used and _unpinned(used) != _unpinned(fitted_for := profile.settings.get(name, used)):
             mismatch = f"was fitted with {name} = {fitted_for!r}, and not with {used!r}."
             if settings.models.profile:
                 raise UsageError(
@@ -45,8 +54,6 @@ def _unpinned(value: Any) -> Any:
 
 
 def value_of(settings: Settings, name: str) -> Any:
-    if name == "chat.model" and settings.chat_is_local:
-        return settings.chat.local_model
     section, _, field = name.partition(".")
     return getattr(getattr(settings, section), field)
 

@@ -3,6 +3,7 @@
 from reticent.core.settings import Settings
 from reticent.corpora.twins import Corpus
 from reticent.eval.systems.system import System
+from reticent.generation.readers.budget import CHARACTERS_A_TOKEN
 from reticent.models.network import resolve
 
 # Passages a second with the default models on two cores. They give an order of magnitude, no more.
@@ -10,7 +11,6 @@ _EMBEDDED = {"int8": 100, "fp32": 20}
 _RERANKED = {"int8": 70, "fp32": 13}
 _SECONDS_A_REPLY = 3
 _SECONDS_A_SEARCH = 0.05
-CHARACTERS_A_TOKEN = 2.6
 
 
 def costs(system: System, corpus: Corpus, *, indexes: int, searches: int, readings: int) -> dict[str, int]:

@@ -12,6 +12,7 @@ from reticent.corpora import demo
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.evaluation import Evaluation, evaluate
+from reticent.eval.recording import Recording, playing
 from reticent.eval.scoring import Judge
 from reticent.preparing import prepare
 
@@ -62,6 +63,24 @@ def run_demo(
         overwrite=True,
     )
     return Demo(archive, evaluation, scenes(evaluation.cases, demo.load()))
+
+
+def replay_demo(out: str | Path) -> list[tuple[Scene, bool]]:
+    """Put each question to a capable model's recorded replies, and say of each whether it went well."""
+    corpus = demo.load()
+    judge = Judge.of(corpus, "ocr")
+    with (
+        playing(Recording(demo.RECORDING), Settings()) as settings,
+        demo.build_archive(_claim(Path(out))[0], settings) as archive,
+    ):
+        asked = [Scene(question, archive.ask(question.question)) for question in corpus.questions]
+
+    def went_well(question: Question, answer: Answer) -> bool:
+        if answer.status == "answered" and answer.candidate:
+            return judge.is_right(question, answer.candidate)
+        return answer.status == "refused" and not question.answerable
+
+    return [(scene, went_well(scene.question, scene.answer)) for scene in asked]
 
 
 def _claim(out: Path) -> tuple[Path, Path]:

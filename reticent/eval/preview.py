@@ -32,9 +32,7 @@ def plan_evaluation(ocr: Data, clean: Data | None, questions: Data, **options: A
         }
         searches += len({arm.searches for arm in arms} - {None})
         shown = [
-            settings.reading.passages if arm.searches else 1
-            for arm in arms
-            if arm.searches or question.evidence
+            settings.reading.hits if arm.searches else 1 for arm in arms if arm.searches or question.evidence
         ]
         calls += len(shown)
         characters += len(shown) * len(question.question) + sum(shown) * settings.passages.characters

@@ -16,15 +16,13 @@ from reticent.text.alignment import align
 from reticent.text.language import detect
 from reticent.text.negations import denials
 from reticent.text.prose.verdicts import judge_prose
-from reticent.text.quality import frequencies
+from reticent.text.quality import is_common
 from reticent.text.views import UNSPACED, WORD, readable, words
 
 _HIT = 0.8
 _LEGIBLE = 0.7
 _DISTINCTIVE = 8
 """Letters. A shorter answer from another document may equal the gold one by chance."""
-_COMMON = 0.002
-"""The frequency from which a word, such as "the" or "was", adds nothing to a question."""
 # In scripts without spaces, each character counts as a word.
 _TOKEN = regex.compile(rf"[{UNSPACED}]|[^{UNSPACED}]+")
 
@@ -134,10 +132,9 @@ def is_legible(printed: str, clean: str) -> bool:
 
 def is_telling_part(answer: str, gold: str, question: Question) -> bool:
     """Say whether `answer` is a part of `gold`, with its digits and negations, that adds to the question."""
-    common = [frequencies(language, "small") for language in {question.language, detect(gold)}]
-    asked = set(_tokens(question.question))
+    asked, languages = set(_tokens(question.question)), {question.language, detect(gold)}
     adds = any(
-        asked.isdisjoint(_tokens(word)) and all(known.get(word.casefold(), 0) < _COMMON for known in common)
+        asked.isdisjoint(_tokens(word)) and not is_common(word, languages)
         for word in WORD.findall(readable(answer))
     )
     return (

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from reticent.core.answers import Answer, Finding, Reason
-from reticent.core.documents import Passage
+from reticent.core.documents import Passage, Span
 from reticent.core.errors import UsageError
 from reticent.core.evidence import checked_question
 from reticent.generation.candidates import Reader
 from reticent.generation.gate import Grounded, ground
+from reticent.generation.quoting import nearest, possible
 from reticent.generation.refusals import message
-from reticent.generation.scoring import nearest
 from reticent.text.agreement import same_answer
 from reticent.text.preamble import focused
 from reticent.text.relative_dates import inferred_date
@@ -28,7 +28,7 @@ class Reading:
     ungrounded: bool = False
     """Whether the evidence lacks that answer."""
     further: tuple[Finding, ...] = ()
-    """Other candidates, if the question has several answers."""
+    """Other candidates from the same story, if the question has several answers."""
     names: tuple[str, ...] = ()
 
     def at(self, threshold: float | None) -> Answer:
@@ -38,15 +38,12 @@ class Reading:
                 "A threshold needs a confidence, and a reply has none. Give one, or no threshold."
             )
         if found is None or (threshold is not None and found.confidence < threshold):
-            return replace(withheld, agreeing=())
+            return replace(withheld, agreeing=(), inferred_date=None)
         start, end = (found.start, found.end) if found.citations else (None, None)
         said = Answer(withheld.question, "answered", withheld.id, found.answer, start, end, found.confidence)
-        for cited in found.citations[:1]:
-            said = replace(
-                said, inferred_date=inferred_date(found.answer, cited.quote, cited.date, cited.language)
-            )
         further = tuple(one for one in self.further if one.confidence >= (threshold or 0))
         said = replace(said, agreeing=withheld.agreeing, read_as=withheld.read_as, further=further)
+        said = replace(said, inferred_date=withheld.inferred_date)
         return replace(said, citations=found.citations, gloss=found.gloss, candidate=found)
 
 
@@ -67,19 +64,28 @@ def read(reader: Reader, question: str, evidence: Sequence[Passage], *, may_decl
                 refusal(question, score.doubt),
                 message=message(score.doubt, score.missing_names),
                 missing_names=score.missing_names,
-                nearest=score.nearest or nearest(evidence),
+                nearest=score.nearest
+                or nearest(evidence, [possible(sources[best.passage], _place(best, sources))]),
                 agreeing=score.agreeing,
                 candidate=finding,
+                inferred_date=inferred_date(sources[best.passage], _place(best, sources)),
                 read_as=asked if asked != checked_question(question) else None,
             )
             further = (
-                _finding(found, other.score.alone)
+                _finding(found, other.score.confidence)
                 for other in (candidates[at + 1 :] if has_several_answers(asked) else ())
                 if isinstance(found := ground(other, sources), Grounded)
+                and found.passage == best.passage
                 and not same_answer(found.answer, best.answer)
             )
             return Reading(withheld, candidates[0].answer, at > 0, tuple(further), score.names)
     return Reading(refusal(question, "ungrounded", evidence), candidates[0].answer, ungrounded=True)
+
+
+def _place(found: Grounded, sources: Sequence[Passage]) -> Span:
+    """Where the answer stands in the text of its source."""
+    start = sources[found.passage].start
+    return Span(found.start - start, found.end - start)
 
 
 def _finding(found: Grounded, confidence: float) -> Finding:

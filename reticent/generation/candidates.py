@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reticent.core.answers import Reason
-from reticent.core.citations import Citation
+from reticent.core.citations import Citation, Nearest
 from reticent.core.documents import Passage
 from reticent.core.settings import Settings
 
@@ -20,15 +20,15 @@ class Quote:
 
 @dataclass(frozen=True, slots=True)
 class Score:
+    """A candidate's confidence, and what to say and show beside it."""
+
     confidence: float
     doubt: Reason = "low_confidence"
     """What to say if the confidence does not suffice."""
-    nearest: tuple[Citation, ...] = ()
+    nearest: tuple[Nearest, ...] = ()
     """What to show then, if not the first passages."""
     agreeing: tuple[Citation, ...] = ()
     missing_names: tuple[str, ...] = ()
-    alone: float = 0
-    """The confidence if no other answer competed, as in a question that has several."""
     names: tuple[str, ...] = ()
     """All that the question names."""
 
@@ -46,7 +46,7 @@ class Candidate:
 
 
 class Reader:
-    """Making one loads no model."""
+    """Proposes answers to a question from passages. Its models load on first use."""
 
     prompted = False
     """Whether it follows a prompt. Such a reader may decline, or be told not to."""

@@ -12,6 +12,7 @@ from reticent.core.documents import Passage, Span
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.gloss import checked_gloss
 from reticent.generation.verbatim import align, find_run_together, find_verbatim, tokens
+from reticent.text.letters import BLANK
 
 _INSIDE_NUMBER = regex.compile(r"(?<=\p{N})(?=\p{N})")
 _ELLIPSIS = regex.compile(r"\[?(?:\.{3,}|…)\]?")
@@ -62,6 +63,8 @@ def ground(candidate: Candidate, evidence: Sequence[Passage], question: str = ""
         return too_long
     for place in located:
         if span := _answer_in(place, candidate.answer, candidate.start if place is located[0] else None):
+            if BLANK in place.citation.quote[span.start : span.end]:
+                return Ungrounded("the answer holds words that staff removed")
             return Grounded(
                 place.citation.quote[span.start : span.end],
                 place.citation.start + span.start,

@@ -11,29 +11,9 @@ from reticent.core.answers import MAX_QUOTED
 from reticent.generation.verbatim import Token, tokens
 from reticent.text.language import detect, may_be_in
 from reticent.text.negations import DENIALS
+from reticent.text.numbers import NUMBER_WORDS
 from reticent.text.views import words
 
-_NUMBERS = (*range(2, 21), *range(30, 101, 10), 1000, 1_000_000)
-# In the order of `_NUMBERS`; "x" holds the place of a number that takes several words.
-# "One" is left out, being an article or a pronoun in each of these languages.
-_NUMBER_WORDS = (
-    "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
-    " eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million",
-    "zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn sechzehn siebzehn"
-    " achtzehn neunzehn zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig hundert tausend"
-    " millionen",
-    "deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize x x x vingt trente"
-    " quarante cinquante soixante septante huitante nonante cent mille millions",
-    "dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciséis diecisiete"
-    " dieciocho diecinueve veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa cien mil"
-    " millones",
-)
-_VALUES = {
-    word: str(value)
-    for language in _NUMBER_WORDS
-    for word, value in zip(words(language), _NUMBERS, strict=True)
-    if word != "x"
-}
 # Capitalised at the head of a sentence without being names.
 _OPENERS = frozenset(
     words(
@@ -66,7 +46,7 @@ def checked_gloss(gloss: str | None, quotes: Sequence[str], question: str = "") 
         return None
     unquoted = [token for clause in clauses for token in clause if _meaning(token) not in quoted]
     denies = quoted.isdisjoint(DENIALS) and any(token.folded in DENIALS for token in unquoted)
-    asked = {word for word in words(question) if word.isalpha() and word not in _VALUES}
+    asked = {word for word in words(question) if word.isalpha() and word not in NUMBER_WORDS}
     own = [token for token in unquoted if token.folded not in asked]
     if denies or any(map(_is_name_or_number, own)):
         return None
@@ -97,7 +77,7 @@ def _telling(text: str) -> list[Token]:
 
 
 def _meaning(token: Token) -> str:
-    return _VALUES.get(token.folded, token.folded)
+    return NUMBER_WORDS.get(token.folded, token.folded)
 
 
 def _is_name_or_number(token: Token) -> bool:

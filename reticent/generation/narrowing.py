@@ -7,9 +7,10 @@ import regex
 
 from reticent.core.answers import MAX_QUOTED
 from reticent.core.documents import Span
-from reticent.generation.articles import Article, Window
+from reticent.generation.stories import StoryText
+from reticent.generation.windows import Window
 
-WIDE, TIGHT = 0.001, 0.008
+_PRICE = 0.003
 """The chance of holding the answer that each character must bring. Tuned on `train` questions."""
 _NEW_SENTENCE = 0.25
 """And each further sentence, lest an answer should run from one guess to another."""
@@ -19,18 +20,18 @@ _LOOSE_EDGES = regex.compile(r"^[\s,;:.—–«„“\"]*(.*?)(?:[\s,;:—–»�
 
 
 def joint(window: Window, chances: np.ndarray) -> np.ndarray:
-    """The chance of each first and last word. Starts and ends are paired as far as they fit together."""
+    """Pair a model's starts and ends into the chance of each first and last word of the answer."""
     starts, ends = chances + 1e-7
     lengths = _lengths(window)
     pairs = np.triu(np.outer(starts, ends) * (lengths <= MAX_QUOTED) * np.exp(-abs(lengths) / MAX_QUOTED))
     return pairs * (starts.sum() * ends.sum()) ** 0.5 / max(pairs.sum(), 1e-300)
 
 
-def narrow(window: Window, pairs: np.ndarray, price: float = WIDE) -> Iterator[tuple[range, range]]:
-    """The best answer and any runner-up, each with its core: the one span in it that is likeliest."""
+def narrow(window: Window, pairs: np.ndarray) -> Iterator[tuple[range, range]]:
+    """Give the best answer and any runner-up, each with its core: the likeliest single span within it."""
     lengths, first = _lengths(window), window.words.start
-    sentence = window.article.sentence[first : window.words.stop]
-    cost = price * lengths + _NEW_SENTENCE * (sentence - sentence[:, None])
+    sentence = window.matches.story.sentence[first : window.words.stop]
+    cost = _PRICE * lengths + _NEW_SENTENCE * (sentence - sentence[:, None])
     cost[(lengths > MAX_QUOTED) | np.tri(len(cost), k=-1, dtype=bool)] = np.inf
     pairs = pairs.copy()
     for _ in range(2):
@@ -48,9 +49,10 @@ def narrow(window: Window, pairs: np.ndarray, price: float = WIDE) -> Iterator[t
             return
 
 
-def completed(article: Article, words: range, asked: np.ndarray) -> range:
-    """Never half a sum or half a name. It keeps the noun that it counts or describes, if that was `asked`."""
-    said, end = article.words, words.stop
+def completed(window: Window, words: range) -> range:
+    """Finish a sum or a name that the words leave half said, and take in the noun that was asked about."""
+    said, end = window.matches.story.words, words.stop
+    asked = window.matches.where.max(axis=0, initial=0)
     while end < min(len(said), words.stop + 3):
         last, following = said[end - 1], said[end]
         runs_on = last[-1].isalnum() or _SHORTENED.search(last)
@@ -62,20 +64,20 @@ def completed(article: Article, words: range, asked: np.ndarray) -> range:
     return range(words.start, end)
 
 
-def chance_of(window: Window, pairs: np.ndarray, words: range) -> tuple[float, float]:
-    """That the answer lies within those words, and that it touches them."""
+def touching(window: Window, pairs: np.ndarray, words: range) -> float:
+    """Sum the chance that the answer overlaps those words."""
     a, b = (max(edge - window.words.start, 0) for edge in (words.start, words.stop))
-    return float(pairs[a:, :b].sum()), float(pairs[:b, a:].sum())
+    return float(pairs[:b, a:].sum())
 
 
-def printed(article: Article, words: range) -> Span:
+def printed(story: StoryText, words: range) -> Span:
     """Where those words stand, less loose punctuation at either end."""
-    start, end = int(article.places[words[0], 0]), int(article.places[words[-1], 1])
+    start, end = int(story.places[words[0], 0]), int(story.places[words[-1], 1])
     end = min(end, start + MAX_QUOTED)
-    inner = _LOOSE_EDGES.match(article.passage.text[start:end])
+    inner = _LOOSE_EDGES.match(story.passage.text[start:end])
     return Span(start + inner.start(1), start + inner.end(1)) if inner and inner[1] else Span(start, end)
 
 
 def _lengths(window: Window) -> np.ndarray:
-    places = window.article.places[window.words.start : window.words.stop]
+    places = window.matches.story.places[window.words.start : window.words.stop]
     return places[:, 1] - places[:, :1]

@@ -21,10 +21,10 @@ from reticent.index.dense import Dense
 from reticent.index.lexical import Lexical
 from reticent.index.positions import Positions
 from reticent.index.vectors import Vectors
-from reticent.ingest.stories import goes_on
 from reticent.models.embedder import load_embedder
 from reticent.store.database import IN_LIST, listed
 from reticent.store.folder import Store
+from reticent.text.running_text import goes_on
 from reticent.text.terms import plain_words
 
 Ranking = list[tuple[int, float]]
@@ -108,14 +108,13 @@ class Index:
 
         That is the first passage of the one, or the last of the other.
         """
-        versions = self._store.versions
-        other = versions.beside(passage.document, step)
+        other = self._store.versions.beside(passage.document, step)
         if not (other and passage.date and (ids := self.passages_of([other.id])[other.id])):
             return None
         [edge] = self.passages([ids[0 if step > 0 else -1]])
         if (edge.date, edge.publication) != (passage.date, passage.publication):
             return None
-        pair = [versions.document(one.document, one.version, boxes=False) for one in (passage, edge)]
+        pair = [self.text(one.document, one.version) for one in (passage, edge)]
         return edge if goes_on(*pair[::step]) else None
 
     def words(self, words: Sequence[str], n: int, filters: Filters | None = None) -> Ranking:

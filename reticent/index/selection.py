@@ -1,7 +1,7 @@
 """The part of an index that filters leave, and its counts."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -82,7 +82,10 @@ class Entries:
         days = days[(days > FIRST_DAY) & (days < LAST_DAY)]
         years = (days.min(), days.max()) if len(days) else ()
         first, last = [int(day) // 10000 for day in years] or (None, None)
-        return Searched(int(passing.sum()), first, last, self._languages.commonest_first(passing), unembedded)
+        at_any_date = self._passing(replace(filters or Filters(), date_from=None, date_to=None))
+        undated = at_any_date & (self._leading > 0) & (self._last == 0) & ~passing
+        languages = self._languages.commonest_first(passing)
+        return Searched(int(passing.sum()), first, last, languages, unembedded, int(undated.sum()))
 
     def _passing(self, filters: Filters) -> np.ndarray:
         passing = self._alive > 0

@@ -1,4 +1,4 @@
-"""The trained reader: a cross-encoder's lower layers, changed by a low-rank adapter, under a small head."""
+"""A trained reader: a pretrained encoder's layers, changed by a low-rank adapter, under a small head."""
 
 import hashlib
 from pathlib import Path
@@ -82,7 +82,7 @@ def witness(model: Any) -> str:
 
 @torch.no_grad()
 def adapt(model: Any, path: Path) -> Adapted:
-    """Merge the adapter into a sequence-classification model, which is changed and no longer ranks."""
+    """Merge the adapter into its model, which is changed and no longer does its own job."""
     with safe_open(path, "pt") as file:
         tensors = {name: file.get_tensor(name).float() for name in file.keys()}  # noqa: SIM118
     encoder = model.base_model.float()

@@ -7,8 +7,8 @@ import transformers
 from torch import Tensor
 
 from reticent.core.errors import ModelError
-from reticent.models.adapter import adapt, metadata, witness
-from reticent.models.revisions import ADAPTER, source
+from reticent.models.adapter import Adapted, adapt, metadata, witness
+from reticent.models.revisions import ADAPTERS, source
 
 _LONGEST, _LONGEST_STATIC = 512, 1 << 16
 
@@ -75,14 +75,13 @@ def _routed(module: Any, task: str) -> list[Any]:
 
 
 class Relevance(Graph):
-    """A cross-encoder's score, and the last state of each token."""
+    """A cross-encoder's score."""
 
     def __init__(self, name: str, attention: str | None) -> None:
         super().__init__(*_pretrained(transformers.AutoModelForSequenceClassification, name, attention))
 
     def forward(self, ids: Tensor, segments: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
-        output = self.model(**self.inputs(ids, segments, mask), output_hidden_states=True)
-        return output.logits[:, -1], output.hidden_states[-1]
+        return (self.model(**self.inputs(ids, segments, mask)).logits[:, -1],)
 
 
 class Reading(Graph):
@@ -90,23 +89,29 @@ class Reading(Graph):
 
     def __init__(self, name: str, attention: str | None) -> None:
         model, tokenizer = _pretrained(transformers.AutoModelForSequenceClassification, name, attention)
-        facts = metadata(ADAPTER)
+        facts = metadata(ADAPTERS["reading"])
         if witness(model) != facts["witness"]:
             raise ModelError(
                 f'reading.encoder = "{name}" is not the model that the reader was fitted to. Name '
                 f'"{facts["base_model"]}", or a folder that holds it. Other models go in reading.span_models.'
             )
-        super().__init__(adapt(model, ADAPTER), tokenizer)
+        super().__init__(adapt(model, ADAPTERS["reading"]), tokenizer)
 
     def forward(self, ids: Tensor, segments: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
         return self.model(ids, mask)
 
 
 class Spans(Graph):
+    """Any extractive model. The default one for English gets its trained adapter."""
+
     def __init__(self, name: str, attention: str | None) -> None:
-        super().__init__(*_pretrained(transformers.AutoModelForQuestionAnswering, name, attention))
+        model, tokenizer = _pretrained(transformers.AutoModelForQuestionAnswering, name, attention)
+        known = witness(model) == metadata(ADAPTERS["spans"])["witness"]
+        super().__init__(adapt(model, ADAPTERS["spans"]) if known else model, tokenizer)
 
     def forward(self, ids: Tensor, segments: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
+        if isinstance(self.model, Adapted):
+            return self.model(ids, mask)[:2]
         output = self.model(**self.inputs(ids, segments, mask))
         return output.start_logits, output.end_logits
 

@@ -166,7 +166,7 @@ class _Fp32:
 
 
 def exported(kind: str, name: str) -> Path:
-    weights = revision(name) + (adapter_revision() if kind == "reading" else "")
+    weights = revision(name) + adapter_revision(kind)
     folder = models_folder() / f"{kind}-{key(weights, _EXPORT_FORMAT)[:12]}"
     if folder.is_dir():
         return folder

@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol, TypedDict
 from reticent.core.errors import ModelError
 from reticent.core.settings.chat import Chat, Format
 
-SEND_LESS = "lower reading.passages"
+SEND_LESS = "lower reading.tokens"
 _END_OF_THOUGHTS = re.compile(r"</(?:think|thinking|thought)>|\[/THINK\]|<\|channel\|>final<\|message\|>")
 
 

@@ -6,11 +6,10 @@ from functools import cache as once
 import numpy as np
 
 from reticent.core.hashing import key
-from reticent.core.settings.pipeline import CROSS_ENCODER, Models
+from reticent.core.settings.pipeline import Models
 from reticent.models import cache
 from reticent.models.network import identity, load_network
 from reticent.models.pairs import windows
-from reticent.models.spans import extract
 
 
 class Reranker:
@@ -20,10 +19,6 @@ class Reranker:
 
     def score(self, question: str, texts: Sequence[str]) -> list[float]:
         """Logits. A text too long for the model scores as its best part."""
-        if self._settings.reranker.partition("@")[0] == CROSS_ENCODER:
-            # The reader asks where the same pass looked, so that is kept with the score.
-            read = extract(question, texts, "relevance", self._settings.reranker, self._settings.runtime)
-            return [one.answerable for one in read]
         keys = [key(self.identity, question, text) for text in texts]
         scores = cache.through(
             "relevance", keys, lambda missing: self._compute(question, [texts[at] for at in missing])

@@ -13,13 +13,17 @@ from reticent.core.errors import ModelError
 from reticent.core.files import write_atomically
 from reticent.core.folders import is_writable, models_folder
 from reticent.core.hashing import key
-from reticent.core.settings.pipeline import CROSS_ENCODER, EMBEDDER
+from reticent.core.settings.pipeline import CROSS_ENCODER, EMBEDDER, ENGLISH_READER
 
-ADAPTER = Path(__file__).with_name("reader.safetensors")
-PROBE = Path(__file__).with_name("probe.json")
+ADAPTERS = {
+    "reading": Path(__file__).with_name("reader.safetensors"),
+    "spans": Path(__file__).with_name("english.safetensors"),
+}
+"""The trained changes to a model, by the kind of network that they may be part of."""
 _PINNED = {
     EMBEDDER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     CROSS_ENCODER: "1427fd652930e4ba29e8149678df786c240d8825",
+    ENGLISH_READER: "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4",
     "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
 }
 _DECIDING = (
@@ -36,13 +40,9 @@ _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*", "original/*"]
 
 
 @cache
-def adapter_revision() -> str:
-    return hashlib.sha256(ADAPTER.read_bytes()).hexdigest()[:40]
-
-
-@cache
-def probe_revision() -> str:
-    return hashlib.sha256(PROBE.read_bytes()).hexdigest()[:40]
+def adapter_revision(kind: str) -> str:
+    """A hash of the adapter for that kind of network, or nothing if it has none."""
+    return hashlib.sha256(ADAPTERS[kind].read_bytes()).hexdigest()[:40] if kind in ADAPTERS else ""
 
 
 @contextmanager

@@ -32,7 +32,8 @@ def search(
     wanted = max(k, settings.retrieval.rerank * settings.retrieval.rounds + 1)
     ranked, stopped, rounds = _reranked(question, list(islice(first.shown(), wanted)), settings)
     hits = [Hit(_rated(passage), score, first.found_by(id)) for id, passage, score in ranked[:k]]
-    return Evidence(tuple(islice(in_their_stories(hits, index), k)), stopped, rounds, first.terms())
+    undated = index.searched(filters).undated if filters and (filters.date_from or filters.date_to) else 0
+    return Evidence(tuple(islice(in_their_stories(hits, index), k)), stopped, rounds, first.terms(), undated)
 
 
 def _rated(passage: Passage) -> Passage:

@@ -50,12 +50,14 @@ class Hit(BaseModel):
     language: str | None
     date: str | None
     publication: str | None
+    title: str | None
     quality: float | None
 
 
 class Hits(BaseModel):
     id: str | None
     hits: list[Hit]
+    undated: int = Field(description="Documents that a filter by date left out because they have no date.")
 
 
 class Failure(BaseModel):
@@ -95,7 +97,8 @@ async def search(body: Search, room: TheRoom, request: Request) -> Response:
     """The passages that fit best, best first."""
     question, filters = body.checked()
     evidence = await room.answering.do(lambda: room.search(question, body.k, filters), request)
-    return json_reply({"id": body.id, "hits": [hit.to_json() for hit in evidence.hits]})
+    hits = [hit.to_json() for hit in evidence.hits]
+    return json_reply({"id": body.id, "hits": hits, "undated": evidence.undated})
 
 
 @api.post("/find", response_model=Mentions)
@@ -110,9 +113,8 @@ async def find(body: Find, room: TheRoom, request: Request) -> Response:
 @api.get("/quote", response_model=Citation, responses={404: {"model": Failure}})
 def quote(place: Annotated[Place, Query()], room: TheRoom) -> Response:
     """The text that a citation names, from the version that it names."""
-    return json_reply(
-        asdict(Citation.within(room.document(place.document, place.version, place.span), place.span))
-    )
+    cited = Citation.within(room.document(place.document, place.version, place.span), place.span)
+    return json_reply(asdict(room.archive.index.headlined(cited)))
 
 
 @probes.get("/healthz")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from reticent.archive import Archive
 from reticent.core.answers import Answer, Finding
-from reticent.core.citations import Citation
+from reticent.core.citations import Citation, Nearest
 from reticent.core.documents import Document, Span
 from reticent.core.mentions import Mentions
 from reticent.server.problems import Problem
@@ -44,7 +44,12 @@ class Excerpt:
 
 
 def excerpt(
-    document: Document, span: Span, marks: Sequence[Span] = (), context: int = 0, scans: Iterable[Scan] = ()
+    archive: Archive,
+    document: Document,
+    span: Span,
+    marks: Sequence[Span] = (),
+    context: int = 0,
+    scans: Iterable[Scan] = (),
 ) -> Excerpt:
     """`marks` are in order and apart. Their parts outside the quote are ignored."""
     text = document.text
@@ -54,22 +59,33 @@ def excerpt(
         before = "…\N{NO-BREAK SPACE}" + _PART_OF_A_WORD.sub("", before)
     if context and span.end + context < len(text):
         after = _PART_OF_A_WORD.sub("", after[::-1])[::-1] + "\N{NO-BREAK SPACE}…"
-    return Excerpt(
-        Citation.within(document, span), before, tuple(_pieces(text, span, marks)), after, tuple(scans)
-    )
+    citation = archive.index.headlined(Citation.within(document, span))
+    return Excerpt(citation, before, tuple(_pieces(text, span, marks)), after, tuple(scans))
 
 
 def quotes_of(archive: Archive, found: Answer | Finding) -> list[Excerpt]:
     """The quotes that an answer rests on, with the answer marked in the text and on the scan."""
     place = None if found.start is None or found.end is None else Span(found.start, found.end)
     quotes = [
-        excerpt(document, span, [answer] if answer else [], _CONTEXT, scans_of(document, span, answer))
+        excerpt(
+            archive, document, span, [answer] if answer else [], _CONTEXT, scans_of(document, span, answer)
+        )
         for document, span in _sources(archive, found.citations, boxes=True)
         for answer in [place if place and span.start <= place.start < span.end else None]
     ]
     if len(quotes) < len(found.citations):
         raise Problem(503, "changed", retry_after=1)
     return quotes
+
+
+def possible_answers(archive: Archive, nearest: Iterable[Nearest]) -> list[Excerpt]:
+    """The passages that may answer, with those words marked in the text and on the scan."""
+    return [
+        excerpt(archive, document, span, [words], scans=scans_of(document, span, words))
+        for one in nearest
+        if one.marked and (words := Span(one.marked.start, one.marked.end))
+        for document, span in _sources(archive, [one], boxes=True)
+    ]
 
 
 def passages_of(archive: Archive, citations: Iterable[Citation], question: str) -> list[Excerpt]:
@@ -81,7 +97,7 @@ def passages_of(archive: Archive, citations: Iterable[Citation], question: str) 
         return {fold(word) for word in typed if known.get(word.casefold(), 0) < _COMMON}
 
     return [
-        excerpt(document, span, list(_occurrences(terms(document.language), document.text, span)))
+        excerpt(archive, document, span, list(_occurrences(terms(document.language), document.text, span)))
         for document, span in _sources(archive, citations, boxes=False)
     ]
 

@@ -8,13 +8,13 @@ from fastapi.responses import PlainTextResponse, Response
 from reticent.core.citations import Citation
 from reticent.core.evidence import Filters
 from reticent.core.references import Format
-from reticent.server.excerpts import image_origins, mentions_of, passages_of, quotes_of
+from reticent.server.excerpts import image_origins, mentions_of, passages_of, possible_answers, quotes_of
 from reticent.server.forms import TheEnquiry, form_page, queued
 from reticent.server.references import saved
 from reticent.server.replies import TheVisit
 
 _SIMILAR = 20
-_CONFIDENCE_WORDS = ((0.9, "very_likely"), (0.75, "likely"), (0.5, "uncertain"), (0.0, "doubtful"))
+_CONFIDENCE_WORDS = ((0.9, "very_likely"), (0.7, "likely"), (0.5, "uncertain"), (0.0, "doubtful"))
 
 router = APIRouter(include_in_schema=False)
 
@@ -56,6 +56,12 @@ async def ask(visit: TheVisit, enquiry: TheEnquiry, format: Format | None = None
         mentions = mentions_of(answer.mentions) if answer.mentions else []
         further = [(one, quotes_of(archive, one)) for one in answer.further]
         added: dict[str, Any] = {"answer": answer, "mentions": mentions, "further": further}
+        if possible := possible_answers(archive, answer.nearest):
+            nearest = passages_of(archive, [one for one in answer.nearest if not one.marked], question)
+            shown: dict[str, Any] = {"possible": possible, "nearest": nearest}
+            return form_page(
+                visit, "possible", enquiry, image_origins=image_origins(possible), **added, **shown
+            )
         if answer.status == "refused" and answer.subject and mentions:
             return form_page(visit, "subject", enquiry, **added)
         if answer.status == "refused":

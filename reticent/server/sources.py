@@ -40,7 +40,7 @@ def quote(
     visit: TheVisit, place: ThePlace, enquiry: TheEnquiry, part: Part = None, format: Format | None = None
 ) -> Response:
     document = visit.room.document(place.document, place.version, place.span)
-    shown = excerpt(document, place.span, scans=scans_of(document, place.span))
+    shown = excerpt(visit.room.archive, document, place.span, scans=scans_of(document, place.span))
     if format:
         return saved(visit, format, asdict(shown.citation), {"quote": [shown.citation]})
     return _reading(visit, enquiry, document, shown, part or place.start // STRETCH + 1)

@@ -1,7 +1,7 @@
 """An estimate of how well OCR read a text, from its words' shapes and rarity in their language."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
 import regex
@@ -38,6 +38,7 @@ _WEIGHTS = {
     "elided": 0.38,
 }
 _STRETCH = 1.331, -0.29
+_COMMON = 0.002
 
 
 @lru_cache(maxsize=1 << 17)
@@ -99,6 +100,11 @@ def signs(token: str, language: str | None) -> list[dict[str, float]]:
             }
         )
     return rows
+
+
+def is_common(word: str, languages: Iterable[str | None]) -> bool:
+    """Say whether a word is one of the commonest few dozen, such as "the" or "was", in any of these."""
+    return any(frequencies(language, "small").get(word.casefold(), 0) >= _COMMON for language in languages)
 
 
 @cache

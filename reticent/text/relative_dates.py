@@ -6,7 +6,11 @@ from functools import cache
 
 import regex
 
+from reticent.core.answers import MAX_QUOTED
 from reticent.core.dates import is_day
+from reticent.core.documents import Passage, Span
+from reticent.text.mentions import years
+from reticent.text.spans import enclosing
 from reticent.text.views import fold
 
 # Folded. In other languages the tense cannot be told, so nothing is inferred.
@@ -31,26 +35,50 @@ _AHEAD = {
 _BEHIND = {"en": "last", "de": r"letzte\w?|vorige\w?|vergangene\w?", "fr": "dernier"}
 _VAGUE = regex.compile(
     r"\b(week|fortnight|se nnight|every|each|previous|following|preceding|woche|jeden"
-    r"|tagen|semaine|chaque|tous|suivant|precedent|huit|good|easter|whit|\d{4})\b"
+    r"|tagen|semaine|chaque|tous|suivant|precedent|huit|good|easter|whit|\d{4}"
+    r"|(week|month|year)s?|twelvemonth|wochen|monat\w*|jahr\w*|semaines|mois|ans?|annees?|quinze)\b"
 )
+_LOOKING_BACK = regex.compile(r"\b(years ago|vor \w+ jahren|il y a \w+ ans)\b")
 _IN_MONTH = regex.compile(
     r"\b(\d\d?) ?(?:st|nd|rd|th|d|er|ten)? (?:(inst|instant|d m|dies|courant)|(ult|ultimo|v m))\b"
 )
 
 
-def inferred_date(answer: str, quote: str, issue: str | None, language: str | None) -> str | None:
-    """None unless the answer is little more than one such expression, and the issue's day is known."""
-    said, around = fold(answer), fold(quote)
-    if language not in _DAYS_AWAY or not is_day(issue) or len(said.split()) > 8:
+def inferred_date(story: Passage, answer: Span) -> str | None:
+    """Give the day that those words of a story probably mean, or None if there is any doubt.
+
+    The answer must be little more than one such expression, and the issue's day must be known.
+    """
+    text, language = story.text, story.language
+    said, around = fold(text[slice(*answer)]), fold(text[slice(*enclosing(text, answer, MAX_QUOTED))])
+    if language not in _DAYS_AWAY or len(said.split()) > 8 or not is_day(story.date):
         return None
-    printed = date.fromisoformat(issue or "")
+    printed = date.fromisoformat(story.date or "")
+    if _has_its_own_date(f"{story.title or ''}\n{story.lead}\n{text[: answer.start]}", printed, language):
+        return None
+    # "This day" may go on with "month".
+    following = fold(text[answer.end : answer.end + 30]).split()[:1]
     with suppress(ValueError, OverflowError):
         if found := _IN_MONTH.search(said):
             month = printed if found[2] else printed.replace(day=1) - timedelta(1)
             return month.replace(day=int(found[1])).isoformat()
-        days = None if _VAGUE.search(said) else _days_away(said, around, printed, language)
+        days = (
+            None
+            if _VAGUE.search(" ".join([said, *following]))
+            else _days_away(said, around, printed, language)
+        )
         return None if days is None else (printed + timedelta(days)).isoformat()
     return None
+
+
+def _has_its_own_date(earlier: str, printed: date, language: str) -> bool:
+    """Say whether a story is a reprint or has a dateline, so that its days do not count from the issue's."""
+    months = "|".join(name[:3] for name in _names(language, "months").values())
+    dateline = rf"\b\d\d?(st|nd|rd|th|er|ten)? ({months})|\b({months})\w* \d\d?(st|nd|rd|th)?\b"
+    folded = fold(earlier)
+    return bool(
+        set(years(earlier)) - {printed.year} or _LOOKING_BACK.search(folded) or regex.search(dateline, folded)
+    )
 
 
 def _days_away(said: str, around: str, printed: date, language: str) -> int | None:

@@ -1,11 +1,11 @@
-"""What kind of request was typed: a subject, several questions in one, or a question with several answers."""
+"""What kind of request was typed: a subject, or a question with several answers."""
 
 import regex
 
 from reticent.text.views import fold
 
-_MOST_PARTS, _BARE_WORDS = 3, 3
-_ASKING = (
+_BARE_WORDS = 3
+INTERROGATIVES = (
     "who|whom|whose|what|which|when|where|why|how|wer|wem|wen|was|wann|wo|woher|wohin|warum|wie|welche\\w?"
     "|qui|que|quoi|quand|où|pourquoi|comment|combien|quel(?:le)?s?|quién|qué|cuándo|dónde|cómo|кто|что|когда|где|как"
 )
@@ -20,9 +20,10 @@ _OPENINGS = (
 )
 _ARTICLE = r"(?:(?:the|an?|de[rnms]|die|das|les?|la) |l['’])?"
 _ABOUT = regex.compile(rf"(?i)(?:{'|'.join(_OPENINGS)})(?:\s+|['’]){_ARTICLE}(.+?)[\s.?!]*")
-_QUESTION = regex.compile(rf"(?i)[?？]|\b(?:{_ASKING})\b|^(?:is|are|were|did|does|has|war|hat|ist|est|a)\b")
+_QUESTION = regex.compile(
+    rf"(?i)[?？]|\b(?:{INTERROGATIVES})\b|^(?:is|are|were|did|does|has|war|hat|ist|est|a)\b"
+)
 _OPERATORS = regex.compile(r"\b(?:OR|NOT|AND|NEAR)\b|\w\*|^[\"“„«].*[\"”“»]$")
-_NEXT_PART = regex.compile(rf"(?i)(?<=[?？])\s+|,?\s+(?:and|und|et|y|и)\s+(?=(?:{_ASKING})\b)")
 _SEVERAL = regex.compile(
     r"^(?:(?:which|what) (?!is|was|has|does)\w+[^su ]s (?:were|are|have|did|\w+ed)"
     r"|(?:who|what|which) (?:were|are)|(?:list|name) (?:all|the)|quel(?:le)?s|qui etaient"
@@ -36,13 +37,6 @@ def subject_of(typed: str) -> str | None:
         return about[1]
     bare = not _QUESTION.search(typed) and len(fold(typed).split()) <= _BARE_WORDS
     return typed if bare or (_OPERATORS.search(typed) and "?" not in typed) else None
-
-
-def parts_of(question: str) -> list[str]:
-    """Its questions, if it has several. The later ones get the first one's words, which they lean on."""
-    first, *rest = _NEXT_PART.split(question, _MOST_PARTS - 1)
-    topic = regex.sub(rf"(?i)^.*?\b(?:{_ASKING})\b|\?", "", first).strip()
-    return [f"{first.rstrip('?')}?", *(f"{topic}: {part}" for part in rest)] if rest and topic else []
 
 
 def has_several_answers(question: str) -> bool:

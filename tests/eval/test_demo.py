@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 
 import pytest
@@ -65,12 +66,23 @@ def test_the_command_prints_the_scenes_and_a_next_step_that_works(shown):
     assert json.loads(faults.run(*command, "--json").stdout)["status"] in ("answered", "refused")
 
 
-def test_serve_offers_the_questions_that_were_shown(shown, monkeypatch):
+def test_serve_offers_questions_that_are_answered_rightly_in_each_language(shown, monkeypatch):
     from reticent.cli.commands.demo import demo as command
 
     served = []
     monkeypatch.setattr(
-        app, "serve", lambda archive, port: served.append((archive.settings.server.examples["en"], port))
+        app, "serve", lambda archive, port: served.append((archive.settings.server.examples, port))
     )
     command(shown.archive.parent, serve=True, port=0)
-    assert served == [(tuple(scene.question.question for scene in shown.scenes.values()), 0)]
+    [(examples, port)] = served
+    right = {
+        (case["language"], case["question"]) for case in shown.evaluation.cases if case["outcome"] == "right"
+    }
+    assert port == 0 and {code: len(some) for code, some in examples.items()} == {"en": 4, "de": 4, "fr": 4}
+    assert {(code, question) for code, some in examples.items() for question in some} <= right
+
+
+def test_the_recorded_model_answers_most_questions_and_is_labelled_as_a_recording(tmp_path):
+    said = faults.run("demo", "--recorded", "--out", tmp_path).stdout
+    assert said.startswith("This is a recording")
+    assert int(re.search(r"Right answers: (\d+) of", said)[1]) >= 30

@@ -9,9 +9,10 @@ import reticent
 from reticent import Archive, Settings
 from reticent.core.calibration import Calibration
 from reticent.core.errors import InputError, UsageError
+from reticent.core.fitted import profile_of
 from reticent.corpora.demo import FOLDER
 from reticent.eval.fitting import fit as fitting
-from reticent.eval.fitting.regression import Choice, fit_choice, fit_probability
+from reticent.eval.fitting.regression import Choice, fit_choice
 from tests import faults
 
 OTHER = {"models.reranker": "cross-encoder/ms-marco-MiniLM-L6-v2", "models.runtime": "fp32"}
@@ -27,10 +28,26 @@ def test_known_weights_are_recovered():
         Choice({"a": row[:, 0], "b": row[:, 1]}, np.arange(4) == at, 1)
         for row, at in zip(rows, chosen, strict=True)
     ]
-    assert fit_choice(choices, 0.01) == pytest.approx({"a": 2, "b": -1}, abs=0.2)
-    right = scores + 0.5 + chance.logistic(size=scores.shape) > 0
-    choices = [choice._replace(right=row) for choice, row in zip(choices, right, strict=True)]
-    assert fit_probability(choices, 0.01) == pytest.approx({"a": 2, "b": -1, "constant": 0.5}, abs=0.2)
+    assert fit_choice(choices, 0.01, {}) == pytest.approx({"a": 2, "b": -1}, abs=0.2)
+    assert fit_choice(choices, 0.01, {"b": 1})["b"] == 0
+    right = scores[:, 0] + 0.5 + chance.logistic(size=len(scores)) > 0
+    alone = [
+        Choice.or_none([{"a": a, "b": b}], [ok], 1) for (a, b), ok in zip(rows[:, 0], right, strict=True)
+    ]
+    assert fit_choice(alone, 0.01, {}) == pytest.approx({"a": 2, "b": -1, "constant": 0.5}, abs=0.2)
+
+
+def test_an_earlier_releases_profile_keeps_its_search_weights_and_says_to_fit_again(tmp_path, caplog):
+    weights = {"rerank": {"fused": 1, "relevance": 2}, "confidence": {"before_item": 9}, "choice": {"hit": 1}}
+    old = {
+        "format": 1,
+        "settings": {"reading.thorough": False, "reading.span_models": {}},
+        "weights": weights,
+    }
+    (tmp_path / "old.json").write_text(json.dumps(old))
+    profile = profile_of(Settings.load(tmp_path / "old.json"))
+    assert profile.weights == profile_of(Settings()).weights | {"rerank": weights["rerank"]}
+    assert "Run `reticent fit` again" in caplog.text
 
 
 def test_a_profile_is_fitted_to_another_reranker_and_serves_no_other(demo_archive, tmp_path, monkeypatch):
@@ -67,7 +84,7 @@ def test_the_built_in_weights_serve_another_model_and_say_so(demo_archive, caplo
     assert caplog.text.count("Run `reticent fit`") == 1
 
 
-@pytest.mark.parametrize("content", ["", "{}", '{"format": 2, "settings": {}, "weights": {}}'])
+@pytest.mark.parametrize("content", ["", "{}", '{"format": 3, "settings": {}, "weights": {}}'])
 def test_a_file_that_is_no_profile_is_named(tmp_path, content):
     (tmp_path / "p.json").write_text(content)
     with pytest.raises(UsageError, match=r"p\.json is not a profile"):

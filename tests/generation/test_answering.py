@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from reticent import Settings
+from reticent import Answer, Settings
 from reticent.core.documents import Passage
 from reticent.core.errors import ModelError
 from reticent.generation.answering import read
@@ -31,12 +31,12 @@ def ask(question, *texts, threshold=THRESHOLD, language="en", reader=None):
 
 
 class Saying(LanguageModelReader):
-    def __init__(self, *answers):
-        super().__init__(Settings())
-        self.answers = answers
+    def __init__(self, *answers, stated=None, model="capable"):
+        super().__init__(Settings().changed({"reading.reader": "chat", "chat.model": model}))
+        self.answers, self.stated = answers, stated
 
     def propose(self, question, evidence, *, may_decline=True):
-        return [Candidate(answer, (Quote(evidence[0].text),)) for answer in self.answers]
+        return [Candidate(answer, (Quote(evidence[0].text),), stated=self.stated) for answer in self.answers]
 
 
 def test_an_answer_is_a_short_span_of_whole_sentences_that_name_its_subject():
@@ -74,7 +74,7 @@ def test_other_languages_are_answered_as_printed(language, question, before, ans
 
 def test_a_fact_that_is_not_there_is_refused_with_the_passage_on_its_topic():
     answer = ask(
-        "Who painted the bridge over the Lauter green?", "Rain fell all week.", BRIDGE.split(". ")[0]
+        "Who painted the new iron bridge over the Lauter?", "Rain fell all week.", BRIDGE.split(". ")[0]
     )
     assert (answer.reason, answer.answer, answer.citations) == ("insufficient_evidence", None, ())
     assert answer.nearest[0].document == "d1"
@@ -118,11 +118,30 @@ def test_the_threshold_decides_delivery_and_nothing_else():
     given = ask(BUILDER, BRIDGE, threshold=0)
     withheld = ask(BUILDER, BRIDGE, threshold=1)
     assert (withheld.reason, withheld.candidate) == ("low_confidence", given.candidate)
+    assert (withheld.possible.marked.start, withheld.possible.marked.end) == (given.start, given.end)
+    assert Answer.from_json(withheld.to_json(candidate=True)) == withheld
     assert ask(BUILDER, BRIDGE, threshold=given.confidence).status == "answered"
 
 
-def test_another_reader_is_trusted_as_far_as_the_evidence_points_its_way():
-    right, wrong = (ask(BUILDER, BRIDGE, reader=Saying(words)) for words in ("Konrad Felsenegger", "A band"))
+def test_a_language_model_has_its_own_confidence_and_the_default_reader_is_not_loaded(monkeypatch):
+    monkeypatch.delattr("reticent.models.spans.load_network")
+    answer = ask("Who made the crossing?", BRIDGE, reader=Saying("Konrad Felsenegger", stated=0.93))
+    assert (answer.answer, answer.confidence) == ("Konrad Felsenegger", 0.93)
+    unsure = ask(BUILDER, BRIDGE, reader=Saying("Konrad Felsenegger", stated=0.3))
+    assert unsure.reason == "low_confidence" and unsure.possible.parts()[1] == "Konrad Felsenegger"
+
+
+def test_a_garbled_number_lowers_a_language_models_confidence():
+    answer = ask(COST, BRIDGE.replace("86,000", "8G,0Ü0"), reader=Saying("8G,0Ü0 marks", stated=0.95))
+    assert answer.reason == "unreadable_evidence"
+
+
+@pytest.mark.parametrize(
+    ("stated", "model"), [(None, "capable"), (1, "SmolLM2-135M-Instruct"), (1, "qwen3:0.6b")]
+)
+def test_a_small_model_or_one_without_a_confidence_is_trusted_as_far_as_the_evidence_goes(stated, model):
+    right = ask(BUILDER, BRIDGE, reader=Saying("Konrad Felsenegger", stated=stated, model=model))
+    wrong = ask("Who burnt the mill at Orrin?", BRIDGE, reader=Saying("A band", stated=stated, model=model))
     assert right.candidate.confidence > 0.5 > 0.2 > wrong.candidate.confidence
 
 
@@ -153,7 +172,7 @@ def test_another_encoder_is_an_error_and_never_a_guess():
         read(load_reader(settings), BUILDER, evidence(BRIDGE))
 
 
-def test_a_passage_that_two_articles_hold_is_read():
+def test_a_passage_that_two_stories_hold_is_read():
     text = "Rain fell all week. " * 400 + BRIDGE
     places = (0, 100), (len(text) - 200, len(text)), (3000, 3100), (5900, 6000), (4500, 4600)
     passages = [Passage("d", 1, a, b, text[a:b], "en").amid(text) for a, b in places]

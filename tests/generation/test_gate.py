@@ -260,3 +260,10 @@ def test_no_other_number_passes(before, after, printed, claimed):
     quote = f"{before} price {claimed} paid {after}"
     grounded = ground(Candidate("paid", (Quote(quote),)), [passage(f"{before} price {printed} paid {after}")])
     assert isinstance(grounded, Grounded) == (printed == claimed)
+
+
+def test_words_that_staff_removed_are_no_answer():
+    text = "The witness was Mr. ██████, of Orrin."
+    evidence = [Passage("d", 1, 0, len(text), text)]
+    assert isinstance(ground(Candidate("Mr. ██████", (Quote(text),)), evidence), Ungrounded)
+    assert ground(Candidate("Orrin", (Quote(text),)), evidence).answer == "Orrin"

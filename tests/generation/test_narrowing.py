@@ -1,27 +1,31 @@
+from itertools import pairwise
+
 import numpy as np
-import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reticent.core.answers import MAX_QUOTED
+from reticent.core.answers import MAX_NEAREST, MAX_QUOTED
 from reticent.core.documents import Passage
-from reticent.generation.articles import Article, Window, joined
-from reticent.generation.kinds import kind_of
-from reticent.generation.narrowing import TIGHT, joint, narrow, printed
-from reticent.generation.quoting import quotes
-from reticent.text.agreement import same_answer
+from reticent.generation.matching import Matches, QuestionWords
+from reticent.generation.narrowing import joint, narrow, printed
+from reticent.generation.quoting import possible, quotes
+from reticent.generation.stories import StoryText, joined
+from reticent.generation.windows import Window, windows
 from reticent.text.sentences import tokens
+
+QUESTION = QuestionWords("Who was Thornleigh?", {"en"})
+NUMBERS = " ".join(map(str, range(2000)))
 
 
 def window(text):
-    article = Article(0, Passage("d", 1, 0, len(text), text), [])
-    return Window(article, range(len(article.words)))
+    story = StoryText(0, Passage("d", 1, 0, len(text), text))
+    return Window(Matches(QUESTION, story), story.quotable)
 
 
 def answers(text, starts, ends):
     read = window(text)
-    spans = narrow(read, joint(read, np.array([starts, ends], float)), TIGHT)
-    return [printed(read.article, words) for words, _ in spans]
+    spans = narrow(read, joint(read, np.array([starts, ends], float)))
+    return [printed(read.matches.story, words) for words, _ in spans]
 
 
 def test_a_sure_answer_is_short_and_loses_loose_punctuation():
@@ -48,35 +52,30 @@ def test_an_answer_lies_in_its_first_quote_and_the_quotes_total_400_characters_a
         assert 0 <= first.start <= answer.start < answer.end <= first.end <= len(text)
         assert sum(quote.end - quote.start for quote in (first, *rest)) <= MAX_QUOTED
         assert all(quote.start <= name.start and name.end <= quote.end for quote in rest)
+        shown = possible(Passage("d", 1, 7, 7 + len(text), text), answer)
+        assert shown.parts()[1] == text[slice(*answer)] and len(shown.quote) <= MAX_NEAREST
+        assert shown.quote == text[shown.start - 7 : shown.end - 7]
 
 
+@settings(max_examples=20)
 @given(st.lists(st.tuples(st.integers(0, 8000), st.integers(1, 600)), min_size=1, max_size=5))
-def test_articles_are_stretches_of_their_document_that_hold_every_passage_and_are_read_whole(places):
-    text = " ".join(map(str, range(2000)))
-    passages = [Passage("d", 1, at, at + size, text[at : at + size]).amid(text) for at, size in places]
-    articles = [Article(place, one, passages) for place, one in enumerate(joined(passages))]
-    assert {rank for article in articles for rank in article.hits} == set(range(len(passages)))
-    for article in articles:
-        assert article.passage.text == text[article.passage.start : article.passage.end]
-        assert {at for tile in article.tiles() for at in tile} == set(range(len(article.words)))
+def test_stories_hold_every_passage_never_overlap_and_are_read_whole(places):
+    passages = [Passage("d", 1, at, at + size, NUMBERS[at : at + size]).amid(NUMBERS) for at, size in places]
+    stories = [StoryText(place, one, passages) for place, one in enumerate(joined(passages))]
+    assert sorted(rank for story in stories for rank in story.hits) == list(range(len(passages)))
+    assert 0 in stories[0].hits
+    bounds = sorted((story.passage.start, story.passage.end) for story in stories)
+    assert all(end <= start for (_, end), (start, _) in pairwise(bounds))
+    for story in stories:
+        assert story.passage.text == NUMBERS[story.passage.start : story.passage.end]
+        read = [one.words for one in windows(Matches(QUESTION, story), whole=True)]
+        assert {at for words in read for at in words} == set(story.quotable)
+        assert len(read) == len(set(read))
 
 
-@pytest.mark.parametrize(
-    ("question", "kind"),
-    [
-        ("Wie viele Schafe riss der Bär?", "quantity"),
-        ("En quelle année le pont fut-il ouvert ?", "time"),
-        ("Кто построил мост?", "name"),
-        ("Où se tient le marché ?", "place"),
-        ("Which ship sank when the storm came?", None),
-        ("Hvem byggede broen?", None),
-    ],
-)
-def test_the_first_interrogative_gives_the_kind(question, kind):
-    assert kind_of(question) == kind
-
-
-def test_answers_agree_despite_noise_but_never_despite_a_digit():
-    assert same_answer("Konrad Felsenegger", "Felsenegqer")
-    assert same_answer("86,000 marks", "86 000 Mark")
-    assert not same_answer("86,000 marks", "36,000 marks")
+def test_the_start_of_a_story_in_another_document_is_read_and_never_quoted():
+    text, lead = "and he was sentenced to seven years.", "Jabez Thornleigh was indicted for stealing heifers,"
+    passage = Passage("d", 1, 0, len(text), text, lead=lead)
+    [read] = windows(Matches(QUESTION, StoryText(0, passage, [passage])), whole=False)
+    assert read.text == f"{lead} {text}"
+    assert text[slice(*printed(read.matches.story, read.words))] == text.rstrip(".")

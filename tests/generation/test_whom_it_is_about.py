@@ -2,7 +2,8 @@
 
 import pytest
 
-from reticent import Archive, Document, Settings
+from reticent import Archive, Document, Filters, Settings
+from reticent.cli.display import show_answer
 from reticent.core.errors import UsageError
 from reticent.generation import spans
 
@@ -44,7 +45,8 @@ def test_an_outcome_far_from_the_name_is_cited_with_the_name(courts):
 
 def test_a_fact_belongs_to_its_own_item(courts):
     assert "six weeks" in courts.ask("What sentence did Caleb Rudge get?", min_confidence=0).answer
-    assert "acquitted" in (courts.ask("What sentence did Lucy Penhale get?").answer or "acquitted")
+    assert "acquitted" in courts.ask("What happened to Lucy Penhale?", min_confidence=0).answer
+    assert "acquitted" in courts.ask("Was Lucy Penhale convicted?", min_confidence=0).answer
 
 
 @pytest.mark.parametrize(
@@ -53,7 +55,6 @@ def test_a_fact_belongs_to_its_own_item(courts):
         ("Who was appointed librarian of the Manchester Free Library?", "Manchester"),
         ("How many Roman coins were found at Bath?", "Bath"),
         ("Quel architecte a dressé les plans des Halles de Paris ?", "Paris"),
-        ("Wer hat die Brücke über den Rhein gebaut?", "Rhein"),
     ],
 )
 def test_a_name_that_the_source_lacks_is_refused_and_named(demo, question, name):
@@ -61,22 +62,51 @@ def test_a_name_that_the_source_lacks_is_refused_and_named(demo, question, name)
     assert answer.status == "refused" and name in answer.missing_names and name in answer.message
 
 
+def test_a_name_that_the_source_may_lack_keeps_its_answer_below_the_threshold(demo):
+    assert demo.ask("Wer hat die Brücke über den Rhein gebaut?").status == "refused"
+    assert "Felsenegger" in demo.ask("Wer hat die Brücke über die Lauter gebaut?").answer
+
+
 def test_a_misspelt_name_in_keywords_is_still_the_name(courts):
     assert "seven years" in courts.ask("thornliegh sentence", min_confidence=0).answer
     assert not courts.ask("thornliegh sentence", min_confidence=1).missing_names
 
 
-def test_the_preset_fast_answers_from_the_same_index_with_fewer_readings(demo, monkeypatch):
+def test_each_window_is_read_once_and_the_preset_fast_has_no_second_reader(demo, monkeypatch):
     read, extract = [], spans.extract
-    monkeypatch.setattr(spans, "extract", lambda *given: read.extend(given[1]) or extract(*given))
+    monkeypatch.setattr(
+        spans, "extract", lambda *given: read.extend((given[2], text) for text in given[1]) or extract(*given)
+    )
     question = "Who designed the lighthouse on Gannet Point?"
     assert "Harrowgate" in demo.ask(question).answer
-    thorough = len(read)
+    assert len(read) == len(set(read)) and {kind for kind, _ in read} == {"reading", "spans"}
+    read.clear()
     with Archive(demo.path, Settings.load("fast")) as fast:
         assert "Harrowgate" in fast.ask(question).answer
         assert fast.pipeline_fingerprint != demo.pipeline_fingerprint
-    assert 0 < len(read) - thorough < thorough
+    assert {kind for kind, _ in read} == {"reading"}
     assert len(list(demo.path.glob("indexes/*/recipe.json"))) == 1
+
+
+def test_a_second_part_of_a_question_is_never_answered_from_another_story(demo):
+    answer = demo.ask(
+        "Who designed the lighthouse on Gannet Point and how much did it cost?", min_confidence=0
+    )
+    assert answer.status == "answered" and not answer.further
+
+
+def test_a_filter_by_date_says_how_many_undated_documents_it_left_out(courts):
+    filters = Filters(date_from="1850")
+    assert courts.ask("Who was Jabez Thornleigh?", filters=filters).searched.undated == 2
+    assert courts.search("Who was Jabez Thornleigh?", filters=filters).undated == 2
+    assert courts.ask("Who was Jabez Thornleigh?").searched.undated == 0
+
+
+def test_a_possible_answer_leads_the_terminal_with_no_denial(courts, capsys):
+    show_answer(courts.ask("What sentence did Caleb Rudge get?", min_confidence=1))
+    said = " ".join(capsys.readouterr().out.split())
+    assert said.startswith("Possible answer:") and "Refused" not in said
+    assert "six weeks" in said.partition("[[")[2].partition("]]")[0]
 
 
 def test_a_weekday_comes_with_its_date(demo):
@@ -84,7 +114,7 @@ def test_a_weekday_comes_with_its_date(demo):
 
 
 def test_garbled_words_and_nonsense_are_never_answered(demo):
-    assert demo.ask("Who was the master of the schooner Marigold?").reason == "unreadable_evidence"
+    assert demo.ask("Who was the master of the schooner Marigold?").possible.document == "courier-wreck"
     assert demo.ask("x" * 1000).reason == "no_evidence"
     with pytest.raises(UsageError, match="Shorten"):
         demo.ask("ﷺ" * 1000)

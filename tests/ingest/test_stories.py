@@ -11,7 +11,8 @@ from reticent.core.documents import Document, Page, Story, WordBox
 from reticent.core.settings import Settings
 from reticent.ingest.delivery import Sourced, read_delivery
 from reticent.ingest.passages import stories_of
-from reticent.ingest.stories import goes_on, stories
+from reticent.ingest.stories import stories
+from reticent.text import running_text
 
 FIRE = """A granary belonging to Edwin Marsh caught
 fire on Monday evening, and several hundred
@@ -156,6 +157,10 @@ def test_neither_the_masthead_nor_debris_is_a_headline() -> None:
 
 def test_a_running_head_does_not_cut_a_sentence() -> None:
     assert len(stories(text_of(FIRE, "It is said that", "", "COAST NEWS", "", WRECK.lower()))) == 1
+
+
+def goes_on(first, second):
+    return running_text.goes_on(first.text, second.text)
 
 
 def test_a_story_goes_on_past_a_running_head() -> None:

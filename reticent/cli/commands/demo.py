@@ -10,7 +10,7 @@ import typer
 
 from reticent.cli.options import Config, Model, Url, chosen_settings
 from reticent.cli.output import say
-from reticent.core.errors import ReticentError
+from reticent.core.errors import ReticentError, UsageError
 
 if TYPE_CHECKING:
     from reticent.eval.demo import Scene
@@ -20,10 +20,22 @@ _INTRODUCTION = (
     "The demo's newspapers are fiction in English, German and French, written by a language model. They were "
     "typeset, worn and read by Tesseract, so the OCR errors are real. Everything below is computed now."
 )
+_RECORDED = (
+    "This is a recording, and no model is called. Claude replied to Reticent's own prompts about the demo's "
+    "fictional newspapers, which it saw in batches. Search, the gate and the threshold run now."
+)
+_KINDS = {
+    ("answered", True): "Right answers",
+    ("refused", True): "Rightful refusals",
+    ("refused", False): "Refusals of questions that have an answer",
+    ("answered", False): "Wrong answers",
+}
 _NEXT = """
 Ask this archive something else:
   reticent ask {archive} "Which boat won the cup at the regatta?"
   reticent demo --serve{out}
+See what a capable language model makes of the same questions:
+  reticent demo --recorded{out}
 
 Use your own files (text, CSV, JSON Lines, PDF, ALTO, hOCR and more):
   reticent ingest my-archive path/to/files
@@ -47,9 +59,18 @@ def demo(
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="With --serve.")] = 8000,
     url: Url = None,
     model: Model = None,
+    recorded: Annotated[
+        bool, typer.Option("--recorded", help="Play back a capable language model's replies instead.")
+    ] = False,
     config: Config = None,
 ) -> None:
     """See answers, refusals and an evaluation, on a small archive that ships with Reticent."""
+    if recorded:
+        if config or serve or url or model:
+            raise UsageError(
+                "The recording is of the default settings alone. Give no other option but --out."
+            )
+        return _replay(out)
     settings = chosen_settings(config, url, model)
     say(textwrap.fill(_INTRODUCTION, 100))
     from reticent.eval.demo import run_demo
@@ -68,18 +89,32 @@ def demo(
         raise ReticentError(f"Steps that ended in an error: {errors['total']}. The first: {errors['first']}")
     if serve:
         from reticent.archive import Archive
-        from reticent.corpora.demo import load
         from reticent.server import app
 
-        answerable = [one for one in load().questions if one.answerable]
+        right = [case for case in cases if case["outcome"] == "right"]
         examples = {
-            code: [one.question for one in answerable if one.language == code][:4] for code in _TITLES
+            code: [case["question"] for case in right if case["language"] == code][:4] for code in _TITLES
         }
-        examples["en"] = [scene.question.question for scene in shown.scenes.values() if scene]
         dressed = settings.changed({"server.title": _TITLES, "server.examples": examples})
         say()
         with Archive(shown.archive, dressed) as archive:
             app.serve(archive, port=port)
+
+
+def _replay(out: Path) -> None:
+    from reticent.eval.demo import replay_demo
+
+    say(textwrap.fill(_RECORDED, 100))
+    played = replay_demo(out)
+    if failed := [scene.answer.message for scene, _ in played if scene.answer.status == "error"]:
+        raise ReticentError(f"Questions that ended in an error: {len(failed)}. The first: {failed[0]}")
+    kinds = {(scene.answer.status, well): scene for scene, well in reversed(played)}
+    for kind, title in _KINDS.items():
+        if kind in kinds:
+            count = sum((scene.answer.status, well) == kind for scene, well in played)
+            _heading(f"{title}: {count} of {len(played)}. The first:")
+            _show(kinds[kind])
+    say("\nTo ask a live model, give `reticent ask` its --url and --model.")
 
 
 def _first(scene: "Scene") -> None:

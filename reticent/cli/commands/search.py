@@ -64,5 +64,5 @@ def _record(found: Evidence | str, explain: bool) -> dict[str, Any]:
     if isinstance(found, str):
         return {"hits": None, "error": found}
     hits = [hit.to_json() | ({"found_by": hit.found_by} if explain else {}) for hit in found.hits]
-    record = {"hits": hits, "stopped": found.stopped, "rounds": found.rounds}
+    record = {"hits": hits, "stopped": found.stopped, "rounds": found.rounds, "undated": found.undated}
     return record | ({"terms": dict(found.terms)} if explain else {})

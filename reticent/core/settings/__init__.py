@@ -43,10 +43,7 @@ class Settings(Section):
         if not path.is_file():
             raise UsageError(f'"{source}" is neither a file nor a preset. The presets are {_presets()}.')
         if path.suffix.lower() == ".json":
-            named = dict(read_profile(path).settings)
-            if named.keys().isdisjoint({"reading.reader", "chat.url", "expansion.rewordings"}):
-                named.pop("chat.model", None)  # It only tells what the weights for language models are for.
-            return cls().changed(named | {"models.profile": str(path.absolute())})
+            return cls().changed(read_profile(path).settings | {"models.profile": str(path.absolute())})
         table = read_toml(path)
         if isinstance(models := table.get("models"), dict) and isinstance(models.get("profile"), str):
             models["profile"] = str(path.absolute().parent / Path(models["profile"]).expanduser())

@@ -17,6 +17,7 @@ class Chat(Section):
     key_variable: str = "RETICENT_CHAT_KEY"
     format: Literal["auto", Format] = "auto"
     gloss: bool = False
+    believed: bool | None = None
     temperature: float | None = Field(None, ge=0, le=2)
     seed: int | None = Field(None, ge=0, lt=2**31)
     max_tokens: int | None = Field(None, ge=1)

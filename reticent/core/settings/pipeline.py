@@ -8,6 +8,7 @@ from reticent.core.settings.section import Section
 
 EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CROSS_ENCODER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+ENGLISH_READER = "deepset/roberta-base-squad2"
 
 
 class Models(Section):
@@ -68,8 +69,18 @@ class Expansion(Section):
 
 class Reading(Section):
     reader: Literal["quoting", "sentence", "chat", "local"] = "quoting"
-    passages: int = Field(5, ge=1, le=50)
-    thorough: bool = True
+    passages: int | None = Field(None, ge=1, le=50)
+    tokens: int | None = Field(None, ge=100, le=1_000_000)
     encoder: str = CROSS_ENCODER
-    span_models: dict[str, str] = Field(default_factory=dict)
-    min_confidence: float = Field(0.75, ge=0, le=1)
+    span_models: dict[str, str] = Field(default_factory=lambda: {"en": ENGLISH_READER})
+    min_confidence: float = Field(0.6, ge=0, le=1)
+
+    @property
+    def hits(self) -> int:
+        """How many passages search gives the reader. A model on a server can take more than a small one."""
+        return self.passages or (20 if self.reader == "chat" else 5)
+
+    @property
+    def budget(self) -> int:
+        """About how many tokens of evidence a language model is sent."""
+        return self.tokens or (3000 if self.reader == "chat" else 700)

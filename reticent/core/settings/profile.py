@@ -3,25 +3,37 @@
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Final, Literal, Self
 
-from pydantic import BaseModel, FiniteFloat, ValidationError
+from pydantic import BaseModel, FiniteFloat, ValidationError, model_validator
 
 from reticent.core.errors import UsageError
 from reticent.core.hashing import key
 
 BUILT_IN = Path(__file__).parent.parent / "presets" / "profile.json"
+FORMAT: Final = 2
+SEARCH_STEPS = "shortlist", "order", "rerank"
 _MAX_BYTES = 20_000_000
 
 
 class Profile(BaseModel):
-    format: Literal[1]
+    format: Literal[1, 2]
     settings: dict[str, Any]
     """By dotted key. They name the models."""
     weights: dict[str, dict[str, FiniteFloat]]
     """By step and feature."""
     questions: str = ""
     """A short hash of each question that was fitted on, so that none of them certifies."""
+
+    @model_validator(mode="after")
+    def _migrated(self) -> Self:
+        """The first format's weights for reading were for signals that are gone. Those for search stay."""
+        if self.format == 1:
+            self.format = FORMAT
+            self.weights = {step: self.weights[step] for step in SEARCH_STEPS if step in self.weights}
+            for name in "reading.thorough", "reading.span_models":
+                self.settings.pop(name, None)
+        return self
 
     def weighted(self, step: str, features: Mapping[str, float]) -> float:
         """A feature that was not observed counts as zero."""

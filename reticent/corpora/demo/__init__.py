@@ -11,6 +11,7 @@ from reticent.ingest.delivery import read_documents
 
 FOLDER = Path(__file__).parent
 OCR, CLEAN, QUESTIONS = (FOLDER / f"{name}.jsonl" for name in ("ocr", "clean", "questions"))
+RECORDING = FOLDER / "recording.jsonl"
 
 
 def load() -> Corpus:

@@ -94,7 +94,7 @@ class Pipeline:
 
     def run(self, question: Question, arms: Sequence[str]) -> dict[str, Trial]:
         """A failure ends only the arms that depend on the step that failed."""
-        system, asked, count = self.system, question.question, self.system.settings.reading.passages
+        system, asked, count = self.system, question.question, self.system.settings.reading.hits
         done: dict[Any, Any] = {}
 
         def once(name: Any, step: Callable[[], _Result]) -> _Result:

@@ -1,5 +1,6 @@
 """What each step observes of a labelled question, given the steps before it, and which rows are right."""
 
+from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import NamedTuple
 
@@ -7,14 +8,15 @@ import numpy as np
 
 from reticent.archive import Archive
 from reticent.core.answers import Finding
-from reticent.core.citations import Citation
+from reticent.core.documents import Passage
 from reticent.core.evidence import Filters, checked_question
 from reticent.corpora.questions import Question
 from reticent.eval.fitting.regression import Choice
 from reticent.eval.scoring import Judge
 from reticent.generation.gate import Grounded, ground
 from reticent.generation.readers.language_model import LanguageModelReader
-from reticent.generation.scoring import Scoring
+from reticent.generation.readers.stated import Proposal
+from reticent.generation.signals import span_signals
 from reticent.generation.spans import AnswerSpan, Spans
 from reticent.models.reranker import load_reranker
 from reticent.retrieval.first_stage import FirstStage
@@ -30,6 +32,13 @@ class Example(NamedTuple):
     archive: Archive
     judge: Judge
     weight: float = 1
+    altered: Callable[[Passage], Passage] | None = None
+    """A change to each passage that search finds, before it is read."""
+    emphasis: Mapping[str, float] | None = None
+    """More weight for each unit of these signals in its first candidate.
+
+    It makes a rare kind of failure count where it can be seen, and leaves all other confidences as they are.
+    """
 
     @property
     def asked(self) -> str:
@@ -53,20 +62,33 @@ def search_choice(step: str, example: Example) -> Choice:
 
 def reading_choice(step: str, example: Example) -> Choice:
     asked, settings = example.asked, example.archive.settings
-    evidence = example.archive.search(asked, settings.reading.passages).passages
+    evidence = example.archive.search(asked, settings.reading.hits).passages
+    evidence = tuple(map(example.altered, evidence)) if example.altered else evidence
     if step == "proposal":
-        proposals = LanguageModelReader(settings).propose(asked, evidence) if evidence else []
-        grounded = [found for one in proposals if isinstance(found := ground(one, evidence), Grounded)]
-        proposed = (Scoring(asked, evidence, settings, thorough=True).proposed(found) for found in grounded)
-        spans = [span for span in proposed if span]
+        reader = LanguageModelReader(settings)
+        sources = reader.sources(evidence)
+        observed = [
+            (
+                Proposal(asked, found, sources, settings).signals,
+                Finding(found.answer, found.start, found.end, 0, found.citations),
+            )
+            for one in (reader.propose(asked, evidence) if evidence else ())
+            if isinstance(found := ground(one, sources), Grounded)
+        ]
     else:
-        read = Spans(asked, evidence, settings)
-        spans = read.candidates() if step == "choice" else read.finalists()
-    right = [example.judge.is_right(example.question, _finding(span)) for span in spans]
-    return Choice.of([span.features for span in spans], right, example.weight)
+        observed = [
+            (signals, _finding(span)) for span, signals in span_signals(Spans(asked, evidence, settings))
+        ]
+    right = [example.judge.is_right(example.question, finding) for _, finding in observed]
+    rows = [signals for signals, _ in observed]
+    more = (
+        extra * first.get(name, 0) for first in rows[:1] for name, extra in (example.emphasis or {}).items()
+    )
+    return Choice.or_none(rows, right, example.weight + sum(more))
 
 
 def _finding(span: AnswerSpan) -> Finding:
-    passage, (start, end) = span.article.passage, span.answer
-    citations = tuple(Citation.of(passage, *quote) for quote in span.quotes)
-    return Finding(passage.text[start:end], passage.start + start, passage.start + end, 0, citations)
+    passage, (start, end) = span.story.passage, span.answer
+    return Finding(
+        passage.text[start:end], passage.start + start, passage.start + end, 0, tuple(span.citations)
+    )

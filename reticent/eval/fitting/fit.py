@@ -11,24 +11,27 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 from sklearn.metrics import roc_auc_score
 
 from reticent.core.cores import core_count
 from reticent.core.errors import InputError, UsageError
 from reticent.core.files import write_atomically
-from reticent.core.fitted import SEARCH_STEPS, profile_of, value_of
+from reticent.core.fitted import profile_of, value_of
 from reticent.core.progress import progress
 from reticent.core.settings import Settings, given_settings
+from reticent.core.settings.profile import FORMAT, SEARCH_STEPS
 from reticent.corpora.twins import load_corpus
 from reticent.corpora.working import working_archive
 from reticent.eval.fitting.examples import Example, reading_choice, search_choice
-from reticent.eval.fitting.regression import Choice, Weights, fit_choice, fit_probability, logits
+from reticent.eval.fitting.regression import Choice, Weights, fit_choice, logits
 from reticent.eval.fitting.seen import mark
 from reticent.eval.scoring import Judge
 from reticent.generation.readers.lookup import load_reader
+from reticent.generation.signals import SIGNS
 
 _FEWEST, _FEWEST_OF_EACH, _FOLDS = 50, 10, 5
-_PENALTIES = {"choice": 3.0, "confidence": 20.0, "proposal": 20.0} | dict.fromkeys(SEARCH_STEPS, 0.5)
+_PENALTIES = {"confidence": 2.0, "proposal": 2.0} | dict.fromkeys(SEARCH_STEPS, 0.5)
 _NAMED = "models.embedder", "models.reranker", "reading.span_models"
 
 
@@ -83,15 +86,11 @@ def draft(settings: Settings) -> Iterator[Settings]:
         for name, x in values[part].items()
         if x != defaults[part][name]
     }
-    named |= {
-        name: value_of(settings, name) for name in (*_NAMED, *["chat.model"] * load_reader(settings).prompted)
-    }
+    named |= {name: value_of(settings, name) for name in _NAMED}
     named.pop("models.profile", None)
-    weights = (known := profile_of(settings)).weights
-    # Weights that are not fitted again keep the name of their model.
-    named = {name: value for name, value in known.settings.items() if name == "chat.model"} | named
+    weights = profile_of(settings).weights
     with tempfile.TemporaryDirectory() as folder:
-        _write(path := Path(folder) / "draft.json", {"format": 1, "settings": named, "weights": weights})
+        _write(path := Path(folder) / "draft.json", {"format": FORMAT, "settings": named, "weights": weights})
         yield settings.changed({"models.profile": str(path)})
 
 
@@ -100,7 +99,7 @@ def fit_steps(examples: Sequence[Example], chosen: Iterable[str], out: Path) -> 
     settings, area = examples[0].archive.settings, None
     profile = profile_of(settings).model_dump()
     for step in chosen:
-        probability = step in ("confidence", "proposal")
+        probability = step not in SEARCH_STEPS
         taken = [example for example in examples if probability or example.question.evidence]
         choices = observed(step, taken)
         if probability:
@@ -128,12 +127,14 @@ def observed(step: str, examples: Sequence[Example]) -> list[Choice]:
 
 
 def _fitted(step: str, choices: Sequence[Choice]) -> Weights:
-    fitting = fit_probability if step in ("confidence", "proposal") else fit_choice
-    return fitting([choice for choice in choices if len(choice.right)], _PENALTIES[step])
+    signs = {} if step in SEARCH_STEPS else SIGNS
+    return fit_choice([choice for choice in choices if len(choice.right)], _PENALTIES[step], signs)
 
 
 def _check_mixed(choices: Sequence[Choice]) -> None:
-    right, wrong = (sum(bool((choice.right == kind).any()) for choice in choices) for kind in (True, False))
+    right, wrong = (
+        sum(bool((choice.right[:-1] == kind).any()) for choice in choices) for kind in (True, False)
+    )
     if min(right, wrong) < _FEWEST_OF_EACH:
         raise InputError(
             f"The reader was right on {right} questions and wrong on {wrong}. A confidence needs "
@@ -147,12 +148,12 @@ def _roc_area(step: str, choices: Sequence[Choice], examples: Sequence[Example])
     best = []
     for fold in set(folds):
         rest = [choice for choice, its in zip(choices, folds, strict=True) if its != fold]
-        if len({bool(right) for choice in rest for right in choice.right}) < 2:
+        if len({bool(right) for choice in rest for right in choice.right[:-1]}) < 2:
             return None
         weights = _fitted(step, rest)
         for choice, its in zip(choices, folds, strict=True):
-            if its == fold and len(scores := logits(weights, choice)):
-                best.append((choice.right[scores.argmax()], scores.max()))
+            if its == fold and len(chances := softmax(logits(weights, choice))[:-1]):
+                best.append((choice.right[chances.argmax()], chances.max()))
     right, scores = np.array(best).T
     return round(float(roc_auc_score(right, scores)), 3) if 0 < right.mean() < 1 else None
 

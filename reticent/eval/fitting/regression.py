@@ -1,11 +1,10 @@
-"""The two kinds of model: which of several is the one, and whether one is right."""
+"""The one kind of model that is fitted: a softmax over rows, which says which of them is right."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from sklearn.linear_model import LogisticRegression
 
 Weights = dict[str, float]
 
@@ -17,21 +16,25 @@ class Choice(NamedTuple):
     weight: float
 
     @classmethod
-    def of(cls, rows: Sequence[Mapping[str, float]], right: Sequence[bool], weight: float) -> "Choice":
-        names = {name for row in rows for name in row}
-        return cls(
-            {name: [row.get(name, 0) for row in rows] for name in names}, np.array(right, bool), weight
-        )
+    def or_none(cls, rows: Sequence[Mapping[str, float]], right: Sequence[bool], weight: float) -> "Choice":
+        """A choice among candidates, with a last row of zeros that is right if none of them is."""
+        every = [*({**row, "constant": 1} for row in rows), {}]
+        columns = {name: [row.get(name, 0) for row in every] for row in every for name in row}
+        return cls(columns, np.array([*right, not any(right)], bool), weight)
 
 
-def fit_choice(choices: Sequence[Choice], penalty: float) -> Weights:
-    """Weights under which a softmax over each choice's rows falls on any of the right ones."""
+def fit_choice(choices: Sequence[Choice], penalty: float, signs: Mapping[str, int]) -> Weights:
+    """Find weights under which a softmax over each choice's rows falls on any of the right ones.
+
+    A feature that `signs` names may only count for a row (1), or only against it (-1).
+    """
     if not (choices := [choice for choice in choices if choice.right.any()]):
         return {}
     names, rows, spread = _table(choices)
     good, sizes = np.concatenate([one.right for one in choices]), [len(one.right) for one in choices]
     starts, owner = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(sizes)), sizes)
     counts = np.array([choice.weight for choice in choices])
+    penalties = np.array([penalty * (name != "constant") for name in names])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores = rows @ weights
@@ -40,25 +43,16 @@ def fit_choice(choices: Sequence[Choice], penalty: float) -> Weights:
         wanted = good * chances + 1e-300
         total = np.add.reduceat(wanted, starts)
         slope = ((chances - wanted / total[owner]) * counts[owner]) @ rows
-        return -counts @ np.log(total) + penalty * weights @ weights, slope + 2 * penalty * weights
+        return -counts @ np.log(total) + penalties @ weights**2, slope + 2 * penalties * weights
 
-    found = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", options={"maxiter": 300}).x
+    bounds = [{1: (0, None), -1: (None, 0), 0: (None, None)}[signs.get(name, 0)] for name in names]
+    found = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, options={"maxiter": 300}).x
     return dict(zip(names, (found / spread).round(3).tolist(), strict=True))
-
-
-def fit_probability(choices: Sequence[Choice], penalty: float) -> Weights:
-    """A logistic model of each row's being right."""
-    names, rows, spread = _table(choices)
-    counts = np.concatenate([np.full(len(choice.right), choice.weight) for choice in choices])
-    model = LogisticRegression(C=1 / penalty, max_iter=1000)
-    model.fit(rows, np.concatenate([choice.right for choice in choices]), counts)
-    slopes = dict(zip(names, (model.coef_[0] / spread).round(3).tolist(), strict=True))
-    return slopes | {"constant": round(float(model.intercept_[0]), 3)}
 
 
 def logits(weights: Weights, choice: Choice) -> np.ndarray:
     columns = (weights.get(name, 0) * np.asarray(values) for name, values in choice.features.items())
-    return sum(columns, np.full(len(choice.right), weights.get("constant", 0)))
+    return sum(columns, np.zeros(len(choice.right)))
 
 
 def _table(choices: Sequence[Choice]) -> tuple[list[str], np.ndarray, np.ndarray]:

@@ -42,7 +42,7 @@ class Outside(Reticent):
 
     def identity(self, *, reads: bool = True) -> dict[str, list[str]]:
         own = super().identity(reads=reads and bool(self.reader)) | {"code": [code(reads=reads)]}
-        own["settings"].append(str(self.settings.reading.passages))
+        own["settings"].append(str(self.settings.reading.hits))
         return own | {role: [target.identity] for role, target in self._targets.items()}
 
     def models(self, *, reads: bool = True) -> dict[str, str]:

@@ -1,30 +1,35 @@
 """The readers `chat` and `local`: a language model proposes an answer with its quotes."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from reticent.core.answers import MAX_QUOTED
 from reticent.core.documents import Passage, Span
+from reticent.core.fitted import profile_of
 from reticent.core.settings import Settings
-from reticent.generation.candidates import Candidate, Quote, Score
+from reticent.generation.candidates import Candidate, Quote, Reader
 from reticent.generation.gate import Grounded, ground
+from reticent.generation.readers.budget import within_budget
 from reticent.generation.readers.prompts import Prompt
 from reticent.generation.readers.proposals import parse
-from reticent.generation.readers.quoting import QuotingReader
-from reticent.generation.scoring import Scoring
+from reticent.generation.readers.stated import Proposal
 from reticent.generation.verbatim import align, tokens
 from reticent.models.language_model import LanguageModel, load_language_model
+from reticent.models.replies import PromptTooLong
 from reticent.text.spans import enclosing
 from reticent.text.terms import grams
 from reticent.text.views import fold
 
+_warn_once = cache(logging.getLogger(__name__).warning)
 
-class LanguageModelReader(QuotingReader):
-    """Its confidence has weights of its own, on what the quoting reader observes about its answer."""
+
+class LanguageModelReader(Reader):
+    """Asks a language model once, and takes its own confidence. The default reader is not loaded."""
 
     prompted = True
-    steps = ("choice", "confidence", "proposal")
+    steps = ("proposal",)
     seconds = 3
 
     def __init__(self, settings: Settings, *, preface: str = "", grounding: bool = True) -> None:
@@ -37,38 +42,55 @@ class LanguageModelReader(QuotingReader):
         return load_language_model(self.settings)
 
     def models(self) -> list[str]:
-        return [*([] if self.remote else [self.settings.chat.local_model]), *super().models()]
+        return [] if self.remote else [self.settings.chat.local_model]
+
+    def weights(self) -> str:
+        return profile_of(self.settings).identity(*self.steps)
+
+    def sources(self, evidence: Sequence[Passage]) -> Sequence[Passage]:
+        return within_budget(evidence, self.settings.reading.budget)
 
     def read(
         self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
     ) -> list[Candidate]:
-        proposed = self.propose(question, evidence, may_decline=may_decline)
-        return [replace(one, score=self._score(question, evidence, one)) for one in proposed]
-
-    def _score(self, question: str, evidence: Sequence[Passage], candidate: Candidate) -> Score:
-        if not isinstance(found := ground(candidate, evidence), Grounded):
-            return candidate.score
-        scoring = Scoring(question, evidence, self.settings, thorough=True)
-        span = scoring.proposed(found)
-        return scoring.score(span, "proposal") if span else Score(0, "unreadable_evidence")
-
-    def sources(self, evidence: Sequence[Passage]) -> Sequence[Passage]:
-        return evidence
+        sources = self.sources(evidence)
+        return [
+            replace(one, score=Proposal(question, found, sources, self.settings).score(one.stated))
+            if isinstance(found := ground(one, sources), Grounded)
+            else one
+            for one in self.propose(question, evidence, may_decline=may_decline)
+        ]
 
     def propose(
         self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
     ) -> list[Candidate]:
+        """Ask the model. If its context is too small for the budget, it is sent half."""
+        try:
+            return self._ask(question, self.sources(evidence), may_decline)
+        except PromptTooLong:
+            half = self.settings.reading.budget // 2
+            if (fewer := within_budget(evidence, half)) == self.sources(evidence):
+                raise
+        proposed = self._ask(question, fewer, may_decline)
+        _warn_once(
+            f"The model's context is too small, so it reads {half:,} tokens and may miss answers. "
+            "Give it a larger context, or lower reading.tokens."
+        )
+        # Its passages were numbered and cut otherwise than those that the gate looks in.
+        return [replace(one, quotes=tuple(Quote(quote.text) for quote in one.quotes)) for one in proposed]
+
+    def _ask(self, question: str, stories: Sequence[Passage], may_decline: bool) -> list[Candidate]:
         form = self.model.format if self._grounding else "short"
         prompt = Prompt(form, self._preface, self._grounding, self.settings.chat.gloss)
         parsed = partial(parse, format=prompt.format)
-        messages = prompt.messages(question, evidence, may_decline)
+        messages = prompt.messages(question, stories, may_decline)
         reply = self.model.complete(messages, prompt.schema(may_decline), check=parsed)
         candidate = parsed(reply.text)
         if candidate is None:
             return []
         gloss = candidate.gloss if self.settings.chat.gloss else None
         if prompt.format == "short" or _quotes_only_its_answer(candidate):
-            candidate = _with_quote(candidate, question, evidence)
+            candidate = _with_quote(candidate, question, stories)
         return [replace(candidate, gloss=gloss)]
 
 

@@ -1,24 +1,34 @@
 """The default reader. It writes nothing, and only points at words of the evidence."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+from reticent.core.answers import DENYING
 from reticent.core.documents import Passage
-from reticent.core.fitted import profile_of
-from reticent.generation.articles import joined
+from reticent.core.fitted import fitted, profile_of
 from reticent.generation.candidates import Candidate, Quote, Reader, Score
-from reticent.generation.scoring import Scoring
-from reticent.generation.spans import AnswerSpan
-from reticent.models.revisions import adapter_revision, probe_revision
+from reticent.generation.confidence import Claim, confidence
+from reticent.generation.matching import SURELY_A_NAME, Matches
+from reticent.generation.quoting import nearest, possible
+from reticent.generation.refusals import Observed, reason
+from reticent.generation.signals import is_unreadable, span_signals
+from reticent.generation.spans import AnswerSpan, Spans
+from reticent.generation.stories import joined
+from reticent.models.revisions import ADAPTERS, adapter_revision
+from reticent.text.requests import has_several_answers
 
 
 class QuotingReader(Reader):
-    steps: tuple[str, ...] = ("choice", "confidence")
+    """Finds spans with small extractive models, and weighs what it observes of each into one confidence."""
+
+    steps = ("confidence",)
 
     def models(self) -> list[str]:
         return [self.settings.reading.encoder, *self.settings.reading.span_models.values()]
 
     def weights(self) -> str:
-        return profile_of(self.settings).identity(*self.steps) + adapter_revision() + probe_revision()
+        return profile_of(self.settings).identity(*self.steps) + "".join(map(adapter_revision, ADAPTERS))
 
     def sources(self, evidence: Sequence[Passage]) -> Sequence[Passage]:
         return joined(evidence)
@@ -27,11 +37,68 @@ class QuotingReader(Reader):
         self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
     ) -> list[Candidate]:
         """It never declines: its doubts go into the confidence."""
-        scoring = Scoring(question, evidence, self.settings)
-        return [candidate(span, scoring.score(span)) for span in scoring.finalists]
+        read, profile = Spans(question, evidence, self.settings), fitted(self.settings, "confidence")
+        found = {
+            claim(span, math.exp(profile.weighted("confidence", signals))): span
+            for span, signals in span_signals(read)
+        }
+        several = has_several_answers(question)
+        candidates = [
+            _candidate(span, _score(one, found, read, evidence, several)) for one, span in found.items()
+        ]
+        ranked = sorted(
+            zip(candidates, found, strict=True), key=lambda x: (-x[0].score.confidence, -x[1].odds)
+        )
+        return [candidate for candidate, _ in ranked]
 
 
-def candidate(span: AnswerSpan, score: Score) -> Candidate:
-    text, (start, end) = span.article.passage.text, span.answer
-    quotes = tuple(Quote(text[slice(*quote)], span.article.place, quote.start) for quote in span.quotes)
-    return Candidate(text[start:end], quotes, start - span.quotes[0].start, score=score)
+def claim(span: AnswerSpan, odds: float) -> Claim:
+    passage = span.story.passage
+    return Claim(span.story.text(span.core), odds, passage.document, passage.language)
+
+
+def _candidate(span: AnswerSpan, score: Score) -> Candidate:
+    story, (start, end) = span.story.passage, span.answer
+    quotes = tuple(Quote(one.quote, span.story.place, one.start - story.start) for one in span.citations)
+    return Candidate(
+        story.text[start:end], quotes, story.start + start - span.citations[0].start, score=score
+    )
+
+
+def _score(
+    own: Claim, found: Mapping[Claim, AnswerSpan], read: Spans, evidence: Sequence[Passage], several: bool
+) -> Score:
+    """Where a question has `several` answers, those of one story do not compete."""
+    span, closest = found[own], read.closest
+    claims = [one for one in found if one is own or not (several and found[one].story is span.story)]
+    credible = [one for one in claims if one.is_credible_beside(own)]
+    rivals = [one for one in credible if own.competes(one)]
+    odds = sum(one.odds for one in found)
+    why = reason(
+        Observed(
+            confidence=odds / (1 + odds),
+            topic=read.topic(closest),
+            shared=max(one.share_held for one in read.stories),
+            lacks_name=bool(_lacking(closest)),
+            unreadable=is_unreadable(span.story, span.words),
+            disputed=bool(rivals),
+        )
+    )
+    score = Score(
+        confidence(own, claims),
+        why,
+        agreeing=tuple(found[one].citations[0] for one in credible if own.agrees(one)),
+        names=tuple(read.question.names),
+    )
+    if why in DENYING:
+        by_topic = sorted(read.stories, key=read.topic, reverse=True)
+        shown = nearest(evidence[rank] for one in by_topic for rank in one.story.hits)
+        return replace(score, nearest=shown, missing_names=_lacking(closest))
+    marked = [possible(found[one].story.passage, found[one].answer) for one in (own, *rivals)]
+    return replace(score, nearest=nearest(evidence, marked), missing_names=_lacking(span.matches))
+
+
+def _lacking(matches: Matches) -> tuple[str, ...]:
+    """The names of which a story surely lacks the last word, as a surname or a place mostly stands there."""
+    names = matches.question.names
+    return tuple(name for name, rows in names.items() if matches.missing[rows[-1]] >= SURELY_A_NAME)

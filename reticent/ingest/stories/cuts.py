@@ -1,6 +1,5 @@
 """Chooses where stories begin. A false cut parts a name from its verdict, so doubt means no cut."""
 
-import re
 from bisect import bisect_left
 
 from reticent.core.documents import Document, Story
@@ -9,7 +8,7 @@ from reticent.ingest.stories.headlines import breaks, headline
 from reticent.ingest.stories.items import spaced, unheaded
 from reticent.ingest.stories.lines import LARGE, lines
 from reticent.ingest.stories.openings import Opening, Sign
-from reticent.ingest.stories.wording import capitals, is_prose, shared
+from reticent.text.running_text import capitals, is_prose, shared
 
 _SHORTEST = 80
 """A story has at least this many characters after its heading."""
@@ -30,7 +29,6 @@ _MOST_SHARED: dict[Sign, float] = {
 
 These were set by reading the cuts on American, British, French and German pages of 1821 to 1918.
 """
-_TWO_WORDS = re.compile(r"[^\W\d_]{2}\W+[^\W\d_]{2}")
 
 
 def stories(document: Document) -> list[Story]:
@@ -44,21 +42,6 @@ def stories(document: Document) -> list[Story]:
         inner = doubts[bisect_left(doubts, opening.body + _SHORTEST) : bisect_left(doubts, end)]
         told.append(Story(opening.start, end, headline(opening, end, inner, text, document.publication)))
     return told if text else []
-
-
-def goes_on(first: Document, second: Document) -> bool:
-    """Say whether `first` breaks off in the middle of a sentence that `second` takes up.
-
-    Specks and one running head may stand between the two halves, which must have words in common.
-    """
-    before = [line.strip() for line in first.text[-400:].splitlines() if _TWO_WORDS.search(line)]
-    after = [line.strip() for line in second.text[:400].splitlines() if _TWO_WORDS.search(line)]
-    if after and capitals(after[0]) > 0.4:
-        del after[0]
-    if not (before and after and is_prose(before[-1]) and is_prose(after[0])):
-        return False
-    broken = before[-1][-1].islower() or before[-1][-1] in ",;-¬⸗\xad"
-    return broken and after[0][0].islower() and shared(first.text[-3000:], second.text[:800]) >= 0.1
 
 
 def _chosen(openings: list[Opening], text: str) -> list[Opening]:

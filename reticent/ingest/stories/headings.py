@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from reticent.ingest.stories.lines import LARGE, LONGEST_HEADING, Line
 from reticent.ingest.stories.openings import Opening, Sign
-from reticent.ingest.stories.wording import capitals, dateline, title_case, worn_dateline
+from reticent.ingest.stories.wording import dateline, title_case, worn_dateline
+from reticent.text.running_text import capitals
 
 _TALLEST_STACK = 16
 """More lines of display type than this are an advertisement or a table."""

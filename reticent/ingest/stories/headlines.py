@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from reticent.ingest.stories.lines import Line
 from reticent.ingest.stories.openings import Opening
-from reticent.ingest.stories.wording import dateline, likeness, names_paper, readable, shared
+from reticent.ingest.stories.wording import dateline, likeness, names_paper, readable
+from reticent.text.running_text import shared
 
 _LONGEST_STORY = 8000
 """A longer story too often hides the start of another."""

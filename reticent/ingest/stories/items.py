@@ -9,7 +9,8 @@ from statistics import fmean
 
 from reticent.ingest.stories.lines import LONGEST_HEADING, Line
 from reticent.ingest.stories.openings import Opening
-from reticent.ingest.stories.wording import capitals, dateline, is_prose, shared, title_case
+from reticent.ingest.stories.wording import dateline, title_case
+from reticent.text.running_text import capitals, is_prose, shared
 
 _SAME = 0.2
 """Paragraphs of one report share about this many of their long words."""

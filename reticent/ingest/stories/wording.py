@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
+from reticent.text.running_text import BROKEN_WORD
+
 _WORD = re.compile(r"[^\W\d_]+")
-_LONG_WORD = re.compile(r"([^\W\d_]{6})[^\W\d_]*")
-_BROKEN = re.compile(r"[-¬⸗\xad]\n+")
 _SPECKS = re.compile(r"(?m)^[^\w\n\"“«]+|(?: [^\w\s?!&»]+| [a-z])+$")
 _BETWEEN_WORDS = re.compile(r"[-\s'’—.,:;!\"“”«»&$£]+|\?$")
 _PLACE = r"(?P<place>\w[^\s,]{1,24}(?: [^\s,]{1,24}){0,2}) ?[,.] (?:[^\s,]{1,8}(?: \w[.,]?)? ?[,.]{1,2} )?"
@@ -21,26 +21,10 @@ _DIGIT = re.compile(r"\d")
 _AFTER_NAME = re.compile(r"[(\[:,–—]")
 
 
-def capitals(text: str) -> float:
-    """Return the share of the letters that are capitals."""
-    return sum(map(str.isupper, text)) / max(sum(map(str.isalpha, text)), 1)
-
-
 def title_case(text: str) -> bool:
     """Say whether the text has long words, and nearly all of them begin with a capital."""
     initials = [word[0].isupper() for word in _WORD.findall(text) if len(word) > 3]
     return sum(initials) > 0.75 * len(initials)
-
-
-def is_prose(text: str) -> bool:
-    """Tell running text from tables, headings and debris."""
-    return len(text) >= 20 and capitals(text) < 0.35 and sum(map(str.isalpha, text)) > 0.6 * len(text)
-
-
-def shared(before: str, after: str) -> float:
-    """Return the share of the long words in `after` that `before` has too, or 1 where it has none."""
-    old, new = (set(_LONG_WORD.findall(_BROKEN.sub("", text).lower())) for text in (before, after))
-    return len(old & new) / len(new) if new else 1
 
 
 def dateline(text: str) -> re.Match[str] | None:
@@ -75,7 +59,7 @@ def _name(publication: str | None) -> tuple[str, ...]:
 
 def readable(heading: str) -> str | None:
     """Tidy a heading, or return None where too much of it is not words."""
-    heading = " ".join(_SPECKS.sub("", _BROKEN.sub("", heading)).split()).rstrip(" .,;:*_|—-")
+    heading = " ".join(_SPECKS.sub("", BROKEN_WORD.sub("", heading)).split()).rstrip(" .,;:*_|—-")
     words = [word for word in _BETWEEN_WORDS.split(heading) if word]
     sound = [word for word in words if word.isdigit() or (word.isalpha() and _in_one_case(word))]
     long = sum(len(word) for word in sound if len(word) > 2 and word.isalpha())

@@ -95,7 +95,8 @@ class Finder:
             for span in self.matches(text[start : end + _RUNNING_ON])
             if span.start < end - start
         )
-        return Mention(document.id, found, Citation.within(document, _quoted(document.text, found)))
+        cited = Citation.within(document, _quoted(document.text, found))
+        return Mention(document.id, found, self._index.headlined(cited))
 
     def _spellings(self, result: Group) -> Iterator[Spelling]:
         """Each with the documents of the result that hold it, or for one that is in none, of the archive."""

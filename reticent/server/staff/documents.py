@@ -141,7 +141,9 @@ def _edits(correction: Correction) -> Iterator[tuple[str, str]]:
 
 def _correction_page(visit: Visit, place: Place, **values: Any) -> Response:
     document = visit.room.document(place.document, place.version, place.span)
-    shown = excerpt(document, place.span, context=_CONTEXT, scans=scans_of(document, place.span))
+    shown = excerpt(
+        visit.room.archive, document, place.span, context=_CONTEXT, scans=scans_of(document, place.span)
+    )
     now, latest = visit.room.document(place.document), None
     if now.version != place.version:
         span = placed(document.text, place.span, now.text)

@@ -49,7 +49,7 @@ def _page(visit: Visit, id: str | None, **values: Any) -> Response:
     if not (draft := next((one for one in drafts if one.id == id), None) or next(iter(waiting), None)):
         return visit.redirect("/staff/labels")
     # A near miss is one only if no other passage answers it either.
-    found = archive.search(draft.question, archive.settings.reading.passages).passages
+    found = archive.search(draft.question, archive.settings.reading.hits).passages
     return visit.page(
         "staff/draft",
         draft=draft,

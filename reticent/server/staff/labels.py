@@ -120,7 +120,7 @@ def _candidate_page(visit: Visit, id: str | None, *, overtaken: bool = False, **
         seen, earlier = labelling.stamps().get(id), labelling.earlier(id)
         answer = labelling.attempt(id)
     quotes = quotes_of(archive, answer.candidate) if answer.candidate else []
-    nearest = map(Citation.of, archive.search(answer.question, archive.settings.reading.passages).passages)
+    nearest = map(Citation.of, archive.search(answer.question, archive.settings.reading.hits).passages)
     # Neither the confidence nor whether it was withheld is shown: either would sway the verdict.
     return visit.page(
         "staff/label",

@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 
 from reticent.core.documents import Passage
 from reticent.core.errors import ModelError
+from reticent.generation import answering
 from reticent.generation.gate import Grounded, Ungrounded, ground
 from reticent.generation.readers.language_model import LanguageModelReader
 from reticent.generation.readers.proposals import parse
-from tests.chat_server import completion, proposal, serving
+from tests.chat_server import Response, completion, proposal, serving
 
 SENTENCE = "The light-\nhouse was deſigned by Edmund Harrowgate."
 COPIED = "The lighthouse was designed by Edmund Harrowgate."
@@ -143,3 +144,32 @@ def test_any_reply_is_an_error_a_refusal_or_checked_by_the_gate(pieces, form):
         candidate = parse("".join(pieces), form)
         if candidate and isinstance(result := ground(candidate, [passage(TEXT)]), Grounded):
             assert result.answer == TEXT[result.start - 100 : result.end - 100]
+
+
+def long_evidence():
+    story = "Rain fell all week, and the river rose. " * 100
+    texts = [f"{story}{TEXT} {story}", *(f"{story}Item {number}. {story}" for number in range(19))]
+    places = ((len(story), len(story) + len(TEXT)) for _ in texts)
+    return [
+        Passage(f"d{at}", 1, start, end, text[start:end], title=f"HEADLINE {at}").amid(text)
+        for at, (text, (start, end)) in enumerate(zip(texts, places, strict=True))
+    ]
+
+
+def test_stories_are_sent_with_their_headlines_until_the_budget_is_spent():
+    with serving(proposal(None, None)) as server:
+        for tokens in 1000, 3000:
+            settings = server.settings().changed({"reading.tokens": tokens})
+            LanguageModelReader(settings).propose(QUESTION, long_evidence())
+    small, large = (request["messages"][1]["content"] for request in server.requests)
+    assert "HEADLINE 0" in small and "the river rose. Edmund Harrowgate dined" in small
+    assert len(small) < 3500 < len(large) < 10_000 and small.count("<passage") < large.count("<passage")
+
+
+def test_a_small_context_gets_half_of_the_evidence_and_the_operator_is_told(caplog):
+    full = Response({"error": {"message": "The request exceeds the available context size."}}, 400)
+    with serving(full, proposal("Edmund Harrowgate", COPIED)) as server:
+        reading = answering.read(LanguageModelReader(server.settings()), QUESTION, long_evidence())
+    first, second = (len(request["messages"][1]["content"]) for request in server.requests)
+    assert reading.at(0.5).answer == "Edmund Harrowgate" and second < 0.6 * first
+    assert "context is too small" in caplog.text

@@ -1,0 +1,72 @@
+"""Chooses the stretches of a story that a model reads at once."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from reticent.generation.matching import Matches
+
+# All set on `train` questions.
+_LENGTH, _OVERLAP = 1000, 200
+"""Characters. With its lead, a window is as long as the longest texts that the reader was trained on."""
+_BEHIND = 0.35
+"""The share of a window's spare room that goes before the hit: what is said of a name mostly follows it."""
+_LEAD_WORDS, _LEAD_GAIN = 45, 1.5
+
+
+class Window(NamedTuple):
+    matches: Matches
+    words: range
+    lead: range = range(0)
+    """Earlier words of the story that say whom it is about."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, map(self.matches.story.text, (self.lead, self.words))))
+
+    def by_word(self, tokens: Sequence[tuple[int, float, float]]) -> np.ndarray:
+        """Sum a model's chances that an answer starts, and that it ends, over each word outside the lead."""
+        story = self.matches.story
+        starts = story.bounds[self.words.start : self.words.stop, 0]
+        ends, *chances = np.array(tokens).reshape(-1, 3).T
+        shift = len(story.text(self.lead)) + bool(self.lead) - starts[0]
+        owners = np.asarray(np.searchsorted(starts + shift, ends)) - 1
+        return np.array([np.bincount(owners[owners >= 0], row[owners >= 0], len(starts)) for row in chances])
+
+
+def windows(matches: Matches, *, whole: bool) -> Iterator[Window]:
+    """Give windows over each hit in a story, best hit first, and then over the rest if it is read `whole`."""
+    story = matches.story
+    starts, quotable = story.bounds[:, 0], story.quotable
+    unread = np.arange(len(starts)) >= quotable.start
+    for wanted in [*story.hits.values(), *[quotable] * whole]:
+        # A hit of which four fifths have been read needs no window of its own.
+        left = wanted.start + np.flatnonzero(unread[wanted.start : wanted.stop])
+        while len(left) > (0 if wanted is quotable else len(wanted) // 5):
+            run = np.split(left, np.flatnonzero(np.diff(left) > 1) + 1)[0]
+            spare = max(_LENGTH - (story.bounds[run[-1], 1] - starts[run[0]]), 0)
+            first = starts[run[0]] - max(spare * _BEHIND, _OVERLAP / 2)
+            first = max(min(first, story.bounds[-1, 1] - _LENGTH), starts[quotable.start])
+            # A short rest is taken along, which spares a window of its own.
+            last = first + _LENGTH + _OVERLAP * (story.bounds[-1, 1] <= first + _LENGTH + _OVERLAP)
+            words = range(np.searchsorted(starts, first), np.searchsorted(starts, last))
+            unread[words.start : words.stop] = False
+            left = left[unread[left]]
+            yield Window(matches, words, lead(matches, words))
+
+
+def lead(matches: Matches, words: range) -> range:
+    """Find the earlier stretch that has most of the question's words that these lack, names above all."""
+    question, where = matches.question, matches.where
+    lacking = question.weights * (1 + 2 * question.named) * (1 - where[:, words].max(axis=1))
+    size = min(_LEAD_WORDS, words.start)
+    if not size or not len(lacking):
+        return range(0)
+    runs = np.lib.stride_tricks.sliding_window_view(where[:, : words.start], size, axis=1)
+    gains = lacking @ runs.max(axis=2)
+    if gains.max() < _LEAD_GAIN:
+        return range(0)
+    # The last of the best, moved back a little so that its first match is not its first word.
+    start = len(gains) - 1 - gains[::-1].argmax()
+    return range(max(start - 8, 0), start + size)
