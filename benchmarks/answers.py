@@ -96,6 +96,15 @@ def figures(loaded: Corpus, questions: Sequence[Question], given: Sequence[Answe
     }
 
 
+def recall(loaded: Corpus, questions: Sequence[Question], settings: Settings) -> str:
+    judge, answerable = Judge.of(loaded, "ocr"), [one for one in questions if one.answerable]
+    with working_archive(loaded.ocr.values(), settings) as archive:
+        found = [
+            any(judge.is_hit(one, hit) for hit in archive.search(one.question).passages) for one in answerable
+        ]
+    return f"{np.mean(found):.2f}" if found else ""
+
+
 def _share(which: np.ndarray, among: np.ndarray, *, counted: bool = False) -> str:
     count = f" ({which[among].sum()} of {among.sum()})" if counted else ""
     return f"{which[among].mean():.2f}{count}" if among.any() else ""
@@ -131,6 +140,8 @@ def main() -> None:
             lines = (json.dumps(answer.to_json(candidate=True)) + "\n" for answer in given)
             (options.out / f"{name.replace('/', '-')}.jsonl").write_text("".join(lines), encoding="utf-8")
         columns[name] = figures(loaded, questions, given)
+        if not options.checkout:
+            columns[name]["Recall@5"] = recall(loaded, questions, Settings.load(options.config))
     print_table(columns)
 
 

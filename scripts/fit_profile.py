@@ -42,9 +42,9 @@ STRAYS = 30
 BLOTTED = 140
 """Questions whose answer is blotted out. The sets' own answers are seldom so damaged."""
 EMPHASES = {
-    "newspapers/wrong-name": {"name_lacking": 5, "name_part_lacking": 2},
-    "blotted": {"blotted": 15, "unreadable": 6},
-    "strays": {"nothing_shared": 5},
+    "newspapers/wrong-name": {"name_lacking": 5, "name_part_lacking": 1},
+    "blotted": {"blotted": 6, "unreadable": 6},
+    "strays": {"nothing_shared": 2},
 }
 """Visitors meet these failures more often than questions do that were written from their answers."""
 SMALL_MODEL = {"reading.reader": "local", "chat.model": "google/flan-t5-small"}
@@ -64,7 +64,7 @@ def blotted(example: Example) -> Example:
         return replace(passage, text=text[passage.start : passage.end]).amid(text) if own else passage
 
     question = replace(example.question, answers=(), evidence=())
-    return example._replace(question=question, weight=0.2, altered=altered, emphasis=EMPHASES["blotted"])
+    return example._replace(question=question, weight=0.05, altered=altered, emphasis=EMPHASES["blotted"])
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from reticent.core.answers import DENYING, Reason
 
 # Set on `train` questions, so that each denial is true at least four times in five.
-_HOPELESS, _UNLIKELY, _DOUBTFUL = 0.13, 0.25, 0.35
+_HOPELESS, _DOUBTFUL = 0.13, 0.35
 _OFF_TOPIC, _ON_TOPIC = 0.1, 0.3
 _FEW_WORDS = 0.25
 
@@ -26,13 +26,11 @@ class Observed:
     """All that decides the reason for withholding the best candidate."""
 
     confidence: float
-    """That any of the candidates is right."""
+    """That any of the candidates would be right, if it were legible."""
     topic: float
     """How well the closest story fits the question: its share of the words, plus a tenth of its relevance."""
     shared: float
     """The largest share of the question's words that any story holds."""
-    lacks_name: bool
-    """Whether that story lacks a name that the question gives."""
     unreadable: bool
     """Whether the candidate's numbers or names are garbled."""
     disputed: bool
@@ -42,8 +40,6 @@ class Observed:
 def reason(observed: Observed) -> Reason:
     if observed.confidence < _DOUBTFUL and observed.topic < _OFF_TOPIC and observed.shared < _FEW_WORDS:
         return "no_evidence"
-    if observed.confidence < _UNLIKELY and observed.lacks_name:
-        return "insufficient_evidence"
     if observed.confidence < _HOPELESS and observed.topic >= _ON_TOPIC:
         return "insufficient_evidence"
     if observed.disputed:

@@ -33,6 +33,9 @@ SIGNS = {
 }
 """Every signal, and whether it may count for a candidate (1) or against it (-1). Fitting keeps to that."""
 
+DAMAGE = "damage", "blotted", "unreadable"
+"""These lower a confidence, and are no ground for saying that a fact is absent."""
+
 _LOGIT = 6
 """Beyond this, a reader's certainty says nothing more."""
 # OCR reads a pound sign as X or L, and a unit may follow a number without a space.

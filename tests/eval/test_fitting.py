@@ -30,6 +30,7 @@ def test_known_weights_are_recovered():
     ]
     assert fit_choice(choices, 0.01, {}) == pytest.approx({"a": 2, "b": -1}, abs=0.2)
     assert fit_choice(choices, 0.01, {"b": 1})["b"] == 0
+    assert fit_choice(choices, 0.01, {}, {"a": 1.5})["a"] == 1.5
     right = scores[:, 0] + 0.5 + chance.logistic(size=len(scores)) > 0
     alone = [
         Choice.or_none([{"a": a, "b": b}], [ok], 1) for (a, b), ok in zip(rows[:, 0], right, strict=True)

@@ -45,7 +45,6 @@ def test_two_answers_that_disagree_cannot_both_pass_one_half(odds):
         ({"confidence": 0.01}, "insufficient_evidence"),
         ({"confidence": 0.01, "topic": -1}, "no_evidence"),
         ({"confidence": 0.01, "topic": 0.2}, "low_confidence"),
-        ({"confidence": 0.2, "lacks_name": True}, "insufficient_evidence"),
         ({"confidence": 0.01, "topic": -1, "shared": 0.4}, "low_confidence"),
         ({"unreadable": True}, "unreadable_evidence"),
         ({"disputed": True}, "conflicting_evidence"),
@@ -56,7 +55,6 @@ def test_the_reason_follows_from_what_was_observed(changes, expected):
         "confidence": 0.45,
         "topic": 0.9,
         "shared": 0.2,
-        "lacks_name": False,
         "unreadable": False,
         "disputed": False,
     }

@@ -50,21 +50,25 @@ def test_a_fact_belongs_to_its_own_item(courts):
 
 
 @pytest.mark.parametrize(
-    ("question", "name"),
+    ("question", "name", "sound"),
     [
-        ("Who was appointed librarian of the Manchester Free Library?", "Manchester"),
-        ("How many Roman coins were found at Bath?", "Bath"),
-        ("Quel architecte a dressé les plans des Halles de Paris ?", "Paris"),
+        (
+            "Who was appointed librarian of the Manchester Free Library?",
+            "Manchester",
+            "Who was appointed librarian of the Free Library?",
+        ),
+        ("How many Roman coins were found at Bath?", "Bath", "How many Roman coins were found?"),
+        (
+            "Quel architecte a dressé les plans des Halles de Paris ?",
+            "Paris",
+            "Quel architecte a dressé les plans des halles ?",
+        ),
     ],
 )
-def test_a_name_that_the_source_lacks_is_refused_and_named(demo, question, name):
-    answer = demo.ask(question)
-    assert answer.status == "refused" and name in answer.missing_names and name in answer.message
-
-
-def test_a_name_that_the_source_may_lack_keeps_its_answer_below_the_threshold(demo):
-    assert demo.ask("Wer hat die Brücke über den Rhein gebaut?").status == "refused"
-    assert "Felsenegger" in demo.ask("Wer hat die Brücke über die Lauter gebaut?").answer
+def test_a_name_that_the_source_lacks_lowers_the_confidence_and_is_named(demo, question, name, sound):
+    answer = demo.ask(question, min_confidence=1)
+    assert name in answer.missing_names and name in answer.message
+    assert answer.candidate.confidence < min(demo.ask(sound).candidate.confidence - 0.2, 0.7)
 
 
 def test_a_misspelt_name_in_keywords_is_still_the_name(courts):
@@ -113,8 +117,11 @@ def test_a_weekday_comes_with_its_date(demo):
     assert demo.ask("When was the new lighthouse on Gannet Point first lit?").inferred_date == "1887-03-19"
 
 
-def test_garbled_words_and_nonsense_are_never_answered(demo):
-    assert demo.ask("Who was the master of the schooner Marigold?").possible.document == "courier-wreck"
+def test_garbled_numbers_and_nonsense_are_never_answered(demo):
+    assert (
+        demo.ask("What is the estimated cost of the reservoir on Curlew Moor?").reason
+        == "unreadable_evidence"
+    )
     assert demo.ask("x" * 1000).reason == "no_evidence"
     with pytest.raises(UsageError, match="Shorten"):
         demo.ask("ﷺ" * 1000)

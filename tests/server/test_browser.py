@@ -55,7 +55,7 @@ def test_a_reader_asks_by_keyboard_and_sees_the_answer_on_the_scan(page, address
 
 def test_a_possible_answer_leads_the_page_marked_on_text_and_scan_with_no_denial(page):
     page.goto("/")
-    ask(page, "Who was the master of the schooner Marigold?")
+    ask(page, "Wie lang ist die neue Brücke über die Lauter?")
     expect(page.get_by_role("heading", level=1)).to_contain_text("may answer")
     expect(page.locator("article mark")).to_be_visible()
     expect(page.locator("article svg .marked").first).to_be_visible()

@@ -35,7 +35,7 @@ class Example(NamedTuple):
     altered: Callable[[Passage], Passage] | None = None
     """A change to each passage that search finds, before it is read."""
     emphasis: Mapping[str, float] | None = None
-    """More weight for each unit of these signals in its first candidate.
+    """More weight for each unit of these signals in its first candidate, when their own weights are fitted.
 
     It makes a rare kind of failure count where it can be seen, and leaves all other confidences as they are.
     """
@@ -80,11 +80,7 @@ def reading_choice(step: str, example: Example) -> Choice:
             (signals, _finding(span)) for span, signals in span_signals(Spans(asked, evidence, settings))
         ]
     right = [example.judge.is_right(example.question, finding) for _, finding in observed]
-    rows = [signals for signals, _ in observed]
-    more = (
-        extra * first.get(name, 0) for first in rows[:1] for name, extra in (example.emphasis or {}).items()
-    )
-    return Choice.or_none(rows, right, example.weight + sum(more))
+    return Choice.or_none([signals for signals, _ in observed], right, example.weight)
 
 
 def _finding(span: AnswerSpan) -> Finding:

@@ -106,7 +106,7 @@ def fit_steps(examples: Sequence[Example], chosen: Iterable[str], out: Path) -> 
             _check_mixed(choices)
             area = _roc_area(step, choices, taken)
         if weights := _fitted(step, choices):
-            profile["weights"][step] = weights
+            profile["weights"][step] = _emphasised(step, weights, choices, taken) if probability else weights
         _write(Path(settings.models.profile or ""), profile)
     marks = {mark(example.question.question) for example in examples}
     _write(out, profile | {"questions": " ".join(sorted(marks))})
@@ -129,6 +129,20 @@ def observed(step: str, examples: Sequence[Example]) -> list[Choice]:
 def _fitted(step: str, choices: Sequence[Choice]) -> Weights:
     signs = {} if step in SEARCH_STEPS else SIGNS
     return fit_choice([choice for choice in choices if len(choice.right)], _PENALTIES[step], signs)
+
+
+def _emphasised(
+    step: str, weights: Weights, choices: Sequence[Choice], examples: Sequence[Example]
+) -> Weights:
+    """Fit again the signals that some examples emphasise, while all other weights stay."""
+    heavier, named = [], set[str]()
+    for choice, example in zip(choices, examples, strict=True):
+        emphasis = example.emphasis or {}
+        named |= emphasis.keys()
+        more = sum(extra * choice.features.get(name, [0])[0] for name, extra in emphasis.items())
+        heavier.append(choice._replace(weight=choice.weight + more))
+    fixed = {name: weight for name, weight in weights.items() if name not in named}
+    return fit_choice(heavier, _PENALTIES[step], SIGNS, fixed) if named else weights
 
 
 def _check_mixed(choices: Sequence[Choice]) -> None:

@@ -23,10 +23,13 @@ class Choice(NamedTuple):
         return cls(columns, np.array([*right, not any(right)], bool), weight)
 
 
-def fit_choice(choices: Sequence[Choice], penalty: float, signs: Mapping[str, int]) -> Weights:
+def fit_choice(
+    choices: Sequence[Choice], penalty: float, signs: Mapping[str, int], fixed: Weights | None = None
+) -> Weights:
     """Find weights under which a softmax over each choice's rows falls on any of the right ones.
 
-    A feature that `signs` names may only count for a row (1), or only against it (-1).
+    A feature that `signs` names may only count for a row (1), or only against it (-1). Those in `fixed`
+    keep that weight.
     """
     if not (choices := [choice for choice in choices if choice.right.any()]):
         return {}
@@ -45,7 +48,9 @@ def fit_choice(choices: Sequence[Choice], penalty: float, signs: Mapping[str, in
         slope = ((chances - wanted / total[owner]) * counts[owner]) @ rows
         return -counts @ np.log(total) + penalties @ weights**2, slope + 2 * penalties * weights
 
-    bounds = [{1: (0, None), -1: (None, 0), 0: (None, None)}[signs.get(name, 0)] for name in names]
+    bounds: list[Any] = [{1: (0, None), -1: (None, 0), 0: (None, None)}[signs.get(name, 0)] for name in names]
+    for name, weight in (fixed or {}).items():
+        bounds[names.index(name)] = (weight * spread[names.index(name)],) * 2
     found = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, options={"maxiter": 300}).x
     return dict(zip(names, (found / spread).round(3).tolist(), strict=True))
 

@@ -12,7 +12,7 @@ from reticent.generation.confidence import Claim, confidence
 from reticent.generation.matching import SURELY_A_NAME, Matches
 from reticent.generation.quoting import nearest, possible
 from reticent.generation.refusals import Observed, reason
-from reticent.generation.signals import is_unreadable, span_signals
+from reticent.generation.signals import DAMAGE, is_unreadable, span_signals
 from reticent.generation.spans import AnswerSpan, Spans
 from reticent.generation.stories import joined
 from reticent.models.revisions import ADAPTERS, adapter_revision
@@ -38,13 +38,14 @@ class QuotingReader(Reader):
     ) -> list[Candidate]:
         """It never declines: its doubts go into the confidence."""
         read, profile = Spans(question, evidence, self.settings), fitted(self.settings, "confidence")
-        found = {
-            claim(span, math.exp(profile.weighted("confidence", signals))): span
-            for span, signals in span_signals(read)
-        }
+        found, legible_odds = {}, 0.0
+        for span, signals in span_signals(read):
+            found[claim(span, math.exp(profile.weighted("confidence", signals)))] = span
+            legible_odds += math.exp(profile.weighted("confidence", signals | dict.fromkeys(DAMAGE, 0)))
         several = has_several_answers(question)
         candidates = [
-            _candidate(span, _score(one, found, read, evidence, several)) for one, span in found.items()
+            _candidate(span, _score(one, found, read, evidence, several, legible_odds))
+            for one, span in found.items()
         ]
         ranked = sorted(
             zip(candidates, found, strict=True), key=lambda x: (-x[0].score.confidence, -x[1].odds)
@@ -66,20 +67,23 @@ def _candidate(span: AnswerSpan, score: Score) -> Candidate:
 
 
 def _score(
-    own: Claim, found: Mapping[Claim, AnswerSpan], read: Spans, evidence: Sequence[Passage], several: bool
+    own: Claim,
+    found: Mapping[Claim, AnswerSpan],
+    read: Spans,
+    evidence: Sequence[Passage],
+    several: bool,
+    legible_odds: float,
 ) -> Score:
     """Where a question has `several` answers, those of one story do not compete."""
     span, closest = found[own], read.closest
     claims = [one for one in found if one is own or not (several and found[one].story is span.story)]
     credible = [one for one in claims if one.is_credible_beside(own)]
     rivals = [one for one in credible if own.competes(one)]
-    odds = sum(one.odds for one in found)
     why = reason(
         Observed(
-            confidence=odds / (1 + odds),
+            confidence=legible_odds / (1 + legible_odds),
             topic=read.topic(closest),
             shared=max(one.share_held for one in read.stories),
-            lacks_name=bool(_lacking(closest)),
             unreadable=is_unreadable(span.story, span.words),
             disputed=bool(rivals),
         )
