@@ -19,7 +19,7 @@ _log = logging.getLogger(__name__)
 
 
 def with_mentions(answer: Answer, names: Sequence[str], find: Callable[[str], Mentions]) -> Answer:
-    """Of its subject, or if nothing may answer, of the rarest of its names that the archive has."""
+    """Of its subject, or if it is refused, of the rarest of its names that the archive has."""
     # Words that are no query are still a question.
     with suppress(UsageError):
         if (subject := subject_of(answer.question.strip())) and ((found := find(subject)).total or not names):
@@ -27,7 +27,7 @@ def with_mentions(answer: Answer, names: Sequence[str], find: Callable[[str], Me
             if found.total and not _may_be_keywords(answer.question.strip(), subject, names):
                 nearest = tuple(replace(one, marked=None) for one in nearest)
             return replace(answer, subject=subject, mentions=found, nearest=nearest)
-        if answer.status == "refused" and names and not answer.possible:
+        if answer.status == "refused" and names:
             held = [one for name in names[:_MOST_NAMES] if (one := find(name.lower())).total]
             return replace(answer, mentions=min(held, key=attrgetter("total"), default=None))
     return answer

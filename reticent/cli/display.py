@@ -50,7 +50,8 @@ def show_answer(answer: Answer) -> None:
     for further in answer.further:
         _wrapped(f"Further answer: {further.answer} (confidence {further.confidence:.2f})")
         _quotes("", further.citations)
-    if answer.mentions:
+    # A long list would push a possible answer off the screen.
+    if answer.mentions and not answer.possible:
         show_mentions(answer.mentions)
 
 

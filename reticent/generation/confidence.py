@@ -45,5 +45,5 @@ def confidence(claim: Claim, claims: Sequence[Claim]) -> float:
     own = sum(other.odds for other in claims if claim.agrees(other))
     rivals = [other for other in claims if claim.competes(other)]
     # If another document bears its own answer out, better odds cannot settle which of the two is true.
-    disputed = max((other.alone for other in rivals if other.is_credible_beside(claim)), default=0)
-    return min(own / (1 + own + sum(other.odds for other in rivals)), 1 - disputed / 2)
+    disputed = any(other.is_credible_beside(claim) for other in rivals)
+    return min(own / (1 + own + sum(other.odds for other in rivals)), 0.5 if disputed else 1)

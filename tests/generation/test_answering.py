@@ -95,9 +95,9 @@ def test_nothing_relevant_is_no_evidence():
 @pytest.mark.parametrize(
     ("question", "clean", "garbled"), [(COST, "86,000", "8G,0Ü0"), (BUILDER, "Felsenegger", "FeI$en^gger")]
 )
-def test_a_garbled_name_or_number_is_unreadable(question, clean, garbled):
-    sound, damaged = ask(question, BRIDGE), ask(question, BRIDGE.replace(clean, garbled))
-    assert sound.status == "answered"
+def test_a_garbled_name_or_number_lowers_the_confidence_and_is_the_reason(question, clean, garbled):
+    sound, damaged = (ask(question, text, threshold=0.9) for text in (BRIDGE, BRIDGE.replace(clean, garbled)))
+    assert sound.status == "answered" and damaged.candidate.confidence < sound.confidence - 0.15
     assert damaged.reason == "unreadable_evidence"
     assert ask(question, BRIDGE.replace(clean, garbled), threshold=0).status == "answered"
 

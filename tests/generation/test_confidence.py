@@ -21,7 +21,7 @@ def test_a_reprint_raises_a_confidence_and_a_rival_lowers_it():
 
 def test_better_odds_do_not_settle_a_dispute_between_two_documents():
     own = claim("86,000 marks", 90)
-    assert confidence(own, [own, claim("59,000 marks", 9, "b")]) == pytest.approx(0.55)
+    assert confidence(own, [own, claim("59,000 marks", 9, "b")]) == pytest.approx(0.5)
     assert confidence(own, [own, claim("59,000 marks", 9)]) == pytest.approx(0.9)
 
 

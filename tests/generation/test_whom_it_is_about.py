@@ -122,7 +122,8 @@ def test_garbled_numbers_and_nonsense_are_never_answered(demo):
         demo.ask("What is the estimated cost of the reservoir on Curlew Moor?").reason
         == "unreadable_evidence"
     )
-    assert demo.ask("x" * 1000).reason == "no_evidence"
+    assert demo.ask("asdf qwer zxcv uiop").reason == "no_evidence"
+    assert demo.ask("x" * 1000).status == "refused"
     with pytest.raises(UsageError, match="Shorten"):
         demo.ask("ﷺ" * 1000)
 

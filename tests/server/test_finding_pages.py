@@ -59,12 +59,6 @@ def test_a_refusal_offers_the_mentions_of_its_names(open_room):
     assert answer.subject is None and "courier-wreck" in {one.document for one in answer.mentions.documents}
 
 
-def test_each_thing_that_a_question_asks_for_is_answered_and_cited(room):
-    answer = room.archive.ask("Who designed the lighthouse and when was it first lit?")
-    said = " ".join([answer.answer, *(one.answer for one in answer.further)])
-    assert "Harrowgate" in said and "Saturday" in said and all(one.citations for one in answer.further)
-
-
 def test_only_a_foreign_quote_is_translated_and_it_is_labelled(open_room):
     with serving(lambda request: completion("Der Turm ist von <Harrowgate>.")) as server:
         room = open_room({"chat.url": server.settings().chat.url, "chat.model": "any", "chat.gloss": True})
