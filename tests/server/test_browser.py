@@ -53,12 +53,11 @@ def test_a_reader_asks_by_keyboard_and_sees_the_answer_on_the_scan(page, address
     assert all(reply.url.startswith(address) and reply.status < 400 for reply in loaded)
 
 
-def test_a_possible_answer_leads_the_page_marked_on_text_and_scan_with_no_denial(page):
+def test_a_possible_answer_leads_the_page_with_its_words_marked_and_no_denial(page):
     page.goto("/")
-    ask(page, "Wie lang ist die neue Brücke über die Lauter?")
+    ask(page, "What is the estimated cost of the reservoir on Curlew Moor?")
     expect(page.get_by_role("heading", level=1)).to_contain_text("may answer")
     expect(page.locator("article mark")).to_be_visible()
-    expect(page.locator("article svg .marked").first).to_be_visible()
     assert "No answer" not in page.content() and "silence" not in page.content()
 
 

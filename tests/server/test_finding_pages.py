@@ -59,6 +59,12 @@ def test_a_refusal_offers_the_mentions_of_its_names(open_room):
     assert answer.subject is None and "courier-wreck" in {one.document for one in answer.mentions.documents}
 
 
+def test_a_possible_answer_is_marked_on_the_text_and_the_scan(open_room):
+    page = open_room({"reading.min_confidence": 1}).page("/ask", q="Who designed the lighthouse?")
+    assert "may answer" in texts(page, "//h1")[0] and "Harrowgate" in texts(page, "//article//mark")[0]
+    assert page.xpath("//article//rect[@class='marked']")
+
+
 def test_only_a_foreign_quote_is_translated_and_it_is_labelled(open_room):
     with serving(lambda request: completion("Der Turm ist von <Harrowgate>.")) as server:
         room = open_room({"chat.url": server.settings().chat.url, "chat.model": "any", "chat.gloss": True})
