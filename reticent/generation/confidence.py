@@ -23,11 +23,6 @@ class Claim:
     document: str
     language: str | None
 
-    @property
-    def alone(self) -> float:
-        """Its confidence if nothing else had been found."""
-        return self.odds / (1 + self.odds)
-
     def agrees(self, other: "Claim") -> bool:
         return other is self or same_answer(self.answer, other.answer)
 

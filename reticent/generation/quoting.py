@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from reticent.core.answers import MAX_NEAREST, MAX_QUOTED
-from reticent.core.citations import Marked, Nearest
+from reticent.core.citations import Citation, Marked, Nearest
 from reticent.core.documents import Passage, Span
 from reticent.text.spans import enclosing, widened
 
@@ -27,6 +27,11 @@ def quotes(text: str, answer: Span, name: Span | None) -> list[Span]:
     if who.start <= said.end and said.start <= who.end:
         return [Span(min(who.start, said.start), max(who.end, said.end))]
     return [said, who]
+
+
+def in_order(citations: Iterable[Citation]) -> str:
+    """Join an answer's quotes in the order in which they are printed."""
+    return " ".join(one.quote for one in sorted(citations, key=lambda one: one.start))
 
 
 def possible(story: Passage, answer: Span) -> Nearest:

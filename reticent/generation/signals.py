@@ -4,6 +4,7 @@ import numpy as np
 import regex
 
 from reticent.generation.matching import Matches
+from reticent.generation.quoting import in_order
 from reticent.generation.spans import AnswerSpan, Spans
 from reticent.generation.stories import StoryText
 from reticent.text.quality import is_garbled, word_chances
@@ -46,7 +47,7 @@ _DEBRIS = regex.compile(r"^\p{Lu}(?:\w+[\p{S}*#%]){2}\w")
 def span_signals(read: Spans) -> list[tuple[AnswerSpan, dict[str, float]]]:
     """Give the default reader's candidates, each with its signals. One that is absent counts as zero."""
     spans, observed = read.best(), []
-    quoted = [" ".join(one.quote for one in sorted(span.citations, key=lambda c: c.start)) for span in spans]
+    quoted = [in_order(span.citations) for span in spans]
     for span, relevance in zip(spans, read.relevance_of(quoted), strict=True):
         opinions = [opinion for opinion in (span.first, span.second) if opinion]
         ranks = [rank for rank, hit in span.story.hits.items() if span.core.start in hit]

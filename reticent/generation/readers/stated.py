@@ -12,6 +12,7 @@ from reticent.core.settings import Settings
 from reticent.generation.candidates import Score
 from reticent.generation.gate import Grounded
 from reticent.generation.matching import Matches, QuestionWords
+from reticent.generation.quoting import in_order
 from reticent.generation.signals import is_unreadable, text_signals
 from reticent.generation.stories import StoryText
 from reticent.models.reranker import load_reranker
@@ -40,7 +41,7 @@ class Proposal:
         """What can be observed of it with the models of search alone."""
         question = QuestionWords(self._question, {self._story.passage.language})
         matches = Matches(question, self._story)
-        quoted = " ".join(one.quote for one in sorted(self._found.citations, key=lambda one: one.start))
+        quoted = in_order(self._found.citations)
         [relevance] = load_reranker(self._settings.models).score(self._question, [readable(quoted)])
         return text_signals(matches, self._words) | {"quote_relevance": relevance}
 
