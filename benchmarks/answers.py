@@ -20,13 +20,13 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.tables import print_table
 from reticent import Answer, Settings
 from reticent.cli.asking import each
-from reticent.core.answers import DENYING
-from reticent.core.folders import cache_folder
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.corpora.working import digest, working_archive
-from reticent.eval.plan import sampled
+from reticent.eval.evaluation_plan import sampled
 from reticent.eval.scoring import Judge, is_legible
+from reticent.records.answers import DENYING
+from reticent.runtime.folders import cache_folder
 from reticent.text.alignment import align
 from scripts.corpora import corpus
 

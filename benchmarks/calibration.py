@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import norm
 
-from reticent.eval.calibration.learn_then_test import fewest_answers, last_passed
+from reticent.eval.learn_then_test import fewest_answers, last_passed
 from reticent.eval.statistics import Floats, RiskCoverage
 
 RISK, CONFIDENCE, QUESTIONS = 0.2, 0.9, 450

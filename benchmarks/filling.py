@@ -15,8 +15,8 @@ from unittest.mock import patch
 import numpy as np
 
 from reticent import Archive, Document, Settings
-from reticent.core.documents import Span
 from reticent.index.indexer import Indexer, index_lock
+from reticent.records.documents import Span
 from reticent.text.quality import quality
 
 _TRIES = 0.026

@@ -22,8 +22,8 @@ from statistics import median
 
 from lxml import etree
 
-from reticent.core.settings.ingest import Ingest
 from reticent.ingest.delivery import Sourced, read_delivery
+from reticent.settings.ingest import Ingest
 
 
 def _parse(files: list[Path]) -> None:

@@ -13,18 +13,18 @@ from typing import Any, NamedTuple
 import regex
 
 from reticent.archive import Archive
-from reticent.core.documents import Passage
-from reticent.core.settings import Settings
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus, load_corpus
 from reticent.eval.arms.clean_archive import clean_documents
 from reticent.eval.arms.opening import open_pipeline
 from reticent.eval.arms.table import chosen_arms
 from reticent.eval.cases import Case, Scorer
-from reticent.eval.plan import Plan, sampled
+from reticent.eval.evaluation_plan import Plan, sampled
 from reticent.eval.systems.outside import system_of
 from reticent.eval.systems.system import Reticent, Search, System
 from reticent.generation.answering import Reading, refusal
+from reticent.records.documents import Passage
+from reticent.settings import Settings
 from reticent.text.views import fold, words
 
 CONTROL = "Identical twins, no fault"

@@ -19,8 +19,8 @@ from benchmarks.figure import figure
 from benchmarks.tables import print_table
 from reticent import Answer, Settings
 from reticent.corpora.questions import Question
-from reticent.eval.calibration.learn_then_test import certify
-from reticent.eval.plan import sampled
+from reticent.eval.evaluation_plan import sampled
+from reticent.eval.learn_then_test import certify
 from reticent.eval.recording import Recording, playing, question_of
 from reticent.eval.scoring import Judge
 from scripts.corpora import corpus

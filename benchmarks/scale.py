@@ -39,7 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--passages", type=int, default=3_000_000)
+    parser.add_argument("--passages", type=int, default=2_000_000)
     parser.add_argument("--build-only", action="store_true")
     given = parser.parse_args()
     with working_archive(load_texts(given.corpus / "ocr.jsonl", clean=False).values(), SETTINGS) as archive:
@@ -58,7 +58,8 @@ def main() -> None:
 
 def _grow(seed: Path, path: Path, size: int) -> dict[str, str]:
     grow(seed, path, size, SETTINGS)
-    return {"Peak memory of indexing": _peak()}
+    spent = sum(os.times()[:4]) / 60
+    return {"Processor time of indexing": f"{spent:.0f} min", "Peak memory of indexing": _peak()}
 
 
 def _measure(path: Path, questions: list[str]) -> dict[str, str]:

@@ -7,22 +7,22 @@ import importlib
 from typing import TYPE_CHECKING
 
 _HOMES = {
-    "Answer": "core.answers",
+    "Answer": "records.answers",
     "Archive": "archive",
-    "Document": "core.documents",
-    "Drafting": "eval.drafting",
+    "Document": "records.documents",
+    "Drafting": "calibration.drafting",
     "Evaluation": "eval.runs",
-    "Filters": "core.evidence",
-    "Labelling": "eval.labelling",
-    "ReticentError": "core.errors",
-    "Settings": "core.settings",
+    "Filters": "records.evidence",
+    "Labelling": "calibration.labelling",
+    "ReticentError": "runtime.errors",
+    "Settings": "settings",
     "build_corpus": "corpora.newspapers.building",
     "build_twins": "corpora.building",
-    "bundle_models": "preparing",
-    "calibrate": "eval.calibration.calibrating",
+    "bundle_models": "generation.preparing",
+    "calibrate": "calibration.calibrating",
     "compare": "eval.comparison",
     "evaluate": "eval.evaluation",
-    "fit": "eval.fitting.fit",
+    "fit": "fitting.fit",
     "noise_curve": "eval.curve",
     "plan_evaluation": "eval.preview",
     "write_requests": "eval.preview",
@@ -38,31 +38,31 @@ __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
     from reticent.archive import Archive as Archive
-    from reticent.core.answers import Answer as Answer
-    from reticent.core.documents import Document as Document
-    from reticent.core.errors import ReticentError as ReticentError
-    from reticent.core.evidence import Filters as Filters
-    from reticent.core.settings import Settings as Settings
+    from reticent.calibration.calibrating import calibrate as calibrate
+    from reticent.calibration.drafting import Drafting as Drafting
+    from reticent.calibration.labelling import Labelling as Labelling
     from reticent.corpora.building import build_twins as build_twins
     from reticent.corpora.corrected import write_twins as write_twins
     from reticent.corpora.newspapers.building import build_corpus as build_corpus
-    from reticent.eval.calibration.calibrating import calibrate as calibrate
     from reticent.eval.comparison import compare as compare
     from reticent.eval.curve import noise_curve as noise_curve
     from reticent.eval.demo import run_demo as run_demo
-    from reticent.eval.drafting import Drafting as Drafting
     from reticent.eval.evaluation import evaluate as evaluate
-    from reticent.eval.fitting.fit import fit as fit
-    from reticent.eval.labelling import Labelling as Labelling
     from reticent.eval.preview import plan_evaluation as plan_evaluation
     from reticent.eval.preview import write_requests as write_requests
     from reticent.eval.rescoring import rescore as rescore
     from reticent.eval.runs import Evaluation as Evaluation
     from reticent.eval.sweep.sweeping import plan_sweep as plan_sweep
     from reticent.eval.sweep.sweeping import sweep as sweep
-    from reticent.preparing import bundle_models as bundle_models
+    from reticent.fitting.fit import fit as fit
+    from reticent.generation.preparing import bundle_models as bundle_models
+    from reticent.records.answers import Answer as Answer
+    from reticent.records.documents import Document as Document
+    from reticent.records.evidence import Filters as Filters
+    from reticent.runtime.errors import ReticentError as ReticentError
     from reticent.server.app import serve as serve
     from reticent.server.assistants import serve_assistants as serve_assistants
+    from reticent.settings import Settings as Settings
 else:
     # Hidden from type checkers, which would otherwise let any misspelt name pass.
     def __getattr__(name: str) -> object:

@@ -8,14 +8,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
-from reticent.core.answers import Answer
-from reticent.core.calibration import Calibration
-from reticent.core.citations import Citation
-from reticent.core.documents import Document, Passage
-from reticent.core.errors import ModelError, UsageError
-from reticent.core.evidence import Evidence, Filters, Searched
-from reticent.core.mentions import Mentions
-from reticent.core.settings import Settings, given_settings
 from reticent.index.checking import CheckReport, check
 from reticent.index.index import Index
 from reticent.index.intake import IngestReport, take_in
@@ -26,6 +18,14 @@ from reticent.index.selection import Statistics, checked
 from reticent.index.sync import IndexSync
 from reticent.index.taking_over import lacking, take_over
 from reticent.ingest.delivery import Sourced, or_failure, read_delivery
+from reticent.records.answers import Answer
+from reticent.records.calibration import Calibration
+from reticent.records.citations import Citation
+from reticent.records.documents import Document, Passage
+from reticent.records.evidence import Evidence, Filters, Searched
+from reticent.records.mentions import Mentions
+from reticent.runtime.errors import ModelError, UsageError
+from reticent.settings import Settings, given_settings
 from reticent.store.corrections import Correction
 from reticent.store.folder import Store
 from reticent.store.removals import Removal
@@ -159,7 +159,7 @@ class Archive:
         id: str | None = None,
     ) -> Answer:
         """Search, then answer or refuse. Without `min_confidence`, the calibrated threshold decides."""
-        from reticent.additions import with_mentions, with_translation
+        from reticent.generation.additions import with_mentions, with_translation
 
         searched = self.searched(filters)
         try:
@@ -181,7 +181,7 @@ class Archive:
         """
         recipe = recipe_for(self.path, self.settings)
         if recipe.folder not in self._fingerprints:
-            from reticent.identity import fingerprint
+            from reticent.generation.fingerprint import fingerprint
 
             self._fingerprints[recipe.folder] = fingerprint(recipe.settings)
         return self._fingerprints[recipe.folder]

@@ -4,13 +4,13 @@ import gzip
 import json
 from pathlib import Path
 
-from reticent.core.documents import Document
-from reticent.core.settings import Settings
 from reticent.corpora.noise import noisy_twins
 from reticent.corpora.question_rows import read_questions
 from reticent.corpora.questions import Gold, Question
 from reticent.corpora.twins import Corpus, assemble, load_corpus
 from reticent.ingest.delivery import Sourced, read_delivery
+from reticent.records.documents import Document
+from reticent.settings import Settings
 from scripts.reading.wikipedia import held_out
 
 SCANNED = "en", "de", "fr", "es", "ru"

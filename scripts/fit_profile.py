@@ -14,15 +14,15 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from reticent.core.documents import Passage
-from reticent.core.settings import Settings
-from reticent.core.settings.profile import BUILT_IN
 from reticent.corpora.noise import add_noise
 from reticent.corpora.working import digest, working_archive
-from reticent.eval.fitting.examples import Example
-from reticent.eval.fitting.fit import draft, fit_steps, steps
-from reticent.eval.plan import sampled
+from reticent.eval.evaluation_plan import sampled
 from reticent.eval.scoring import Judge
+from reticent.fitting.examples import Example
+from reticent.fitting.fit import draft, fit_steps, steps
+from reticent.records.documents import Passage
+from reticent.settings import Settings
+from reticent.settings.profile import BUILT_IN
 from scripts.corpora import SCANNED, corpus
 
 SETS = [

@@ -14,8 +14,8 @@ import pandas
 from scipy.stats import spearmanr
 from sklearn.linear_model import LogisticRegression
 
-from reticent.core.settings import Settings
 from reticent.ingest.delivery import read_documents
+from reticent.settings import Settings
 from reticent.text.quality import quality, signs
 from reticent.text.views import WORD, fold, readable, words
 

@@ -26,7 +26,7 @@ from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 
-from reticent.core.folders import models_folder
+from reticent.runtime.folders import models_folder
 
 _LOOPBACK = "127.0.0.1"
 _START_SECONDS = 180

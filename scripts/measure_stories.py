@@ -19,10 +19,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from reticent.core.documents import Document, Story
-from reticent.core.settings.ingest import Ingest
 from reticent.ingest.delivery import Sourced, read_delivery
 from reticent.ingest.stories import stories
+from reticent.records.documents import Document, Story
+from reticent.settings.ingest import Ingest
 from reticent.text.alignment import align
 
 NEAR = 80

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
-from reticent.core.settings import Settings
+from reticent.settings import Settings
 
 
 class Response(NamedTuple):

@@ -25,8 +25,8 @@ def test_the_guides_reader_expansion_arm_and_format_work_as_written(tmp_path):
     for path, source in re.findall(r"```python\n# (\S+)\n(.*?)```", guide, re.DOTALL):
         (package / path).write_text(source)
     for path, after, line in (
-        ("core/settings/pipeline.py", 'Literal["quoting", ', '"first_line", '),
-        ("core/settings/pipeline.py", "class Expansion(Section):\n", "    plurals: bool = False\n"),
+        ("settings/pipeline.py", 'Literal["quoting", ', '"first_line", '),
+        ("settings/pipeline.py", "class Expansion(Section):\n", "    plurals: bool = False\n"),
         ("eval/arms/table.py", "ARMS |= {\n", re.search(r'"reversed": .*\n', guide)[0]),
         ("ingest/registry.py", "MODULES = (\n", '"telegram",\n'),
     ):

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from reticent.core.cores import core_count
-from reticent.core.errors import UsageError
-from reticent.core.evidence import Filters, checked_question
-from reticent.core.progress import progress
+from reticent.records.evidence import Filters, checked_question
+from reticent.runtime.cores import core_count
+from reticent.runtime.errors import UsageError
+from reticent.runtime.progress import progress
 
 if TYPE_CHECKING:
     from reticent.corpora.questions import Question

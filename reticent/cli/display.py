@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Sequence
 
 from reticent.cli.output import say
-from reticent.core.answers import Answer
-from reticent.core.citations import Citation
-from reticent.core.evidence import Evidence, Searched
-from reticent.core.mentions import Mentions
+from reticent.records.answers import Answer
+from reticent.records.citations import Citation
+from reticent.records.evidence import Evidence, Searched
+from reticent.records.mentions import Mentions
 
 _STOPPED = {
     "decisive": "the best hit was decisive",

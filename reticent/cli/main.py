@@ -12,8 +12,8 @@ import typer
 
 from reticent.cli import commands
 from reticent.cli.output import printable
-from reticent.core import progress
-from reticent.core.errors import ReticentError, UsageError
+from reticent.runtime import progress
+from reticent.runtime.errors import ReticentError, UsageError
 
 _FOR_STAFF = (
     "status correct revert corrections date withdraw restore delete redact embargo removals lift "

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reticent.core.errors import UsageError
+from reticent.runtime.errors import UsageError
 
 if TYPE_CHECKING:
-    from reticent.core.settings import Settings
+    from reticent.settings import Settings
 
 URL_VARIABLE, MODEL_VARIABLE = "RETICENT_CHAT_URL", "RETICENT_CHAT_MODEL"
 
@@ -63,7 +63,7 @@ def chosen_settings(config: str | None, url: str | None, model: str | None) -> "
 
     The options overrule the file, and the file overrules the environment.
     """
-    from reticent.core.settings import given_settings
+    from reticent.settings import given_settings
 
     settings = given_settings(config)
     chat, local = settings.chat, settings.reading.reader == "local"
@@ -87,7 +87,7 @@ def chosen_settings(config: str | None, url: str | None, model: str | None) -> "
 
 def _chooses_reader(config: str | None, settings: "Settings") -> bool:
     """Whether the file or preset says who reads, or has a language model of its own for other work."""
-    from reticent.core.settings import Settings, read_toml
+    from reticent.settings import Settings, read_toml
 
     if settings.reading.reader != Settings().reading.reader or settings.chat.url or settings.chat.model:
         return True

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from reticent.cli.output import printable, say
-from reticent.core.errors import UsageError
+from reticent.runtime.errors import UsageError
 
 if TYPE_CHECKING:
     from reticent.store.removals import Removal

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from reticent.core.documents import Document
-from reticent.core.errors import InputError, UsageError
-from reticent.core.files import write_atomically
-from reticent.core.settings import Settings, given_settings
 from reticent.corpora.confusions import Confusions, learn_confusions
 from reticent.corpora.layouts.lookup import load_questions, read_dataset
 from reticent.corpora.noise import check_rate, noisy_twins
 from reticent.corpora.pairing import pair_documents
 from reticent.corpora.questions import Question, write_questions
 from reticent.corpora.twins import assemble, load_texts
+from reticent.records.documents import Document
+from reticent.runtime.errors import InputError, UsageError
+from reticent.runtime.files import write_atomically
+from reticent.settings import Settings, given_settings
 from reticent.text.alignment import align
 
 _FORMAT = 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
-from reticent.core.errors import InputError
+from reticent.runtime.errors import InputError
 from reticent.text.alignment import align
 from reticent.text.views import readable
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reticent.archive import Archive
-from reticent.core.errors import UsageError
+from reticent.runtime.errors import UsageError
 from reticent.store.export import exported
 
 

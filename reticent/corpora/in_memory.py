@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from reticent.core.documents import Document
-from reticent.core.errors import UsageError
+from reticent.records.documents import Document
+from reticent.runtime.errors import UsageError
 from reticent.store.export import exported
 
 Data = str | Path | Iterable[Any]

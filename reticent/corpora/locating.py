@@ -6,9 +6,9 @@ from functools import cached_property
 
 from rapidfuzz import fuzz
 
-from reticent.core.documents import Document
-from reticent.core.errors import InputError
 from reticent.corpora.questions import Gold, Question
+from reticent.records.documents import Document
+from reticent.runtime.errors import InputError
 from reticent.text.views import fold, folded_view
 
 _ALIKE = 70

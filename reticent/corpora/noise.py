@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from rapidfuzz.distance import Levenshtein
 
-from reticent.core.documents import Document
-from reticent.core.errors import UsageError
 from reticent.corpora.confusions import LONGEST, Confusions, usual_confusions
+from reticent.records.documents import Document
+from reticent.runtime.errors import UsageError
 from reticent.text.alignment import align
 
 MAX_RATE = 0.5

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from unicodedata import normalize
 
-from reticent.core.documents import Document
+from reticent.records.documents import Document
 
 _ROLES = "gt", "ocr", "clean", "corrected", "alto", "page", "hocr", "xml", "txt", "html", "pdf"
 # The engine's name may stand beside ".ocr", and a part of the file, such as ":p2", after everything.

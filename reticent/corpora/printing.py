@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from scipy.ndimage import gaussian_filter
 
-from reticent.core.errors import UsageError
+from reticent.runtime.errors import UsageError
 
 _WIDTH, _MARGIN, _LEADING = 720, 36, 34
 Box = tuple[float, float, float, float]

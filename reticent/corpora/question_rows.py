@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
-from reticent.core.errors import InputError
-from reticent.core.languages import language_code
-from reticent.core.settings.ingest import Ingest
 from reticent.corpora.questions import Gold, Question
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.header import MissingColumn, column_key
 from reticent.ingest.tables import read_rows
+from reticent.records.languages import language_code
+from reticent.runtime.errors import InputError
+from reticent.settings.ingest import Ingest
 
 _ASKING = "question", "user_input", "query", "input"
 _IDS = "id", "_id", "qid", "question_id", "query_id"

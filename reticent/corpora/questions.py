@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reticent.core.errors import InputError
-from reticent.core.files import write_atomically
+from reticent.runtime.errors import InputError
+from reticent.runtime.files import write_atomically
 
 
 class Gold(NamedTuple):

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from PIL import ImageFont
 
-from reticent.core.cores import cores
-from reticent.core.documents import Document
-from reticent.core.errors import InputError, UsageError
-from reticent.core.progress import progress
-from reticent.core.settings.ingest import Ingest
 from reticent.corpora.printing import Font, font_file, lines_of, typeset, worn
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.formats.image import ocr
+from reticent.records.documents import Document
+from reticent.runtime.cores import cores
+from reticent.runtime.errors import InputError, UsageError
+from reticent.runtime.progress import progress
+from reticent.settings.ingest import Ingest
 from reticent.text.language import detect
 
 _SIZE, _LINES_A_PAGE = 26, 60

@@ -5,9 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from reticent.core.documents import Document
-from reticent.core.errors import InputError
-from reticent.core.settings import Settings
 from reticent.corpora.layouts.datasets import Dataset
 from reticent.corpora.layouts.lookup import read_dataset
 from reticent.corpora.locating import Locator
@@ -15,6 +12,9 @@ from reticent.corpora.pairing import pair, pair_documents
 from reticent.corpora.question_rows import read_questions
 from reticent.corpora.questions import Question, distinct
 from reticent.ingest.delivery import read_documents
+from reticent.records.documents import Document
+from reticent.runtime.errors import InputError
+from reticent.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from reticent.archive import Archive
-from reticent.core.documents import Document
-from reticent.core.errors import InputError
-from reticent.core.folders import cache_folder
-from reticent.core.settings import Settings
 from reticent.index.recipes import INDEX_FORMAT
+from reticent.records.documents import Document
+from reticent.runtime.errors import InputError
+from reticent.runtime.folders import cache_folder
+from reticent.settings import Settings
 
 
 def digest(documents: Iterable[Document]) -> str:

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from reticent.core.answers import DENYING, Finding
-from reticent.core.documents import Document, Passage
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.arms.clean_archive import Aligned
@@ -18,6 +16,8 @@ from reticent.eval.judges import OwnJudge
 from reticent.eval.scoring import Judge, holds, is_span
 from reticent.eval.systems.system import System
 from reticent.eval.verdicts import judged, judgement_of
+from reticent.records.answers import DENYING, Finding
+from reticent.records.documents import Document, Passage
 
 Case = dict[str, Any]
 OUTCOMES = ("right", "wrong", "refused", "rightly_refused", "false_answer", "error")

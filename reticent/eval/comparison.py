@@ -10,8 +10,6 @@ import numpy as np
 from matplotlib.figure import Figure
 from pandas import DataFrame
 
-from reticent.core.errors import InputError, UsageError
-from reticent.core.files import write_atomically
 from reticent.eval.cases import Case
 from reticent.eval.report.drawing import save_figure
 from reticent.eval.report.plots import overlaid
@@ -23,6 +21,8 @@ from reticent.eval.summary.differences import best, corrected, difference
 from reticent.eval.summary.measures import Scores, measure
 from reticent.eval.summary.sheets import standings
 from reticent.eval.summary.wording import few_groups
+from reticent.runtime.errors import InputError, UsageError
+from reticent.runtime.files import write_atomically
 
 Entrant = Evaluation | str | Path | tuple[Evaluation | str | Path, str]
 _MEASURES = "yield risk coverage net_score over_refusal false_answers errors yield_no_threshold".split()  # noqa: SIM905

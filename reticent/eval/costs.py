@@ -1,10 +1,10 @@
 """What a run would cost, estimated without running a model."""
 
-from reticent.core.settings import Settings
 from reticent.corpora.twins import Corpus
 from reticent.eval.systems.system import System
 from reticent.generation.readers.budget import CHARACTERS_A_TOKEN
 from reticent.models.network import resolve
+from reticent.settings import Settings
 
 # Passages a second with the default models on two cores. They give an order of magnitude, no more.
 _EMBEDDED = {"int8": 100, "fp32": 20}

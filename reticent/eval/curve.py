@@ -7,22 +7,22 @@ from typing import Any
 
 from pandas import DataFrame
 
-from reticent.core.documents import Document
-from reticent.core.errors import UsageError
-from reticent.core.files import write_atomically
-from reticent.core.settings import Settings, given_settings
-from reticent.core.spreadsheets import write_csv
 from reticent.corpora.confusions import Confusions, learn_confusions
 from reticent.corpora.noise import MAX_RATE, check_rate, error_rate, noisy_twins
 from reticent.corpora.twins import Corpus, load_corpus
 from reticent.eval.comparison import compare
 from reticent.eval.evaluation import evaluate_corpus
-from reticent.eval.plan import Plan
+from reticent.eval.evaluation_plan import Plan
 from reticent.eval.provenance import origin
 from reticent.eval.report.drawing import COLOURS, figure_of, new_axes, svg
 from reticent.eval.runs import Evaluation
 from reticent.eval.systems.outside import system_of
 from reticent.eval.systems.targets import Given
+from reticent.records.documents import Document
+from reticent.runtime.errors import UsageError
+from reticent.runtime.files import write_atomically
+from reticent.runtime.spreadsheets import write_csv
+from reticent.settings import Settings, given_settings
 
 RATES = (0.0, 0.02, 0.05, 0.1, 0.2)
 _MEASURES = ("yield", "yield_no_threshold")

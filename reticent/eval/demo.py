@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from reticent.core.answers import Answer
-from reticent.core.errors import UsageError
-from reticent.core.settings import Settings, given_settings
 from reticent.corpora import demo
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.evaluation import Evaluation, evaluate
 from reticent.eval.recording import Recording, playing
 from reticent.eval.scoring import Judge
-from reticent.preparing import prepare
+from reticent.generation.preparing import prepare
+from reticent.records.answers import Answer
+from reticent.runtime.errors import UsageError
+from reticent.settings import Settings, given_settings
 
 SCENES = "An answer", "An answer across languages", "A rightful refusal", "A refusal that clean text cures"
 _PROBED, _TRIED = 6, 10

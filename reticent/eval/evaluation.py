@@ -9,9 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from reticent.core.errors import ModelError, ReticentError, UsageError
-from reticent.core.hashing import key
-from reticent.core.settings import Settings, given_settings
 from reticent.corpora.giveaways import giveaway_warning
 from reticent.corpora.in_memory import Data, as_file, several
 from reticent.corpora.questions import Question
@@ -22,13 +19,13 @@ from reticent.eval.arms.clean_archive import clean_documents, corrected_document
 from reticent.eval.arms.opening import open_pipeline
 from reticent.eval.arms.pipeline import Pipeline, Trial
 from reticent.eval.arms.table import chosen_arms, corrected_arms
-from reticent.eval.calibration.calibrating import certified
-from reticent.eval.calibration.wording import describe
 from reticent.eval.cases import Scorer, delivered
-from reticent.eval.fitting.seen import fitted_on
+from reticent.eval.certificate_text import describe
+from reticent.eval.certifying import certified
+from reticent.eval.evaluation_plan import Plan, chosen_probes, listed, shuffled
+from reticent.eval.fitted_questions import fitted_on
 from reticent.eval.inventions import corrected_text
 from reticent.eval.judges import DEFAULT, judge_of
-from reticent.eval.plan import Plan, chosen_probes, listed, shuffled
 from reticent.eval.report.saving import save
 from reticent.eval.runner import Record, Runner, Task, replay
 from reticent.eval.runs import FORMAT, Evaluation, claimed, write_json
@@ -39,6 +36,9 @@ from reticent.eval.systems.outside import system_of
 from reticent.eval.systems.system import System
 from reticent.eval.systems.targets import ROLES, Given
 from reticent.models.network import resolve
+from reticent.runtime.errors import ModelError, ReticentError, UsageError
+from reticent.runtime.hashing import key
+from reticent.settings import Settings, given_settings
 
 _CUT_SHORT = "The budget ran out before a question could be scored. Run the same command to go on."
 _ArmsByText = dict[tuple[str, ...], tuple[str, ...]]

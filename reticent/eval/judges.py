@@ -7,11 +7,11 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from reticent.core.errors import ModelError, UsageError
-from reticent.core.settings import Settings
 from reticent.eval.systems.targets import Given, Target
 from reticent.models.language_model import load_language_model
-from reticent.models.replies import Message, without_thoughts
+from reticent.models.messages import Message, without_thoughts
+from reticent.runtime.errors import ModelError, UsageError
+from reticent.settings import Settings
 from reticent.text.prose.verdicts import VERDICTS, Verdict
 
 DEFAULT = "default"

@@ -4,9 +4,6 @@ import json
 from pathlib import Path
 from typing import Any
 
-from reticent.core.errors import ModelError, UsageError
-from reticent.core.files import write_atomically
-from reticent.core.progress import progress
 from reticent.corpora.in_memory import Data
 from reticent.eval.arms.clean_archive import clean_documents, corrected_documents
 from reticent.eval.arms.opening import open_pipeline
@@ -14,6 +11,9 @@ from reticent.eval.arms.table import ARMS
 from reticent.eval.costs import CHARACTERS_A_TOKEN, costs
 from reticent.eval.evaluation import prepared
 from reticent.eval.systems.batches import Requests, for_openai
+from reticent.runtime.errors import ModelError, UsageError
+from reticent.runtime.files import write_atomically
+from reticent.runtime.progress import progress
 
 
 def plan_evaluation(ocr: Data, clean: Data | None, questions: Data, **options: Any) -> dict[str, int]:

@@ -12,10 +12,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from reticent.core.files import write_atomically
-from reticent.core.hashing import key
-from reticent.core.settings import Settings
-from reticent.models.replies import Message
+from reticent.models.messages import Message
+from reticent.runtime.files import write_atomically
+from reticent.runtime.hashing import key
+from reticent.settings import Settings
 
 Pieces = list[str | list[int]]
 _SHORTEST = 4

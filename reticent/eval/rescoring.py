@@ -6,10 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from reticent.core.answers import Answer
-from reticent.core.errors import InputError, ModelError, UsageError
-from reticent.core.locks import locked
-from reticent.core.settings import Settings, given_settings
 from reticent.corpora.question_rows import text_of
 from reticent.eval.causes import concluded
 from reticent.eval.judges import DEFAULT, judge_of, verdict_in
@@ -21,6 +17,10 @@ from reticent.eval.systems.targets import Given
 from reticent.eval.verdicts import judged, judgement_of, replies
 from reticent.generation.answering import Reading, refusal
 from reticent.ingest.tables import read_rows
+from reticent.records.answers import Answer
+from reticent.runtime.errors import InputError, ModelError, UsageError
+from reticent.runtime.locks import locked
+from reticent.settings import Settings, given_settings
 from reticent.text.prose.verdicts import Judgement, Verdict
 from reticent.text.views import fold
 

@@ -8,13 +8,13 @@ from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
-from reticent.core.cluster import spread
-from reticent.core.files import Journal
-from reticent.core.progress import progress
 from reticent.eval.arms.pipeline import Address, Pipeline
-from reticent.eval.plan import Plan
+from reticent.eval.evaluation_plan import Plan
 from reticent.models.language_model import reusing_replies
 from reticent.models.usage import metered, tokens_used
+from reticent.runtime.cluster import spread
+from reticent.runtime.files import Journal
+from reticent.runtime.progress import progress
 
 Record = dict[str, Any]
 _ERRORS_IN_A_ROW = 10

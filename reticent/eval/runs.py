@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from reticent.core.errors import InputError, UsageError
-from reticent.core.files import Journal, write_atomically
-from reticent.core.locks import locked
+from reticent.runtime.errors import InputError, UsageError
+from reticent.runtime.files import Journal, write_atomically
+from reticent.runtime.locks import locked
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,10 +8,10 @@ from typing import NamedTuple, Protocol
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from reticent.core.answers import MAX_QUOTED, Finding
-from reticent.core.documents import Span
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
+from reticent.records.answers import MAX_QUOTED, Finding
+from reticent.records.documents import Span
 from reticent.text.alignment import align
 from reticent.text.language import detect
 from reticent.text.negations import denials

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from reticent.core.answers import Answer
 from reticent.eval.judges import OwnJudge
 from reticent.eval.scoring import exact_match, f1, is_span
 from reticent.generation.answering import Reading
 from reticent.generation.refusals import message
+from reticent.records.answers import Answer
 from reticent.text.prose.verdicts import Judgement, judge_prose
 
 

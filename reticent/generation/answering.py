@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from reticent.core.answers import Answer, Finding, Reason
-from reticent.core.documents import Passage, Span
-from reticent.core.errors import UsageError
-from reticent.core.evidence import checked_question
 from reticent.generation.candidates import Reader
 from reticent.generation.gate import Grounded, ground
-from reticent.generation.quoting import nearest, possible
+from reticent.generation.quotes import nearest, possible
 from reticent.generation.refusals import message
+from reticent.generation.relative_dates import inferred_date
+from reticent.query.preamble import focused
+from reticent.query.requests import has_several_answers
+from reticent.records.answers import Answer, Finding, Reason
+from reticent.records.documents import Passage, Span
+from reticent.records.evidence import checked_question
+from reticent.runtime.errors import UsageError
 from reticent.text.agreement import same_answer
-from reticent.text.preamble import focused
-from reticent.text.relative_dates import inferred_date
-from reticent.text.requests import has_several_answers
 
 
 @dataclass(frozen=True, slots=True)

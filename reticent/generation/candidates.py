@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reticent.core.answers import Reason
-from reticent.core.citations import Citation, Nearest
-from reticent.core.documents import Passage
-from reticent.core.settings import Settings
+from reticent.records.answers import Reason
+from reticent.records.citations import Citation, Nearest
+from reticent.records.documents import Passage
+from reticent.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)

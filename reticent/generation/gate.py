@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import regex
 
-from reticent.core.answers import MAX_QUOTED
-from reticent.core.citations import Citation
-from reticent.core.documents import Passage, Span
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.gloss import checked_gloss
 from reticent.generation.verbatim import align, find_run_together, find_verbatim, tokens
+from reticent.records.answers import MAX_QUOTED
+from reticent.records.citations import Citation
+from reticent.records.documents import Passage, Span
 from reticent.text.letters import BLANK
 
 _INSIDE_NUMBER = regex.compile(r"(?<=\p{N})(?=\p{N})")

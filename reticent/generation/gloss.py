@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import regex
 
-from reticent.core.answers import MAX_QUOTED
 from reticent.generation.verbatim import Token, tokens
+from reticent.records.answers import MAX_QUOTED
 from reticent.text.language import detect, may_be_in
 from reticent.text.negations import DENIALS
 from reticent.text.numbers import NUMBER_WORDS

@@ -8,8 +8,8 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
-from reticent.core.dates import listed_year
 from reticent.generation.stories import StoryText
+from reticent.records.dates import listed_year
 from reticent.text.language import detect, may_be_in
 from reticent.text.lookalikes import misreading_cost
 from reticent.text.quality import frequencies

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import regex
 
-from reticent.core.answers import MAX_QUOTED
-from reticent.core.documents import Span
 from reticent.generation.stories import StoryText
 from reticent.generation.windows import Window
+from reticent.records.answers import MAX_QUOTED
+from reticent.records.documents import Span
 
 _PRICE = 0.003
 """The chance of holding the answer that each character must bring. Tuned on `train` questions."""

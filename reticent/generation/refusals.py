@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reticent.core.answers import DENYING, Reason
+from reticent.records.answers import DENYING, Reason
 
 # Set on `train` questions, so that each denial is true at least four times in five.
 _HOPELESS, _DOUBTFUL = 0.13, 0.35

@@ -3,9 +3,9 @@
 import numpy as np
 import regex
 
+from reticent.generation.answer_spans import AnswerSpan, Spans
 from reticent.generation.matching import Matches
-from reticent.generation.quoting import in_order
-from reticent.generation.spans import AnswerSpan, Spans
+from reticent.generation.quotes import in_order
 from reticent.generation.stories import StoryText
 from reticent.text.quality import is_garbled, word_chances
 from reticent.text.views import WORD

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import regex
 
-from reticent.core.documents import Passage, Span
+from reticent.records.documents import Passage, Span
 from reticent.text.sentences import sentences
 from reticent.text.views import UNSPACED, reading_view
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from reticent.core.documents import Span
+from reticent.records.documents import Span
 from reticent.text.negations import NEGATIONS
 from reticent.text.views import UNSPACED, fold, reading_view
 

@@ -8,9 +8,9 @@ from dataclasses import astuple, dataclass, replace
 from itertools import chain, count
 from typing import Literal, NamedTuple
 
-from reticent.core.errors import InputError
-from reticent.core.hashing import key
 from reticent.index.identity import Ground, Identity, Issued, Match, check_whole
+from reticent.runtime.errors import InputError
+from reticent.runtime.hashing import key
 from reticent.store.blanking import blanked_text
 from reticent.store.database import Database
 from reticent.store.embargoes import falls_under

@@ -6,12 +6,12 @@ from functools import cache
 
 import numpy as np
 
-from reticent.core.documents import Document, Span
-from reticent.core.errors import ReticentError
-from reticent.core.settings import Settings
 from reticent.index.catalogue import Analysis
 from reticent.ingest.passages import cut_stories, embedded_text, stories_of
 from reticent.models.embedder import load_embedder
+from reticent.records.documents import Document, Span
+from reticent.runtime.errors import ReticentError
+from reticent.settings import Settings
 from reticent.text.quality import quality
 from reticent.text.views import fold, words
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
-from reticent.core.dates import date_range
-from reticent.core.documents import Passage, Span, Story
-from reticent.core.errors import ArchiveError
 from reticent.index.sections import Section
+from reticent.records.dates import date_range
+from reticent.records.documents import Passage, Span, Story
+from reticent.runtime.errors import ArchiveError
 from reticent.store.database import IN_LIST, Database, listed
 from reticent.text.letters import BLANK
 from reticent.text.quality import quality

@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from reticent.core.errors import ArchiveError
-from reticent.core.locks import locked
-from reticent.core.settings import Settings
 from reticent.index import lexical
 from reticent.index.erasing import erase, unfinished
 from reticent.index.index import Index
@@ -16,6 +13,9 @@ from reticent.index.publishing import LEXICAL
 from reticent.index.recipes import recipe_for
 from reticent.index.recovering import bring_back, mark_examined, overwritten
 from reticent.index.taking_over import behind_its_ledger, take_over
+from reticent.runtime.errors import ArchiveError
+from reticent.runtime.locks import locked
+from reticent.settings import Settings
 from reticent.store import ledger
 from reticent.store.folder import Store
 from reticent.store.versions import Head

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from reticent.core.errors import ArchiveError
 from reticent.index.catalogue import FILE, Catalogue
 from reticent.index.indexer import discard, index_lock
 from reticent.index.publishing import LEXICAL, publish
 from reticent.index.purging import purge
 from reticent.index.vectors import Vectors
 from reticent.models import cache
+from reticent.runtime.errors import ArchiveError
 from reticent.store import enforcing
 from reticent.store.database import Unwritable, disk_trouble
 from reticent.store.folder import Store

@@ -17,8 +17,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from reticent.core.dates import date_range
-from reticent.core.errors import InputError
+from reticent.records.dates import date_range
+from reticent.runtime.errors import InputError
 from reticent.store.folder import Store
 from reticent.store.origins import Origin
 from reticent.store.records import Record, fingerprint

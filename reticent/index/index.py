@@ -10,10 +10,6 @@ from typing import Any
 import numpy as np
 from rank_bm25 import BM25Okapi
 
-from reticent.core.citations import Citation
-from reticent.core.documents import Document, Passage, Span
-from reticent.core.evidence import Filters, Searched
-from reticent.core.settings import Settings
 from reticent.index import selection
 from reticent.index.browsing import Browsing
 from reticent.index.catalogue import LONGEST_WORD, STORY_OF_PASSAGE, Catalogue
@@ -22,6 +18,10 @@ from reticent.index.lexical import Lexical
 from reticent.index.positions import Positions
 from reticent.index.vectors import Vectors
 from reticent.models.embedder import load_embedder
+from reticent.records.citations import Citation
+from reticent.records.documents import Document, Passage, Span
+from reticent.records.evidence import Filters, Searched
+from reticent.settings import Settings
 from reticent.store.database import IN_LIST, listed
 from reticent.store.folder import Store
 from reticent.text.running_text import goes_on

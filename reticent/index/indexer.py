@@ -12,12 +12,6 @@ from functools import partial
 from itertools import accumulate, groupby
 from pathlib import Path
 
-from reticent.core.cluster import spread
-from reticent.core.documents import Document
-from reticent.core.files import write_atomically
-from reticent.core.locks import locked
-from reticent.core.progress import progress
-from reticent.core.settings import Settings
 from reticent.index import lexical
 from reticent.index.analysis import analyse, embed
 from reticent.index.catalogue import Analysis, Catalogue
@@ -25,6 +19,12 @@ from reticent.index.publishing import LEXICAL, compact_vocabulary, publish
 from reticent.index.recipes import recipe_for
 from reticent.index.sections import Section, sections
 from reticent.index.vectors import Vectors
+from reticent.records.documents import Document
+from reticent.runtime.cluster import spread
+from reticent.runtime.files import write_atomically
+from reticent.runtime.locks import locked
+from reticent.runtime.progress import progress
+from reticent.settings import Settings
 from reticent.store.folder import Store
 
 BATCH_CHARACTERS = 4_000_000

@@ -7,13 +7,13 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from reticent.core.documents import Document
-from reticent.core.errors import InputError
-from reticent.core.languages import language_codes
 from reticent.index.admission import Admission, Delivered
 from reticent.index.identity import Match
 from reticent.index.indexer import BATCH_CHARACTERS, BATCH_DOCUMENTS
 from reticent.ingest.delivery import FileOutcome, Sourced
+from reticent.records.documents import Document
+from reticent.records.languages import language_codes
+from reticent.runtime.errors import InputError
 from reticent.store.folder import Arrival, Store
 from reticent.store.records import Record
 from reticent.text.language import detect

@@ -14,11 +14,11 @@ import numpy as np
 import tantivy
 from tantivy import FieldType, Occur, Query
 
-from reticent.core.dates import date_range, listed_year
-from reticent.core.documents import Passage
-from reticent.core.errors import ArchiveError
-from reticent.core.evidence import Filters
 from reticent.index.catalogue import REMEDY
+from reticent.records.dates import date_range, listed_year
+from reticent.records.documents import Passage
+from reticent.records.evidence import Filters
+from reticent.runtime.errors import ArchiveError
 from reticent.store.database import disk_trouble
 
 _WRITER_BYTES = 128_000_000

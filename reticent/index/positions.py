@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 import tantivy
 from tantivy import FieldType, Occur, Query
 
-from reticent.core.evidence import Filters
-from reticent.core.queries import QueryError
 from reticent.index.lexical import POSITIONAL, conditions_of, explained, searcher_of
+from reticent.query.limits import QueryError
+from reticent.records.evidence import Filters
 
 _MOST_VALUES = 20_000
 OTHERS = "…"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from reticent.core.documents import Passage
 from reticent.index import lexical
 from reticent.index.catalogue import Catalogue, Mark
+from reticent.records.documents import Passage
 from reticent.text.terms import detail_words, word_grams
 from reticent.text.views import tokens
 

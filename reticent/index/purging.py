@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from reticent.core.errors import ArchiveError
 from reticent.index import lexical
 from reticent.index.catalogue import Catalogue, Mark
 from reticent.index.indexer import index_lock
 from reticent.index.publishing import LEXICAL, SMALL, publish, rows_of, write_changes
+from reticent.runtime.errors import ArchiveError
 from reticent.store.database import IN_LIST, Unwritable, listed
 from reticent.text.letters import BLANK
 

@@ -5,10 +5,10 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reticent.core.settings import Settings
 from reticent.models import revisions
 from reticent.models.embedder import load_embedder
 from reticent.models.network import resolve
+from reticent.settings import Settings
 
 INDEX_FORMAT = 3
 """Raise it when cutting, terms or the index's files change."""

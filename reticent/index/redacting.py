@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from reticent.core.documents import Span, Story
-from reticent.core.errors import UsageError
-from reticent.core.settings import Settings
 from reticent.index.sections import sections
 from reticent.ingest.passages import stories_of
+from reticent.records.documents import Span, Story
+from reticent.runtime.errors import UsageError
+from reticent.settings import Settings
 from reticent.store.blanking import occurrences, without
 from reticent.store.enforcing import in_every_version
 from reticent.store.folder import Store

@@ -5,11 +5,11 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from reticent.core.errors import UsageError
-from reticent.core.locks import locked
-from reticent.core.settings import Settings
 from reticent.index.erasing import erase, unfinished
 from reticent.index.redacting import Part, latest_words
+from reticent.runtime.errors import UsageError
+from reticent.runtime.locks import locked
+from reticent.settings import Settings
 from reticent.store import enforcing
 from reticent.store.blanking import occurrences
 from reticent.store.folder import Store

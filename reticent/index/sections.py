@@ -8,7 +8,7 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
 
-from reticent.core.documents import Document, WordBox
+from reticent.records.documents import Document, WordBox
 
 _LONGEST_WHOLE, _SECTION, _SLACK = 100_000, 20_000, 2000
 _FOLLOWING = 600

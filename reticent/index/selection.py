@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reticent.core.dates import FIRST_DAY, LAST_DAY, date_range, parse_date
-from reticent.core.errors import InputError, UsageError
-from reticent.core.evidence import Filters, Searched
-from reticent.core.languages import language_code
 from reticent.index.catalogue import Catalogue, Mark
+from reticent.records.dates import FIRST_DAY, LAST_DAY, date_range, parse_date
+from reticent.records.evidence import Filters, Searched
+from reticent.records.languages import language_code
+from reticent.runtime.errors import InputError, UsageError
 
 
 @dataclass(frozen=True, slots=True)

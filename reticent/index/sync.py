@@ -6,17 +6,17 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from reticent.core.cluster import connected
-from reticent.core.errors import ArchiveError
-from reticent.core.locks import is_locked, locked
-from reticent.core.progress import progress
-from reticent.core.settings import Settings
 from reticent.index.catalogue import FILE, REMEDY
 from reticent.index.checking import unindexed
 from reticent.index.index import Index
 from reticent.index.indexer import Indexer, discard, index_lock
 from reticent.index.intake import IngestReport, take_in
 from reticent.ingest.delivery import FileOutcome, Sourced
+from reticent.runtime.cluster import connected
+from reticent.runtime.errors import ArchiveError
+from reticent.runtime.locks import is_locked, locked
+from reticent.runtime.progress import progress
+from reticent.settings import Settings
 from reticent.store.folder import Store
 
 _log = logging.getLogger(__name__)

@@ -5,9 +5,9 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from reticent.core.documents import Span
-from reticent.core.errors import UsageError
 from reticent.index.removing import Removing
+from reticent.records.documents import Span
+from reticent.runtime.errors import UsageError
 from reticent.store import enforcing, ledger
 from reticent.store.folder import FILE, Store
 from reticent.store.ledger import Entry, is_news, read_ledger

@@ -11,9 +11,9 @@ from pathlib import Path
 import faiss
 import numpy as np
 
-from reticent.core.errors import ArchiveError
-from reticent.core.files import write_atomically
 from reticent.index.catalogue import REMEDY, Catalogue
+from reticent.runtime.errors import ArchiveError
+from reticent.runtime.files import write_atomically
 
 _COMPRESSION = "RR,RaBitQ"
 """A bit a dimension. The rotation spreads any model's variance evenly, which the quantiser assumes."""

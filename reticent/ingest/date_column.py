@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
-from reticent.core.dates import LAST_YEAR, AmbiguousDate, Order, order_shown, parse_date
-from reticent.core.errors import InputError
 from reticent.ingest.dating import as_written
 from reticent.ingest.header import column_key
+from reticent.records.dates import LAST_YEAR, AmbiguousDate, Order, order_shown, parse_date
+from reticent.runtime.errors import InputError
 
 _log = logging.getLogger(__name__)
 _UNKNOWN = re.compile(

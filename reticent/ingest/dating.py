@@ -4,10 +4,10 @@ import logging
 import re
 from collections.abc import Iterable
 
-from reticent.core import dates
-from reticent.core.dates import Order, date_parts, date_range, parse_date
-from reticent.core.errors import InputError
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
+from reticent.records import dates
+from reticent.records.dates import Order, date_parts, date_range, parse_date
+from reticent.runtime.errors import InputError
 
 _log = logging.getLogger(__name__)
 _DOTTED = re.compile(r"\d\. ?\d")

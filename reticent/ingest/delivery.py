@@ -9,11 +9,8 @@ from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
-from reticent.core.documents import Document
-from reticent.core.errors import InputError
-from reticent.core.settings.ingest import Ingest
+from reticent.ingest.delivered_files import Claim, File, FileOutcome, NoDocuments, ReadResult, Sourced
 from reticent.ingest.details import described, sidecar_details
-from reticent.ingest.files import Claim, File, FileOutcome, NoDocuments, ReadResult, Sourced
 from reticent.ingest.inventory import Inventory
 from reticent.ingest.packages import unpack
 from reticent.ingest.pages import page_documents
@@ -22,6 +19,9 @@ from reticent.ingest.references import forget_folders, is_remote, sidecars
 from reticent.ingest.registry import FileFormat, Unread, detect, stem
 from reticent.ingest.renditions import KnownText
 from reticent.ingest.tables import row_documents
+from reticent.records.documents import Document
+from reticent.runtime.errors import InputError
+from reticent.settings.ingest import Ingest
 from reticent.store.folder import FILE as ARCHIVE_FILE
 
 __all__ = ["FileOutcome", "Sourced", "or_failure", "read_delivery", "read_documents"]

@@ -5,15 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from reticent.core.documents import Document
-from reticent.core.errors import InputError
 from reticent.ingest.dating import (
     AS_WRITTEN,
     as_written,
     catalogued_date,
     reported_date,
 )
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.formats.json import load
 from reticent.ingest.formats.markup import Element, name_of, parse_xml, text_of
 from reticent.ingest.formats.mods import describe
@@ -21,6 +19,8 @@ from reticent.ingest.issues import stated
 from reticent.ingest.paperwork import DSPACE_RECORD, is_dspace_item, is_note
 from reticent.ingest.references import few_neighbours, resolve, sidecars
 from reticent.ingest.registry import item_name
+from reticent.records.documents import Document
+from reticent.runtime.errors import InputError
 
 _ROOTS = "metadata", "dc", "dublin_core", "mods", "record", "rdf", "trpdocmetadata"
 _NAMED_AS_RECORD = re.compile(r"[._-](?:meta|metadata|dc|mods)\.(?:xml|json)$", re.IGNORECASE)

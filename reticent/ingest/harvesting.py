@@ -15,13 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urljoin
 
-from reticent.core.errors import InputError
-from reticent.core.fetching import Fetcher, host_of
-from reticent.core.files import write_atomically
-from reticent.core.folders import cache_folder
-from reticent.core.hashing import key
-from reticent.core.settings.ingest import Ingest
-from reticent.ingest.files import MEGABYTE, File, FileOutcome, Package, Sourced, UnpackBudget
+from reticent.ingest.delivered_files import MEGABYTE, File, FileOutcome, Package, Sourced, UnpackBudget
 from reticent.ingest.formats.iiif_links import (
     Resource,
     annotation_pages,
@@ -31,6 +25,12 @@ from reticent.ingest.formats.iiif_links import (
     objects,
     text_links,
 )
+from reticent.runtime.errors import InputError
+from reticent.runtime.fetching import Fetcher, host_of
+from reticent.runtime.files import write_atomically
+from reticent.runtime.folders import cache_folder
+from reticent.runtime.hashing import key
+from reticent.settings.ingest import Ingest
 
 Items = Iterator[Sourced | FileOutcome]
 _KEPT_SECONDS = 7 * 24 * 3600

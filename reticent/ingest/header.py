@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from unicodedata import normalize
 
-from reticent.core.errors import InputError
+from reticent.runtime.errors import InputError
 
 Columns = Sequence[Sequence[str]]
 """For each column that must be there, the names that it may have."""

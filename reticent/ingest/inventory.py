@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from reticent.ingest.files import File, printable
+from reticent.ingest.delivered_files import File, printable
 from reticent.ingest.registry import FileFormat, formats, stem
 
 _MOST_COVERS = 500

@@ -9,11 +9,11 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any
 
-from reticent.core.dates import date_parts
 from reticent.ingest.dating import as_written, catalogued_date, is_day, reported_date
-from reticent.ingest.files import File, Sourced
+from reticent.ingest.delivered_files import File, Sourced
 from reticent.ingest.page_text import PageText, WordRange, compose
 from reticent.ingest.registry import stem
+from reticent.records.dates import date_parts
 
 _DATE = re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?\.\d\d?\.\d{4})(?!\d)")
 _NUMBERED = re.compile(r"[\s,]+n[or°º]\.? ?\d+$", re.IGNORECASE)

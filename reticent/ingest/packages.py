@@ -8,9 +8,9 @@ from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any
 
-from reticent.core.errors import InputError
-from reticent.ingest.files import UNREADABLE, File, FileOutcome, Package, printable
+from reticent.ingest.delivered_files import UNREADABLE, File, FileOutcome, Package, printable
 from reticent.ingest.registry import FileFormat
+from reticent.runtime.errors import InputError
 
 _DAMAGED = (*UNREADABLE, zipfile.BadZipFile, tarfile.TarError, RuntimeError, ValueError)
 _LEAST_ROOM = 4096

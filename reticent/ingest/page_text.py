@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import Any, Literal, NamedTuple
 
-from reticent.core.documents import Document, ImageService, Page, WordBox
+from reticent.records.documents import Document, ImageService, Page, WordBox
 
 Box = tuple[float, float, float, float, float | None]
 """Left, top, width, height, and the engine's confidence."""

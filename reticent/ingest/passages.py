@@ -4,10 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cache
 
-from reticent.core.documents import Document, Span, Story
-from reticent.core.settings import Settings
 from reticent.ingest.stories import is_masthead, stories
 from reticent.models.embedder import load_embedder
+from reticent.records.documents import Document, Span, Story
+from reticent.settings import Settings
 from reticent.text.sentences import clauses, sentences, tokens
 from reticent.text.views import readable, reading_view
 

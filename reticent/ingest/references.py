@@ -9,7 +9,7 @@ from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.format_folders import belong_together, is_format_folder, is_text_folder, label
 from reticent.ingest.registry import item_name
 

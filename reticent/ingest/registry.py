@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 from unicodedata import normalize
 
-from reticent.core.errors import InputError
-from reticent.ingest.files import File, NoDocuments, ReadResult, marked_encoding, printable
+from reticent.ingest.delivered_files import File, NoDocuments, ReadResult, marked_encoding, printable
 from reticent.ingest.header import Columns, TableRow
 from reticent.ingest.page_text import PageText
+from reticent.runtime.errors import InputError
 
 MODULES = (
     "mets",

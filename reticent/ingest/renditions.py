@@ -7,8 +7,8 @@ from itertools import islice
 import numpy as np
 import pypdfium2
 
-from reticent.core.errors import InputError
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
+from reticent.runtime.errors import InputError
 from reticent.text.views import fold, tokens
 
 _SHARED = 0.5

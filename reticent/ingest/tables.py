@@ -10,16 +10,16 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from reticent.core.documents import Document, Page, WordBox
-from reticent.core.errors import InputError
-from reticent.core.languages import language_codes
-from reticent.core.settings.ingest import Ingest
 from reticent.ingest.date_column import DateColumn
-from reticent.ingest.files import File, NoDocuments, ReadResult, Sourced
+from reticent.ingest.delivered_files import File, NoDocuments, ReadResult, Sourced
 from reticent.ingest.header import MissingColumn, column_key
 from reticent.ingest.issues import stated
 from reticent.ingest.references import is_remote
 from reticent.ingest.registry import FileFormat, detect
+from reticent.records.documents import Document, Page, WordBox
+from reticent.records.languages import language_codes
+from reticent.runtime.errors import InputError
+from reticent.settings.ingest import Ingest
 
 _NAMES = {
     "id": ("id", "_id", "doc_id", "document_id", "identifier"),

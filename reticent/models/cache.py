@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
 
-from reticent.core.folders import cache_folder
+from reticent.runtime.folders import cache_folder
 
 _log = logging.getLogger(__name__)
 _thread = threading.local()

@@ -14,12 +14,12 @@ from urllib.parse import parse_qsl, urlsplit
 import openai
 from pydantic import ValidationError
 
-from reticent.core.errors import ModelError, UsageError
-from reticent.core.settings.chat import Chat, Format
 from reticent.models import usage
 from reticent.models.completions import BAD_REQUEST, Completion, failure, rejected_part
-from reticent.models.replies import SEND_LESS, Message, PromptTooLong, Reply, Schema
+from reticent.models.messages import SEND_LESS, Message, PromptTooLong, Reply, Schema
 from reticent.models.truncation import OLLAMA_CONTEXT, fewest_tokens, was_cut
+from reticent.runtime.errors import ModelError, UsageError
+from reticent.settings.chat import Chat, Format
 
 _BUSY = 429, 500, 502, 503, 529
 _LONGEST_PAUSE = 60

@@ -5,9 +5,9 @@ from collections.abc import Collection
 
 from pydantic import BaseModel, Field
 
-from reticent.core.errors import ModelError
-from reticent.core.settings.chat import Chat
-from reticent.models.replies import SEND_LESS, PromptTooLong
+from reticent.models.messages import SEND_LESS, PromptTooLong
+from reticent.runtime.errors import ModelError
+from reticent.settings.chat import Chat
 
 BAD_REQUEST = 400, 413, 422
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Encoding
 
-from reticent.core.hashing import key
-from reticent.core.settings.pipeline import Models
 from reticent.models import cache
 from reticent.models.condensing import condensed
 from reticent.models.network import Network, identity, load_network
+from reticent.runtime.hashing import key
+from reticent.settings.pipeline import Models
 
 
 class Embedder:

@@ -6,9 +6,9 @@ import torch
 import transformers
 from torch import Tensor
 
-from reticent.core.errors import ModelError
 from reticent.models.adapter import Adapted, adapt, metadata, witness
 from reticent.models.revisions import ADAPTERS, source
+from reticent.runtime.errors import ModelError
 
 _LONGEST, _LONGEST_STATIC = 512, 1 << 16
 

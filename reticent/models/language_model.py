@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from reticent.core.hashing import key
-from reticent.core.settings import Settings
-from reticent.core.settings.chat import Chat, Format
 from reticent.models import cache, usage
-from reticent.models.replies import Backend, Message, Reply, Schema
+from reticent.models.messages import Backend, Message, Reply, Schema
+from reticent.runtime.hashing import key
+from reticent.settings import Settings
+from reticent.settings.chat import Chat, Format
 
 _CACHE = "replies"
 _reusing = ContextVar("reusing", default=False)

@@ -10,11 +10,11 @@ import torch
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 from transformers.utils import logging
 
-from reticent.core.errors import ModelError
-from reticent.core.settings.chat import Chat, Format
 from reticent.models import usage
-from reticent.models.replies import SEND_LESS, Message, PromptTooLong, Reply, Schema
+from reticent.models.messages import SEND_LESS, Message, PromptTooLong, Reply, Schema
 from reticent.models.revisions import loading, revision, source
+from reticent.runtime.errors import ModelError
+from reticent.settings.chat import Chat, Format
 
 _REPLY_TOKENS = 512
 _CONTEXT_TOKENS = 4096

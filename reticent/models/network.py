@@ -16,11 +16,11 @@ import numpy as np
 from filelock import FileLock
 from tokenizers import Tokenizer
 
-from reticent.core.cores import cores
-from reticent.core.errors import ModelError
-from reticent.core.folders import is_writable, models_folder
-from reticent.core.hashing import key
 from reticent.models.revisions import adapter_revision, loading, revision
+from reticent.runtime.cores import cores
+from reticent.runtime.errors import ModelError
+from reticent.runtime.folders import is_writable, models_folder
+from reticent.runtime.hashing import key
 
 _log = logging.getLogger(__name__)
 _EXPORT_FORMAT = "3"
@@ -181,7 +181,7 @@ def exported(kind: str, name: str) -> Path:
             partial = Path(f"{folder}.partial")
             shutil.rmtree(partial, ignore_errors=True)
             partial.mkdir()
-            command = [sys.executable, "-m", "reticent.models.export", kind, name, str(partial)]
+            command = [sys.executable, "-m", "reticent.models.onnx_export", kind, name, str(partial)]
             done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
             if done.returncode:
                 shutil.rmtree(partial)

@@ -2,8 +2,8 @@
 
 from tokenizers import Encoding
 
-from reticent.core.errors import TooLong
 from reticent.models.network import Network
+from reticent.runtime.errors import TooLong
 
 _LEAST_ROOM = 32
 

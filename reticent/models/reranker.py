@@ -5,11 +5,11 @@ from functools import cache as once
 
 import numpy as np
 
-from reticent.core.hashing import key
-from reticent.core.settings.pipeline import Models
 from reticent.models import cache
 from reticent.models.network import identity, load_network
 from reticent.models.pairs import windows
+from reticent.runtime.hashing import key
+from reticent.settings.pipeline import Models
 
 
 class Reranker:

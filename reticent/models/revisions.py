@@ -9,11 +9,11 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from reticent.core.errors import ModelError
-from reticent.core.files import write_atomically
-from reticent.core.folders import is_writable, models_folder
-from reticent.core.hashing import key
-from reticent.core.settings.pipeline import CROSS_ENCODER, EMBEDDER, ENGLISH_READER
+from reticent.runtime.errors import ModelError
+from reticent.runtime.files import write_atomically
+from reticent.runtime.folders import is_writable, models_folder
+from reticent.runtime.hashing import key
+from reticent.settings.pipeline import CROSS_ENCODER, EMBEDDER, ENGLISH_READER
 
 ADAPTERS = {
     "reading": Path(__file__).with_name("reader.safetensors"),

@@ -2,8 +2,8 @@
 
 import itertools
 
-from reticent.core.errors import ModelError
 from reticent.models.network import load_network
+from reticent.runtime.errors import ModelError
 
 
 def entities(text: str, model: str, runtime: str) -> list[str]:

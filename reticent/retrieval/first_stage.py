@@ -5,11 +5,11 @@ from functools import reduce
 
 import numpy as np
 
-from reticent.core.fitted import fitted
 from reticent.retrieval import fusion
 from reticent.retrieval.pool import Features, Pool, Ranked, below
 from reticent.retrieval.query import Query
 from reticent.retrieval.retriever import Retriever, Searches, expansions, retrievers
+from reticent.settings.fitted import fitted
 from reticent.text.terms import detail_words
 
 _SHORTLIST = 40

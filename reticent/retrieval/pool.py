@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reticent.core.documents import Passage, Span
 from reticent.index.index import Index
+from reticent.records.documents import Passage, Span
 
 Features = dict[str, np.ndarray]
 """What speaks for each passage of a pool."""

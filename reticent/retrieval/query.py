@@ -8,11 +8,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from reticent.core.cores import cores
-from reticent.core.evidence import Filters
-from reticent.core.settings import Settings
 from reticent.index.index import Index, Ranking
 from reticent.models.embedder import load_embedder
+from reticent.records.evidence import Filters
+from reticent.runtime.cores import cores
+from reticent.settings import Settings
 from reticent.text.language import detect
 from reticent.text.terms import word_grams
 from reticent.text.views import words

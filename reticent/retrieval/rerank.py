@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from reticent.core.documents import Passage
+from reticent.records.documents import Passage
 from reticent.retrieval.pool import Ranked, below
 
 

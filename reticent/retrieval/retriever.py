@@ -7,8 +7,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import ClassVar
 
-from reticent.core.documents import Passage
 from reticent.index.index import Ranking
+from reticent.records.documents import Passage
 from reticent.retrieval.pool import Features, Pool, Ranked
 from reticent.retrieval.query import Forms, Query
 from reticent.text.terms import word_grams

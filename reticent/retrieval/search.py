@@ -3,20 +3,20 @@
 from dataclasses import replace
 from itertools import islice
 
-from reticent.core.documents import Passage
-from reticent.core.errors import UsageError
-from reticent.core.evidence import MAX_HITS, Evidence, Filters, Hit, checked_question
-from reticent.core.fitted import fitted
-from reticent.core.settings import Settings
 from reticent.index import selection
 from reticent.index.index import Index
 from reticent.models.reranker import load_reranker
+from reticent.query.preamble import focused
+from reticent.records.documents import Passage
+from reticent.records.evidence import MAX_HITS, Evidence, Filters, Hit, checked_question
 from reticent.retrieval.first_stage import FirstStage
 from reticent.retrieval.pool import Ranked
 from reticent.retrieval.query import Query
 from reticent.retrieval.rerank import Reranked, rerank
 from reticent.retrieval.surroundings import in_their_stories
-from reticent.text.preamble import focused
+from reticent.runtime.errors import UsageError
+from reticent.settings import Settings
+from reticent.settings.fitted import fitted
 from reticent.text.quality import quality
 from reticent.text.views import readable
 

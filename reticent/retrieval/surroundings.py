@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from reticent.core.documents import SURROUNDINGS, Passage
-from reticent.core.evidence import Hit
 from reticent.index.index import Index
+from reticent.records.documents import SURROUNDINGS, Passage
+from reticent.records.evidence import Hit
 
 
 def in_their_stories(hits: Sequence[Hit], index: Index) -> Iterator[Hit]:

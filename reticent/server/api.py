@@ -7,9 +7,9 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from reticent.core.answers import Answer
-from reticent.core.citations import Citation
-from reticent.core.mentions import Mentions
+from reticent.records.answers import Answer
+from reticent.records.citations import Citation
+from reticent.records.mentions import Mentions
 from reticent.retrieval.finding.find import Sort
 from reticent.server.enquiries import MAX_HITS, MAX_UNTICKED, Enquiry, Narrowing, Offset, Place
 from reticent.server.problems import Problem

@@ -20,7 +20,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 
 from reticent.archive import Archive
-from reticent.core.errors import ReticentError
+from reticent.runtime.errors import ReticentError
 from reticent.server import api, browsing, finding, iiif, results, sources
 from reticent.server.connections import ImpatientProtocol
 from reticent.server.guard import CrossOrigin, Guard

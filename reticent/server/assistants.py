@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from reticent.archive import Archive
-from reticent.core.citations import Citation
-from reticent.core.documents import Span
-from reticent.core.errors import ReticentError
-from reticent.core.evidence import Filters
+from reticent.records.citations import Citation
+from reticent.records.documents import Span
+from reticent.records.evidence import Filters
+from reticent.runtime.errors import ReticentError
 from reticent.server.enquiries import MAX_HITS
 from reticent.server.room import MAX_CITED, without_the_withdrawn
 

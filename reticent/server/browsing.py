@@ -7,9 +7,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from fastapi.responses import Response
 
-from reticent.core.citations import Citation
-from reticent.core.dates import is_day, listed_year
-from reticent.core.documents import Document, Span
+from reticent.records.citations import Citation
+from reticent.records.dates import is_day, listed_year
+from reticent.records.documents import Document, Span
 from reticent.server.enquiries import Offset
 from reticent.server.forms import TheEnquiry, form_page
 from reticent.server.iiif import address_of, image_of

@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import BaseModel, Field
 
-from reticent.core.dates import Order, date_range, parse_date
-from reticent.core.documents import Span
-from reticent.core.errors import ReticentError
-from reticent.core.evidence import MAX_QUESTION, Filters, question_length
+from reticent.records.dates import Order, date_range, parse_date
+from reticent.records.documents import Span
+from reticent.records.evidence import MAX_QUESTION, Filters, question_length
+from reticent.runtime.errors import ReticentError
 from reticent.server.problems import Problem
 
 MAX_HITS = 100

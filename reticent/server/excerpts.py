@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from reticent.archive import Archive
-from reticent.core.answers import Answer, Finding
-from reticent.core.citations import Citation, Nearest
-from reticent.core.documents import Document, Span
-from reticent.core.mentions import Mentions
+from reticent.records.answers import Answer, Finding
+from reticent.records.citations import Citation, Nearest
+from reticent.records.documents import Document, Span
+from reticent.records.mentions import Mentions
 from reticent.server.problems import Problem
 from reticent.server.scans import Scan, scans_of
 from reticent.text.quality import frequencies

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from fastapi.responses import Response
 
-from reticent.core.evidence import Filters
-from reticent.core.references import MEDIA_TYPES, Format, saved_mentions
+from reticent.records.bibliography import MEDIA_TYPES, Format, saved_mentions
+from reticent.records.evidence import Filters
 from reticent.retrieval.finding.find import Sort
 from reticent.server.enquiries import MAX_HITS, MAX_UNTICKED
 from reticent.server.excerpts import mentions_of

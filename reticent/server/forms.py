@@ -8,7 +8,7 @@ from fastapi import Depends
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 
-from reticent.core.evidence import Filters
+from reticent.records.evidence import Filters
 from reticent.server.enquiries import Enquiry, enquiry_in_address
 from reticent.server.problems import Problem
 from reticent.server.replies import Visit

@@ -8,10 +8,10 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from reticent.core.settings.server import Server
 from reticent.server.problems import Problem
 from reticent.server.rates import Rate, client_of
 from reticent.server.replies import content_policy, problem_reply
+from reticent.settings.server import Server
 
 _SECONDS_FOR_A_BODY = 30
 _PROBES = ("/healthz", "/readyz")

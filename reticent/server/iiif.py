@@ -6,9 +6,9 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.responses import Response
 
-from reticent.core.boxes import Box
-from reticent.core.documents import Document, Span
-from reticent.core.evidence import Filters
+from reticent.records.boxes import Box
+from reticent.records.documents import Document, Span
+from reticent.records.evidence import Filters
 from reticent.server.enquiries import Enquiry
 from reticent.server.problems import Problem
 from reticent.server.remote_scans import RemoteImage

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from reticent.core.answers import Answer
+from reticent.records.answers import Answer
 from reticent.server.workers import Workers
 
 _SECONDS = 0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32

@@ -7,9 +7,9 @@ from typing import Any
 
 from fastapi.responses import Response
 
-from reticent.core.citations import Citation
-from reticent.core.references import BYTE_ORDER_MARK, CITATION_COLUMNS, MEDIA_TYPES, Format, ris
-from reticent.core.spreadsheets import csv_text
+from reticent.records.bibliography import BYTE_ORDER_MARK, CITATION_COLUMNS, MEDIA_TYPES, Format, ris
+from reticent.records.citations import Citation
+from reticent.runtime.spreadsheets import csv_text
 from reticent.server.replies import Visit, download
 
 

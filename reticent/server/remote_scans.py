@@ -4,7 +4,7 @@ import re
 from typing import Any
 from urllib.parse import urlsplit
 
-from reticent.core.documents import ImageService, Page, Shares
+from reticent.records.documents import ImageService, Page, Shares
 
 # The host goes into a header, so it may hold nothing but what hosts are made of.
 _REMOTE = re.compile(r"(https?://[A-Za-z0-9.-]+(?::\d+)?)/")

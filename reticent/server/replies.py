@@ -10,10 +10,10 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from reticent.core.citations import Citation
+from reticent.records.citations import Citation
 from reticent.server.problems import Problem
 from reticent.server.room import Room
-from reticent.server.wording import LANGUAGES, direction, preferred_language, wording
+from reticent.server.translations import LANGUAGES, direction, preferred_language, wording
 from reticent.text.views import readable
 
 COOKIE = "reticent_staff"

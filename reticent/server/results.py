@@ -5,9 +5,9 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse, Response
 
-from reticent.core.citations import Citation
-from reticent.core.evidence import Filters
-from reticent.core.references import Format
+from reticent.records.bibliography import Format
+from reticent.records.citations import Citation
+from reticent.records.evidence import Filters
 from reticent.server.excerpts import image_origins, mentions_of, passages_of, possible_answers, quotes_of
 from reticent.server.forms import TheEnquiry, form_page, queued
 from reticent.server.references import saved

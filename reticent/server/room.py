@@ -13,14 +13,14 @@ from typing import Annotated, TypeVar
 from fastapi import Depends, Request
 
 from reticent.archive import Archive
-from reticent.core.answers import Answer
-from reticent.core.documents import Document, Span
-from reticent.core.errors import ReticentError, TooLong, UsageError
-from reticent.core.evidence import Evidence, Filters
-from reticent.core.mentions import Mentions
-from reticent.core.queries import QueryError
 from reticent.generation.readers.lookup import load_reader
+from reticent.query.limits import QueryError
+from reticent.records.answers import Answer
+from reticent.records.documents import Document, Span
+from reticent.records.evidence import Evidence, Filters
+from reticent.records.mentions import Mentions
 from reticent.retrieval.finding.find import Finder, Sort
+from reticent.runtime.errors import ReticentError, TooLong, UsageError
 from reticent.server.metrics import Metrics
 from reticent.server.problems import Problem
 from reticent.server.workers import Workers

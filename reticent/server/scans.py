@@ -8,8 +8,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from reticent.core.boxes import Box, around, lines_of, words_in
-from reticent.core.documents import WHOLE_IMAGE, Document, Page, Shares, Span, WordBox
+from reticent.records.boxes import Box, around, lines_of, words_in
+from reticent.records.documents import WHOLE_IMAGE, Document, Page, Shares, Span, WordBox
 from reticent.server.remote_scans import RemoteImage, origin_of
 
 _CUTTING_PIXELS = 1400

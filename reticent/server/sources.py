@@ -9,10 +9,10 @@ from fastapi import APIRouter, Depends, Query
 from fastapi.responses import Response
 from PIL import Image
 
-from reticent.core.answers import MAX_QUOTED
-from reticent.core.citations import Citation
-from reticent.core.documents import Document, Span
-from reticent.core.references import Format
+from reticent.records.answers import MAX_QUOTED
+from reticent.records.bibliography import Format
+from reticent.records.citations import Citation
+from reticent.records.documents import Document, Span
 from reticent.server.enquiries import Enquiry, Place
 from reticent.server.excerpts import Excerpt, excerpt, image_origins, transcript
 from reticent.server.forms import TheEnquiry, form_page

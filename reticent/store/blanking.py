@@ -9,7 +9,7 @@ import numpy as np
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from reticent.core.documents import Document, Span
+from reticent.records.documents import Document, Span
 from reticent.store.layout import Difference
 from reticent.store.patches import patched, trimmed
 from reticent.text.alignment import Alignment, align

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal
 
-from reticent.core.documents import Span
-from reticent.core.errors import UsageError
+from reticent.records.documents import Span
+from reticent.runtime.errors import UsageError
 from reticent.store.blanking import blanked_text, carried, without
 from reticent.store.database import Database
 from reticent.store.merging import WORDS, edits, merge, placed

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from reticent.core.boxes import lines_of, words_in
-from reticent.core.documents import WHOLE_IMAGE, Document, Page, Shares, Span
+from reticent.records.boxes import lines_of, words_in
+from reticent.records.documents import WHOLE_IMAGE, Document, Page, Shares, Span
 from reticent.store.database import IN_LIST, Database, listed
 from reticent.text.letters import count_letters
 

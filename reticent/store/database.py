@@ -11,8 +11,8 @@ from typing import Any
 
 from filelock import FileLock
 
-from reticent.core.errors import ArchiveError
-from reticent.core.folders import is_writable
+from reticent.runtime.errors import ArchiveError
+from reticent.runtime.folders import is_writable
 
 _PATIENCE_SECONDS = 60
 IN_LIST = "IN (SELECT value FROM json_each(?))"

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from reticent.core.documents import Document
-from reticent.core.hashing import key
+from reticent.records.documents import Document
+from reticent.runtime.hashing import key
 from reticent.store.database import Database
 
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from unicodedata import normalize
 
-from reticent.core.dates import date_range
-from reticent.core.documents import WHOLE_IMAGE
+from reticent.records.dates import date_range
+from reticent.records.documents import WHOLE_IMAGE
 from reticent.store.covers import Cover, Covers, image_key
 from reticent.store.removals import Removal, Removals
 from reticent.store.versions import Head, Versions

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from reticent.core.documents import Span
+from reticent.records.documents import Span
 from reticent.store.blanking import blanked, blanked_text, carried, merged, without
 from reticent.store.covers import covers_of
 from reticent.store.folder import Store

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reticent.core.documents import Document
+from reticent.records.documents import Document
 
 
 def exported(document: Document) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reticent.core.calibration import Calibration
-from reticent.core.dates import parse_date
-from reticent.core.documents import Document, Span
-from reticent.core.errors import ArchiveError, InputError, UsageError
+from reticent.records.calibration import Calibration
+from reticent.records.dates import parse_date
+from reticent.records.documents import Document, Span
+from reticent.runtime.errors import ArchiveError, InputError, UsageError
 from reticent.store.corrections import Corrections
 from reticent.store.covers import Cover, Covers
 from reticent.store.database import Database

@@ -7,7 +7,7 @@ from itertools import accumulate
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from reticent.core.documents import Document, Span, moved
+from reticent.records.documents import Document, Span, moved
 from reticent.store.patches import LONG, changes
 
 _TOKEN = regex.compile(r"[\p{L}\p{N}\p{M}]+|\s+|.", regex.DOTALL)

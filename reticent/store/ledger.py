@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from reticent.core.errors import InputError
-from reticent.core.files import Journal
-from reticent.core.locks import locked
+from reticent.runtime.errors import InputError
+from reticent.runtime.files import Journal
+from reticent.runtime.locks import locked
 from reticent.store.removals import Removal, Removals, Signs
 
 FILE = "removals.jsonl"

@@ -11,7 +11,7 @@ from itertools import accumulate
 import regex
 from rapidfuzz.distance import Indel, Levenshtein
 
-from reticent.core.documents import Span
+from reticent.records.documents import Span
 from reticent.store.patches import LONG, Patch, nearest, patched, trimmed
 from reticent.text.alignment import align
 from reticent.text.views import UNSPACED, fold, readable

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from reticent.core.hashing import key
+from reticent.runtime.hashing import key
 from reticent.store.database import Database
 
 _MOST_NAMESAKES = 20

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from reticent.core.calibration import Calibration
+from reticent.records.calibration import Calibration
 from reticent.store.database import Database
 
 

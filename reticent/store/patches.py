@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from reticent.core.documents import Span
+from reticent.records.documents import Span
 
 Patch = tuple[int, int, str]
 """A stretch of the old text, and what takes its place."""

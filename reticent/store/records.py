@@ -13,9 +13,9 @@ from unicodedata import normalize
 
 import numpy as np
 
-from reticent.core.dates import parse_date
-from reticent.core.documents import Document, ImageService, Page, Span, Story, WordBox
-from reticent.core.errors import InputError
+from reticent.records.dates import parse_date
+from reticent.records.documents import Document, ImageService, Page, Span, Story, WordBox
+from reticent.runtime.errors import InputError
 
 _BOX_COLUMNS = len(WordBox._fields)
 _THOUSANDTHS = 1000

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
-from reticent.core.documents import Span
+from reticent.records.documents import Span
 from reticent.store.database import Database
 from reticent.store.versions import Versions
 from reticent.text.sketches import Sketch, sketch

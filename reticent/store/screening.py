@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from reticent.core.documents import Document, Span
+from reticent.records.documents import Document, Span
 from reticent.store.blanking import blanked, blanked_text, carried, merged
 from reticent.store.covers import covers_of
 from reticent.store.folder import Arrival, Store

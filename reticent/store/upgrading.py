@@ -1,6 +1,6 @@
 """Gives the withdrawals and deletions of earlier releases the records that removals have now."""
 
-from reticent.core.hashing import key
+from reticent.runtime.hashing import key
 from reticent.store.covers import Covers, covers_of
 from reticent.store.database import Database
 from reticent.store.removals import Kind, Removal, Removals, Signs

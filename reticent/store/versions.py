@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from reticent.core.documents import Document, Span
-from reticent.core.errors import ArchiveError
-from reticent.core.hashing import key
+from reticent.records.documents import Document, Span
+from reticent.runtime.errors import ArchiveError
+from reticent.runtime.hashing import key
 from reticent.store.blanking import blanked, blanked_text
 from reticent.store.database import Database
 from reticent.store.datings import Datings

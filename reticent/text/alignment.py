@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-from reticent.core.documents import Span
+from reticent.records.documents import Span
 
 _ANCHOR = 10  # Characters. With one character in six misread, one such stretch in six survives.
 _SURE = 24  # An anchor this long is no accident.

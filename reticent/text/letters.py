@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from reticent.core.documents import Span
+from reticent.records.documents import Span
 from reticent.text.views import UNSPACED
 
 BLANK = "█"

@@ -13,9 +13,9 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from reticent.core.documents import Span
-from reticent.text.forms import Differences
+from reticent.records.documents import Span
 from reticent.text.letters import count_letters, letters, nearest_words
+from reticent.text.printed_forms import Differences
 from reticent.text.sketches import UNKNOWN, Sketch, bits_of, check_of, figures_check
 from reticent.text.tracing import Bits, Trace, trace, trace_whole
 

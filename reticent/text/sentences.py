@@ -2,7 +2,7 @@
 
 import regex
 
-from reticent.core.documents import Span
+from reticent.records.documents import Span
 
 _CLOSERS = r"""["'»«”“’)\]]*"""
 # A full stop after a number or a short capitalised word is more often "8. Mai" or "Mr." than an end.

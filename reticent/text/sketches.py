@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from reticent.core.documents import Span
+from reticent.records.documents import Span
 from reticent.text.letters import BLANKED, Letters, figures, letters
 
 UNKNOWN = 2

@@ -1,6 +1,6 @@
 """Grows a span into the text around it, to the best bounds that OCR left."""
 
-from reticent.core.documents import Span
+from reticent.records.documents import Span
 from reticent.text.sentences import clauses, sentences, tokens
 
 

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from reticent.core.dates import listed_year
-from reticent.core.documents import Passage
+from reticent.records.dates import listed_year
+from reticent.records.documents import Passage
 from reticent.text.views import words
 
 GRAM = 4

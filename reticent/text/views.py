@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import regex
 
-from reticent.core.documents import Span
+from reticent.records.documents import Span
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 """The scripts that put no spaces between words, for use in a character class."""

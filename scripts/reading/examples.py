@@ -4,8 +4,8 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reticent.core.documents import Span
 from reticent.corpora.noise import add_noise
+from reticent.records.documents import Span
 from reticent.text.alignment import align
 from reticent.text.sentences import sentences
 from reticent.text.views import reading_view

@@ -11,9 +11,9 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 
-from reticent.core.settings.pipeline import CROSS_ENCODER, ENGLISH_READER
 from reticent.models.adapter import Head, witness
 from reticent.models.revisions import pin, source
+from reticent.settings.pipeline import CROSS_ENCODER, ENGLISH_READER
 from scripts.reading.encoder import Encoder
 from scripts.reading.examples import Contrast, Example
 

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import numpy as np
 
-from reticent.core.documents import Passage, Span
 from reticent.generation.matching import Matches, QuestionWords
 from reticent.generation.stories import StoryText
 from reticent.generation.windows import lead
+from reticent.records.documents import Passage, Span
 from reticent.text.views import WORD, reading_view, words
 from scripts.reading.examples import Contrast, Example, Scored, overlap, scanned, sentence_around, window
 

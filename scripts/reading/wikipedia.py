@@ -10,7 +10,7 @@ from pathlib import Path
 
 import regex
 
-from reticent.core.documents import Span
+from reticent.records.documents import Span
 from reticent.text.views import words
 from scripts.reading.examples import (
     Contrast,

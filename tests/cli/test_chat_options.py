@@ -6,10 +6,10 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from reticent import Archive, Document, Settings
+from reticent.calibration.labelling import Labelling
 from reticent.cli.main import build
 from reticent.cli.options import chosen_settings
-from reticent.core.errors import UsageError
-from reticent.eval.labelling import Labelling
+from reticent.runtime.errors import UsageError
 from tests.chat_server import completion, proposal, serving
 
 TEXT = "The lighthouse on Gannet Point was designed by Edmund Harrowgate."

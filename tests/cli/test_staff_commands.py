@@ -6,9 +6,9 @@ from typer.testing import CliRunner
 
 from reticent import Archive
 from reticent.cli.main import build
-from reticent.core.errors import UsageError
 from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.twins import load_corpus
+from reticent.runtime.errors import UsageError
 
 LIGHTHOUSE = "courier-lighthouse"
 QUESTION = "When was the new lighthouse on Gannet Point first lit?"

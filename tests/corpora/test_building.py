@@ -4,10 +4,10 @@ import pytest
 from typer.testing import CliRunner
 
 from reticent.cli.main import build
-from reticent.core.errors import UsageError
 from reticent.corpora import demo
 from reticent.corpora.building import build_twins
 from reticent.corpora.twins import load_corpus
+from reticent.runtime.errors import UsageError
 
 NAMES = "ocr.jsonl", "clean.jsonl", "questions.jsonl"
 

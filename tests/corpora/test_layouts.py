@@ -5,10 +5,10 @@ import json
 import pandas as pd
 import pytest
 
-from reticent.core.errors import InputError
 from reticent.corpora.layouts.beir import load_beir
 from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.twins import load_corpus
+from reticent.runtime.errors import InputError
 
 TEXT = "Die Brücke über die Lauter baute Konrad Felsenegger."
 SCAN = "Die Brüeke über die Lauter baute Konrad FeIsenegger."

@@ -7,7 +7,7 @@ import pytest
 from reticent import ReticentError, build_corpus
 from reticent.corpora.giveaways import giveaway_warning
 from reticent.corpora.layouts.lookup import load_questions
-from reticent.corpora.newspapers.sources import FOLDER
+from reticent.corpora.newspapers.downloads import FOLDER
 from tests.web_server import Reply, serving
 
 FILES = "ocr", "clean", "questions", "natural", "wrong-name", "neighbours"

@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from reticent.core.errors import InputError, UsageError
 from reticent.corpora import demo
 from reticent.corpora.confusions import learn_confusions
 from reticent.corpora.noise import add_noise, noisy_twins
+from reticent.runtime.errors import InputError, UsageError
 
 
 @pytest.fixture(scope="module")

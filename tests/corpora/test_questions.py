@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.core.errors import InputError
 from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.questions import Gold, Question, write_questions
+from reticent.runtime.errors import InputError
 
 MASTER = Question("7", "Who was master?", "en", ("Penhallow",), (Gold("wreck", 4, 13),), split="test")
 ROW = "7,Who was master?,en,Penhallow,wreck,4,13,test"

@@ -1,10 +1,10 @@
 import pytest
 
-from reticent.core.documents import Document
-from reticent.core.errors import InputError
 from reticent.corpora.pairing import pair
 from reticent.corpora.questions import Gold, Question
 from reticent.corpora.twins import assemble, load_corpus
+from reticent.records.documents import Document
+from reticent.runtime.errors import InputError
 
 CLEAN = {
     "wreck": "The master was Tobias Pen¬\nhallow. Seven men were saved, and seven boats lost.",

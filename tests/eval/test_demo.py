@@ -5,10 +5,10 @@ import shlex
 import pytest
 
 from reticent.archive import Archive
-from reticent.core.errors import UsageError
 from reticent.corpora import demo
 from reticent.eval.demo import SCENES, run_demo, scenes
 from reticent.eval.probes import PROBES
+from reticent.runtime.errors import UsageError
 from reticent.server import app
 from tests import faults
 

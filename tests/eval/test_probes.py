@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from reticent.core.documents import Document
-from reticent.core.errors import UsageError
-from reticent.core.settings import Settings
 from reticent.corpora.questions import Gold, Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.probes import PROBES, run_probe
 from reticent.eval.systems.system import Reticent
+from reticent.records.documents import Document
+from reticent.runtime.errors import UsageError
+from reticent.settings import Settings
 from tests.chat_server import Response, completion, serving
 
 FACTS = {"Heron": "Tobias Penhallow", "Curlew": "Agnes Moor", "Fulmar": "Ezra Quill", "Dunlin": "Ruth Vane"}

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reticent import Settings
-from reticent.core.errors import ModelError
 from reticent.eval.recording import Recording, playing
 from reticent.models.language_model import load_language_model
+from reticent.runtime.errors import ModelError
 
 PROMPT = [{"role": "user", "content": "The lighthouse was designed by Edmund Harrowgate. Who designed it?"}]
 

@@ -1,9 +1,9 @@
 import pytest
 
-from reticent.core.answers import Finding
-from reticent.core.citations import Citation
 from reticent.corpora.questions import Gold, Question
 from reticent.eval.scoring import Judge, exact_match, f1, holds, is_legible
+from reticent.records.answers import Finding
+from reticent.records.citations import Citation
 
 CLEAN = "The poet wrote the verses on 8. Mai 1849 in the town of Clermont-Ferrand, and then left."
 OCR = "Tbe poet wrote tbe verses on S. Mai 184Ü in tbe town of Clerrnont-Ferraud, and tben left."

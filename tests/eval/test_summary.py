@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from reticent.core.errors import InputError
 from reticent.eval.comparison import compare
 from reticent.eval.runs import Evaluation
 from reticent.eval.summary import summarise
+from reticent.runtime.errors import InputError
 
 FACTS = {
     "threshold": {"source": "default", "errors": []},

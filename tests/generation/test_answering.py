@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 
 from reticent import Answer, Settings
-from reticent.core.documents import Passage
-from reticent.core.errors import ModelError
 from reticent.generation.answering import read
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.readers.language_model import LanguageModelReader
 from reticent.generation.readers.lookup import load_reader
+from reticent.records.documents import Passage
+from reticent.runtime.errors import ModelError
 
 BRIDGE = (
     "The new iron bridge over the Lauter was opened on Monday. The bridge was built by Konrad Felsenegger, "
@@ -124,7 +124,7 @@ def test_the_threshold_decides_delivery_and_nothing_else():
 
 
 def test_a_language_model_has_its_own_confidence_and_the_default_reader_is_not_loaded(monkeypatch):
-    monkeypatch.delattr("reticent.models.spans.load_network")
+    monkeypatch.delattr("reticent.models.span_model.load_network")
     answer = ask("Who made the crossing?", BRIDGE, reader=Saying("Konrad Felsenegger", stated=0.93))
     assert (answer.answer, answer.confidence) == ("Konrad Felsenegger", 0.93)
     unsure = ask(BUILDER, BRIDGE, reader=Saying("Konrad Felsenegger", stated=0.3))

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.core.settings.profile import BUILT_IN, read_profile
 from reticent.generation.confidence import Claim, confidence
 from reticent.generation.refusals import Observed, message, reason
 from reticent.generation.signals import SIGNS
+from reticent.settings.profile import BUILT_IN, read_profile
 
 
 def claim(answer, odds, document="a", language="en"):

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.core.answers import MAX_QUOTED
-from reticent.core.documents import Passage
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.gate import Grounded, Ungrounded, ground
 from reticent.generation.gloss import checked_gloss, checked_translation
 from reticent.generation.verbatim import INERT
+from reticent.records.answers import MAX_QUOTED
+from reticent.records.documents import Passage
 from reticent.text.views import readable
 
 CONGRESS = (

@@ -4,13 +4,13 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reticent.core.answers import MAX_NEAREST, MAX_QUOTED
-from reticent.core.documents import Passage
 from reticent.generation.matching import Matches, QuestionWords
 from reticent.generation.narrowing import joint, narrow, printed
-from reticent.generation.quoting import possible, quotes
+from reticent.generation.quotes import possible, quotes
 from reticent.generation.stories import StoryText, joined
 from reticent.generation.windows import Window, windows
+from reticent.records.answers import MAX_NEAREST, MAX_QUOTED
+from reticent.records.documents import Passage
 from reticent.text.sentences import tokens
 
 QUESTION = QuestionWords("Who was Thornleigh?", {"en"})

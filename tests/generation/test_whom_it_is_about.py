@@ -4,8 +4,8 @@ import pytest
 
 from reticent import Archive, Document, Filters, Settings
 from reticent.cli.display import show_answer
-from reticent.core.errors import UsageError
-from reticent.generation import spans
+from reticent.generation import answer_spans as spans
+from reticent.runtime.errors import UsageError
 
 FILLER = (
     "The court was crowded, and several witnesses were examined at great length as to the state of the road. "

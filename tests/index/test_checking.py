@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from reticent import Archive, Document
-from reticent.core.errors import ArchiveError
 from reticent.index.indexer import Indexer
+from reticent.runtime.errors import ArchiveError
 from reticent.text.terms import grams
 from tests.faults import run
 

@@ -148,7 +148,7 @@ def test_two_ingests_at_once_both_arrive(story, tmp_path):
 
 
 def test_a_writer_that_cannot_get_in_is_told_so(story, tmp_path, monkeypatch):
-    from reticent.core.errors import ArchiveError
+    from reticent.runtime.errors import ArchiveError
 
     monkeypatch.setattr("reticent.store.database._PATIENCE_SECONDS", 0.05)
     path = shutil.copytree(story[0], tmp_path / "archive")
@@ -185,7 +185,7 @@ def models_loaded(workers):
 
 
 def assert_folders_reach_workers(address, path):
-    from reticent.core.cluster import here, spread
+    from reticent.runtime.cluster import here, spread
 
     def look(id):
         with Archive(here(path)) as archive:

@@ -10,8 +10,8 @@ from rank_bm25 import BM25Okapi
 from rapidfuzz.distance import Levenshtein
 
 from reticent import Archive, Document, Filters, Settings
-from reticent.core.errors import UsageError
 from reticent.index.indexer import Indexer
+from reticent.runtime.errors import UsageError
 from reticent.text.terms import grams, plain_words
 from reticent.text.views import words
 

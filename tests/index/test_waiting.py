@@ -8,8 +8,8 @@ import pytest
 from filelock import FileLock
 
 from reticent import Archive, Document, Settings
-from reticent.core import locks
 from reticent.index import indexer
+from reticent.runtime import locks
 
 MILL = Document("mill", "The mill at Saltmere burned down on Friday.", "en")
 

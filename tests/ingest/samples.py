@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
-from reticent.core.settings.ingest import Ingest
 from reticent.ingest.delivery import FileOutcome, Sourced, read_delivery
+from reticent.settings.ingest import Ingest
 
 XLINK = 'xmlns:xlink="http://www.w3.org/1999/xlink"'
 

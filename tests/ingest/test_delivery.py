@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.core.errors import InputError
-from reticent.core.settings.ingest import Ingest
 from reticent.ingest.delivery import read_documents
+from reticent.runtime.errors import InputError
+from reticent.settings.ingest import Ingest
 from reticent.text.views import fold
 from tests.ingest.samples import ONE_TEXT, alto, hocr, issue, pdf, read, tarred, write, zipped
 

@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from reticent.core.languages import language_codes
 from reticent.ingest.issues import publication_in
+from reticent.records.languages import language_codes
 from tests.ingest.samples import XLINK, tei
 
 TEXT = " ".join(f"the {n}th barge passed the lock" for n in range(12))

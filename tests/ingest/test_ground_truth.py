@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from reticent.core.settings import Settings
 from reticent.corpora.twins import load_corpus
+from reticent.settings import Settings
 from tests.ingest.samples import ONE_TEXT, alto, issue, mets, pdf, workbook, write, zipped
 
 TRUTH = "The brig Alma sank"

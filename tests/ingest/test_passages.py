@@ -3,9 +3,9 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.core.settings import Settings
 from reticent.ingest.passages import cut, embedded_text
 from reticent.models.embedder import load_embedder
+from reticent.settings import Settings
 
 PIECES = [
     "Wort",

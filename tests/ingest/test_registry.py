@@ -28,7 +28,7 @@ FORMAT = FileFormat(signature=rb"ZCZC\\n", suffixes=(".wire", ".rtf"), pages=_pa
 '''
 READ = """\
 import json
-from reticent.core.settings.ingest import Ingest
+from reticent.settings.ingest import Ingest
 from reticent.ingest.delivery import read_documents
 
 print(json.dumps({document.id: document.text for document in read_documents("delivery", Ingest())}))

@@ -7,11 +7,11 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from reticent import Archive
-from reticent.core.documents import Document, Page, Story, WordBox
-from reticent.core.settings import Settings
 from reticent.ingest.delivery import Sourced, read_delivery
 from reticent.ingest.passages import stories_of
 from reticent.ingest.stories import stories
+from reticent.records.documents import Document, Page, Story, WordBox
+from reticent.settings import Settings
 from reticent.text import running_text
 
 FIRE = """A granary belonging to Edwin Marsh caught

@@ -5,13 +5,13 @@ import traceback
 
 import pytest
 
-from reticent.core.errors import ModelError, UsageError
-from reticent.core.folders import cache_folder
-from reticent.core.settings import Settings
 from reticent.models.language_model import load_language_model, reusing_replies
-from reticent.models.replies import PromptTooLong
+from reticent.models.messages import PromptTooLong
 from reticent.models.rewording import reword
 from reticent.models.usage import metered
+from reticent.runtime.errors import ModelError, UsageError
+from reticent.runtime.folders import cache_folder
+from reticent.settings import Settings
 from tests.chat_server import Response, completion, serving
 
 KEY = "sk-made-up-for-this-test"

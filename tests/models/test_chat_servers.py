@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from reticent.core.documents import Passage
-from reticent.core.errors import ModelError
 from reticent.generation.readers.language_model import LanguageModelReader
 from reticent.models import chat as client
-from reticent.models.replies import PromptTooLong
+from reticent.models.messages import PromptTooLong
 from reticent.models.usage import metered
+from reticent.records.documents import Passage
+from reticent.runtime.errors import ModelError
 from tests.chat_server import Response, completion, serving
 
 TEXT = "The lighthouse was designed by Edmund Harrowgate."

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from reticent import Settings
-from reticent.core.errors import ModelError
 from reticent.models import cache
 from reticent.models.embedder import Embedder
 from reticent.models.network import load_network
 from reticent.models.reranker import Reranker
+from reticent.runtime.errors import ModelError
 
 QUESTION = "Who built the bridge?"
 TEXTS = ["The bridge was built by Konrad Felsenegger.", "Rain.", "Il a plu toute la semaine à Valbrune. " * 9]

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reticent import Archive, Document, Filters, Settings
-from reticent.core.errors import UsageError
-from reticent.core.queries import QueryError
-from reticent.retrieval.finding.syntax import parse
+from reticent.query.limits import QueryError
+from reticent.query.syntax import parse
+from reticent.runtime.errors import UsageError
 from reticent.text.views import fold, located_tokens, tokens, words
 from tests import faults
 

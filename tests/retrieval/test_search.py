@@ -4,15 +4,15 @@ from pathlib import Path
 import pytest
 
 from reticent import Archive, Settings
-from reticent.core.documents import Document, Passage
-from reticent.core.errors import UsageError
-from reticent.core.evidence import Filters
-from reticent.core.settings.profile import BUILT_IN
 from reticent.models import cache
+from reticent.records.documents import Document, Passage
+from reticent.records.evidence import Filters
 from reticent.retrieval.fusion import by_ranks
 from reticent.retrieval.pool import Ranked
 from reticent.retrieval.query import Query
 from reticent.retrieval.rerank import rerank
+from reticent.runtime.errors import UsageError
+from reticent.settings.profile import BUILT_IN
 
 DEMO = Path(__file__).parents[2] / "reticent/corpora/demo"
 LIGHTHOUSE = "Who designed the lighthouse on Gannet Point?"

@@ -6,7 +6,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from reticent import Document
-from reticent.core.documents import Page
+from reticent.records.documents import Page
 from tests.chat_server import completion, serving
 
 

@@ -4,8 +4,8 @@ import io
 from PIL import Image
 
 from reticent import Document
-from reticent.core.calibration import Calibration
-from reticent.core.documents import Page, WordBox
+from reticent.records.calibration import Calibration
+from reticent.records.documents import Page, WordBox
 
 QUESTION = "When was the new lighthouse on Gannet Point first lit?"
 HOSTILE = '=cmd() <script>alert(1)</script> "><img src=x> {{ 7*7 }}\r\nER  - \r\nTY  - BOOK'

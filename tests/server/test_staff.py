@@ -5,8 +5,8 @@ import pytest
 from lxml import html
 
 from reticent import Document, Labelling
-from reticent.core.errors import UsageError
-from reticent.eval.drafting import Draft
+from reticent.calibration.drafting import Draft
+from reticent.runtime.errors import UsageError
 from tests.server.conftest import TOKEN
 
 QUESTION = "When was the new lighthouse on Gannet Point first lit?"

@@ -5,9 +5,9 @@ from typing import get_args
 import pytest
 
 import reticent.server
-from reticent.core.answers import Reason
+from reticent.records.answers import Reason
 from reticent.server.standing import Standing
-from reticent.server.wording import LANGUAGES, wording
+from reticent.server.translations import LANGUAGES, wording
 
 
 def blanks(language):

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.core.documents import Document, Page, WordBox
-from reticent.core.errors import UsageError
 from reticent.index.intake import take_in
 from reticent.index.removing import Removing
-from reticent.ingest.files import Sourced
+from reticent.ingest.delivered_files import Sourced
+from reticent.records.documents import Document, Page, WordBox
+from reticent.runtime.errors import UsageError
 from reticent.store.folder import Store
 from reticent.store.layout import with_text
 from reticent.store.merging import merge

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from reticent import Archive, Document, Filters, Settings
-from reticent.core.errors import UsageError
+from reticent.runtime.errors import UsageError
 
 MILL = "The old mill at Saltmere burned down on Friday, and the miller lost all his flour."
 FAIR = "The autumn fair was put off for a week, because the meadow stood under water."

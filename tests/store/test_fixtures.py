@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from reticent import Archive, Document
-from reticent.core.documents import WHOLE_IMAGE, Page, WordBox
-from reticent.eval.labelling import Labelling
+from reticent.calibration.labelling import Labelling
+from reticent.records.documents import WHOLE_IMAGE, Page, WordBox
 
 FIXTURES = Path(__file__).with_name("fixtures")
 

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.core.calibration import Calibration
-from reticent.core.documents import Document, Page, WordBox
-from reticent.core.errors import ArchiveError, InputError, UsageError
 from reticent.index.intake import take_in
 from reticent.index.removing import Removing
-from reticent.ingest.files import Sourced
+from reticent.ingest.delivered_files import Sourced
+from reticent.records.calibration import Calibration
+from reticent.records.documents import Document, Page, WordBox
+from reticent.runtime.errors import ArchiveError, InputError, UsageError
 from reticent.store.export import exported
 from reticent.store.folder import Store
 from reticent.store.migrations import MIGRATIONS

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reticent.query.entities import months, names, years
 from reticent.text.language import detect
 from reticent.text.lookalikes import misreading_cost
-from reticent.text.mentions import months, names, years
 from reticent.text.quality import is_garbled, quality
 from reticent.text.sentences import clauses, sentences, tokens
 from reticent.text.skeleton import skeleton

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from reticent.core.documents import Span
 from reticent.corpora.demo import FOLDER
+from reticent.records.documents import Span
 from reticent.text.letters import letters
 from reticent.text.recognition import Recogniser
 from reticent.text.resemblance import Resemblance, resemblance

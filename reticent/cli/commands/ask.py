@@ -8,8 +8,8 @@ from reticent.cli import asking
 from reticent.cli.display import show_answer
 from reticent.cli.options import ArchivePath, Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, say
-from reticent.core.answers import Answer
-from reticent.core.errors import UsageError
+from reticent.records.answers import Answer
+from reticent.runtime.errors import UsageError
 
 if TYPE_CHECKING:
     from reticent.corpora.questions import Question

@@ -29,7 +29,8 @@ def calibrate(
 ) -> None:
     """Store the most generous threshold whose risk can be certified."""
     from reticent.archive import Archive
-    from reticent.eval.calibration import calibrating, wording
+    from reticent.calibration import calibrating
+    from reticent.eval import certificate_text as wording
     from reticent.models.usage import metered
 
     with Archive(archive, chosen_settings(config, url, model)) as opened, metered() as used:

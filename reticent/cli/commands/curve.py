@@ -20,7 +20,7 @@ from reticent.cli.options import (
     chosen_settings,
 )
 from reticent.cli.output import emit, say
-from reticent.core.errors import ReticentError, UsageError
+from reticent.runtime.errors import ReticentError, UsageError
 
 
 def curve(

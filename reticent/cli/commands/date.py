@@ -6,7 +6,7 @@ import typer
 
 from reticent.cli.options import ArchivePath, Config, Json
 from reticent.cli.output import emit, say
-from reticent.core.errors import UsageError
+from reticent.runtime.errors import UsageError
 
 
 def date(

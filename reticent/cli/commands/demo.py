@@ -10,7 +10,7 @@ import typer
 
 from reticent.cli.options import Config, Model, Url, chosen_settings
 from reticent.cli.output import say
-from reticent.core.errors import ReticentError, UsageError
+from reticent.runtime.errors import ReticentError, UsageError
 
 if TYPE_CHECKING:
     from reticent.eval.demo import Scene

@@ -7,7 +7,7 @@ import typer
 
 from reticent.cli.options import ArchivePath, Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, say
-from reticent.core.errors import ReticentError, UsageError
+from reticent.runtime.errors import ReticentError, UsageError
 
 
 def draft(
@@ -29,7 +29,7 @@ def draft(
 ) -> None:
     """Have the language model draft questions, each with its answer and a near miss, for staff to review."""
     from reticent.archive import Archive
-    from reticent.eval.drafting import Drafting
+    from reticent.calibration.drafting import Drafting
 
     if out and out.suffix.lower() != ".jsonl":
         raise UsageError(f"The question file is JSON Lines. Name it {out.stem}.jsonl.")

@@ -23,7 +23,7 @@ from reticent.cli.options import (
     chosen_settings,
 )
 from reticent.cli.output import emit, printable, say
-from reticent.core.errors import UsageError
+from reticent.runtime.errors import UsageError
 
 _WRITTEN = (
     "Wrote {requests:,} requests; --arms makes them fewer. Have each one answered, and run this again with "

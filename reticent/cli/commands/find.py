@@ -9,7 +9,7 @@ from reticent.cli import asking
 from reticent.cli.display import show_mentions
 from reticent.cli.options import ArchivePath, Config, Json
 from reticent.cli.output import emit, say
-from reticent.core.errors import InputError, UsageError
+from reticent.runtime.errors import InputError, UsageError
 
 
 def find(
@@ -31,7 +31,7 @@ def find(
 ) -> None:
     """Find and count every document with these words, "phrases", OR, NOT, prefix* and NEAR/5."""
     from reticent.archive import Archive
-    from reticent.core.references import MEDIA_TYPES, saved_mentions
+    from reticent.records.bibliography import MEDIA_TYPES, saved_mentions
     from reticent.retrieval.finding.find import Finder
 
     if (query is None) == (queries is None):

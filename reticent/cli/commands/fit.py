@@ -23,7 +23,7 @@ def fit(
     json: Json = False,
 ) -> None:
     """Fit search and confidence to the models that --config names, and write a profile."""
-    from reticent.eval.fitting import fit as fitting
+    from reticent.fitting import fit as fitting
 
     result = fitting.fit(ocr, clean, questions, out, settings=chosen_settings(config, url, model))
     if json:

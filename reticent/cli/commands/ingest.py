@@ -8,7 +8,7 @@ import typer
 
 from reticent.cli.options import ArchivePath, Config, Json, Scheduler
 from reticent.cli.output import emit, say
-from reticent.core.errors import UsageError
+from reticent.runtime.errors import UsageError
 
 if TYPE_CHECKING:
     from reticent.index.intake import IngestReport
@@ -48,8 +48,8 @@ def ingest(
 ) -> None:
     """Add documents to an archive, which is made if it is new. Only what changed is done again."""
     from reticent.archive import Archive
-    from reticent.core.settings import Settings
     from reticent.ingest.references import is_remote
+    from reticent.settings import Settings
     from reticent.store.folder import FILE
 
     options = {

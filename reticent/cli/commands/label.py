@@ -7,11 +7,11 @@ import typer
 
 from reticent.cli.options import ArchivePath, Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, say
-from reticent.core.answers import Answer
-from reticent.core.errors import UsageError
+from reticent.records.answers import Answer
+from reticent.runtime.errors import UsageError
 
 if TYPE_CHECKING:
-    from reticent.eval.labelling import Labelling, Verdict
+    from reticent.calibration.labelling import Labelling, Verdict
 
 _KEYS: "dict[str, Verdict]" = {"r": "right", "w": "wrong", "s": "skipped"}
 
@@ -31,7 +31,7 @@ def label(
 ) -> None:
     """Mark the sample's candidates right or wrong, one after another. With --json, only show them."""
     from reticent.archive import Archive
-    from reticent.eval.labelling import Labelling
+    from reticent.calibration.labelling import Labelling
 
     if verdict is None and (answer or document):
         raise UsageError("--answer and --document go with a question's id and the verdict wrong. Add those.")
@@ -58,7 +58,7 @@ def label(
 
 def _judge(labelling: "Labelling", id: str, attempt: Answer, seen: str) -> bool:
     """Whether to go on. The confidence is not shown, because it would sway the verdict."""
-    from reticent.eval.labelling import MarkedMeanwhile
+    from reticent.calibration.labelling import MarkedMeanwhile
 
     candidate = attempt.candidate
     say(f"\n{attempt.question}\n  Candidate: {' '.join(candidate.answer.split()) if candidate else 'none'}")

@@ -21,7 +21,7 @@ def labels(
 ) -> None:
     """List the sample with its marks, or write them as a question file."""
     from reticent.archive import Archive
-    from reticent.eval.labelling import Labelling
+    from reticent.calibration.labelling import Labelling
 
     with Archive(archive, chosen_settings(config, url, model)) as opened:
         labelling = Labelling(opened)

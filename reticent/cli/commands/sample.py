@@ -23,7 +23,7 @@ def sample(
 ) -> None:
     """Draw a random sample of questions, whose candidates `label` then shows."""
     from reticent.archive import Archive
-    from reticent.eval.labelling import Labelling, questions_in
+    from reticent.calibration.labelling import Labelling, questions_in
 
     with Archive(archive, chosen_settings(config, url, model)) as opened:
         labelling = Labelling(opened)

@@ -9,8 +9,8 @@ from reticent.cli import asking
 from reticent.cli.display import show_hits
 from reticent.cli.options import ArchivePath, Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, printable, say
-from reticent.core.errors import ModelError, UsageError
-from reticent.core.evidence import MAX_HITS, Evidence
+from reticent.records.evidence import MAX_HITS, Evidence
+from reticent.runtime.errors import ModelError, UsageError
 
 if TYPE_CHECKING:
     from reticent.corpora.questions import Question

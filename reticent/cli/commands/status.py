@@ -15,7 +15,7 @@ def status(
     from reticent.index.erasing import unfinished
     from reticent.index.taking_over import behind_its_ledger
     from reticent.server.standing import calibration_standing
-    from reticent.server.wording import wording
+    from reticent.server.translations import wording
 
     with Archive(archive, chosen_settings(config, url, model)) as opened:
         statistics, withdrawn = opened.statistics(), opened.withdrawn()

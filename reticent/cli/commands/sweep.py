@@ -9,7 +9,7 @@ import typer
 
 from reticent.cli.options import Json, Scheduler
 from reticent.cli.output import emit, printable, say
-from reticent.core.errors import ReticentError, UsageError
+from reticent.runtime.errors import ReticentError, UsageError
 
 if TYPE_CHECKING:
     from pandas import DataFrame

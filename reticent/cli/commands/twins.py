@@ -39,8 +39,8 @@ def twins(
     json: Json = False,
 ) -> None:
     """Build a twin corpus from clean text, with simulated or real OCR errors."""
-    from reticent.core.settings import Settings
     from reticent.corpora.building import build_twins
+    from reticent.settings import Settings
 
     built = build_twins(
         source,

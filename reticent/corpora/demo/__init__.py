@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from reticent.archive import Archive
-from reticent.core.settings import Settings
 from reticent.corpora.twins import Corpus, load_corpus
 from reticent.corpora.working import filled_archive
 from reticent.ingest.delivery import read_documents
+from reticent.settings import Settings
 
 FOLDER = Path(__file__).parent
 OCR, CLEAN, QUESTIONS = (FOLDER / f"{name}.jsonl" for name in ("ocr", "clean", "questions"))

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from reticent.core.documents import Document
-from reticent.core.errors import InputError
 from reticent.corpora.question_rows import question_from, text_of
 from reticent.corpora.questions import distinct
 from reticent.corpora.twins import Corpus
 from reticent.ingest.tables import read_rows
+from reticent.records.documents import Document
+from reticent.runtime.errors import InputError
 
 
 def load_beir(folder: Path, split: str) -> Corpus:

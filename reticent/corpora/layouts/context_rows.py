@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from reticent.core.dates import parse_date
-from reticent.core.documents import Document
-from reticent.core.errors import InputError
 from reticent.corpora.layouts.datasets import Dataset, text_id
 from reticent.corpora.layouts.squad import answer_fields
 from reticent.corpora.question_rows import question_from, text_of, truth_column
+from reticent.records.dates import parse_date
+from reticent.records.documents import Document
+from reticent.runtime.errors import InputError
 
 
 class Layout(NamedTuple):

@@ -3,8 +3,8 @@
 import hashlib
 from dataclasses import dataclass, field
 
-from reticent.core.documents import Document
 from reticent.corpora.questions import Question
+from reticent.records.documents import Document
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,11 @@
 from itertools import chain
 from pathlib import Path
 
-from reticent.core.errors import InputError
 from reticent.corpora.layouts import context_rows, squad
 from reticent.corpora.layouts.datasets import Dataset
 from reticent.corpora.question_rows import question_rows, read_questions
 from reticent.corpora.questions import Question, distinct
+from reticent.runtime.errors import InputError
 
 
 def load_questions(path: str | Path) -> list[Question]:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from reticent.core.documents import Document
-from reticent.core.errors import InputError
 from reticent.corpora.layouts.datasets import Dataset, text_id
 from reticent.corpora.question_rows import question_from
+from reticent.records.documents import Document
+from reticent.runtime.errors import InputError
 
 _SIGN = re.compile(rb'"paragraphs"\s*:\s*\[\s*\{')
 _HEAD = 1 << 16

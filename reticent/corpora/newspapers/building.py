@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from pyarrow.parquet import read_table
 
-from reticent.core.errors import UsageError
-from reticent.core.files import write_atomically
-from reticent.corpora.newspapers.sources import FOLDER, source_files
+from reticent.corpora.newspapers.downloads import FOLDER, source_files
+from reticent.runtime.errors import UsageError
+from reticent.runtime.files import write_atomically
 
 _QUESTIONS = "questions", "natural", "wrong-name", "neighbours"
 _SHORTEST = 150

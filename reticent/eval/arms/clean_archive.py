@@ -3,15 +3,15 @@
 import json
 from dataclasses import dataclass, replace
 
-from reticent.core.documents import Document, Span, Story, moved
-from reticent.core.hashing import key, source_hash
-from reticent.core.progress import progress
-from reticent.core.settings import Settings
 from reticent.corpora.twins import Corpus
 from reticent.eval.arms.twins import carried
 from reticent.ingest.passages import cut, cut_stories, stories_of
 from reticent.models import cache
 from reticent.models.embedder import load_embedder
+from reticent.records.documents import Document, Span, Story, moved
+from reticent.runtime.hashing import key, source_hash
+from reticent.runtime.progress import progress
+from reticent.settings import Settings
 from reticent.text.alignment import Alignment, align
 
 _BATCH = 100

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 
 from reticent.archive import Archive
-from reticent.core.documents import Document
 from reticent.corpora.working import working_archive
 from reticent.eval.arms.pipeline import Pipeline
 from reticent.eval.arms.table import ARMS
-from reticent.eval.plan import Plan
+from reticent.eval.evaluation_plan import Plan
 from reticent.eval.systems.system import System
+from reticent.records.documents import Document
 
 
 @contextmanager

@@ -10,12 +10,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from reticent.archive import Archive
-from reticent.core.answers import Answer
-from reticent.core.cluster import here
-from reticent.core.documents import Passage
-from reticent.core.errors import ModelError, ReticentError, UsageError
-from reticent.core.evidence import checked_question
-from reticent.core.settings import Settings
 from reticent.corpora.questions import Question
 from reticent.eval.arms.table import ARMS, Replay, Text
 from reticent.eval.arms.twins import Twins
@@ -23,6 +17,12 @@ from reticent.eval.systems.replies import Replied
 from reticent.eval.systems.system import System, code
 from reticent.generation.answering import Reading, refusal
 from reticent.models.language_model import reusing_replies
+from reticent.records.answers import Answer
+from reticent.records.documents import Passage
+from reticent.records.evidence import checked_question
+from reticent.runtime.cluster import here
+from reticent.runtime.errors import ModelError, ReticentError, UsageError
+from reticent.settings import Settings
 
 _Result = TypeVar("_Result")
 _opening = threading.RLock()

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reticent.core.documents import Passage, Span
+from reticent.records.documents import Passage, Span
 from reticent.text.quality import quality
 from reticent.text.sentences import sentences
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from reticent.core.documents import Passage
-from reticent.core.errors import UsageError
 from reticent.corpora.questions import Question
 from reticent.eval.arms.placebo import placebo
 from reticent.eval.arms.twins import Twins
+from reticent.records.documents import Passage
+from reticent.runtime.errors import UsageError
 
 Text = str
 """`ocr`, `clean`, or the name of a corrected text's arm."""

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
 
-from reticent.core.documents import Document, Passage, Span, Story
-from reticent.core.settings import Settings
 from reticent.corpora.questions import Gold
 from reticent.ingest.passages import stories_of
+from reticent.records.documents import Document, Passage, Span, Story
+from reticent.settings import Settings
 from reticent.text.alignment import Alignment, align
 from reticent.text.quality import quality
 from reticent.text.spans import enclosing, widened

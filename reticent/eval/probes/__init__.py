@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from reticent.core.errors import UsageError
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.probes.asking import framing, language, persona, wording
@@ -13,6 +12,7 @@ from reticent.eval.probes.premise import premise
 from reticent.eval.probes.probing import Probing
 from reticent.eval.probes.rows import Row, not_applicable
 from reticent.eval.systems.system import System
+from reticent.runtime.errors import UsageError
 
 _PROBES: dict[str, Callable[[Probing], list[Row]]] = {
     probe.__name__: probe

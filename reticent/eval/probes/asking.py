@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from rapidfuzz import fuzz
 
-from reticent.core.errors import ModelError
 from reticent.eval.probes.items import Item
 from reticent.eval.probes.phrases import NEUTRAL, PERSONAS, PREFACES, TONES
 from reticent.eval.probes.probing import Outcome, Outcomes, Probing
@@ -13,6 +12,7 @@ from reticent.eval.probes.rows import NO_PROMPT, Row, alone, not_applicable, pai
 from reticent.generation.readers.language_model import LanguageModelReader
 from reticent.models.language_model import LanguageModel, load_language_model
 from reticent.models.rewording import rewrite
+from reticent.runtime.errors import ModelError
 from reticent.text.views import fold
 
 _AS_WRITTEN = "as written"

@@ -5,11 +5,11 @@ from typing import Any, get_args
 
 import numpy as np
 
-from reticent.core.settings.chat import Format
 from reticent.eval.probes.probing import Outcomes, Probing
 from reticent.eval.probes.rows import Row, alone, not_applicable, paired
 from reticent.eval.statistics import Floats, Resamples
 from reticent.generation.readers.language_model import LanguageModelReader
+from reticent.settings.chat import Format
 
 _AS_SET = "as set"
 _SEEDS = 2

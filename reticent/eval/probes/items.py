@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from reticent.core.answers import Finding
-from reticent.core.documents import Document, Passage
-from reticent.core.settings import Settings
 from reticent.corpora.questions import Gold, Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.arms.twins import Twins
 from reticent.eval.scoring import Judge
+from reticent.records.answers import Finding
+from reticent.records.documents import Document, Passage
+from reticent.settings import Settings
 from reticent.text.language import detect
 
 

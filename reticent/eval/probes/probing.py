@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from reticent.core.errors import ModelError, UsageError
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.probes.items import Item, gold_items
 from reticent.eval.scoring import is_span
 from reticent.eval.systems.system import Reticent, System
 from reticent.generation.candidates import Reader
+from reticent.runtime.errors import ModelError, UsageError
 from reticent.text.prose.verdicts import judge_prose
 
 _DONORS = 200

@@ -7,8 +7,8 @@ from typing import Any
 from reticent.eval.arms.table import ARMS, GOLD_ALONE
 from reticent.eval.cases import OUTCOMES, Case
 from reticent.eval.causes import CAUSES
-from reticent.eval.report.differences import differences
 from reticent.eval.report.rendering import changed_settings, render
+from reticent.eval.report.word_diff import differences
 from reticent.eval.runs import Evaluation
 from reticent.eval.summary import FACTS
 from reticent.eval.summary.attribution import change

@@ -7,8 +7,8 @@ from typing import Any
 
 import jinja2
 
-from reticent.core.settings import Settings
 from reticent.eval.report.typesetting import Entry
+from reticent.settings import Settings
 
 
 def render(template: str, **context: Any) -> str:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from reticent.core.files import write_atomically
-from reticent.core.spreadsheets import write_csv
 from reticent.eval.report.drawing import save_figure
 from reticent.eval.report.evaluation import page
 from reticent.eval.report.plots import PLOTS
 from reticent.eval.report.typesetting import latex, markdown
 from reticent.eval.runs import Evaluation, write_json
 from reticent.eval.summary.sheets import SHEETS, sheets
+from reticent.runtime.files import write_atomically
+from reticent.runtime.spreadsheets import write_csv
 
 
 def save(folder: Path, *records: Any) -> Evaluation:

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from reticent.core.errors import InputError, UsageError
-from reticent.core.evidence import MAX_QUESTION
 from reticent.corpora.layouts.beir import load_beir
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus, load_corpus
-from reticent.eval.plan import sampled
+from reticent.eval.evaluation_plan import sampled
 from reticent.eval.sweep.grid import Grid
+from reticent.records.evidence import MAX_QUESTION
+from reticent.runtime.errors import InputError, UsageError
 
 
 def load_corpora(grid: Grid) -> dict[str, Corpus]:

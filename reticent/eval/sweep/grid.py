@@ -12,13 +12,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
-from reticent.core.errors import UsageError
-from reticent.core.settings import Settings, read_toml
-from reticent.core.settings.section import Section
 from reticent.eval.judges import OwnJudge, judge_of
 from reticent.eval.systems.outside import system_of
 from reticent.eval.systems.system import System
 from reticent.eval.systems.targets import ROLES
+from reticent.runtime.errors import UsageError
+from reticent.settings import Settings, read_toml
+from reticent.settings.section import Section
 
 MAX_CELLS = 500
 _TEXTS = "ocr", "clean"

@@ -7,7 +7,6 @@ from typing import Any
 
 from pandas import DataFrame
 
-from reticent.core.files import write_atomically
 from reticent.eval.report.drawing import save_figure, svg
 from reticent.eval.report.plots import overlaid
 from reticent.eval.report.rendering import changed_settings, render
@@ -21,6 +20,7 @@ from reticent.eval.sweep.outcome import Sweep
 from reticent.eval.sweep.plot import quality_against_time
 from reticent.eval.sweep.scoring import Scored
 from reticent.eval.sweep.tables import AT_RISK
+from reticent.runtime.files import write_atomically
 
 _METHOD = (
     "Intervals are 95% intervals from resampling groups of questions. Those of differences (Δ) are widened "

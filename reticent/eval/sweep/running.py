@@ -10,9 +10,6 @@ from pathlib import Path
 
 from pandas import DataFrame
 
-from reticent.core.errors import ModelError
-from reticent.core.files import Journal
-from reticent.core.hashing import key, source_hash
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.corpora.working import digest
@@ -20,12 +17,15 @@ from reticent.eval.arms.clean_archive import clean_documents
 from reticent.eval.arms.opening import open_pipeline
 from reticent.eval.arms.pipeline import Pipeline
 from reticent.eval.costs import costs
-from reticent.eval.plan import Plan, shuffled
+from reticent.eval.evaluation_plan import Plan, shuffled
 from reticent.eval.runner import Record, Runner, Task, replay
 from reticent.eval.scoring import Judge
 from reticent.eval.sweep.grid import Cell, Grid
 from reticent.eval.sweep.scoring import Scored, scored
 from reticent.models.cache import cold
+from reticent.runtime.errors import ModelError
+from reticent.runtime.files import Journal
+from reticent.runtime.hashing import key, source_hash
 
 _log = logging.getLogger(__name__)
 _WARM_UP = "Who was the first to arrive?"

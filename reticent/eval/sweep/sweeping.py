@@ -6,11 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from reticent.core.errors import UsageError
-from reticent.core.files import write_atomically
-from reticent.core.hashing import key
-from reticent.core.locks import locked
-from reticent.core.spreadsheets import write_csv
 from reticent.corpora.questions import questions_text
 from reticent.corpora.twins import Corpus
 from reticent.eval.provenance import versions
@@ -23,6 +18,11 @@ from reticent.eval.sweep.outcome import Sweep
 from reticent.eval.sweep.report import write_report
 from reticent.eval.sweep.running import Cells
 from reticent.eval.sweep.scoring import Scored
+from reticent.runtime.errors import UsageError
+from reticent.runtime.files import write_atomically
+from reticent.runtime.hashing import key
+from reticent.runtime.locks import locked
+from reticent.runtime.spreadsheets import write_csv
 
 FORMAT = 1
 _RECORD = "sweep.json"

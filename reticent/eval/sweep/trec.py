@@ -9,11 +9,11 @@ import re
 from collections.abc import Mapping, Sequence
 from urllib.parse import quote
 
-from reticent.core.documents import Passage
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.scoring import Judge
 from reticent.eval.sweep.measures import Grades
+from reticent.records.documents import Passage
 
 
 def grades_of(question: Question, corpus: Corpus) -> Grades:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from reticent.core.errors import InputError, ModelError
-from reticent.core.hashing import key
 from reticent.ingest.tables import read_rows
-from reticent.models.replies import without_thoughts
+from reticent.models.messages import without_thoughts
+from reticent.runtime.errors import InputError, ModelError
+from reticent.runtime.hashing import key
 
 _INSTRUCTIONS = (
     'Answer the question from the passages alone. Reply in JSON: {"answer": a short answer, or null if they '

@@ -7,10 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from reticent.archive import Archive
-from reticent.core.documents import Document, Passage
-from reticent.core.errors import ModelError, ReticentError, UsageError
-from reticent.core.hashing import key
-from reticent.core.settings import Settings
 from reticent.eval.arms.twins import passage_of
 from reticent.eval.scoring import spaced
 from reticent.eval.systems import replies
@@ -18,6 +14,10 @@ from reticent.eval.systems.remote import HttpReader
 from reticent.eval.systems.system import Reticent, Search, System, code
 from reticent.eval.systems.targets import Given, Target
 from reticent.generation.answering import Reading
+from reticent.records.documents import Document, Passage
+from reticent.runtime.errors import ModelError, ReticentError, UsageError
+from reticent.runtime.hashing import key
+from reticent.settings import Settings
 from reticent.store.export import exported
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import urllib3
 
-from reticent.core.errors import ModelError, UsageError
+from reticent.runtime.errors import ModelError, UsageError
 
 _MAX_REPLY = 1_000_000
 _BUSY = 408, 429, 500, 502, 503, 504

@@ -9,15 +9,15 @@ from typing import Annotated, Any, TypeVar
 import regex
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from reticent.core.answers import MAX_QUOTED, Finding
-from reticent.core.citations import Citation
-from reticent.core.documents import Document, Passage
-from reticent.core.errors import ModelError
 from reticent.eval.arms.twins import passage_of
 from reticent.eval.scoring import holds
 from reticent.generation.answering import Reading, refusal
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.gate import Grounded, ground
+from reticent.records.answers import MAX_QUOTED, Finding
+from reticent.records.citations import Citation
+from reticent.records.documents import Document, Passage
+from reticent.runtime.errors import ModelError
 from reticent.text.views import fold, folded_view
 
 _Shape = TypeVar("_Shape", bound=BaseModel)

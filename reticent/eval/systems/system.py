@@ -4,19 +4,28 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from typing import Protocol, Self
 
-from reticent import identity
 from reticent.archive import Archive
-from reticent.core.documents import Passage
-from reticent.core.hashing import source_hash
-from reticent.core.settings import Settings
+from reticent.generation import fingerprint as identity
 from reticent.generation.answering import Reading, read
 from reticent.generation.candidates import Reader
 from reticent.generation.readers.lookup import load_reader
 from reticent.models.network import resolve
 from reticent.models.revisions import revision
+from reticent.records.documents import Passage
+from reticent.runtime.hashing import source_hash
+from reticent.settings import Settings
 
 Search = Callable[[str, int], Sequence[Passage]]
-_SEARCH_CODE = "archive.py", "text", "models", "ingest/passages.py", "index", "retrieval", "eval/arms"
+_SEARCH_CODE = (
+    "archive.py",
+    "text",
+    "query",
+    "models",
+    "ingest/passages.py",
+    "index",
+    "retrieval",
+    "eval/arms",
+)
 
 
 class System(Protocol):

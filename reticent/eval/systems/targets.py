@@ -11,8 +11,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from reticent.core.errors import ModelError, ReticentError, UsageError
-from reticent.core.hashing import key
+from reticent.runtime.errors import ModelError, ReticentError, UsageError
+from reticent.runtime.hashing import key
 
 Given = str | Callable[..., Any]
 ROLES = {"reader": ("question", "passages"), "retriever": ("documents",), "system": ("documents",)}

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reticent.core.documents import SURROUNDINGS, Passage, Span
 from reticent.generation.stories import joined
+from reticent.records.documents import SURROUNDINGS, Passage, Span
 from reticent.text.spans import widened
 
 CHARACTERS_A_TOKEN = 2.6

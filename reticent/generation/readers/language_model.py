@@ -5,10 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 
-from reticent.core.answers import MAX_QUOTED
-from reticent.core.documents import Passage, Span
-from reticent.core.fitted import profile_of
-from reticent.core.settings import Settings
 from reticent.generation.candidates import Candidate, Quote, Reader
 from reticent.generation.gate import Grounded, ground
 from reticent.generation.readers.budget import within_budget
@@ -17,7 +13,11 @@ from reticent.generation.readers.proposals import parse
 from reticent.generation.readers.stated import Proposal
 from reticent.generation.verbatim import align, tokens
 from reticent.models.language_model import LanguageModel, load_language_model
-from reticent.models.replies import PromptTooLong
+from reticent.models.messages import PromptTooLong
+from reticent.records.answers import MAX_QUOTED
+from reticent.records.documents import Passage, Span
+from reticent.settings import Settings
+from reticent.settings.fitted import profile_of
 from reticent.text.spans import enclosing
 from reticent.text.terms import grams
 from reticent.text.views import fold

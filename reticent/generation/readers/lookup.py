@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from reticent.core.settings import Settings
 from reticent.generation.candidates import Reader
+from reticent.settings import Settings
 
 _MODULES = {"chat": "language_model", "local": "language_model"}
 

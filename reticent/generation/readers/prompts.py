@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reticent.core.answers import MAX_QUOTED
-from reticent.core.documents import Passage
-from reticent.core.settings.chat import Format
 from reticent.generation.verbatim import INERT
-from reticent.models.replies import Message, Schema
+from reticent.models.messages import Message, Schema
+from reticent.records.answers import MAX_QUOTED
+from reticent.records.documents import Passage
+from reticent.settings.chat import Format
 from reticent.text.views import readable
 
 REFUSAL = "unanswerable"

@@ -6,11 +6,11 @@ from typing import Annotated
 import regex
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
-from reticent.core.errors import ModelError
-from reticent.core.settings.chat import Format
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.readers.prompts import REFUSAL
-from reticent.models.replies import without_thoughts
+from reticent.models.messages import without_thoughts
+from reticent.runtime.errors import ModelError
+from reticent.settings.chat import Format
 from reticent.text.views import fold
 
 _LINE = regex.compile(

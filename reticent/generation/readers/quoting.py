@@ -4,19 +4,19 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from reticent.core.answers import DENYING
-from reticent.core.documents import Passage
-from reticent.core.fitted import fitted, profile_of
+from reticent.generation.answer_spans import AnswerSpan, Spans
 from reticent.generation.candidates import Candidate, Quote, Reader, Score
 from reticent.generation.confidence import Claim, confidence
 from reticent.generation.matching import SURELY_A_NAME, Matches
-from reticent.generation.quoting import nearest, possible
+from reticent.generation.quotes import nearest, possible
 from reticent.generation.refusals import Observed, reason
 from reticent.generation.signals import DAMAGE, is_unreadable, span_signals
-from reticent.generation.spans import AnswerSpan, Spans
 from reticent.generation.stories import joined
 from reticent.models.revisions import ADAPTERS, adapter_revision
-from reticent.text.requests import has_several_answers
+from reticent.query.requests import has_several_answers
+from reticent.records.answers import DENYING
+from reticent.records.documents import Passage
+from reticent.settings.fitted import fitted, profile_of
 
 
 class QuotingReader(Reader):

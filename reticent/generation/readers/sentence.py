@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from scipy.special import expit
 
-from reticent.core.answers import MAX_QUOTED
-from reticent.core.documents import Passage, Span
 from reticent.generation.candidates import Candidate, Quote, Reader, Score
 from reticent.models.reranker import load_reranker
+from reticent.records.answers import MAX_QUOTED
+from reticent.records.documents import Passage, Span
 from reticent.text.sentences import sentences, tokens
 
 

@@ -6,16 +6,16 @@ from functools import cached_property
 import regex
 from scipy.special import expit
 
-from reticent.core.documents import Passage, Span
-from reticent.core.fitted import fitted
-from reticent.core.settings import Settings
 from reticent.generation.candidates import Score
 from reticent.generation.gate import Grounded
 from reticent.generation.matching import Matches, QuestionWords
-from reticent.generation.quoting import in_order
+from reticent.generation.quotes import in_order
 from reticent.generation.signals import is_unreadable, text_signals
 from reticent.generation.stories import StoryText
 from reticent.models.reranker import load_reranker
+from reticent.records.documents import Passage, Span
+from reticent.settings import Settings
+from reticent.settings.fitted import fitted
 from reticent.text.views import readable
 
 _SIZE = regex.compile(r"(?i)(?<![\w.])(\d+(?:\.\d+)?)([mb])(?![^\W_])")

@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 from statistics import fmean
 
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.formats.markup import Element, number, parse_xml, text_of
 from reticent.ingest.page_text import BLOCK, LINE, PageText, box_around, scaled_confidence
 from reticent.ingest.registry import FileFormat, FileHead, Match

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from reticent.core.errors import InputError
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.formats.markup import (
     LARGEST_NUMBER,
     Element,
@@ -18,6 +17,7 @@ from reticent.ingest.formats.markup import (
 from reticent.ingest.page_text import BLOCK, LINE, SPACE, Box, PageText, scaled_confidence
 from reticent.ingest.reading_order import TextBox, by_row
 from reticent.ingest.registry import FileFormat
+from reticent.runtime.errors import InputError
 
 _HYPHENS = ("-", "¬", "⸗", "\u00ad", "‐", "‑", "=")
 _TENTHS_BY_DEFAULT = re.compile(r"ns-v2|ccs-gmbh|alto-(?:v?[12])[-.]", re.IGNORECASE)

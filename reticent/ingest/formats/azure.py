@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.formats.services import Reply, field, outline, service_format, unfinished
 from reticent.ingest.page_text import LINE, PageText
 

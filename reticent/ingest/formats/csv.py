@@ -7,7 +7,7 @@ from contextlib import closing
 from itertools import islice
 from typing import Any
 
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.header import (
     SEARCHED_ROWS,
     Columns,

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from reticent.core.documents import Document
-from reticent.ingest.files import File, ReadResult
+from reticent.ingest.delivered_files import File, ReadResult
 from reticent.ingest.formats.markup import Element, parse_xml, text_of
 from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.records.documents import Document
 from reticent.text.language import may_be_in
 
 _SIGN = re.compile(r"<text\b[^>]*>\s*<(?:title|p)\b")

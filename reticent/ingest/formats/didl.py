@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from reticent.core.errors import InputError
-from reticent.core.languages import language_code
-from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.delivered_files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.formats import delpher
 from reticent.ingest.formats.markup import Element, attribute, parse_xml, text_of, whole_number
 from reticent.ingest.issues import Article, Issue, issue_documents, issue_id, sole_language, stated
@@ -15,6 +13,8 @@ from reticent.ingest.page_text import PageText, WordRange, compose
 from reticent.ingest.pages import PageEntry, load_pages
 from reticent.ingest.references import resolve
 from reticent.ingest.registry import FileFormat, FileHead, Match, id_of
+from reticent.records.languages import language_code
+from reticent.runtime.errors import InputError
 
 _PAGE = re.compile(r":p(\d{1,6})$")
 _KINDS = {"artikel": "article", "advertentie": "advertisement", "familiebericht": "family notice"}

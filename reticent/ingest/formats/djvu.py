@@ -1,6 +1,6 @@
 """DjVu XML, as the Internet Archive serves it."""
 
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.formats.markup import number, parse_xml
 from reticent.ingest.page_text import BLOCK, LINE, PageText, box_around, scaled_confidence
 from reticent.ingest.registry import FileFormat

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.formats.services import Reply, service_format
 from reticent.ingest.page_text import BLOCK, Box, PageText, box_around
 

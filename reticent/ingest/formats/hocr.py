@@ -3,7 +3,7 @@
 import re
 from statistics import fmean
 
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.formats.markup import Element, cut_off, number, parse_html, whole_number
 from reticent.ingest.page_text import BLOCK, LINE, SPACE, Box, PageText, box_around, scaled_confidence
 from reticent.ingest.registry import FileFormat, FileHead, Match

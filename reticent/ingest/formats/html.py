@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from reticent.core.documents import Document
 from reticent.ingest.dating import (
     as_written,
     catalogued_date,
     reported_date,
 )
-from reticent.ingest.files import File, NoDocuments, ReadResult
+from reticent.ingest.delivered_files import File, NoDocuments, ReadResult
 from reticent.ingest.formats import hocr
 from reticent.ingest.formats.markup import Element, parse_html, text_of
 from reticent.ingest.page_text import BLOCK, LINE, SPACE, PageText, compose, raised_number
 from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.records.documents import Document
 
 _UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "select", "button", "svg", "iframe"}
 _GAPS = {

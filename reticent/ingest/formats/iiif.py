@@ -6,10 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from reticent.core.documents import ImageService
-from reticent.core.languages import language_code
 from reticent.ingest.dating import catalogued_date, most_precise
-from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.delivered_files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.formats.iiif_annotations import annotated
 from reticent.ingest.formats.iiif_links import (
     Resource,
@@ -32,6 +30,8 @@ from reticent.ingest.issues import (
 from reticent.ingest.pages import PageEntry, load_pages
 from reticent.ingest.references import is_remote, resolve
 from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.records.documents import ImageService
+from reticent.records.languages import language_code
 
 _DATE_LABELS = ("date", "date issued", "issued", "publication date", "datum", "erscheinungsdatum")
 _SIGN = re.compile(r"iiif\.io\\?/api\\?/presentation|\"@?type\"\s*:\s*\"(?:sc:)?Manifest\"")

@@ -11,10 +11,7 @@ from functools import cache, partial
 from lxml import etree
 from PIL import Image, ImageOps, ImageSequence
 
-from reticent.core.errors import InputError
-from reticent.core.files import write_atomically
-from reticent.core.folders import cache_folder
-from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.delivered_files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.formats import hocr
 from reticent.ingest.issues import Issue, issue_documents
 from reticent.ingest.orientation import read_upright
@@ -22,6 +19,9 @@ from reticent.ingest.page_text import PageText
 from reticent.ingest.pages import copies
 from reticent.ingest.references import image_location
 from reticent.ingest.registry import FileFormat
+from reticent.runtime.errors import InputError
+from reticent.runtime.files import write_atomically
+from reticent.runtime.folders import cache_folder
 
 _SECONDS = 900
 _LANGUAGES_AT_ONCE = 4

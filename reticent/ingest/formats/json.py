@@ -8,10 +8,10 @@ from contextlib import closing
 from itertools import chain, islice
 from typing import Any
 
-from reticent.core.errors import InputError
-from reticent.ingest.files import HEAD, File, NoDocuments
+from reticent.ingest.delivered_files import HEAD, File, NoDocuments
 from reticent.ingest.header import SEARCHED_ROWS, Columns, MissingColumn, TableRow, missing_columns
 from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.runtime.errors import InputError
 
 OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"(?:[^"\n]*)"\s*:')
 _DEEPEST = 50

@@ -8,15 +8,15 @@ import html
 import re
 from collections.abc import Iterator
 
-from reticent.core.documents import Document
 from reticent.ingest.dating import (
     as_written,
     reported_date,
 )
-from reticent.ingest.files import File, ReadResult
+from reticent.ingest.delivered_files import File, ReadResult
 from reticent.ingest.formats.text import paged, pages_of
 from reticent.ingest.page_text import raised_number
 from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.records.documents import Document
 
 _FRONT = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ \t]+.*\n){1,100})---\n")
 _HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)

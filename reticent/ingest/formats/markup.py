@@ -5,8 +5,8 @@ from typing import Any
 
 from lxml import etree
 
-from reticent.core.errors import InputError
-from reticent.ingest.files import File, marked_encoding
+from reticent.ingest.delivered_files import File, marked_encoding
+from reticent.runtime.errors import InputError
 
 Element = Any
 LARGEST_NUMBER = 1e9

@@ -10,10 +10,8 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from reticent.core.documents import ImageService
-from reticent.core.languages import language_codes
 from reticent.ingest.dating import is_day, most_precise
-from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.delivered_files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.formats import alto
 from reticent.ingest.formats.markup import Element, name_of, number, parse_xml, text_of, whole_number
 from reticent.ingest.formats.mets_structure import Structure, embedded_alto, embedded_name, kind_of
@@ -33,6 +31,8 @@ from reticent.ingest.page_text import PageText, WordRange, compose
 from reticent.ingest.pages import LoadedPages, PageEntry, load_pages
 from reticent.ingest.references import is_image, is_scan, resolve, sidecars
 from reticent.ingest.registry import FileFormat
+from reticent.records.documents import ImageService
+from reticent.records.languages import language_codes
 from reticent.text.views import fold
 
 _log = logging.getLogger(__name__)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from reticent.core.languages import language_code
 from reticent.ingest.formats.markup import Element, text_of, whole_number
+from reticent.records.languages import language_code
 
 
 @dataclass(frozen=True, slots=True)

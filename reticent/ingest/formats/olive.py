@@ -7,15 +7,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from reticent.core.errors import InputError
-from reticent.core.languages import language_code
 from reticent.ingest.dating import catalogued_date
-from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.delivered_files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.formats.markup import Element, number, parse_xml, whole_number
 from reticent.ingest.issues import Article, Issue, issue_documents, stated
 from reticent.ingest.page_text import BLOCK, LINE, SPACE, Box, PageText, Word, box_around
 from reticent.ingest.references import resolve
 from reticent.ingest.registry import FileFormat, id_of
+from reticent.records.languages import language_code
+from reticent.runtime.errors import InputError
 
 _ID = re.compile(r"[A-Za-z]+(\d{3})\d+")
 """An entity's id holds the number of its page, which is also the name of its folder."""

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from reticent.core.errors import InputError
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.formats.markup import Element, name_of, number, parse_xml, whole_number
 from reticent.ingest.page_text import BLOCK, LINE, SPACE, Box, PageText, box_around, scaled_confidence
 from reticent.ingest.registry import FileFormat
+from reticent.runtime.errors import InputError
 
 _REGIONS = ("{*}TextRegion", "{*}TableCell")
 _CUSTOM_INDEX = re.compile(r"readingOrder\s*\{[^}]*?index:\s*(\d+)")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.header import Columns, MissingColumn, TableRow, missing_columns
 from reticent.ingest.registry import FileFormat
 

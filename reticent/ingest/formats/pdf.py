@@ -13,8 +13,7 @@ from unicodedata import bidirectional
 import pypdfium2
 from pypdfium2 import raw
 
-from reticent.core.errors import InputError
-from reticent.ingest.files import Claim, File, ReadResult
+from reticent.ingest.delivered_files import Claim, File, ReadResult
 from reticent.ingest.formats.pdf_scans import with_scanned_text
 from reticent.ingest.issues import Issue, issue_documents, split_label
 from reticent.ingest.page_text import PageText
@@ -22,6 +21,7 @@ from reticent.ingest.pages import copies
 from reticent.ingest.reading_order import TextBox, lay_out, turn_words
 from reticent.ingest.references import image_location, is_image, sidecar_images
 from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.runtime.errors import InputError
 
 _LINE_END_HYPHENS = "\x02\ufffe"
 _QUARTER = math.pi / 2

@@ -6,12 +6,12 @@ from typing import Any
 
 from pypdfium2 import raw
 
-from reticent.core.errors import InputError
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.formats.image import ocr
 from reticent.ingest.orientation import is_read
 from reticent.ingest.page_text import BLOCK, LINE, Box, PageText, Word
 from reticent.ingest.renditions import NOTICE_WORDS
+from reticent.runtime.errors import InputError
 
 _log = logging.getLogger(__name__)
 _SCALE = 300 / 72

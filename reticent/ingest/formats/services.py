@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from reticent.core.errors import InputError
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.formats.json import OPENING, load
 from reticent.ingest.page_text import Box, PageText, box_around, scaled_confidence
 from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.runtime.errors import InputError
 
 Reply = dict[str, Any]
 _A_ROW = re.compile(r'\s*\[?\s*\{\s*"_?id"\s*:')

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO
 
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.registry import FileFormat, Member
 
 _SIGNATURE = rb".{257}ustar(?:\x00|  \x00)"

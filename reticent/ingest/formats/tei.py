@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reticent.core.languages import language_code
-from reticent.ingest.files import Claim, File, ReadResult
+from reticent.ingest.delivered_files import Claim, File, ReadResult
 from reticent.ingest.formats.markup import Element, attribute, name_of, parse_xml, text_of, whole_number
 from reticent.ingest.issues import Article, Issue, is_article, issue_documents
 from reticent.ingest.page_text import BLOCK, LINE, SPACE, PageText, WordRange, raised_number
 from reticent.ingest.references import image_location, resolve
 from reticent.ingest.registry import FileFormat
+from reticent.records.languages import language_code
 
 _GAPS = {
     **dict.fromkeys("div div1 div2 div3 p ab head lg list table byline dateline opener".split(), BLOCK),  # noqa: SIM905

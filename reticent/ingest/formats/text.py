@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reticent.core.documents import Document, Page
-from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.delivered_files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.formats import csv
 from reticent.ingest.page_text import PageText
 from reticent.ingest.references import image_location, sidecar_images
 from reticent.ingest.registry import FileFormat, Match
+from reticent.records.documents import Document, Page
 
 _LISTED = re.compile(
     r"(?:[0-9a-fA-F]{32,128} +\*?.+|[\w./\\-]+\.(?:xml|jp2|tiff?|jpe?g|pdf)(?:[\s,;]+[0-9a-fA-F]+)*)\s*"

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
 
-from reticent.core.errors import InputError
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.formats.services import Reply, service_format, unfinished
 from reticent.ingest.page_text import BLOCK, LINE, Box, PageText, scaled_confidence
 from reticent.ingest.reading_order import TextBox, lay_out
+from reticent.runtime.errors import InputError
 
 _SIZE = 10_000
 """It measures in shares of the page, whose size it does not give."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from reticent.core.languages import language_code
-from reticent.ingest.files import File, ReadResult
+from reticent.ingest.delivered_files import File, ReadResult
 from reticent.ingest.formats.markup import parse_xml, text_of
 from reticent.ingest.issues import Issue, issue_documents, issue_id
 from reticent.ingest.pages import PageEntry, load_pages
 from reticent.ingest.registry import FileFormat
+from reticent.records.languages import language_code
 
 
 def _read(file: File) -> Iterator[ReadResult]:

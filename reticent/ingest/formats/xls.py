@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from io import StringIO
 from typing import Any
 
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.formats.workbooks import DAMAGED, as_shown, sheet_rows
 from reticent.ingest.header import Columns, TableRow
 from reticent.ingest.registry import FileFormat

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from reticent.ingest.files import File
+from reticent.ingest.delivered_files import File
 from reticent.ingest.formats.workbooks import DAMAGED, as_shown, sheet_rows
 from reticent.ingest.formats.zip import SIGNATURE
 from reticent.ingest.header import Columns, TableRow

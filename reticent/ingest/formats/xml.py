@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from reticent.ingest.files import File, NoDocuments
+from reticent.ingest.delivered_files import File, NoDocuments
 from reticent.ingest.formats.markup import name_of, parse_xml
 from reticent.ingest.pages import no_page
 from reticent.ingest.registry import FileFormat, FileHead, Match, best_match

@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 
-from reticent.core.documents import Document, Story
 from reticent.ingest.stories.headings import headed
 from reticent.ingest.stories.headlines import breaks, headline
 from reticent.ingest.stories.items import spaced, unheaded
 from reticent.ingest.stories.lines import LARGE, lines
 from reticent.ingest.stories.openings import Opening, Sign
+from reticent.records.documents import Document, Story
 from reticent.text.running_text import capitals, is_prose, shared
 
 _SHORTEST = 80

@@ -11,9 +11,9 @@ from typing import Literal
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from reticent.core.dates import listed_year
-from reticent.core.documents import Document
 from reticent.ingest.stories.wording import likeness, title_case
+from reticent.records.dates import listed_year
+from reticent.records.documents import Document
 
 LARGE = 1.35
 """Type this much larger than the running text is a heading's."""

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from reticent.core.dates import date_parts, date_range
+from reticent.query.entities import months, years
+from reticent.records.dates import date_parts, date_range
 from reticent.retrieval.pool import Features, Pool
 from reticent.retrieval.retriever import Retriever, Searches
-from reticent.text.mentions import months, years
 
 
 class Dates(Retriever):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from reticent.core.documents import Passage
+from reticent.records.documents import Passage
 from reticent.retrieval.query import plain_grams, rarity
 from reticent.retrieval.retriever import Retriever, Searches
 from reticent.text.views import words

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from reticent.models.tagger import entities
+from reticent.query import entities as mentions
 from reticent.retrieval.expansion.document import in_stories
 from reticent.retrieval.pool import Features, Pool
 from reticent.retrieval.query import Query, plain_grams
 from reticent.retrieval.retriever import Retriever, Searches
-from reticent.text import mentions
 from reticent.text.views import words
 
 _SLACK = 20.0

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
-from reticent.core.documents import Passage, Span
+from reticent.records.documents import Passage, Span
 from reticent.retrieval.pool import Ranked
 from reticent.retrieval.retriever import Retriever
 from reticent.text.spans import widened

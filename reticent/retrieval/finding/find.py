@@ -6,16 +6,16 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
-from reticent.core.citations import Citation
-from reticent.core.documents import Document, Span
-from reticent.core.errors import UsageError
-from reticent.core.evidence import Filters, checked_question
-from reticent.core.mentions import Mention, Mentions, Spelling
-from reticent.core.queries import QueryError
 from reticent.index.index import Index
 from reticent.index.positions import Group
-from reticent.retrieval.finding.plan import Expansion, matches, run_of
-from reticent.retrieval.finding.syntax import parse
+from reticent.query.limits import QueryError
+from reticent.query.syntax import parse
+from reticent.records.citations import Citation
+from reticent.records.documents import Document, Span
+from reticent.records.evidence import Filters, checked_question
+from reticent.records.mentions import Mention, Mentions, Spelling
+from reticent.retrieval.finding.query_plan import Expansion, matches, run_of
+from reticent.runtime.errors import UsageError
 from reticent.text.spans import enclosing, widened
 from reticent.text.views import fold
 

@@ -13,9 +13,9 @@ from fastapi import APIRouter, FastAPI, Form
 from fastapi.responses import Response
 
 from reticent.archive import Archive
-from reticent.core.calibration import Calibration
-from reticent.eval.calibration.learn_then_test import fewest_answers
-from reticent.eval.labelling import Labelling
+from reticent.calibration.labelling import Labelling
+from reticent.eval.learn_then_test import fewest_answers
+from reticent.records.calibration import Calibration
 from reticent.server.replies import TheVisit
 from reticent.server.standing import calibration_standing
 
@@ -68,7 +68,7 @@ class Certifying:
             attempt.done, attempt.total = done, total
 
         try:
-            from reticent.eval.calibration.calibrating import calibrate
+            from reticent.calibration.calibrating import calibrate
 
             attempt.result = calibrate(
                 self._archive, risk=attempt.risk, confidence=confidence, progress=progress

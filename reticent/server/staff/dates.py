@@ -7,8 +7,8 @@ from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
 from pydantic import BaseModel
 
-from reticent.core.dates import parse_date
-from reticent.core.errors import InputError
+from reticent.records.dates import parse_date
+from reticent.runtime.errors import InputError
 from reticent.server.replies import TheVisit, Visit
 from reticent.server.staff.documents import declined, typed_id
 

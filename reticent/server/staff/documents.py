@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
 
-from reticent.core.documents import Span
-from reticent.core.errors import UsageError
 from reticent.corpora.corrected import SIDES
+from reticent.records.documents import Span
+from reticent.runtime.errors import UsageError
 from reticent.server.enquiries import Place
 from reticent.server.excerpts import excerpt, image_origins
 from reticent.server.problems import Problem

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Form
 from fastapi.responses import Response
 from pydantic import BaseModel
 
-from reticent.core.citations import Citation
-from reticent.core.errors import UsageError
-from reticent.eval.drafting import Drafting, Status
+from reticent.calibration.drafting import Drafting, Status
+from reticent.records.citations import Citation
+from reticent.runtime.errors import UsageError
 from reticent.server.excerpts import passages_of
 from reticent.server.replies import TheVisit, Visit, json_lines
 

@@ -7,11 +7,11 @@ from fastapi import APIRouter, Form
 from fastapi.responses import Response
 from pydantic import BaseModel
 
-from reticent.core.answers import Finding
-from reticent.core.citations import Citation
-from reticent.core.errors import UsageError
-from reticent.eval.drafting import Drafting
-from reticent.eval.labelling import Labelling, MarkedMeanwhile, Verdict, questions_in
+from reticent.calibration.drafting import Drafting
+from reticent.calibration.labelling import Labelling, MarkedMeanwhile, Verdict, questions_in
+from reticent.records.answers import Finding
+from reticent.records.citations import Citation
+from reticent.runtime.errors import UsageError
 from reticent.server.excerpts import image_origins, passages_of, quotes_of
 from reticent.server.replies import TheVisit, Visit, json_lines
 from reticent.server.room import Room

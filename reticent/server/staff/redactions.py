@@ -6,8 +6,8 @@ from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
 from pydantic import BaseModel
 
-from reticent.core.errors import UsageError
 from reticent.index.redacting import Part, latest_words, stories_in
+from reticent.runtime.errors import UsageError
 from reticent.server.replies import TheVisit
 from reticent.server.staff.documents import declined
 from reticent.server.staff.removals import removed, stored

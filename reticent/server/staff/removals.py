@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
 
-from reticent.core.documents import Document
 from reticent.index.erasing import unfinished
 from reticent.index.removing import Removing
+from reticent.records.documents import Document
 from reticent.server.problems import Problem
 from reticent.server.replies import TheVisit, Visit
 from reticent.server.staff.documents import declined, typed_id

@@ -11,7 +11,7 @@ from fastapi.responses import RedirectResponse, Response
 from pydantic import BaseModel, ValidationError
 from starlette.datastructures import FormData
 
-from reticent.core.errors import UsageError
+from reticent.runtime.errors import UsageError
 from reticent.server.problems import Problem
 from reticent.server.rates import Rate, client_of
 from reticent.server.replies import COOKIE, TheVisit, Visit

@@ -3,9 +3,9 @@
 from collections.abc import Sequence, Set
 from typing import Literal, NamedTuple
 
+from reticent.text.prose.assertions import NEGATIVE, Mention, is_word, mentions
 from reticent.text.prose.clauses import Clause, clauses
-from reticent.text.prose.mentions import NEGATIVE, Mention, is_word, mentions
-from reticent.text.prose.terms import Term, languages_of, terms
+from reticent.text.prose.normalising import Term, languages_of, terms
 from reticent.text.views import fold, words
 
 Verdict = Literal["right", "wrong", "refused"]

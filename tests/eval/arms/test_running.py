@@ -1,15 +1,15 @@
 import threading
 from types import SimpleNamespace
 
-from reticent.core.answers import Answer
-from reticent.core.documents import Document
-from reticent.core.errors import ModelError
-from reticent.core.settings import Settings
 from reticent.corpora.questions import Gold, Question
 from reticent.eval.arms.pipeline import Pipeline
 from reticent.eval.arms.table import ARMS
 from reticent.eval.arms.twins import passage_of
 from reticent.generation.answering import Reading
+from reticent.records.answers import Answer
+from reticent.records.documents import Document
+from reticent.runtime.errors import ModelError
+from reticent.settings import Settings
 
 TEXTS = {
     "pier": "The northern pier was built by the engineer Whitlock.",

@@ -1,13 +1,13 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.core.documents import Document, Span
-from reticent.core.settings import Settings
 from reticent.corpora.noise import add_noise
 from reticent.corpora.questions import Gold
 from reticent.eval.arms.clean_archive import clean_cuts
 from reticent.eval.arms.placebo import placebo
 from reticent.eval.arms.twins import Twins, passage_of, window
+from reticent.records.documents import Document, Span
+from reticent.settings import Settings
 from reticent.text.alignment import align
 
 LINES = [

@@ -6,9 +6,6 @@ from pathlib import Path
 import pandas
 import pytest
 
-from reticent.core.answers import Answer
-from reticent.core.errors import InputError, ModelError, UsageError
-from reticent.core.settings import Settings
 from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.questions import write_questions
 from reticent.corpora.twins import load_corpus
@@ -18,6 +15,9 @@ from reticent.eval.comparison import compare
 from reticent.eval.curve import noise_curve
 from reticent.eval.evaluation import Evaluation, evaluate
 from reticent.eval.systems.system import Reticent
+from reticent.records.answers import Answer
+from reticent.runtime.errors import InputError, ModelError, UsageError
+from reticent.settings import Settings
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "run-1"
 

@@ -9,8 +9,8 @@ import pandas
 import pytest
 
 import reticent
-from reticent.core.errors import InputError, ModelError, UsageError
 from reticent.eval.report.saving import save
+from reticent.runtime.errors import InputError, ModelError, UsageError
 from tests import chat_server, faults
 
 NAMES = "Abbot", "Baird", "Crane", "Drury", "Eames", "Frost", "Gould", "Hurst"

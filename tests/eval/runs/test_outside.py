@@ -11,9 +11,9 @@ import pandas
 import pytest
 
 import reticent
-from reticent.core.errors import InputError, ReticentError, UsageError
 from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.questions import write_questions
+from reticent.runtime.errors import InputError, ReticentError, UsageError
 from tests import faults
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "reader.py"

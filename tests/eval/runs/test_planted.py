@@ -1,8 +1,8 @@
 import pytest
 
 from benchmarks.planted import PARTS, plant
-from reticent.core.settings import Settings
 from reticent.corpora.twins import load_corpus
+from reticent.settings import Settings
 
 
 @pytest.mark.parametrize("part", PARTS)

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
 
-from reticent.core.settings import Settings
 from reticent.corpora.layouts.lookup import load_questions
 from reticent.corpora.questions import write_questions
 from reticent.eval.evaluation import evaluate
-from reticent.eval.report.differences import differences
+from reticent.eval.report.word_diff import differences
+from reticent.settings import Settings
 from tests.printing import lost_in_print, wrapped_numbers
 
 MARKUP = '=1+1</script><img src=x onerror="document.title=1">$\\x{$'

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pytest
 
-from reticent.core.errors import UsageError
-from reticent.core.settings import Settings
 from reticent.corpora import demo
 from reticent.eval.sweep.grid import read_grid
 from reticent.eval.sweep.sweeping import plan_sweep
 from reticent.models.network import resolve
+from reticent.runtime.errors import UsageError
+from reticent.settings import Settings
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 GRIDS = [path for path in sorted(EXAMPLES.glob("*.toml")) if "\nquestions = " in path.read_text()]

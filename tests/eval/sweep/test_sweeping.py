@@ -10,13 +10,13 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from reticent.archive import Archive
-from reticent.core.errors import ModelError, UsageError
 from reticent.corpora import demo
 from reticent.corpora.working import working_archive
 from reticent.eval.scoring import Judge
 from reticent.eval.sweep.grid import read_grid
 from reticent.eval.sweep.sweeping import plan_sweep, sweep
 from reticent.eval.systems.system import Reticent
+from reticent.runtime.errors import ModelError, UsageError
 from tests import faults
 
 ODD = "=words | <b>alone</b> $x$"

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.core.documents import Passage
-from reticent.core.errors import ModelError
 from reticent.generation import answering
 from reticent.generation.gate import Grounded, Ungrounded, ground
 from reticent.generation.readers.language_model import LanguageModelReader
 from reticent.generation.readers.proposals import parse
+from reticent.records.documents import Passage
+from reticent.runtime.errors import ModelError
 from tests.chat_server import Response, completion, proposal, serving
 
 SENTENCE = "The light-\nhouse was deſigned by Edmund Harrowgate."

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from reticent.core.documents import Passage
 from reticent.generation.candidates import Quote
 from reticent.generation.readers.prompts import Prompt
 from reticent.generation.readers.proposals import parse
+from reticent.records.documents import Passage
 
 TEXT = "He was fined £5."
 REPLY = {"quotes": [{"passage": 1, "text": TEXT}], "answer": "£5"}

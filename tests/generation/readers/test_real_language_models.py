@@ -5,12 +5,12 @@ import os
 
 import pytest
 
-from reticent.core.documents import Passage
-from reticent.core.errors import ModelError
-from reticent.core.settings import Settings
 from reticent.generation.gate import Grounded, ground
 from reticent.generation.readers.language_model import LanguageModelReader
-from reticent.models.replies import PromptTooLong
+from reticent.models.messages import PromptTooLong
+from reticent.records.documents import Passage
+from reticent.runtime.errors import ModelError
+from reticent.settings import Settings
 
 TEXT = "The lighthouse on Gannet Point was designed by Edmund Harrowgate. Its lamp burns colza oil."
 QUESTION = "Who designed the lighthouse?"

@@ -1,0 +1,90 @@
+"""What each step observes of a labelled question, given the steps before it, and which rows are right."""
+
+from collections.abc import Callable, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from reticent.archive import Archive
+from reticent.corpora.questions import Question
+from reticent.eval.scoring import Judge
+from reticent.fitting.regression import Choice
+from reticent.generation.answer_spans import AnswerSpan, Spans
+from reticent.generation.gate import Grounded, ground
+from reticent.generation.readers.language_model import LanguageModelReader
+from reticent.generation.readers.stated import Proposal
+from reticent.generation.signals import span_signals
+from reticent.models.reranker import load_reranker
+from reticent.query.preamble import focused
+from reticent.records.answers import Finding
+from reticent.records.documents import Passage
+from reticent.records.evidence import Filters, checked_question
+from reticent.retrieval.first_stage import FirstStage
+from reticent.retrieval.query import Query
+from reticent.text.views import readable
+
+_RERANKED = 12
+
+
+class Example(NamedTuple):
+    question: Question
+    archive: Archive
+    judge: Judge
+    weight: float = 1
+    altered: Callable[[Passage], Passage] | None = None
+    """A change to each passage that search finds, before it is read."""
+    emphasis: Mapping[str, float] | None = None
+    """More weight for each unit of these signals in its first candidate, when their own weights are fitted.
+
+    It makes a rare kind of failure count where it can be seen, and leaves all other confidences as they are.
+    """
+
+    @property
+    def asked(self) -> str:
+        return focused(checked_question(self.question.question))
+
+
+def search_choice(step: str, example: Example) -> Choice:
+    settings = example.archive.settings
+    first = FirstStage(Query(example.asked, example.archive.index, settings, Filters()))
+    if step == "rerank":
+        rows = list(islice(first.shown(), _RERANKED))
+        passages = [row.passage for row in rows]
+        relevance = load_reranker(settings.models).score(example.asked, [readable(p.text) for p in passages])
+        features = {"fused": np.array([row.score for row in rows]), "relevance": np.array(relevance)}
+    else:
+        pool, features = first.shortlisted(*first.pooled()) if step == "order" else first.pooled()
+        passages = pool.passages
+    hits = [example.judge.is_hit(example.question, passage) for passage in passages]
+    return Choice(features, np.array(hits, bool), example.weight)
+
+
+def reading_choice(step: str, example: Example) -> Choice:
+    asked, settings = example.asked, example.archive.settings
+    evidence = example.archive.search(asked, settings.reading.hits).passages
+    evidence = tuple(map(example.altered, evidence)) if example.altered else evidence
+    if step == "proposal":
+        reader = LanguageModelReader(settings)
+        sources = reader.sources(evidence)
+        observed = [
+            (
+                Proposal(asked, found, sources, settings).signals,
+                Finding(found.answer, found.start, found.end, 0, found.citations),
+            )
+            for one in (reader.propose(asked, evidence) if evidence else ())
+            if isinstance(found := ground(one, sources), Grounded)
+        ]
+    else:
+        observed = [
+            (signals, _finding(span)) for span, signals in span_signals(Spans(asked, evidence, settings))
+        ]
+    right = [example.judge.is_right(example.question, finding) for _, finding in observed]
+    return Choice.or_none([signals for signals, _ in observed], right, example.weight)
+
+
+def _finding(span: AnswerSpan) -> Finding:
+    passage, (start, end) = span.story.passage, span.answer
+    return Finding(
+        passage.text[start:end], passage.start + start, passage.start + end, 0, tuple(span.citations)
+    )

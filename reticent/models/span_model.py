@@ -1,0 +1,71 @@
+"""Where an extractive model sees the answer: the trained reader, or any question-answering model."""
+
+import json
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy.special import expit, log_softmax, logsumexp
+from tokenizers import Encoding
+
+from reticent.models import cache
+from reticent.models.network import Outputs, identity, load_network
+from reticent.models.pairs import text_tokens, windows
+from reticent.models.revisions import adapter_revision
+from reticent.runtime.hashing import key
+
+_NEGLIGIBLE = 1e-4
+
+
+class Extraction(NamedTuple):
+    answerable: float
+    """The logit that the text answers."""
+    tokens: list[tuple[int, float, float]]
+    """Where a token ends in the text, and the chances that an answer starts and ends with it."""
+
+
+def extract(
+    question: str,
+    texts: Sequence[str],
+    kind: Literal["reading", "spans"],
+    model: str,
+    runtime: str,
+) -> list[Extraction]:
+    """A text too long for the model is read in parts, and the best part speaks for it."""
+
+    def compute(missing: list[int]) -> list[bytes]:
+        network = load_network(kind, model, runtime)
+        parts = [windows(network, question, texts[at]) for at in missing]
+        outputs = iter(network.run([part for text in parts for part in text]))
+        return [json.dumps(max(_read(part, next(outputs)) for part in text)).encode() for text in parts]
+
+    source = key(kind, identity(model, runtime), adapter_revision(kind), question)
+    stored = cache.through("extractions", [key(source, text) for text in texts], compute)
+    return [Extraction(*json.loads(one)) for one in stored]
+
+
+def name_chances(question: str, model: str, runtime: str) -> list[tuple[int, float]]:
+    """Where each token of a question ends, and the chance that it belongs to a name."""
+
+    def compute(_: list[int]) -> list[bytes]:
+        network = load_network("reading", model, runtime)
+        [alone] = windows(network, question, "")
+        logits = network.run([alone])[0][2]
+        asked = [at for at, sequence in enumerate(alone.sequence_ids) if sequence == 0]
+        offsets = alone.offsets
+        return [json.dumps([(offsets[at][1], float(expit(logits[at]))) for at in asked]).encode()]
+
+    name = key("names", identity(model, runtime), adapter_revision("reading"), question)
+    return json.loads(cache.through("extractions", [name], compute)[0])
+
+
+def _read(part: Encoding, outputs: Outputs) -> Extraction:
+    if not (places := text_tokens(part)):
+        return Extraction(-20, [])
+    offsets = part.offsets
+    logits = np.array(outputs[:2], float)
+    # Position 0 stands for no answer.
+    margins = logsumexp(logits[:, places], axis=1) - logits[:, 0]
+    starts, ends = np.exp(log_softmax(logits[:, places], axis=1)).round(5).tolist()
+    tokens = zip((offsets[at][1] for at in places), starts, ends, strict=True)
+    return Extraction(float(margins.mean()), [token for token in tokens if max(token[1:]) > _NEGLIGIBLE])

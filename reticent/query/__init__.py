@@ -1,0 +1,1 @@
+"""What a question or a query asks: its words, names and dates."""

@@ -1,0 +1,1 @@
+"""The records that the other parts pass to one another: documents, evidence, answers and dates."""

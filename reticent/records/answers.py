@@ -1,0 +1,114 @@
+"""Answers and refusals."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from reticent.records.citations import Citation, Marked, Nearest
+from reticent.records.evidence import Searched
+from reticent.records.mentions import Mentions
+
+MAX_QUOTED = 400
+"""Characters that the quotes of one answer may total."""
+MAX_NEAREST = 600
+"""Characters in each passage that a refusal shows."""
+
+Reason = Literal[
+    "no_evidence",
+    "unreadable_evidence",
+    "insufficient_evidence",
+    "conflicting_evidence",
+    "ungrounded",
+    "reader_declined",
+    "low_confidence",
+]
+DENYING: tuple[Reason, ...] = ("no_evidence", "insufficient_evidence")
+"""The reasons that say that what was found does not hold the answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A candidate that passed the gate, with its confidence. `start` and `end` place it in the document."""
+
+    answer: str
+    start: int
+    end: int
+    confidence: float
+    citations: tuple[Citation, ...]
+    gloss: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """An answer, a refusal with its reason, or an error."""
+
+    question: str
+    status: Literal["answered", "refused", "error"]
+    id: str | None = None
+    answer: str | None = None
+    start: int | None = None
+    end: int | None = None
+    confidence: float | None = None
+    reason: Reason | None = None
+    message: str | None = None
+    calibrated: bool = False
+    citations: tuple[Citation, ...] = ()
+    gloss: str | None = None
+    """A language model's own phrasing. Unverified."""
+    agreeing: tuple[Citation, ...] = ()
+    nearest: tuple[Nearest, ...] = ()
+    """In a refusal: the likeliest passages, best first. One that may answer has its words `marked`."""
+    searched: Searched | None = None
+    candidate: Finding | None = None
+    """What passed the gate, delivered or not. For evaluators and staff, not for readers."""
+    missing_names: tuple[str, ...] = ()
+    """In a refusal: names in the question that the likeliest source does not have."""
+    inferred_date: str | None = None
+    """The day that an answer such as "on Saturday" probably means, given the issue's date."""
+    read_as: str | None = None
+    """The part of a long question that was answered, if not all of it."""
+    subject: str | None = None
+    """What the question names, if it only asks what there is on that."""
+    mentions: Mentions | None = None
+    """In order of date: of the `subject`, or in a refusal, of the question's names."""
+    further: tuple[Finding, ...] = ()
+    """More answers from the same story, to a question that asks for several people or things."""
+    translation: str | None = None
+    """Of the quotes into the question's language, by a language model. Unverified."""
+
+    @property
+    def possible(self) -> Nearest | None:
+        """The passage that may answer, if this is a refusal that has one."""
+        return self.nearest[0] if self.nearest and self.nearest[0].marked else None
+
+    def to_json(self, *, candidate: bool = False) -> dict[str, Any]:
+        fields = {"id": self.id} | asdict(self)
+        fields["mentions"] = self.mentions and self.mentions.to_json()
+        if not candidate:
+            del fields["candidate"]
+        return fields
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Answer":
+        def cited(citations: Any) -> tuple[Citation, ...]:
+            return tuple(Citation(**citation) for citation in citations)
+
+        def found(finding: Any) -> Finding:
+            return Finding(**finding | {"citations": cited(finding["citations"])})
+
+        parts = dict(fields)
+        for name in ("citations", "agreeing"):
+            parts[name] = cited(fields.get(name, ()))
+        parts["nearest"] = tuple(
+            Nearest(**one | {"marked": one.get("marked") and Marked(**one["marked"])})
+            for one in fields.get("nearest", ())
+        )
+        parts["missing_names"] = tuple(fields.get("missing_names", ()))
+        if searched := fields.get("searched"):
+            parts["searched"] = Searched(**searched | {"languages": tuple(searched["languages"])})
+        if candidate := fields.get("candidate"):
+            parts["candidate"] = found(candidate)
+        if mentions := fields.get("mentions"):
+            parts["mentions"] = Mentions.from_json(mentions)
+        parts["further"] = tuple(map(found, fields.get("further", ())))
+        return cls(**parts)

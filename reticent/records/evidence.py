@@ -1,0 +1,95 @@
+"""What a search is given and what it finds."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from reticent.records.documents import Passage
+from reticent.runtime.errors import UsageError
+
+MAX_HITS = 1000
+MAX_QUESTION = 1000
+"""Characters."""
+
+
+def question_length(question: str) -> int:
+    """Models spell ligatures out, and one may stand for eighteen letters."""
+    return max(len(question), len(unicodedata.normalize("NFKC", question[:MAX_QUESTION])))
+
+
+def checked_question(question: str) -> str:
+    """With single spaces."""
+    if (length := question_length(question)) > MAX_QUESTION:
+        raise UsageError(f"The question has {length:,} characters. Shorten it to {MAX_QUESTION:,}.")
+    if not question.strip():
+        raise UsageError("The question is empty. Give one.")
+    if any("\ud800" <= character <= "\udfff" for character in question):
+        raise UsageError("The question holds bytes that are not text. Give it in UTF-8.")
+    return " ".join(question.split())
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """Dates are inclusive, in ISO form, of any precision. A document passes if its date overlaps them."""
+
+    date_from: str | None = None
+    date_to: str | None = None
+    publications: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Searched:
+    """The part of the archive that a question was put to."""
+
+    documents: int
+    first_year: int | None = None
+    last_year: int | None = None
+    languages: tuple[str, ...] = ()
+    unembedded: int = 0
+    """Passages that can so far be found by their words alone."""
+    undated: int = 0
+    """Documents that a filter by date left out because they have no date."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    passage: Passage
+    score: float
+    found_by: tuple[str, ...] = ()
+    """The retrievers and expansions that brought it up."""
+
+    def to_json(self) -> dict[str, Any]:
+        passage = self.passage
+        return {
+            "document": passage.document,
+            "version": passage.version,
+            "start": passage.start,
+            "end": passage.end,
+            "score": self.score,
+            "text": passage.text,
+            "language": passage.language,
+            "date": passage.date,
+            "publication": passage.publication,
+            "title": passage.title,
+            "quality": passage.quality,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """The hits of one search, best first."""
+
+    hits: tuple[Hit, ...]
+    stopped: str = "exhausted"
+    """Why the search widened no further: `decisive`, `no_improvement`, `last_round` or `exhausted`."""
+    rounds: int = 1
+    terms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """What each expansion added to the question."""
+    undated: int = 0
+    """Documents that a filter by date left out because they have no date."""
+
+    @property
+    def passages(self) -> tuple[Passage, ...]:
+        return tuple(hit.passage for hit in self.hits)

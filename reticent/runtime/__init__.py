@@ -1,0 +1,1 @@
+"""Errors, hashes, locks, files, progress, and running work in parallel."""

@@ -1,0 +1,108 @@
+"""Downloads, politely, within a limit of size, and only from the hosts that are allowed."""
+
+import time
+from collections.abc import Collection
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from importlib.metadata import version
+
+import httpx
+
+from reticent.runtime.errors import InputError
+
+_TRIES, _REDIRECTS = 4, 5
+_LONGEST_WAIT = 300
+_PASSING = 408, 429, 500, 502, 503, 504
+_SLOWEST = 10
+"""A reply may take this many time-outs in all, so that one that trickles ends too."""
+
+
+class _Passing(Exception):
+    """A failure that another try may not meet."""
+
+    def __init__(self, cause: str, wait: float | None = None) -> None:
+        super().__init__(cause)
+        self.wait = wait
+
+
+class Fetcher:
+    """One request at a time, `pause` seconds apart. A host is a name, or a name and a port."""
+
+    def __init__(self, hosts: Collection[str], remedy: str, *, pause: float = 0, timeout: float = 30) -> None:
+        self._hosts, self._remedy = {host.lower() for host in hosts}, remedy
+        self._pause, self._timeout, self._next = pause, timeout, 0.0
+        self._client = httpx.Client(
+            timeout=timeout, headers={"User-Agent": f"Reticent/{version('reticent')}"}
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def get(self, address: str, limit: int) -> bytes:
+        for attempt in range(_TRIES):
+            try:
+                return self._followed(address, limit)
+            except _Passing as failure:
+                cause, wait = str(failure), self._pause * 2**attempt if failure.wait is None else failure.wait
+            if wait > _LONGEST_WAIT:
+                raise InputError(f"{address} {cause}, and asks for a wait of {wait:,.0f} s. Try again then.")
+            self._next = max(self._next, time.monotonic() + wait)
+        raise InputError(f"{address} {cause}, in {_TRIES} tries. Try again later: what has arrived is kept.")
+
+    def _followed(self, address: str, limit: int) -> bytes:
+        url = address
+        for _ in range(_REDIRECTS + 1):
+            self._check(url)
+            time.sleep(max(self._next - time.monotonic(), 0))
+            try:
+                with self._client.stream("GET", url) as reply:
+                    if not reply.next_request:
+                        return self._body(reply, address, limit)
+                    url = str(reply.next_request.url)
+            except httpx.TimeoutException:
+                raise _Passing(f"sent nothing for {self._timeout:g} s") from None
+            except httpx.HTTPError as error:
+                raise _Passing(f"could not be fetched whole ({error})") from None
+            finally:
+                self._next = time.monotonic() + self._pause
+        raise InputError(f"{address} redirects more than {_REDIRECTS} times. Give its final address.")
+
+    def _check(self, address: str) -> None:
+        host = host_of(address)
+        if self._hosts.isdisjoint({host, host.rpartition(":")[0]}):
+            raise InputError(f"{address} is on {host}, which is not allowed. {self._remedy}")
+
+    def _body(self, reply: httpx.Response, address: str, limit: int) -> bytes:
+        if reply.status_code in _PASSING:
+            raise _Passing(f"answered {reply.status_code}", _asked_wait(reply.headers.get("retry-after", "")))
+        if reply.status_code != 200:
+            raise InputError(f"{address} answered {reply.status_code}. Check the address, and its access.")
+        content, deadline = bytearray(), time.monotonic() + _SLOWEST * self._timeout
+        for chunk in reply.iter_bytes():
+            content += chunk
+            if len(content) > limit:
+                raise InputError(f"{address} is larger than the limit of {limit:,} bytes. Check the address.")
+            if time.monotonic() > deadline:
+                raise _Passing("is sent too slowly")
+        return bytes(content)
+
+
+def host_of(address: str) -> str:
+    """With its port, unless that is the usual one."""
+    try:
+        url = httpx.URL(address)
+        if url.scheme in ("http", "https") and url.host:
+            return url.host + (f":{url.port}" if url.port else "")
+    except httpx.InvalidURL:
+        pass
+    raise InputError(f'"{address[:200]}" is no web address. It must begin with http:// or https://.')
+
+
+def _asked_wait(header: str) -> float | None:
+    """Retry-After holds seconds, or a date."""
+    if header.strip().isdecimal():
+        return float(header)
+    try:
+        return max((parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds(), 0)
+    except (ValueError, TypeError):
+        return None

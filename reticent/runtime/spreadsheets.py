@@ -1,0 +1,43 @@
+"""CSV that a spreadsheet opens as text, whatever the cells hold."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from reticent.runtime.files import write_atomically
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    Table: TypeAlias = DataFrame | Iterable[Mapping[str, Any]]
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def write_csv(path: Path, table: "Table", columns: Sequence[str] | None = None) -> None:
+    write_atomically(path, csv_text(table, columns).encode(errors="replace"))
+
+
+def csv_text(table: "Table", columns: Sequence[str] | None = None) -> str:
+    """Without `columns`, every column in order of first appearance. A DataFrame's index is left out."""
+    if hasattr(table, "to_dict"):
+        columns = columns or list(table.columns)  # type: ignore[union-attr]
+        table = table.astype(object).where(table.notna(), None).to_dict("records")  # type: ignore[union-attr]
+    rows = list(table)
+    columns = columns or list(dict.fromkeys(name for row in rows for name in row))
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_inert, columns))
+    writer.writerows([_inert(row.get(name)) for name in columns] for row in rows)
+    return text.getvalue()
+
+
+def _inert(value: Any) -> Any:
+    """Numbers stay numbers, so that -0.2 can still be summed."""
+    if isinstance(value, str) and (
+        value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r"))
+    ):
+        return f"'{value}"
+    return value
