@@ -1,7 +1,7 @@
-"""What `find` gives: every document that holds some words, counted."""
+"""What `find` gives: every occurrence of some words, by document, with counts."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from reticent.records.citations import Citation
@@ -9,51 +9,110 @@ from reticent.records.documents import Span
 
 
 @dataclass(frozen=True, slots=True)
+class Occurrence:
+    """One place at which a query matches, with its context: a line of a concordance.
+
+    `text` is `document.text[start:end]`. `before` and `after` are the words on either side of it, as
+    printed, and never reach into another story.
+    """
+
+    start: int
+    end: int
+    before: str
+    text: str
+    after: str
+    page: int | None = None
+    title: str | None = None
+    """The headline of its story, or else the title of its document."""
+    link: str = ""
+    """The stable link to the matched words. It starts with `server.public_url`, where that is set."""
+
+
+@dataclass(frozen=True, slots=True)
 class Mention:
-    """A document, and each place at which it matches."""
+    """A document that matches a query, and each place at which it does."""
 
     document: str
     matches: tuple[Span, ...]
+    """Where each occurrence stands, in the order of the text."""
     citation: Citation
-    """The words around its fullest match."""
+    """The sentences around the place where most of the query's words stand together."""
+    occurrences: tuple[Occurrence, ...] = ()
+    """The matches with their contexts: all of them, unless `find` was asked for fewer `contexts`."""
+
+    def cite(self, occurrence: Occurrence, *, context: bool = True) -> Citation:
+        """Return the citation of one of its occurrences, with its context or as the matched words alone."""
+        before, after = (occurrence.before, occurrence.after) if context else ("", "")
+        return replace(
+            self.citation,
+            start=occurrence.start - len(before),
+            end=occurrence.end + len(after),
+            quote=before + occurrence.text + after,
+            title=occurrence.title,
+            page=occurrence.page,
+            last_page=None,
+        )
 
     def to_json(self) -> dict[str, Any]:
+        """Return its fields as JSON values."""
         return asdict(self) | {"matches": [span._asdict() for span in self.matches]}
 
 
 @dataclass(frozen=True, slots=True)
 class Spelling:
+    """One way in which the archive spells a word of the query, and how often."""
+
     word: str
+    """The word of the query, in lower case and without accents."""
     spelling: str
-    """Folded. Spaces show where OCR split the word."""
+    """In the same form. Spaces show where the print or the OCR divides it."""
     documents: int
     taken: bool = True
+    """Whether the result includes it. If not, the counts say what taking it would match."""
+    occurrences: int | None = None
+    """None where there is too much text to count them."""
 
 
 @dataclass(frozen=True, slots=True)
 class Mentions:
-    """`documents` is one page of the result. All counts are of documents, over the whole of it."""
+    """The result of `find`. `documents` is one page of it, and the counts are of the whole."""
 
     query: str
     total: int
+    """The number of documents that match."""
     documents: tuple[Mention, ...] = ()
     spellings: tuple[Spelling, ...] = ()
+    """The words as typed, and the spellings that are taken for them unless `without` names them."""
     years: Mapping[str, int] = field(default_factory=dict)
+    """The number of documents of each year. `publications` and `languages` count documents too."""
     publications: Mapping[str, int] = field(default_factory=dict)
     languages: Mapping[str, int] = field(default_factory=dict)
     undated: int = 0
-    """Those that have no date. Under a filter on dates they are left out, and are not in `total`."""
+    """Matching documents that have no date. A filter on dates leaves them out, also of `total`."""
+    occurrences: int | None = None
+    """The number of matches in all documents. None for a very large result, unless `count_all` was set."""
+    offered: tuple[Spelling, ...] = ()
+    """Similar spellings that may be other words, and so are taken only if `also` names them."""
+    read_as: str | None = None
+    """The query as it was understood, if a word in lower case was taken for an operator."""
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"documents": [one.to_json() for one in self.documents]}
+        """Return what `reticent find --json` prints."""
+        return asdict(replace(self, documents=())) | {"documents": [one.to_json() for one in self.documents]}
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Mentions":
+        """Rebuild a result from what `to_json` gave."""
         documents = tuple(
             Mention(
-                one["document"], tuple(Span(**span) for span in one["matches"]), Citation(**one["citation"])
+                one["document"],
+                tuple(Span(**span) for span in one["matches"]),
+                Citation(**one["citation"]),
+                tuple(Occurrence(**occurrence) for occurrence in one.get("occurrences", ())),
             )
             for one in fields["documents"]
         )
-        spellings = tuple(Spelling(**one) for one in fields["spellings"])
-        return cls(**{**fields, "documents": documents, "spellings": spellings})
+        lists = {
+            name: tuple(Spelling(**one) for one in fields.get(name, ())) for name in ("spellings", "offered")
+        }
+        return cls(**{**fields, **lists, "documents": documents})
