@@ -206,6 +206,18 @@ class Archive:
         self._sync.index(complete=True)
         return new
 
+    def settle(
+        self, document: str, start: int, *, other: bool = False, version: int | None = None, note: str = ""
+    ) -> int:
+        """Settle the dispute at offset `start` of `version`, by default the latest. Returns the new version.
+
+        The reading in the text is confirmed, or with `other` the other reading takes its place. Either is
+        recorded as a correction, which `revert` undoes.
+        """
+        new = self.store.corrections.settle(document, start, other, version, note)
+        self._sync.index(complete=True)
+        return new
+
     def revert(self, correction: int) -> int:
         """Undo a correction. Returns the document's new version."""
         new = self.store.corrections.revert(correction)

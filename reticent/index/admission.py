@@ -138,7 +138,7 @@ class Admission:
             return Verdict("skipped", Arrival(record.id))
         self._see(record.id, one, None, words)
         head, origin = versions.head(record.id), None
-        if head and (stored := versions.stored_text(head.id, head.source)) != record.text:
+        if head and (stored := versions.stored_text(head.id, head.delivered)) != record.text:
             check_whole(record, stored)
             if overlap(stored, record.text) < 0.9 and not resemblance(stored, record.text):
                 notes = [
@@ -200,29 +200,33 @@ class Admission:
         return (
             (versions.has_boxes(head) and not record.boxes)
             or any(old[name] and not new[name] for name in _DESCRIBING)
-            or wording(record.text) != wording(versions.stored_text(head.id, head.source))
+            or wording(record.text) != wording(versions.stored_text(head.id, head.delivered))
         )
 
     def _new_version(self, record: Record, head: Head, elsewhere: bool) -> Record | None:
         """None if the archive has all that the record holds."""
         versions = self._store.versions
-        if versions.digest(head.id, head.source) == record.digest:
+        if versions.digest(head.id, head.delivered) == record.digest:
             return None
         old, new = json.loads(versions.details(head)), json.loads(record.details)
-        stored, shown = versions.stored_text(head.id, head.source), versions.text(head.id, head.source)
+        stored, shown = versions.stored_text(head.id, head.delivered), versions.text(head.id, head.delivered)
         exported = not record.boxes and (
             versions.is_corrected_text(head, record.text)
-            or (record.text == shown and old["pages"] and "pages" in new["extra"])
+            or (
+                record.text in (shown, versions.text(head.id, head.source))
+                and old["pages"]
+                and "pages" in new["extra"]
+            )
             or stored != shown != record.text == versions.text(head.id, head.version)
             or stored != shown == record.text
         )
         if exported:
             # The archive's own export is no new scan: it lacks the layout, and holds the corrections.
             stated = {name: new[name] for name in ("language", *_DESCRIBING)}
-            public = versions.document(head.id, head.source, boxes=False)
+            public = versions.document(head.id, head.delivered, boxes=False)
             if all(value in (old[name], getattr(public, name)) for name, value in stated.items()):
                 return None
-            return Record.of(replace(versions.stored(head.id, head.source), **stated))
+            return Record.of(replace(versions.stored(head.id, head.delivered), **stated))
         if elsewhere and old | {"extra": None} == new | {"extra": None} and record.text == stored:
             return None
         return record
@@ -242,7 +246,7 @@ class Admission:
                 return [
                     f'This is taken for a new scan of "{id}". The old text stays as version {head.version}.'
                 ]
-            stored = head and self._store.versions.stored_text(id, head.source)
+            stored = head and self._store.versions.stored_text(id, head.delivered)
             if head and stored and resemblance(stored, record.text) != Resemblance.REREAD:
                 return [
                     f'"{id}" has other words or figures now. The old text stays as version {head.version}.'

@@ -142,7 +142,7 @@ class Identity:
         for version in reversed(self._versions.numbers(head.id)):
             then = self._versions.stored_text(head.id, version)
             if wording(then) in wanted and (
-                version >= head.source or resemblance(then, now) == Resemblance.REREAD
+                version >= head.delivered or resemblance(then, now) == Resemblance.REREAD
             ):
                 return True
         return False
@@ -160,7 +160,7 @@ class Identity:
         return not (known and known.path)
 
     def _text(self, head: Head) -> str:
-        return self._versions.stored_text(head.id, head.source)
+        return self._versions.stored_text(head.id, head.delivered)
 
     def _issued(self, head: Head) -> Issued:
         return Issued.of(self._versions.details(head))._replace(staff_date=self._versions.datings.of(head.id))

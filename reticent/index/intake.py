@@ -14,6 +14,7 @@ from reticent.ingest.delivery import FileOutcome, Sourced
 from reticent.records.documents import Document
 from reticent.records.languages import language_codes
 from reticent.runtime.errors import InputError
+from reticent.store.export import with_exported_disputes
 from reticent.store.folder import Arrival, Store
 from reticent.store.records import Record
 from reticent.text.language import detect
@@ -127,4 +128,4 @@ def _record(document: Document) -> Record:
         document = dataclasses.replace(
             document, language=found if found in stated or not stated else stated[0]
         )
-    return Record.of(document)
+    return Record.of(with_exported_disputes(document))

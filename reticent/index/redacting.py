@@ -7,7 +7,7 @@ from reticent.ingest.passages import stories_of
 from reticent.records.documents import Span, Story
 from reticent.runtime.errors import UsageError
 from reticent.settings import Settings
-from reticent.store.blanking import occurrences, without
+from reticent.store.blanking import disputed_occurrences, occurrences, without
 from reticent.store.enforcing import in_every_version
 from reticent.store.folder import Store
 from reticent.text.letters import count_letters, whole_words
@@ -54,12 +54,15 @@ def stories_in(store: Store, settings: Settings, id: str, version: int) -> list[
 
 
 def _places_of_words(store: Store, id: str, words: str) -> Places:
-    """Every place in every version. Words that stand only in its title or other details have none."""
+    """Every place in every version, by either reading. Words that stand only in its details have none."""
     versions = store.versions
     if not count_letters(words):
         raise UsageError("There are no words to redact. Give them as they are printed.")
     found = {number: occurrences(versions.stored_text(id, number), words) for number in _numbers(store, id)}
-    details = ([one.title, dict(one.extra)] for one in (versions.stored(id, n) for n in versions.sources(id)))
+    sources = [versions.stored(id, number) for number in versions.sources(id)]
+    for source in sources:
+        found[source.version] += disputed_occurrences(source, words)
+    details = ([one.title, dict(one.extra)] for one in sources)
     if not any(found.values()) and all(without(one, [words]) == one for one in details):
         raise UsageError(f'"{words}" is not in "{id}". Type it as it was read. Nothing was changed.')
     return found

@@ -75,6 +75,17 @@ class WordBox(NamedTuple):
     """The OCR engine's own, from 0 to 1."""
 
 
+class Dispute(NamedTuple):
+    """A word of a text that two OCR engines read differently. The text holds the reading that was taken."""
+
+    start: int
+    end: int
+    other: str
+    """The reading that was not taken. It is empty if the other engine read nothing there."""
+    doubt: float = 0.5
+    """The estimated probability that the other reading is the better of the two."""
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     id: str
@@ -94,6 +105,8 @@ class Document:
     """Given by the store, from 1."""
     stories: tuple[Story, ...] | None = None
     """Stories to use instead of finding them. Like `cuts`, they give a twin the bounds of its OCR text."""
+    disputes: tuple[Dispute, ...] = ()
+    """The words on which the engines differed when its scan was read again, in order and not overlapping."""
 
 
 @dataclass(frozen=True, slots=True)

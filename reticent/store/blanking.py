@@ -9,7 +9,7 @@ import numpy as np
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from reticent.records.documents import Document, Span
+from reticent.records.documents import Dispute, Document, Span
 from reticent.store.layout import Difference
 from reticent.store.patches import patched, trimmed
 from reticent.text.alignment import Alignment, align
@@ -21,6 +21,8 @@ _ON_A_LINE = regex.compile(r"[^\n\r\f]")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _LETTERS_A_MISREADING = 8
 _NEAR, _WINDOW = 60, 2000
+_BESIDE = 5
+"""Characters of punctuation and space that may part a word from its neighbour."""
 _OWN_FIELDS = "kind", "date_source"
 """Reticent writes these itself."""
 
@@ -42,7 +44,10 @@ def blanked_text(text: str, spans: Iterable[Span]) -> str:
 
 
 def blanked(document: Document, spans: Iterable[Span], words: Iterable[str] = ()) -> Document:
-    """The document without those spans and their boxes. Their words, and `words`, leave its details too."""
+    """The document without those spans and their boxes. Their words, and `words`, leave its details too.
+
+    Disputes go as well, on and beside the spans, since another reading may have run two words together.
+    """
     spans = merged(spans)
     removed = list(dict.fromkeys([*words, *(document.text[slice(*span)] for span in spans)]))
     if not removed:
@@ -53,9 +58,16 @@ def blanked(document: Document, spans: Iterable[Span], words: Iterable[str] = ()
         at = bisect_right(ends, start)
         return at == len(spans) or end <= spans[at].start
 
+    def is_harmless(dispute: Dispute) -> bool:
+        apart = stays(dispute.start - _BESIDE, dispute.end + _BESIDE)
+        return apart and without(dispute.other, phrases) == dispute.other
+
+    # A long passage's words recur elsewhere, where they are as public as the text around them.
+    phrases = [one for one in removed if len(one) <= _NEAR]
     return replace(
         document,
         text=blanked_text(document.text, spans),
+        disputes=tuple(filter(is_harmless, document.disputes)),
         title=without(document.title, removed),
         extra={
             name: value if name in _OWN_FIELDS else without(value, removed)
@@ -104,6 +116,25 @@ def occurrences(text: str, words: str) -> list[Span]:
             taken[start:end] = True
             spans.append(found.span(start, end))
     return sorted(spans)
+
+
+def disputed_occurrences(document: Document, words: str) -> list[Span]:
+    """Where those words stand in a document if some of its disputes are read the other way."""
+    text, disputes, reach, found = document.text, document.disputes, 2 * len(words), []
+    for at, first in enumerate(disputes):
+        start = max(first.start - reach, 0)
+        run = [one for one in disputes[at : at + len(words.split())] if one.start <= first.end + reach]
+        for count, last in enumerate(run, 1):
+            edits = [(one.start - start, one.end - start, one.other) for one in run[:count]]
+            window = patched(text[start : last.end + reach], edits)
+            growth = sum(len(other) - (end - begin) for begin, end, other in edits)
+            places = (Span(start + begin, start + end - growth) for begin, end in occurrences(window, words))
+            found += [
+                Span(min(place.start, first.start), max(place.end, last.end))
+                for place in places
+                if place.start < first.start + len(first.other) and place.end > last.end - len(last.other)
+            ]
+    return merged(found)
 
 
 def carried(old: str, spans: Sequence[Span], new: str) -> list[Span]:

@@ -11,6 +11,7 @@ from reticent.records.documents import Span
 from reticent.runtime.errors import UsageError
 from reticent.store.blanking import blanked_text, carried, without
 from reticent.store.database import Database
+from reticent.store.layout import with_text
 from reticent.store.merging import WORDS, edits, merge, placed
 from reticent.store.versions import Head, Versions
 from reticent.text.letters import BLANK
@@ -27,7 +28,10 @@ class NothingToCorrect(UsageError):
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """In that version of the document, `before` stood at `start` and was replaced by `after`."""
+    """In that version of the document, `before` stood at `start` and was replaced by `after`.
+
+    Where the two are the same, staff confirmed a disputed reading.
+    """
 
     id: int
     document: str
@@ -96,12 +100,29 @@ class Corrections:
                 new = list(edits(current, text))
                 version, base, start, end = head.version, current, new[0][0].start, new[-1][0].end
                 after = text[new[0][1].start : new[-1][1].end]
-            made = datetime.now(UTC).isoformat(timespec="seconds")
-            self._database.run(
-                "INSERT INTO corrections VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 'active')",
-                *(document, version, start, base[start:end], after, note, made),
-            )
-            return self._versions.add_corrected(head, text).version
+            self._record(document, version, start, base[start:end], after, note)
+            return self._add_version(head, text)
+
+    def settle(self, document: str, start: int, other: bool, version: int | None, note: str) -> int:
+        """Settle the dispute at `start` of `version`, for the `other` reading or for the one in the text."""
+        with self._database.transaction():
+            head = self._head(document)
+            version = head.version if version is None else version
+            if version not in self._versions.numbers(document):
+                raise UsageError(f'"{document}" has no version {version}. Its latest is {head.version}.')
+            then, now = (self._versions.document(document, n, boxes=False) for n in (version, head.version))
+            meant = [one for one in then.disputes if one.start <= start < one.end]
+            carried = with_text(replace(then, disputes=tuple(meant)), now.text, now.version).disputes
+            if not (dispute := next((one for one in carried if one in now.disputes), None)):
+                raise NothingToCorrect(
+                    f'"{document}" has no open dispute at {start} of version {version}. '
+                    "It may be settled already."
+                )
+            if other:
+                return self.make(document, dispute.start, dispute.end, dispute.other, None, note)
+            word = now.text[dispute.start : dispute.end]
+            self._record(document, head.version, dispute.start, word, word, note)
+            return self._add_version(head, now.text)
 
     def revert(self, id: int) -> int:
         """The document becomes its ingested text with the other corrections."""
@@ -118,12 +139,12 @@ class Corrections:
                 raise UsageError(f"Correction {lost[0].id} builds on correction {id}. Revert that one first.")
             if later := self._repeating(Correction(*row)):
                 raise UsageError(f"Correction {later.id} repeats correction {id}. Revert that one first.")
-            if text == self._versions.text(head.id, head.version):
+            if row["before"] != row["after"] and text == self._versions.text(head.id, head.version):
                 raise UsageError(
                     f'Reverting {id} would change nothing: "{head.id}" has these words from its latest scan '
                     "or from another correction. Make a new correction instead."
                 )
-            return self._versions.add_corrected(head, text).version
+            return self._add_version(head, text)
 
     def damaged(self) -> Iterator[tuple[Head, list[str]]]:
         """Documents with words that neither their scan nor staff wrote. The first release could make such."""
@@ -166,7 +187,7 @@ class Corrections:
             self.carry_onto(head)
 
     def carry_onto(self, head: Head) -> None:
-        """Apply a document's corrections to its newly ingested version, in the ingest's transaction."""
+        """Apply a document's corrections to its newly ingested or reread version, in that transaction."""
         text, lost = self._replay(head)
         for correction in lost:
             self._mark(correction.id, "lapsed")
@@ -175,8 +196,26 @@ class Corrections:
                 correction.id,
                 head.id,
             )
-        if text != self._versions.text(head.id, head.version):
-            self._versions.add_corrected(head, text)
+        stored = self._versions.text(head.id, head.version), self._versions.confirmed(head.id, head.version)
+        if (text, self._confirmed(head.id, text)) != stored:
+            self._add_version(head, text)
+
+    def _record(self, document: str, version: int, start: int, before: str, after: str, note: str) -> None:
+        made = datetime.now(UTC).isoformat(timespec="seconds")
+        sql = "INSERT INTO corrections VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 'active')"
+        self._database.run(sql, document, version, start, before, after, note, made)
+
+    def _add_version(self, head: Head, text: str) -> int:
+        return self._versions.add_corrected(head, text, self._confirmed(head.id, text)).version
+
+    def _confirmed(self, document: str, text: str) -> list[Span]:
+        """Where the disputed readings that staff have confirmed stand in that text of the document."""
+        spans = []
+        for one in (one for one in self._active(document) if one.before == one.after):
+            found = placed(self._versions.text(document, one.version), Span(one.start, one.end), text)
+            if found and (start := text.find(one.after, *found)) >= 0:
+                spans.append(Span(start, start + len(one.after)))
+        return spans
 
     def _head(self, document: str) -> Head:
         head = self._versions.head(document)

@@ -51,7 +51,7 @@ class Embargoes:
         return undecided
 
     def _earlier(self, head: Head, detail: str) -> str | None:
-        sources = (head._replace(source=one) for one in self._versions.sources(head.id)[-2::-1])
+        sources = (head._replace(delivered=one) for one in self._versions.sources(head.id)[-2::-1])
         return next(filter(None, (json.loads(self._versions.details(one))[detail] for one in sources)), None)
 
 

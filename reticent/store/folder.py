@@ -38,6 +38,8 @@ class Arrival(NamedTuple):
     covers: Sequence[Cover] = ()
     released_from: Sequence[str] = ()
     """The removals that staff say are of another text."""
+    engine: str | None = None
+    """The engine that made the record by reading the document's scan again, unless it was ingested."""
 
 
 class Store:
@@ -183,7 +185,7 @@ class Store:
 
     def _add(self, record: Record, arrival: Arrival) -> Head:
         old = self.versions.head(record.id)
-        head = self.versions.add(record)
+        head = self.versions.add(record, arrival.engine)
         if arrival.masks:
             with self.versions.changing(head.id):
                 for removal, spans in arrival.masks.items():

@@ -78,9 +78,13 @@ def _regions(old: str, new: str) -> list[tuple[Span, Span]]:
 
 
 def with_text(document: Document, text: str, version: int) -> Document:
-    """The document with another text, and its pages, word boxes, cuts and stories moved to fit."""
+    """The document with another text, and its pages, word boxes, cuts, stories and disputes moved to fit.
+
+    A dispute ends when its word is changed.
+    """
     changed = replace(document, text=text, version=version)
-    if not (document.pages or document.words or document.cuts or document.stories) or text == document.text:
+    parts = document.pages, document.words, document.cuts, document.stories, document.disputes
+    if not any(parts) or text == document.text:
         return changed
     carry = Difference(document.text, text).carry
 
@@ -94,8 +98,14 @@ def with_text(document: Document, text: str, version: int) -> Document:
     pages = ((page, grown(page.start, page.end)) for page in document.pages)
     words = (word._replace(**carry(word.start, word.end)._asdict()) for word in document.words)
     cuts = (grown(*cut) for cut in document.cuts or ())
+    disputes = ((one, carry(one.start, one.end)) for one in document.disputes)
     return replace(
         changed,
+        disputes=tuple(
+            one._replace(**now._asdict())
+            for one, now in disputes
+            if text[slice(*now)] == document.text[one.start : one.end]
+        ),
         pages=tuple(replace(page, start=start, end=end) for page, (start, end) in pages),
         words=tuple(word for word in words if word.start < word.end),
         cuts=None if document.cuts is None else tuple(cut for cut in cuts if cut.start < cut.end),

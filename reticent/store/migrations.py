@@ -152,4 +152,15 @@ MIGRATIONS = (
         )
         """,
     ),
+    (
+        "0005_rereadings",
+        """
+        -- A version made by reading the scan again names the ingested one that it stems from, and its engine.
+        ALTER TABLE versions ADD COLUMN delivered INTEGER;
+        ALTER TABLE versions ADD COLUMN engine TEXT;
+
+        -- The spans of a corrected version in which staff confirmed a disputed reading, as JSON.
+        ALTER TABLE versions ADD COLUMN confirmed TEXT
+        """,
+    ),
 )

@@ -14,7 +14,7 @@ from unicodedata import normalize
 import numpy as np
 
 from reticent.records.dates import parse_date
-from reticent.records.documents import Document, ImageService, Page, Span, Story, WordBox
+from reticent.records.documents import Dispute, Document, ImageService, Page, Span, Story, WordBox
 from reticent.runtime.errors import InputError
 
 _BOX_COLUMNS = len(WordBox._fields)
@@ -47,6 +47,11 @@ class Record:
                 f'the stories of document "{document.id}" do not cover its text. Let the first start at 0, '
                 "each other where the one before it ends, and the last end with the text."
             )
+        if not _in_order(document.disputes, len(document.text)):
+            raise InputError(
+                f'document "{document.id}" has disputes that are empty, out of order or outside its text. '
+                "Remove them."
+            )
         try:
             details = json.dumps(_details(document), ensure_ascii=False, allow_nan=False, sort_keys=True)
             boxes = pack_boxes(document.words) if document.words else None
@@ -74,6 +79,7 @@ class Record:
 
 def _details(document: Document) -> dict[str, Any]:
     date = parse_date(document.date) if document.date else None
+    optional = {"stories": document.stories, "disputes": document.disputes}
     return {
         "language": document.language,
         "date": date,
@@ -82,7 +88,12 @@ def _details(document: Document) -> dict[str, Any]:
         "extra": dict(document.extra),
         "pages": [_page(page) for page in document.pages],
         "cuts": document.cuts,
-    } | ({"stories": document.stories} if document.stories else {})
+    } | {name: value for name, value in optional.items() if value}
+
+
+def _in_order(disputes: Sequence[Dispute], length: int) -> bool:
+    edges = [0, *(edge for dispute in disputes for edge in dispute[:2]), length]
+    return edges == sorted(edges) and all(dispute.start < dispute.end for dispute in disputes)
 
 
 def _tiles(stories: Sequence[Story], length: int) -> bool:
@@ -123,6 +134,7 @@ def to_document(id: str, version: int, text: str, details: str, boxes: bytes | N
         fields["cuts"] = tuple(Span(*cut) for cut in fields["cuts"])
     if "stories" in fields:
         fields["stories"] = tuple(Story(*story) for story in fields["stories"])
+    fields["disputes"] = tuple(Dispute(*dispute) for dispute in fields.get("disputes", ()))
     return Document(id, text, **fields, words=unpack_boxes(boxes) if boxes else (), version=version)
 
 

@@ -170,10 +170,10 @@ class Screening:
         if (
             not head
             or removal.document == head.id
-            or removal.id in self._store.removals.masks(head.id, head.source)
+            or removal.id in self._store.removals.masks(head.id, head.delivered)
         ):
             return False
-        stored = self._screen.find(self._store.versions.stored_text(head.id, head.source))
+        stored = self._screen.find(self._store.versions.stored_text(head.id, head.delivered))
         return any(
             one.removal == removal and (one.sure, one.exact) >= (finding.sure, finding.exact)
             for one in stored
@@ -188,8 +188,8 @@ class Screening:
 
     def _carried(self, head: Head, text: str, found: dict[Removal, list[Span]]) -> dict[Removal, list[Span]]:
         """What was taken out of the stored version goes from the new one too."""
-        removals, stored = self._store.removals, self._store.versions.stored_text(head.id, head.source)
-        masks = removals.masks(head.id, head.source)
+        removals, stored = self._store.removals, self._store.versions.stored_text(head.id, head.delivered)
+        masks = removals.masks(head.id, head.delivered)
         every = [span for spans in masks.values() for span in spans]
         same = masks and len(text) == len(stored) and blanked_text(text, every) == blanked_text(stored, every)
         moved = {

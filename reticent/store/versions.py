@@ -6,8 +6,9 @@ The methods that write run inside the caller's transaction.
 import json
 import os
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -32,10 +33,12 @@ class Head(NamedTuple):
     withdrawn: bool
     change: int
     source: int
-    """The ingested version: `version` itself, unless that is a corrected one."""
+    """The version that an ingest or a rereading made: `version` itself, unless that is a corrected one."""
+    delivered: int
+    """The version that an ingest made: `source` itself, unless the scan was read again."""
 
 
-_HEADS = """SELECT id, documents.version, withdrawn, change, source FROM documents
+_HEADS = """SELECT id, documents.version, withdrawn, change, source, IFNULL(delivered, source) FROM documents
     JOIN versions ON document = id AND versions.version = documents.version"""
 
 
@@ -65,7 +68,7 @@ class Versions:
 
     def changed_since(self, change: int, limit: int) -> list[Head]:
         """An erased document counts as withdrawn."""
-        erased = "SELECT id, version, 1, change, version FROM erased WHERE change > ?1"
+        erased = "SELECT id, version, 1, change, version, version FROM erased WHERE change > ?1"
         sql = f"{_HEADS} WHERE change > ?1 UNION ALL {erased} ORDER BY change LIMIT ?2"
         return [Head(*row) for row in self._database.rows(sql, change, limit)]
 
@@ -75,7 +78,7 @@ class Versions:
         return [row[0] for row in self._database.rows(sql, id)]
 
     def sources(self, id: str) -> list[int]:
-        """The versions that were ingested, as against corrected."""
+        """The versions that were ingested or read again, as against corrected."""
         sql = "SELECT version FROM versions WHERE document = ? AND version = source ORDER BY version"
         return [row[0] for row in self._database.rows(sql, id)]
 
@@ -108,39 +111,53 @@ class Versions:
         """As readers may see it."""
         source = self._source(id, version, boxes)
         document = self.datings.applied(blanked(source, self.masks(id, source.version)))
-        return document if source.version == version else with_text(document, self.text(id, version), version)
+        return document if source.version == version else self._corrected(document, self.text, version)
 
     def stored(self, id: str, version: int) -> Document:
         """With the words of withdrawn documents, and the date that it came with."""
         source = self._source(id, version, True)
-        if source.version == version:
-            return source
-        return with_text(source, self.stored_text(id, version), version)
+        return source if source.version == version else self._corrected(source, self.stored_text, version)
 
-    def add(self, record: Record) -> Head:
+    def confirmed(self, id: str, version: int) -> list[Span]:
+        """Where staff have confirmed a disputed reading in that version."""
+        return [Span(*span) for span in json.loads(self._column("confirmed", id, version) or "[]")]
+
+    def engines(self, head: Head) -> list[str]:
+        """The engines that have read a document's scan again since it was last ingested."""
+        sql = "SELECT engine FROM versions WHERE document = ? AND version > ? AND engine IS NOT NULL"
+        return [row[0] for row in self._database.rows(sql, head.id, head.delivered)]
+
+    def add(self, record: Record, engine: str | None = None) -> Head:
+        """Store an ingested version, or one that `engine` made by reading the document's scan again."""
         self._know(record.id, record.text)
-        return self._append(record.id, None, record.digest, record.details, record.text, record.boxes, None)
+        old = self.head(record.id) if engine else None
+        columns = {"digest": record.digest, "details": record.details, "text": record.text}
+        return self._append(
+            record.id, None, old and old.delivered, **columns, boxes=record.boxes, engine=engine
+        )
 
-    def add_corrected(self, head: Head, text: str) -> Head:
+    def add_corrected(self, head: Head, text: str, confirmed: Sequence[Span] = ()) -> Head:
+        """Store a corrected text. `confirmed` are the spans of it whose disputes staff have settled."""
         checksum, edits = digest(head.id, text, None, None), None
         if len(text) >= LONG:
             text, edits = "", json.dumps(patches(self.stored_text(head.id, head.source), text))
         else:
             self._know(head.id, text)
-        return self._append(head.id, head.source, checksum, None, text, None, edits)
+        columns = {"digest": checksum, "text": text, "patches": edits, "confirmed": json.dumps(confirmed)}
+        return self._append(head.id, head.source, head.delivered, **columns)
 
     def is_corrected_text(self, head: Head, text: str) -> bool:
         """Whether that is the text of a corrected version of what was last ingested."""
         sql = "SELECT 1 FROM versions WHERE document = ? AND version > ? AND digest = ?"
-        return head.version > head.source and bool(
-            self._database.row(sql, head.id, head.source, digest(head.id, text, None, None))
+        return head.version > head.delivered and bool(
+            self._database.row(sql, head.id, head.delivered, digest(head.id, text, None, None))
         )
 
     def has_boxes(self, head: Head) -> bool:
         return bool(self._column("boxes IS NOT NULL", head.id, head.source))
 
     def details(self, head: Head) -> str:
-        return self._column("details", head.id, head.source)
+        return self._column("details", head.id, head.delivered)
 
     def remove(self, id: str) -> None:
         """Of a withdrawn document, which has no share in the state."""
@@ -239,6 +256,14 @@ class Versions:
         )
         return to_document(id, source, text, *row)
 
+    def _corrected(self, source: Document, text: Callable[[str, int], str], version: int) -> Document:
+        """A corrected version, with the layout of its source and the disputes that are still open."""
+        document = with_text(source, text(source.id, version), version)
+        if not document.disputes:
+            return document
+        settled = set(self.confirmed(source.id, version))
+        return replace(document, disputes=tuple(one for one in document.disputes if one[:2] not in settled))
+
     def _next_change(self) -> int:
         return self._database.run("INSERT INTO changes (token) VALUES (?)", os.urandom(8))
 
@@ -250,32 +275,17 @@ class Versions:
             f"SELECT {name} FROM versions WHERE document = ? AND version = ?", id, version
         )
 
-    def _append(
-        self,
-        id: str,
-        source: int | None,
-        checksum: bytes,
-        details: str | None,
-        text: str,
-        boxes: bytes | None,
-        edits: str | None,
-    ) -> Head:
+    def _append(self, id: str, source: int | None, delivered: int | None, **columns: Any) -> Head:
+        """Store a document's next version. Without a `source` or `delivered` version, it is its own."""
         old = self.head(id)
         # An old citation must never name another text, so an erased document's numbers are not used again.
         last = old.version if old else self._database.value("SELECT version FROM erased WHERE id = ?", id)
         version = (last or 0) + 1
-        self._database.run(
-            "INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            id,
-            version,
-            source or version,
-            checksum,
-            details,
-            text,
-            boxes,
-            edits,
-        )
-        return self._move(old, Head(id, version, bool(old and old.withdrawn), 0, source or version))
+        head = Head(id, version, bool(old and old.withdrawn), 0, source or version, delivered or version)
+        columns |= {"document": id, "version": version, "source": head.source, "delivered": delivered}
+        sql = f"INSERT INTO versions ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+        self._database.run(sql, *columns.values())
+        return self._move(old, head)
 
     def _move(self, old: Head | None, new: Head) -> Head:
         change = self._next_change()
