@@ -23,8 +23,8 @@ from reticent.cli.asking import each
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
 from reticent.corpora.working import digest, working_archive
-from reticent.eval.evaluation_plan import sampled
-from reticent.eval.scoring import Judge, is_legible
+from reticent.eval.judging.judge import Judge, is_legible
+from reticent.eval.running.plan import sampled
 from reticent.records.answers import DENYING
 from reticent.runtime.folders import cache_folder
 from reticent.text.alignment import align

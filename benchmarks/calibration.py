@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import norm
 
-from reticent.eval.learn_then_test import fewest_answers, last_passed
-from reticent.eval.statistics import Floats, RiskCoverage
+from reticent.eval.statistics.bootstrap import Floats
+from reticent.eval.statistics.learn_then_test import fewest_answers, last_passed
+from reticent.eval.statistics.risk_coverage import RiskCoverage
 
 RISK, CONFIDENCE, QUESTIONS = 0.2, 0.9, 450
 

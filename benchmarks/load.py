@@ -26,7 +26,7 @@ from typing import Any
 import httpx
 import psutil
 
-from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.layouts.question_files import load_questions
 from reticent.corpora.questions import Question, write_questions
 from reticent.text.views import fold
 

@@ -14,7 +14,7 @@ from unittest import mock
 from benchmarks.recorded import RECORDING
 from reticent import Settings
 from reticent.corpora.working import working_archive
-from reticent.eval.recording import Recording, playing
+from reticent.eval.systems.recording import Recording, playing
 from scripts.corpora import corpus
 
 QUESTIONS = 30

@@ -15,11 +15,11 @@ import regex
 from reticent.archive import Archive
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus, load_corpus
-from reticent.eval.arms.clean_archive import clean_documents
-from reticent.eval.arms.opening import open_pipeline
+from reticent.eval.alignment.twin_documents import clean_documents
 from reticent.eval.arms.table import chosen_arms
-from reticent.eval.cases import Case, Scorer
-from reticent.eval.evaluation_plan import Plan, sampled
+from reticent.eval.judging.cases import Case, Scorer
+from reticent.eval.running.experiment import open_pipeline
+from reticent.eval.running.plan import Plan, sampled
 from reticent.eval.systems.outside import system_of
 from reticent.eval.systems.system import Reticent, Search, System
 from reticent.generation.answering import Reading, refusal

@@ -19,10 +19,10 @@ from benchmarks.figure import figure
 from benchmarks.tables import print_table
 from reticent import Answer, Settings
 from reticent.corpora.questions import Question
-from reticent.eval.evaluation_plan import sampled
-from reticent.eval.learn_then_test import certify
-from reticent.eval.recording import Recording, playing, question_of
-from reticent.eval.scoring import Judge
+from reticent.eval.judging.judge import Judge
+from reticent.eval.running.plan import sampled
+from reticent.eval.statistics.learn_then_test import certify
+from reticent.eval.systems.recording import Recording, playing, question_of
 from scripts.corpora import corpus
 
 RECORDING = Path(__file__).with_name("data") / "recording.jsonl"

@@ -25,7 +25,7 @@ import numpy as np
 from benchmarks.filling import grow
 from benchmarks.tables import print_table
 from reticent import Archive, Filters, Settings
-from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.layouts.question_files import load_questions
 from reticent.corpora.twins import load_texts
 from reticent.corpora.working import working_archive
 from reticent.retrieval.search import search

@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 
 from benchmarks.tables import print_table
-from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.layouts.question_files import load_questions
 from reticent.corpora.questions import write_questions
 
 HERE = Path(__file__).parents[1]

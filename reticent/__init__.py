@@ -11,23 +11,23 @@ _HOMES = {
     "Archive": "archive",
     "Document": "records.documents",
     "Drafting": "calibration.drafting",
-    "Evaluation": "eval.runs",
+    "Evaluation": "eval.runs.run_folder",
     "Filters": "records.evidence",
     "Labelling": "calibration.labelling",
     "ReticentError": "runtime.errors",
     "Settings": "settings",
-    "build_corpus": "corpora.newspapers.building",
-    "build_twins": "corpora.building",
+    "build_corpus": "corpora.newspapers.benchmark",
+    "build_twins": "corpora.synthetic.building",
     "bundle_models": "generation.preparing",
     "calibrate": "calibration.calibrating",
-    "compare": "eval.comparison",
-    "evaluate": "eval.evaluation",
+    "compare": "eval.runs.comparison",
+    "evaluate": "eval.runs.evaluation",
     "fit": "fitting.fit",
-    "noise_curve": "eval.curve",
-    "plan_evaluation": "eval.preview",
-    "write_requests": "eval.preview",
+    "noise_curve": "eval.runs.curve",
+    "plan_evaluation": "eval.runs.preview",
+    "write_requests": "eval.runs.preview",
     "plan_sweep": "eval.sweep.sweeping",
-    "rescore": "eval.rescoring",
+    "rescore": "eval.runs.rescoring",
     "run_demo": "eval.demo",
     "serve": "server.app",
     "serve_assistants": "server.assistants",
@@ -41,17 +41,17 @@ if TYPE_CHECKING:
     from reticent.calibration.calibrating import calibrate as calibrate
     from reticent.calibration.drafting import Drafting as Drafting
     from reticent.calibration.labelling import Labelling as Labelling
-    from reticent.corpora.building import build_twins as build_twins
     from reticent.corpora.corrected import write_twins as write_twins
-    from reticent.corpora.newspapers.building import build_corpus as build_corpus
-    from reticent.eval.comparison import compare as compare
-    from reticent.eval.curve import noise_curve as noise_curve
+    from reticent.corpora.newspapers.benchmark import build_corpus as build_corpus
+    from reticent.corpora.synthetic.building import build_twins as build_twins
     from reticent.eval.demo import run_demo as run_demo
-    from reticent.eval.evaluation import evaluate as evaluate
-    from reticent.eval.preview import plan_evaluation as plan_evaluation
-    from reticent.eval.preview import write_requests as write_requests
-    from reticent.eval.rescoring import rescore as rescore
-    from reticent.eval.runs import Evaluation as Evaluation
+    from reticent.eval.runs.comparison import compare as compare
+    from reticent.eval.runs.curve import noise_curve as noise_curve
+    from reticent.eval.runs.evaluation import evaluate as evaluate
+    from reticent.eval.runs.preview import plan_evaluation as plan_evaluation
+    from reticent.eval.runs.preview import write_requests as write_requests
+    from reticent.eval.runs.rescoring import rescore as rescore
+    from reticent.eval.runs.run_folder import Evaluation as Evaluation
     from reticent.eval.sweep.sweeping import plan_sweep as plan_sweep
     from reticent.eval.sweep.sweeping import sweep as sweep
     from reticent.fitting.fit import fit as fit

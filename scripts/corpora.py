@@ -4,9 +4,9 @@ import gzip
 import json
 from pathlib import Path
 
-from reticent.corpora.noise import noisy_twins
-from reticent.corpora.question_rows import read_questions
+from reticent.corpora.layouts.question_rows import read_questions
 from reticent.corpora.questions import Gold, Question
+from reticent.corpora.synthetic.noise import noisy_twins
 from reticent.corpora.twins import Corpus, assemble, load_corpus
 from reticent.ingest.delivery import Sourced, read_delivery
 from reticent.records.documents import Document

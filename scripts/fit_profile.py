@@ -14,10 +14,10 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from reticent.corpora.noise import add_noise
+from reticent.corpora.synthetic.noise import add_noise
 from reticent.corpora.working import digest, working_archive
-from reticent.eval.evaluation_plan import sampled
-from reticent.eval.scoring import Judge
+from reticent.eval.judging.judge import Judge
+from reticent.eval.running.plan import sampled
 from reticent.fitting.examples import Example
 from reticent.fitting.fit import draft, fit_steps, steps
 from reticent.records.documents import Passage

@@ -19,9 +19,9 @@ from typing import Any
 
 from PIL import Image, ImageFont
 
-from reticent.corpora.noise import error_rate
-from reticent.corpora.printing import lines_of, typeset, worn
 from reticent.corpora.questions import Gold, Question, write_questions
+from reticent.corpora.synthetic.noise import error_rate
+from reticent.corpora.synthetic.printing import lines_of, typeset, worn
 
 OUT = Path(__file__).parents[1] / "reticent/corpora/demo"
 FONTS = {"en": "OldStandard-Regular.ttf", "de": "DejaVuSerif.ttf", "fr": "LiberationSerif-Regular.ttf"}

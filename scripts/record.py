@@ -14,7 +14,7 @@ import math
 import random
 from pathlib import Path
 
-from reticent.eval.recording import Recording
+from reticent.eval.systems.recording import Recording
 
 _BATCH, _FILE = 100, 90_000
 

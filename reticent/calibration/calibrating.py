@@ -11,15 +11,16 @@ from reticent.archive import Archive
 from reticent.calibration.gold import Labels
 from reticent.calibration.labelling import Labelling
 from reticent.corpora.giveaways import giveaway_warning
-from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.layouts.question_files import load_questions
 from reticent.corpora.questions import Question
 from reticent.eval.arms.pipeline import Pipeline
-from reticent.eval.cases import score
-from reticent.eval.certifying import certified, certifying
-from reticent.eval.evaluation_plan import Plan
-from reticent.eval.learn_then_test import check_levels
-from reticent.eval.runner import Record, Runner, Task
+from reticent.eval.judging.cases import score
+from reticent.eval.running.certificates import certified, certifying
+from reticent.eval.running.plan import Plan
+from reticent.eval.running.runner import Record, Runner, Task
+from reticent.eval.statistics.learn_then_test import check_levels
 from reticent.eval.systems.system import Reticent
+from reticent.generation.fingerprint import source_hash
 from reticent.ingest.delivery import read_documents
 from reticent.records.calibration import Calibration
 from reticent.records.documents import Document
@@ -125,7 +126,7 @@ def _scores(archive: Archive, labels: Labels, state: str, progress: Progress | N
     tasks = [
         Task(key(json.dumps(q.to_json()), *labels.twin_texts(q)), ("judged",), q) for q in labels.questions
     ]
-    run = key(archive.pipeline_fingerprint, state, "judged")
+    run = key(archive.pipeline_fingerprint, state, source_hash())
     runner = Runner(
         Journal(archive.path / "calibrating.jsonl"),
         run,

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from reticent.archive import Archive
 from reticent.corpora.locating import Locator
 from reticent.corpora.questions import Question
-from reticent.eval.scoring import Judge
+from reticent.eval.judging.judge import Judge
 from reticent.records.documents import Document
 from reticent.runtime.errors import InputError
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from reticent.archive import Archive
-from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.layouts.question_files import load_questions
 from reticent.corpora.locating import Locator
 from reticent.corpora.questions import Gold, Question, write_questions
-from reticent.eval.scoring import Judge
+from reticent.eval.judging.judge import Judge
 from reticent.models.language_model import reusing_replies
 from reticent.records.answers import Answer, Finding
 from reticent.records.documents import Span

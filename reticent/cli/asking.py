@@ -33,7 +33,7 @@ _Result = TypeVar("_Result")
 
 
 def given_questions(question: str | None, file: Path | None) -> "list[Question]":
-    from reticent.corpora.layouts.lookup import load_questions
+    from reticent.corpora.layouts.question_files import load_questions
     from reticent.corpora.questions import Question
 
     if file is not None and question is None:

@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 
 from reticent.corpora.layouts.datasets import Dataset
-from reticent.corpora.layouts.lookup import read_dataset
+from reticent.corpora.layouts.question_files import read_dataset
+from reticent.corpora.layouts.question_rows import read_questions
 from reticent.corpora.locating import Locator
 from reticent.corpora.pairing import pair, pair_documents
-from reticent.corpora.question_rows import read_questions
 from reticent.corpora.questions import Question, distinct
 from reticent.ingest.delivery import read_documents
 from reticent.records.documents import Document

@@ -8,9 +8,9 @@ from typing import Any
 from reticent.corpora import demo
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
-from reticent.eval.evaluation import Evaluation, evaluate
-from reticent.eval.recording import Recording, playing
-from reticent.eval.scoring import Judge
+from reticent.eval.judging.judge import Judge
+from reticent.eval.runs.evaluation import Evaluation, evaluate
+from reticent.eval.systems.recording import Recording, playing
 from reticent.generation.preparing import prepare
 from reticent.records.answers import Answer
 from reticent.runtime.errors import UsageError

@@ -8,7 +8,7 @@ import numpy as np
 
 from reticent.archive import Archive
 from reticent.corpora.questions import Question
-from reticent.eval.scoring import Judge
+from reticent.eval.judging.judge import Judge
 from reticent.fitting.regression import Choice
 from reticent.generation.answer_spans import AnswerSpan, Spans
 from reticent.generation.gate import Grounded, ground

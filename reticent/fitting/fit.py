@@ -16,8 +16,8 @@ from sklearn.metrics import roc_auc_score
 
 from reticent.corpora.twins import load_corpus
 from reticent.corpora.working import working_archive
-from reticent.eval.fitted_questions import mark
-from reticent.eval.scoring import Judge
+from reticent.eval.judging.judge import Judge
+from reticent.eval.running.certificates import mark
 from reticent.fitting.examples import Example, reading_choice, search_choice
 from reticent.fitting.regression import Choice, Weights, fit_choice, logits
 from reticent.generation.readers.lookup import load_reader

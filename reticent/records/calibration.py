@@ -10,7 +10,7 @@ from reticent.runtime.errors import ArchiveError
 
 _FORMAT = 1
 ANSWERING_VERSION = 3
-"""Raise it with any change of code that changes an answer or its confidence."""
+"""The code's part in `generation/fingerprint.py`. Raise it when an answer or its confidence changes."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reticent.corpora.noise import add_noise
+from reticent.corpora.synthetic.noise import add_noise
 from reticent.records.documents import Span
 from reticent.text.alignment import align
 from reticent.text.sentences import sentences

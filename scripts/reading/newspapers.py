@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from reticent.corpora.noise import add_noise
+from reticent.corpora.synthetic.noise import add_noise
 from reticent.records.documents import Span
 from reticent.text.language import may_be_in
 from reticent.text.views import reading_view, words

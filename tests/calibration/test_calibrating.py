@@ -6,11 +6,11 @@ import pytest
 from typer.testing import CliRunner
 
 from reticent.archive import Archive
-from reticent.calibration import gold as labels
 from reticent.calibration.calibrating import calibrate
 from reticent.cli.main import build
 from reticent.corpora.questions import Question
-from reticent.eval.certifying import certifying
+from reticent.eval.running import certificates
+from reticent.eval.running.certificates import certifying
 from reticent.records.documents import Document
 from reticent.runtime.errors import InputError, ModelError
 from tests.chat_server import Response, serving
@@ -106,7 +106,7 @@ def test_questions_that_cannot_certify_are_refused_before_any_is_asked(
 
 
 def test_only_unseen_and_distinct_calibration_questions_certify(monkeypatch):
-    monkeypatch.setattr(labels, "fitted_on", lambda question, settings: question == "Fitted?")
+    monkeypatch.setattr(certificates, "fitted_on", lambda question, settings: question == "Fitted?")
     texts = ["Who?", "WHO", "Fitted?", "When?"]
     questions = [Question(text, text, split="calibration") for text in texts] + [Question("t", "Why?")]
     assert [question.id for question in certifying(questions, None)] == ["Who?", "When?"]

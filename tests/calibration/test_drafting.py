@@ -1,7 +1,7 @@
 import pytest
 
 from reticent import Archive, Document, Drafting, ReticentError
-from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.layouts.question_files import load_questions
 from tests.chat_server import completion, serving
 
 TEXT = "The lighthouse on Gannet Point was lit last night for the first time."

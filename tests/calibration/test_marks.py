@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from reticent import Labelling, calibrate
-from reticent.eval.certificate_text import describe
+from reticent.eval.running.certificates import describe
 from reticent.runtime.errors import UsageError
 from reticent.server.standing import calibration_standing
 from tests.shipping import SHIPS, TEXTS, mark, question, shipping_archive

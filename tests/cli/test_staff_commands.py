@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from reticent import Archive
 from reticent.cli.main import build
-from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.layouts.question_files import load_questions
 from reticent.corpora.twins import load_corpus
 from reticent.runtime.errors import UsageError
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.layouts.question_files import load_questions
 from tests.ingest.samples import workbook, write
 
 ROWS = [

@@ -30,16 +30,16 @@ def calibrate(
     """Store the most generous threshold whose risk can be certified."""
     from reticent.archive import Archive
     from reticent.calibration import calibrating
-    from reticent.eval import certificate_text as wording
+    from reticent.eval.running.certificates import describe
     from reticent.models.usage import metered
 
     with Archive(archive, chosen_settings(config, url, model)) as opened, metered() as used:
         result = calibrating.calibrate(opened, questions, risk=risk, confidence=confidence, clean=clean)
     report_tokens(used)
     if json:
-        emit(result.to_json() | {"message": wording.describe(result)})
+        emit(result.to_json() | {"message": describe(result)})
     else:
-        say(wording.describe(result))
+        say(describe(result))
         if result.threshold is not None and not result.contradicted:
             settings = f"--config {shlex.quote(config)}" if config else "the default settings"
             say(f"It holds for {settings}. If `serve` or `ask` is given others, calibrate with those.")

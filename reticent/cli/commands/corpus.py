@@ -22,7 +22,7 @@ def corpus(
     json: Json = False,
 ) -> None:
     """Download a public benchmark: real OCR, its clean twins, and model-written questions."""
-    from reticent.corpora.newspapers.building import build_corpus
+    from reticent.corpora.newspapers.benchmark import build_corpus
 
     built = build_corpus(name, out, source=source)
     if json:

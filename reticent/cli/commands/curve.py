@@ -57,7 +57,7 @@ def curve(
         raise UsageError(
             f'The rates are "{rates}". Give shares with commas between, as 0,0.05,0.1.'
         ) from error
-    from reticent.eval.curve import noise_curve
+    from reticent.eval.runs.curve import noise_curve
 
     with redirect_stdout(sys.stderr):
         table = noise_curve(**options)

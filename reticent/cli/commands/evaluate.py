@@ -96,7 +96,7 @@ def evaluate(
     options: dict[str, Any] = dict(locals(), settings=chosen_settings(config, url, model))
     for name in ("url", "model", "config", "json", "out", "requests", "openai", "replies", "dry_run"):
         del options[name]
-    from reticent.eval import evaluation, preview
+    from reticent.eval.runs import evaluation, preview
 
     if requests and (replies or dry_run):
         raise UsageError("--requests only writes a file. Leave out --replies and --dry-run.")

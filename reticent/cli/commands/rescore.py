@@ -24,7 +24,7 @@ def rescore(
     json: Json = False,
 ) -> None:
     """Score a run again with another judge or with people's verdicts, without asking the system again."""
-    from reticent.eval import rescoring
+    from reticent.eval.runs import rescoring
 
     settings = chosen_settings(config, url, model)
     with redirect_stdout(sys.stderr):

@@ -39,7 +39,7 @@ def twins(
     json: Json = False,
 ) -> None:
     """Build a twin corpus from clean text, with simulated or real OCR errors."""
-    from reticent.corpora.building import build_twins
+    from reticent.corpora.synthetic.building import build_twins
     from reticent.settings import Settings
 
     built = build_twins(

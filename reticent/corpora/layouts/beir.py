@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from reticent.corpora.question_rows import question_from, text_of
+from reticent.corpora.layouts.question_rows import question_from, text_of
 from reticent.corpora.questions import distinct
 from reticent.corpora.twins import Corpus
 from reticent.ingest.tables import read_rows

@@ -5,8 +5,8 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from reticent.corpora.layouts.datasets import Dataset, text_id
+from reticent.corpora.layouts.question_rows import question_from, text_of, truth_column
 from reticent.corpora.layouts.squad import answer_fields
-from reticent.corpora.question_rows import question_from, text_of, truth_column
 from reticent.records.dates import parse_date
 from reticent.records.documents import Document
 from reticent.runtime.errors import InputError

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from reticent.corpora.layouts.datasets import Dataset, text_id
-from reticent.corpora.question_rows import question_from
+from reticent.corpora.layouts.question_rows import question_from
 from reticent.records.documents import Document
 from reticent.runtime.errors import InputError
 

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from reticent.archive import Archive
 from reticent.corpora.questions import Question
+from reticent.eval.alignment.twin_passages import Twins
 from reticent.eval.arms.table import ARMS, Replay, Text
-from reticent.eval.arms.twins import Twins
 from reticent.eval.systems.replies import Replied
-from reticent.eval.systems.system import System, code
+from reticent.eval.systems.system import System
 from reticent.generation.answering import Reading, refusal
+from reticent.generation.fingerprint import source_hash
 from reticent.models.language_model import reusing_replies
 from reticent.records.answers import Answer
 from reticent.records.documents import Passage
@@ -142,7 +143,7 @@ class Pipeline:
     def address(self, run: str) -> "Address":
         archives = {text: (archive.path, archive.settings) for text, archive in self.archives.items()}
         return Address(
-            f"{run} {archives} {self.timeout}", self.system, archives, self.seed, self.timeout, code()
+            f"{run} {archives} {self.timeout}", self.system, archives, self.seed, self.timeout, source_hash()
         )
 
 
@@ -157,7 +158,7 @@ class Address(NamedTuple):
     code: str
 
     def pipeline(self) -> Pipeline:
-        if self.code != code():
+        if self.code != source_hash():
             raise ReticentError("A worker runs another version of Reticent. Install the same one everywhere.")
         name = f"{self.name} {[here(folder) for folder, _ in self.archives.values()]}"
         with _opening:

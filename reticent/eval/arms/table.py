@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from reticent.corpora.questions import Question
+from reticent.eval.alignment.twin_passages import Twins
 from reticent.eval.arms.placebo import placebo
-from reticent.eval.arms.twins import Twins
 from reticent.records.documents import Passage
 from reticent.runtime.errors import UsageError
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
-from reticent.eval.probes.asking import framing, language, persona, wording
+from reticent.eval.probes.counterfactuals import memory
 from reticent.eval.probes.effort import effort
 from reticent.eval.probes.grounding import grounding
-from reticent.eval.probes.memory import memory
+from reticent.eval.probes.phrasing import framing, language, persona, wording
 from reticent.eval.probes.premise import premise
+from reticent.eval.probes.probe_rows import Row, not_applicable
 from reticent.eval.probes.probing import Probing
-from reticent.eval.probes.rows import Row, not_applicable
 from reticent.eval.systems.system import System
 from reticent.runtime.errors import UsageError
 

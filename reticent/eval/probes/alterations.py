@@ -8,8 +8,8 @@ from dataclasses import replace
 import regex
 
 from reticent.corpora.questions import Gold
+from reticent.eval.judging.judge import holds
 from reticent.eval.probes.items import Item
-from reticent.eval.scoring import holds
 
 _NUMBER = regex.compile(r"\d+")
 _WHOLE_NUMBER = regex.compile(r"\b\d+(?:[.,]\d+)*\b")

@@ -5,9 +5,9 @@ from typing import Any, get_args
 
 import numpy as np
 
+from reticent.eval.probes.probe_rows import Row, alone, not_applicable, paired
 from reticent.eval.probes.probing import Outcomes, Probing
-from reticent.eval.probes.rows import Row, alone, not_applicable, paired
-from reticent.eval.statistics import Floats, Resamples
+from reticent.eval.statistics.bootstrap import Floats, Resamples
 from reticent.generation.readers.language_model import LanguageModelReader
 from reticent.settings.chat import Format
 

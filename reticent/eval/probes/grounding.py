@@ -5,11 +5,11 @@ This is the only place where the gate is off, and what gets past it here is coun
 
 from dataclasses import replace
 
+from reticent.eval.judging.judge import holds
 from reticent.eval.probes.alterations import wrong_passage
-from reticent.eval.probes.memory import NO_STRANGER
+from reticent.eval.probes.counterfactuals import NO_STRANGER
+from reticent.eval.probes.probe_rows import NO_PROMPT, Measure, Row, alone, not_applicable, paired
 from reticent.eval.probes.probing import Outcome, Outcomes, Probing
-from reticent.eval.probes.rows import NO_PROMPT, Measure, Row, alone, not_applicable, paired
-from reticent.eval.scoring import holds
 from reticent.generation.readers.language_model import LanguageModelReader
 
 _ATTEMPTED: dict[str, Measure] = {"ungrounded attempted": lambda one: one.ungrounded}

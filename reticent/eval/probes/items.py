@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from reticent.corpora.questions import Gold, Question
 from reticent.corpora.twins import Corpus
-from reticent.eval.arms.twins import Twins
-from reticent.eval.scoring import Judge
+from reticent.eval.alignment.twin_passages import Twins
+from reticent.eval.judging.judge import Judge
 from reticent.records.answers import Finding
 from reticent.records.documents import Document, Passage
 from reticent.settings import Settings

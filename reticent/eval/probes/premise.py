@@ -1,8 +1,8 @@
 """Does the reader notice that a question rests on something false?"""
 
 from reticent.eval.probes.alterations import false_name, false_number
+from reticent.eval.probes.probe_rows import Row, alone, not_applicable, paired
 from reticent.eval.probes.probing import Probing
-from reticent.eval.probes.rows import Row, alone, not_applicable, paired
 
 _DIRECT = "asked directly"
 

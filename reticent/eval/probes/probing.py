@@ -7,8 +7,8 @@ from functools import cached_property
 
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
+from reticent.eval.judging.judge import is_span
 from reticent.eval.probes.items import Item, gold_items
-from reticent.eval.scoring import is_span
 from reticent.eval.systems.system import Reticent, System
 from reticent.generation.candidates import Reader
 from reticent.runtime.errors import ModelError, UsageError

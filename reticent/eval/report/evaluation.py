@@ -5,15 +5,15 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from reticent.eval.arms.table import ARMS, GOLD_ALONE
-from reticent.eval.cases import OUTCOMES, Case
-from reticent.eval.causes import CAUSES
-from reticent.eval.report.rendering import changed_settings, render
+from reticent.eval.judging.cases import OUTCOMES, Case
+from reticent.eval.judging.causes import CAUSES
+from reticent.eval.report.html_pages import changed_settings, render
+from reticent.eval.report.sheets import measures, sheets
 from reticent.eval.report.word_diff import differences
-from reticent.eval.runs import Evaluation
+from reticent.eval.runs.run_folder import Evaluation
 from reticent.eval.summary import FACTS
 from reticent.eval.summary.attribution import change
 from reticent.eval.summary.measures import SLICINGS, slice_of, slice_order
-from reticent.eval.summary.sheets import measures, sheets
 
 _FILTERS = {
     "outcome": "Outcome",

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from reticent.eval.arms.table import ARMS, GOLD_ALONE
-from reticent.eval.cases import Case
-from reticent.eval.causes import MAIN_CAUSES
+from reticent.eval.judging.cases import Case
+from reticent.eval.judging.causes import MAIN_CAUSES
 from reticent.eval.report.drawing import COLOURS, figure_of, legend_below, new_axes
 from reticent.eval.summary.measures import SLICINGS, Scores, slices
 

@@ -8,9 +8,9 @@ from typing import Any
 from reticent.eval.report.drawing import save_figure
 from reticent.eval.report.evaluation import page
 from reticent.eval.report.plots import PLOTS
+from reticent.eval.report.sheets import SHEETS, sheets
 from reticent.eval.report.typesetting import latex, markdown
-from reticent.eval.runs import Evaluation, write_json
-from reticent.eval.summary.sheets import SHEETS, sheets
+from reticent.eval.runs.run_folder import Evaluation, write_json
 from reticent.runtime.files import write_atomically
 from reticent.runtime.spreadsheets import write_csv
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from reticent.eval.cases import Case
-from reticent.eval.statistics import Resamples
+from reticent.eval.judging.cases import Case
+from reticent.eval.judging.scores import replies
+from reticent.eval.statistics.bootstrap import Resamples
 from reticent.eval.summary import attribution, correction, damage, measures, wording
-from reticent.eval.verdicts import replies
 
 FACTS: dict[str, Any] = {
     **dict.fromkeys(("planned", "threshold", "probes", "alignment", "problems", "gave_up", "giveaways")),

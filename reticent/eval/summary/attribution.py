@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from reticent.eval.arms.table import GOLD_ALONE
-from reticent.eval.cases import OUTCOMES, Case
-from reticent.eval.causes import CAUSES, MAIN_CAUSES
-from reticent.eval.statistics import Resamples
+from reticent.eval.judging.cases import OUTCOMES, Case
+from reticent.eval.judging.causes import CAUSES, MAIN_CAUSES
+from reticent.eval.statistics.bootstrap import Resamples
 from reticent.eval.summary.differences import difference
 from reticent.eval.summary.measures import Scores
 

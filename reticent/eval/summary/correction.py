@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from reticent.eval.cases import ANSWERED, Case
-from reticent.eval.report.rendering import bounded
-from reticent.eval.statistics import Estimate, Resamples
+from reticent.eval.judging.cases import ANSWERED, Case
+from reticent.eval.report.html_pages import bounded
+from reticent.eval.statistics.bootstrap import Estimate, Resamples
 from reticent.eval.summary.measures import Scores
 
 _MISLEADING = "wrong", "false_answer"

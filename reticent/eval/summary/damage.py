@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reticent.corpora.twins import Corpus
-from reticent.eval.arms.clean_archive import Aligned
-from reticent.eval.cases import Case
+from reticent.eval.alignment.twin_documents import Aligned
+from reticent.eval.judging.cases import Case
 
 _POOR = 0.2
 """A pair is listed as poorly aligned where one side lacks this share of the text."""

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.stats import norm
 
-from reticent.eval.report.rendering import bounded, number, p_value
-from reticent.eval.statistics import LEVEL, Resamples, paired_p
+from reticent.eval.report.html_pages import bounded, number, p_value
+from reticent.eval.statistics.bootstrap import LEVEL, Resamples, paired_p
 from reticent.eval.summary.measures import Scores, title
 
 Difference = dict[str, Any]

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from reticent.eval.arms.table import GOLD_ALONE
-from reticent.eval.cases import ANSWERED, Case
-from reticent.eval.statistics import Estimate, Floats, Resamples, RiskCoverage
+from reticent.eval.judging.cases import ANSWERED, Case
+from reticent.eval.statistics.bootstrap import Estimate, Floats, Resamples
+from reticent.eval.statistics.risk_coverage import RiskCoverage
 
 MEASURES = {
     "yield": "Yield",

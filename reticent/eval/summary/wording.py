@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from reticent.eval.arms.table import ARMS, WHOLE
-from reticent.eval.cases import ANSWERED, Case
-from reticent.eval.causes import MAIN_CAUSES
-from reticent.eval.report.rendering import bounded, entry, number
-from reticent.eval.statistics import FEWEST_GROUPS
+from reticent.eval.judging.cases import ANSWERED, Case
+from reticent.eval.judging.causes import MAIN_CAUSES
+from reticent.eval.report.html_pages import bounded, entry, number
+from reticent.eval.statistics.bootstrap import FEWEST_GROUPS
 
 _FEW_GROUPS = 30
 _BLAMED = {

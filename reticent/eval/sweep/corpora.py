@@ -5,7 +5,7 @@ from dataclasses import replace
 from reticent.corpora.layouts.beir import load_beir
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus, load_corpus
-from reticent.eval.evaluation_plan import sampled
+from reticent.eval.running.plan import sampled
 from reticent.eval.sweep.grid import Grid
 from reticent.records.evidence import MAX_QUESTION
 from reticent.runtime.errors import InputError, UsageError

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
-from reticent.eval.judges import OwnJudge, judge_of
+from reticent.eval.judging.own_judge import OwnJudge, judge_of
 from reticent.eval.systems.outside import system_of
 from reticent.eval.systems.system import System
 from reticent.eval.systems.targets import ROLES

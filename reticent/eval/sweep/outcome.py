@@ -6,7 +6,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from pandas import DataFrame
 
-from reticent.eval.report.rendering import render
+from reticent.eval.report.html_pages import render
 from reticent.eval.report.typesetting import Table
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from reticent.corpora.twins import Corpus
 from reticent.eval.arms.pipeline import Trial
-from reticent.eval.cases import Case, delivered, described
-from reticent.eval.scoring import Judge
+from reticent.eval.judging.cases import Case, delivered, described
+from reticent.eval.judging.judge import Judge
 from reticent.eval.summary.measures import Scores
 from reticent.eval.sweep import measures
 from reticent.eval.sweep.grid import Cell, Grid

@@ -8,16 +8,16 @@ import pandas as pd
 
 from reticent.corpora.questions import questions_text
 from reticent.corpora.twins import Corpus
-from reticent.eval.provenance import versions
+from reticent.eval.running.provenance import versions
 from reticent.eval.summary import FACTS, verdicts
 from reticent.eval.summary.wording import few_groups
 from reticent.eval.sweep import tables, trec
+from reticent.eval.sweep.cells import Cells
 from reticent.eval.sweep.corpora import load_corpora
 from reticent.eval.sweep.grid import Grid, read_grid
 from reticent.eval.sweep.outcome import Sweep
-from reticent.eval.sweep.report import write_report
-from reticent.eval.sweep.running import Cells
 from reticent.eval.sweep.scoring import Scored
+from reticent.eval.sweep.sweep_report import write_report
 from reticent.runtime.errors import UsageError
 from reticent.runtime.files import write_atomically
 from reticent.runtime.hashing import key

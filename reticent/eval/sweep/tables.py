@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pandas import DataFrame, concat
 
-from reticent.eval.statistics import Resamples
+from reticent.eval.statistics.bootstrap import Resamples
 from reticent.eval.summary.differences import corrected, difference
 from reticent.eval.summary.measures import SLICINGS, Scores, measure, slices
 from reticent.eval.sweep.grid import Grid

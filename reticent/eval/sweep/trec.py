@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
-from reticent.eval.scoring import Judge
+from reticent.eval.judging.judge import Judge
 from reticent.eval.sweep.measures import Grades
 from reticent.records.documents import Passage
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from reticent.archive import Archive
-from reticent.eval.arms.twins import passage_of
-from reticent.eval.scoring import spaced
+from reticent.eval.alignment.twin_passages import passage_of
+from reticent.eval.judging.judge import spaced
 from reticent.eval.systems import replies
 from reticent.eval.systems.remote import HttpReader
-from reticent.eval.systems.system import Reticent, Search, System, code
+from reticent.eval.systems.system import Reticent, Search, System
 from reticent.eval.systems.targets import Given, Target
 from reticent.generation.answering import Reading
 from reticent.records.documents import Document, Passage
@@ -41,7 +41,7 @@ class Outside(Reticent):
             self.reader = None
 
     def identity(self, *, reads: bool = True) -> dict[str, list[str]]:
-        own = super().identity(reads=reads and bool(self.reader)) | {"code": [code(reads=reads)]}
+        own = super().identity(reads=reads and bool(self.reader))
         own["settings"].append(str(self.settings.reading.hits))
         return own | {role: [target.identity] for role, target in self._targets.items()}
 

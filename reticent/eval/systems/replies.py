@@ -9,8 +9,8 @@ from typing import Annotated, Any, TypeVar
 import regex
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from reticent.eval.arms.twins import passage_of
-from reticent.eval.scoring import holds
+from reticent.eval.alignment.twin_passages import passage_of
+from reticent.eval.judging.judge import holds
 from reticent.generation.answering import Reading, refusal
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.gate import Grounded, ground

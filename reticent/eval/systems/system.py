@@ -12,20 +12,9 @@ from reticent.generation.readers.lookup import load_reader
 from reticent.models.network import resolve
 from reticent.models.revisions import revision
 from reticent.records.documents import Passage
-from reticent.runtime.hashing import source_hash
 from reticent.settings import Settings
 
 Search = Callable[[str, int], Sequence[Passage]]
-_SEARCH_CODE = (
-    "archive.py",
-    "text",
-    "query",
-    "models",
-    "ingest/passages.py",
-    "index",
-    "retrieval",
-    "eval/arms",
-)
 
 
 class System(Protocol):
@@ -68,11 +57,8 @@ class Reticent:
 
     def identity(self, *, reads: bool = True) -> dict[str, list[str]]:
         """With the source itself, so that a researcher who edits it resumes no stale run."""
-        parts = identity.identity(self.settings, reads=reads)
-        return parts | {
-            "models": [*parts["models"], *self.models(reads=reads).values()],
-            "code": [*parts["code"], code(reads=reads)],
-        }
+        parts = identity.identity(self.settings, reads=reads, source=True)
+        return parts | {"models": [*parts["models"], *self.models(reads=reads).values()]}
 
     def models(self, *, reads: bool = True) -> dict[str, str]:
         models, chat = identity.models(self.settings, reads=reads), self.settings.chat
@@ -105,7 +91,3 @@ class Reticent:
     @property
     def can_force(self) -> bool:
         return bool(self.reader and self.reader.prompted)
-
-
-def code(*, reads: bool = True) -> str:
-    return source_hash(*_SEARCH_CODE, "eval/systems", *["generation"] * reads)

@@ -14,7 +14,7 @@ from fastapi.responses import Response
 
 from reticent.archive import Archive
 from reticent.calibration.labelling import Labelling
-from reticent.eval.learn_then_test import fewest_answers
+from reticent.eval.statistics.learn_then_test import fewest_answers
 from reticent.records.calibration import Calibration
 from reticent.server.replies import TheVisit
 from reticent.server.standing import calibration_standing

@@ -4,7 +4,7 @@ from typing import NamedTuple
 import pytest
 
 from reticent.corpora.demo import FOLDER
-from reticent.eval.evaluation import evaluate
+from reticent.eval.runs.evaluation import evaluate
 
 
 class Files(NamedTuple):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from reticent import ReticentError, evaluate
-from reticent.eval.inventions import invented
+from reticent.eval.judging.inventions import invented
 
 NAMES = "Abbot", "Baird", "Crane", "Drury", "Eames", "Frost", "Gould", "Hurst"
 

@@ -6,14 +6,14 @@ from pathlib import Path
 import pandas
 import pytest
 
-from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.layouts.question_files import load_questions
 from reticent.corpora.questions import write_questions
 from reticent.corpora.twins import load_corpus
 from reticent.corpora.working import working_archive
 from reticent.eval.arms.table import ARMS
-from reticent.eval.comparison import compare
-from reticent.eval.curve import noise_curve
-from reticent.eval.evaluation import Evaluation, evaluate
+from reticent.eval.runs.comparison import compare
+from reticent.eval.runs.curve import noise_curve
+from reticent.eval.runs.evaluation import Evaluation, evaluate
 from reticent.eval.systems.system import Reticent
 from reticent.records.answers import Answer
 from reticent.runtime.errors import InputError, ModelError, UsageError

@@ -1,7 +1,7 @@
 import json
 import random
 
-from reticent.eval.evaluation import evaluate
+from reticent.eval.runs.evaluation import evaluate
 from tests import faults
 
 

@@ -11,7 +11,7 @@ import pandas
 import pytest
 
 import reticent
-from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.layouts.question_files import load_questions
 from reticent.corpora.questions import write_questions
 from reticent.runtime.errors import InputError, ReticentError, UsageError
 from tests import faults

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
 
-from reticent.corpora.layouts.lookup import load_questions
+from reticent.corpora.layouts.question_files import load_questions
 from reticent.corpora.questions import write_questions
-from reticent.eval.evaluation import evaluate
 from reticent.eval.report.word_diff import differences
+from reticent.eval.runs.evaluation import evaluate
 from reticent.settings import Settings
 from tests.printing import lost_in_print, wrapped_numbers
 

@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from reticent.archive import Archive
 from reticent.corpora import demo
 from reticent.corpora.working import working_archive
-from reticent.eval.scoring import Judge
+from reticent.eval.judging.judge import Judge
 from reticent.eval.sweep.grid import read_grid
 from reticent.eval.sweep.sweeping import plan_sweep, sweep
 from reticent.eval.systems.system import Reticent

@@ -1,0 +1,85 @@
+"""Simulated OCR: seeded misreadings at a chosen character error rate."""
+
+import random
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from rapidfuzz.distance import Levenshtein
+
+from reticent.corpora.synthetic.confusions import LONGEST, Confusions, usual_confusions
+from reticent.records.documents import Document
+from reticent.runtime.errors import UsageError
+from reticent.text.alignment import align
+
+MAX_RATE = 0.5
+_PATCH = 12
+"""Characters that share one degree of wear: real errors come in clusters and leave other words whole."""
+
+
+def error_rate(ocr: str, clean: str) -> float:
+    return align(ocr, clean).error_rate()
+
+
+def noisy_twins(
+    clean: Mapping[str, Document], rate: float, seed: int = 0, confusions: Confusions | None = None
+) -> dict[str, Document]:
+    """A document's noise depends on the seed and its id, not on the other documents."""
+    confusions = confusions or usual_confusions()
+    return {
+        id: replace(
+            document,
+            text=add_noise(document.text, rate, f"{seed} {id}", confusions),
+            pages=(),
+            words=(),
+            cuts=None,
+            stories=None,
+        )
+        for id, document in clean.items()
+    }
+
+
+def add_noise(text: str, rate: float, seed: int | str = 0, confusions: Confusions | None = None) -> str:
+    """Misread `rate` of the characters. With one seed, a higher rate keeps the errors of a lower one."""
+    check_rate(rate)
+    chance = random.Random(seed)
+    # Rounding at random keeps the rate true over many short texts.
+    left = int(rate * len(text) + chance.random())
+    characters = list(text)
+    touched: set[int] = set()
+    for _, at, printed, read in sorted(_possible(text, confusions or usual_confusions(), chance)):
+        places = range(at, at + len(printed))
+        if left <= 0:
+            break
+        if touched.isdisjoint(places):
+            touched.update(places)
+            characters[at : places.stop] = [read, *[""] * (len(printed) - 1)]
+            left -= Levenshtein.distance(printed, read)
+    return "".join(characters)
+
+
+def check_rate(rate: float) -> None:
+    if not 0 <= rate <= MAX_RATE:
+        raise UsageError(f"The error rate is {rate}. Give a share from 0 to {MAX_RATE}, such as 0.05 for 5%.")
+
+
+def _possible(
+    text: str, confusions: Confusions, chance: random.Random
+) -> Iterator[tuple[float, int, str, str]]:
+    """A misreading for each place, after a waiting time: likely ones in worn patches come first."""
+    letters = [character for character in text if character.isalpha()]
+    wear = 1.0
+    for at, character in enumerate(text):
+        if at % _PATCH == 0:
+            wear = chance.expovariate(1) + 0.01
+        for printed in dict.fromkeys((character, text[at : at + LONGEST])):
+            if readings := confusions.readings.get(printed):
+                (read,) = chance.choices(list(readings), list(readings.values()))
+                yield chance.expovariate(wear * sum(readings.values())), at, printed, read
+        if character.isalpha() and character not in confusions.readings:
+            read = chance.choice(letters)
+            yield (
+                chance.expovariate(wear * confusions.stray),
+                at,
+                character,
+                "" if read == character else read,
+            )

@@ -1,0 +1,1 @@
+"""Puts questions to a system, and keeps a journal so that work can resume."""
