@@ -8,15 +8,13 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
+from reticent.index.analysis import stories_in
 from reticent.index.checking import CheckReport, check
+from reticent.index.erasing import erased_afterwards
 from reticent.index.index import Index
-from reticent.index.intake import IngestReport, take_in
 from reticent.index.recipes import recipe_for
-from reticent.index.redacting import Part
-from reticent.index.removing import Embargoed, Redacted, Removing
 from reticent.index.selection import Statistics, checked
 from reticent.index.sync import IndexSync
-from reticent.index.taking_over import lacking, take_over
 from reticent.ingest.delivery import Sourced, or_failure, read_delivery
 from reticent.records.answers import Answer
 from reticent.records.calibration import Calibration
@@ -28,7 +26,11 @@ from reticent.runtime.errors import ModelError, UsageError
 from reticent.settings import Settings, given_settings
 from reticent.store.corrections import Correction
 from reticent.store.folder import Store
-from reticent.store.removals import Removal
+from reticent.store.intake.batches import IngestReport, take_in
+from reticent.store.removal.backups import lacking, take_over
+from reticent.store.removal.redactions import Part
+from reticent.store.removal.register import Removal
+from reticent.store.removal.withdrawals import Embargoed, Redacted, Removing
 
 if TYPE_CHECKING:
     from reticent.generation.candidates import Reader
@@ -249,7 +251,8 @@ class Archive:
 
         Returns the other documents that hold those words already. With `copies`, they are erased there too.
         """
-        return _distinct(Removing(self.store).remove("deletion", _several(document), copies).values())
+        with erased_afterwards(self.store):
+            return _distinct(Removing(self.store).remove("deletion", _several(document), copies).values())
 
     def redact(
         self,
@@ -266,7 +269,8 @@ class Archive:
         The part is `words` wherever they stand, or the story that holds the words `story`, or a span.
         """
         part = Part(words, story, start, end, version)
-        return Removing(self.store).redact(_several(document), part, self.settings)
+        with erased_afterwards(self.store):
+            return Removing(self.store).redact(_several(document), part, partial(stories_in, self.settings))
 
     def embargo(
         self, publications: str | Iterable[str] = (), date_from: str | None = None, date_to: str | None = None
@@ -290,7 +294,7 @@ class Archive:
 
         `source` is the folder of the archive that was backed up, or a copy of its `removals.jsonl`.
         """
-        with Removing(self.store).session(erasing=True):
+        with erased_afterwards(self.store), Removing(self.store).session():
             take_over(self.store, entries := lacking(self.store, Path(source)))
         return [entry.removal for entry in entries]
 

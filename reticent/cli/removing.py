@@ -10,7 +10,7 @@ from reticent.cli.output import printable, say
 from reticent.runtime.errors import UsageError
 
 if TYPE_CHECKING:
-    from reticent.store.removals import Removal
+    from reticent.store.removal.register import Removal
 
 Documents = Annotated[list[str], typer.Argument(metavar="DOCUMENT...", help="The documents' ids.")]
 Copies = Annotated[

@@ -7,9 +7,10 @@ from functools import cache
 import numpy as np
 
 from reticent.index.catalogue import Analysis
+from reticent.index.sections import sections
 from reticent.ingest.passages import cut_stories, embedded_text, stories_of
 from reticent.models.embedder import load_embedder
-from reticent.records.documents import Document, Span
+from reticent.records.documents import Document, Span, Story
 from reticent.runtime.errors import ReticentError
 from reticent.settings import Settings
 from reticent.text.quality import quality
@@ -38,6 +39,15 @@ def embed(settings: Settings, texts: Sequence[str | None]) -> np.ndarray:
     if wanted:
         vectors[list(wanted)] = embedder.passages(list(wanted.values()))
     return vectors
+
+
+def stories_in(settings: Settings, document: Document) -> list[Story]:
+    """The stories that the index knows, with offsets in the whole text."""
+    return [
+        Story(section.start + story.start, section.start + story.end, story.headline)
+        for section in sections(document)
+        for story in stories_of(section.document, settings)
+    ]
 
 
 def _passages(document: Document, settings: Settings) -> list[Analysis]:

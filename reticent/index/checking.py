@@ -11,13 +11,13 @@ from reticent.index.index import Index
 from reticent.index.indexer import Indexer, discard, index_lock
 from reticent.index.publishing import LEXICAL
 from reticent.index.recipes import recipe_for
-from reticent.index.recovering import bring_back, mark_examined, overwritten
-from reticent.index.taking_over import behind_its_ledger, take_over
 from reticent.runtime.errors import ArchiveError
 from reticent.runtime.locks import locked
 from reticent.settings import Settings
-from reticent.store import ledger
 from reticent.store.folder import Store
+from reticent.store.removal import ledger
+from reticent.store.removal.backups import behind_its_ledger, take_over
+from reticent.store.repairs import bring_back, mark_examined, overwritten
 from reticent.store.versions import Head
 
 _Fault = tuple[str, Callable[[], None]]

@@ -2,8 +2,8 @@
 
 import logging
 import shutil
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -15,12 +15,22 @@ from reticent.index.purging import purge
 from reticent.index.vectors import Vectors
 from reticent.models import cache
 from reticent.runtime.errors import ArchiveError
-from reticent.store import enforcing
+from reticent.runtime.locks import locked
 from reticent.store.database import Unwritable, disk_trouble
 from reticent.store.folder import Store
+from reticent.store.removal import hiding as enforcing
+from reticent.store.removal.hiding import unfinished
 
 _log = logging.getLogger(__name__)
 _MEGABYTE = 1 << 20
+
+
+@contextmanager
+def erased_afterwards(store: Store) -> Iterator[None]:
+    """Wait for any ingest, run the block, and clear the words that it erased from the disk."""
+    with locked(store.folder / "ingest.lock", "an ingest into this archive"):
+        yield
+        erase(store)
 
 
 def erase(store: Store) -> None:
@@ -39,11 +49,6 @@ def erase(store: Store) -> None:
             f"The words are hidden, but not yet erased from the disk. {str(error).rstrip('.')}. "
             "`reticent check` also finishes this."
         ) from error
-
-
-def unfinished(store: Store) -> list[str]:
-    """The documents of which erased words may still lie on the disk."""
-    return [row[0] for row in store.database.rows("SELECT document FROM erasing ORDER BY rowid")]
 
 
 def _erase(store: Store, ids: Sequence[str]) -> None:

@@ -26,9 +26,8 @@ from reticent.runtime.locks import locked
 from reticent.runtime.progress import progress
 from reticent.settings import Settings
 from reticent.store.folder import Store
+from reticent.store.intake.batches import BATCH_CHARACTERS, BATCH_DOCUMENTS
 
-BATCH_CHARACTERS = 4_000_000
-BATCH_DOCUMENTS = 4000
 _CHARACTERS_A_TASK = 200_000
 _PASSAGES_A_TASK = 256
 _DEAD_SHARE = 0.05

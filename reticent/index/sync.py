@@ -10,7 +10,6 @@ from reticent.index.catalogue import FILE, REMEDY
 from reticent.index.checking import unindexed
 from reticent.index.index import Index
 from reticent.index.indexer import Indexer, discard, index_lock
-from reticent.index.intake import IngestReport, take_in
 from reticent.ingest.delivery import FileOutcome, Sourced
 from reticent.runtime.cluster import connected
 from reticent.runtime.errors import ArchiveError
@@ -18,6 +17,7 @@ from reticent.runtime.locks import is_locked, locked
 from reticent.runtime.progress import progress
 from reticent.settings import Settings
 from reticent.store.folder import Store
+from reticent.store.intake.batches import IngestReport, take_in
 
 _log = logging.getLogger(__name__)
 _AT_ONCE = 256

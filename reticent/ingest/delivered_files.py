@@ -12,8 +12,9 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Any
 
+from reticent.records.deliveries import FileOutcome, Sourced
 from reticent.records.documents import Document
 from reticent.runtime.errors import InputError
 from reticent.settings.ingest import Ingest
@@ -37,23 +38,6 @@ _MARKS = {
 }
 _PACKING = re.compile(r"(?:\.(?:gz|bz2|xz))+$", re.IGNORECASE)
 UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError)
-
-
-@dataclass(frozen=True, slots=True)
-class Sourced:
-    document: Document
-    place: str
-    """File and row, for messages."""
-    path: str
-    name: str = ""
-    """If its id comes from its file's path: the same with the file's suffix, for when that id is taken."""
-
-
-@dataclass(frozen=True, slots=True)
-class FileOutcome:
-    path: str
-    status: Literal["read", "part", "skipped", "failed"]
-    reason: str = ""
 
 
 @dataclass(frozen=True, slots=True)

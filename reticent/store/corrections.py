@@ -9,10 +9,10 @@ from typing import Literal
 
 from reticent.records.documents import Span
 from reticent.runtime.errors import UsageError
-from reticent.store.blanking import blanked_text, carried, without
 from reticent.store.database import Database
 from reticent.store.layout import with_text
 from reticent.store.merging import WORDS, edits, merge, placed
+from reticent.store.removal.blanks import blanked_text, carried, without
 from reticent.store.versions import Head, Versions
 from reticent.text.letters import BLANK
 

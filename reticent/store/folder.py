@@ -11,14 +11,14 @@ from reticent.records.dates import parse_date
 from reticent.records.documents import Document, Span
 from reticent.runtime.errors import ArchiveError, InputError, UsageError
 from reticent.store.corrections import Corrections
-from reticent.store.covers import Cover, Covers
 from reticent.store.database import Database
-from reticent.store.embargoes import Embargoes
+from reticent.store.intake.origins import Origin, Origins
 from reticent.store.migrations import MIGRATIONS
-from reticent.store.origins import Origin, Origins
 from reticent.store.outcomes import Outcomes
-from reticent.store.records import Record, fingerprint
-from reticent.store.removals import Removal, Removals
+from reticent.store.removal.embargoes import Embargoes
+from reticent.store.removal.page_images import Cover, Covers
+from reticent.store.removal.register import Removal, Removals
+from reticent.store.stored_form import Record, fingerprint
 from reticent.store.upgrading import record_earlier_removals
 from reticent.store.versions import Head, Versions
 

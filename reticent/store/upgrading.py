@@ -1,9 +1,9 @@
 """Gives the withdrawals and deletions of earlier releases the records that removals have now."""
 
 from reticent.runtime.hashing import key
-from reticent.store.covers import Covers, covers_of
 from reticent.store.database import Database
-from reticent.store.removals import Kind, Removal, Removals, Signs
+from reticent.store.removal.page_images import Covers, covers_of
+from reticent.store.removal.register import Kind, Removal, Removals, Signs
 from reticent.store.versions import Versions
 
 

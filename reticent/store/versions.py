@@ -15,12 +15,12 @@ from typing import Any, NamedTuple
 from reticent.records.documents import Document, Span
 from reticent.runtime.errors import ArchiveError
 from reticent.runtime.hashing import key
-from reticent.store.blanking import blanked, blanked_text
 from reticent.store.database import Database
 from reticent.store.datings import Datings
 from reticent.store.layout import with_text
 from reticent.store.patches import LONG, patched, patches
-from reticent.store.records import Record, digest, fingerprint, to_document
+from reticent.store.removal.blanks import blanked, blanked_text
+from reticent.store.stored_form import Record, digest, fingerprint, to_document
 
 _PAGE = 500
 

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from reticent import Archive, Document, Settings
-from reticent.index import indexer, intake, recipes
+from reticent.index import indexer, recipes
 from reticent.models.embedder import load_embedder
+from reticent.store.intake import batches as intake
 from reticent.text.terms import grams
 from tests.faults import run
 

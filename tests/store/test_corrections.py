@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.index.intake import take_in
-from reticent.index.removing import Removing
 from reticent.ingest.delivered_files import Sourced
 from reticent.records.documents import Document, Page, WordBox
 from reticent.runtime.errors import UsageError
 from reticent.store.folder import Store
+from reticent.store.intake.batches import take_in
 from reticent.store.layout import with_text
 from reticent.store.merging import merge
+from reticent.store.removal.withdrawals import Removing
 
 TEXT = "The congress met at Clerrnont on the S. of May, and the delegates dined at tbe town hall."
 texts = st.text("ab .\n", max_size=30)

@@ -2,15 +2,15 @@ import json
 
 import pytest
 
-from reticent.index.intake import take_in
-from reticent.index.redacting import Part
-from reticent.index.removing import Removing
 from reticent.ingest.delivered_files import Sourced
 from reticent.records.documents import Dispute, Document
 from reticent.runtime.errors import UsageError
 from reticent.settings import Settings
 from reticent.store.export import exported
 from reticent.store.folder import Store
+from reticent.store.intake.batches import take_in
+from reticent.store.removal.redactions import Part
+from reticent.store.removal.withdrawals import Removing
 
 TEXT = "The mayor, Mr. Edmurd Hole, opened tbe new bridge at Clermont on the 8th of May before a crowd."
 OTHERS = {"Edmurd": "Edmund", "Hole": "Hale", "Clermont": "Clerrnont", "8th": "3th"}

@@ -5,16 +5,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.index.intake import take_in
-from reticent.index.removing import Removing
 from reticent.ingest.delivered_files import Sourced
 from reticent.records.calibration import Calibration
 from reticent.records.documents import Document, Page, WordBox
 from reticent.runtime.errors import ArchiveError, InputError, UsageError
 from reticent.store.export import exported
 from reticent.store.folder import Store
+from reticent.store.intake.batches import take_in
 from reticent.store.migrations import MIGRATIONS
-from reticent.store.records import Record, pack_boxes, unpack_boxes
+from reticent.store.removal.withdrawals import Removing
+from reticent.store.stored_form import Record, pack_boxes, unpack_boxes
 
 thousandths = st.integers(-(10**8), 10**8).map(lambda number: number / 1000)
 offsets = st.integers(0, 10**7)

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from reticent.text.recognition import Recogniser
-from reticent.text.sketches import sketch
+from reticent.text.recognition.recogniser import Recogniser
+from reticent.text.recognition.sketches import sketch
 from tests.text.test_recognition import CLEAN
 
 NAME = "Zebulon Quillfeather"

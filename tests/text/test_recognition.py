@@ -6,9 +6,9 @@ import pytest
 from reticent.corpora.demo import FOLDER
 from reticent.records.documents import Span
 from reticent.text.letters import letters
-from reticent.text.recognition import Recogniser
+from reticent.text.recognition.recogniser import Recogniser
+from reticent.text.recognition.sketches import Sketch, sketch, sketches_of_parts
 from reticent.text.resemblance import Resemblance, resemblance
-from reticent.text.sketches import Sketch, sketch, sketches_of_parts
 
 
 def texts(path):

@@ -15,7 +15,8 @@ def delete(
 ) -> None:
     """Erase documents for good: every version, correction, mark and index entry. This empties the cache."""
     from reticent.archive import Archive
-    from reticent.index.removing import Removing
+    from reticent.index.erasing import erased_afterwards
+    from reticent.store.removal.withdrawals import Removing
 
     with Archive(archive, config) as opened:
         which = f'"{document[0]}"' if len(document) == 1 else f"{len(document):,} documents"
@@ -24,7 +25,8 @@ def delete(
             f"Erase {which} for good?",
             "A deletion cannot be undone. Add --yes, or use `reticent withdraw` instead.",
         )
-        found = Removing(opened.store).remove("deletion", document, copies)
+        with erased_afterwards(opened.store):
+            found = Removing(opened.store).remove("deletion", document, copies)
     for id, others in found.items():
         if json:
             emit({"document": id, "deleted": True, "copies": others})

@@ -11,7 +11,7 @@ from reticent.cli.output import emit, say
 from reticent.runtime.errors import UsageError
 
 if TYPE_CHECKING:
-    from reticent.index.intake import IngestReport
+    from reticent.store.intake.batches import IngestReport
 
 _MOST_NOTES = 100
 

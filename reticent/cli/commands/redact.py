@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -34,11 +35,14 @@ def redact(
 ) -> None:
     """Erase a name or a story from documents for good, in all versions and on their scans."""
     from reticent.archive import Archive
-    from reticent.index.redacting import Part, latest_words
+    from reticent.index.analysis import stories_in
+    from reticent.store.removal.redactions import Part, latest_words
 
     with Archive(archive, config) as opened:
         for id in () if yes else document:
-            places = Part(words, story, start, end, version).places(opened.store, opened.settings, id)
+            places = Part(words, story, start, end, version).places(
+                opened.store, partial(stories_in, opened.settings), id
+            )
             typer.echo(_listed(id, latest_words(opened.store, id, places)), err=True)
         confirm(yes, "Erase these words for good?", "A redaction cannot be undone. Add --yes.")
         done = opened.redact(document, words, story=story, start=start, end=end, version=version)

@@ -12,10 +12,10 @@ def status(
 ) -> None:
     """Show the archive's size, languages, OCR quality by year, withdrawals and calibration."""
     from reticent.archive import Archive
-    from reticent.index.erasing import unfinished
-    from reticent.index.taking_over import behind_its_ledger
     from reticent.server.standing import calibration_standing
     from reticent.server.translations import wording
+    from reticent.store.removal.backups import behind_its_ledger
+    from reticent.store.removal.hiding import unfinished
 
     with Archive(archive, chosen_settings(config, url, model)) as opened:
         statistics, withdrawn = opened.statistics(), opened.withdrawn()

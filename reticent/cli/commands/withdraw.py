@@ -14,7 +14,7 @@ def withdraw(
 ) -> None:
     """Take documents out of every answer, search, export, link and scan, until they are restored."""
     from reticent.archive import Archive
-    from reticent.index.removing import Removing
+    from reticent.store.removal.withdrawals import Removing
 
     with Archive(archive, config) as opened:
         found = Removing(opened.store).remove("withdrawal", document, copies)

@@ -1,16 +1,18 @@
 """Staff erase a name or a story from a document. They see the words before they go."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
 from pydantic import BaseModel
 
-from reticent.index.redacting import Part, latest_words, stories_in
+from reticent.index.analysis import stories_in
 from reticent.runtime.errors import UsageError
 from reticent.server.replies import TheVisit
 from reticent.server.staff.documents import declined
 from reticent.server.staff.removals import removed, stored
+from reticent.store.removal.redactions import Part, latest_words
 from reticent.text.letters import count_letters
 
 router = APIRouter()
@@ -30,13 +32,13 @@ def choose(visit: TheVisit, form: Annotated[RedactionForm, Query()]) -> Response
     part, error = Part(form.words, None, form.start, form.end, form.version), None
     if part != Part():
         try:
-            places = part.places(archive.store, archive.settings, document.id)
+            places = part.places(archive.store, partial(stories_in, archive.settings), document.id)
             taken = latest_words(archive.store, document.id, places)
             given = form.model_dump(exclude_none=True) | {"document": document.id}
             return visit.page("staff/redaction", document=document, taken=taken, fields=given)
         except UsageError as declining:
             error = declining
-    stories = stories_in(archive.store, archive.settings, document.id, document.version)
+    stories = stories_in(archive.settings, archive.store.versions.document(document.id, document.version))
     return visit.page(
         *("staff/redact", 422 if error else 200),
         document=document,

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
 
-from reticent.index.erasing import unfinished
-from reticent.index.removing import Removing
 from reticent.records.documents import Document
 from reticent.server.problems import Problem
 from reticent.server.replies import TheVisit, Visit
 from reticent.server.staff.documents import declined, typed_id
+from reticent.store.removal.hiding import unfinished
+from reticent.store.removal.withdrawals import Removing
 
 MOST_NAMED = 20
 """The copies that an address names."""

@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
-from reticent.index.identity import Issued
-from reticent.index.removing import Removing
 from reticent.store.folder import Store
+from reticent.store.intake.identity import Issued
+from reticent.store.intake.screening import Screening
 from reticent.store.merging import edits
-from reticent.store.records import Record, fingerprint
-from reticent.store.screening import Screening
+from reticent.store.removal.withdrawals import Removing
+from reticent.store.stored_form import Record, fingerprint
 from reticent.text.resemblance import overlap, resemblance, wording
 
 

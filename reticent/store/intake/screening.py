@@ -6,15 +6,15 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from reticent.records.documents import Document, Span
-from reticent.store.blanking import blanked, blanked_text, carried, merged
-from reticent.store.covers import covers_of
 from reticent.store.folder import Arrival, Store
-from reticent.store.origins import Origin
-from reticent.store.records import Record, fingerprint
-from reticent.store.removals import Removal, Signs
+from reticent.store.intake.origins import Origin
+from reticent.store.removal.blanks import blanked, blanked_text, carried, merged
+from reticent.store.removal.page_images import covers_of
+from reticent.store.removal.register import Removal, Signs
+from reticent.store.stored_form import Record, fingerprint
 from reticent.store.versions import Head
 from reticent.text.letters import BLANK, count_letters
-from reticent.text.recognition import FEWEST_LETTERS, Recogniser
+from reticent.text.recognition.recogniser import FEWEST_LETTERS, Recogniser
 
 _PAST = {"withdrawal": "withdrawn", "deletion": "deleted", "redaction": "redacted"}
 _REMEDY = " If this is another text, ingest it again with --admit."

@@ -8,16 +8,16 @@ from dataclasses import astuple, dataclass, replace
 from itertools import chain, count
 from typing import Literal, NamedTuple
 
-from reticent.index.identity import Ground, Identity, Issued, Match, check_whole
 from reticent.runtime.errors import InputError
 from reticent.runtime.hashing import key
-from reticent.store.blanking import blanked_text
 from reticent.store.database import Database
-from reticent.store.embargoes import falls_under
 from reticent.store.folder import Arrival, Store
-from reticent.store.origins import Origin
-from reticent.store.records import Record, fingerprint
-from reticent.store.screening import Finding, Screening
+from reticent.store.intake.identity import Ground, Identity, Issued, Match, check_whole
+from reticent.store.intake.origins import Origin
+from reticent.store.intake.screening import Finding, Screening
+from reticent.store.removal.blanks import blanked_text
+from reticent.store.removal.embargoes import falls_under
+from reticent.store.stored_form import Record, fingerprint
 from reticent.store.versions import Head
 from reticent.text.letters import count_letters
 from reticent.text.resemblance import Resemblance, overlap, resemblance, wording

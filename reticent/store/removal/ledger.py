@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reticent.runtime.errors import InputError
 from reticent.runtime.files import Journal
 from reticent.runtime.locks import locked
-from reticent.store.removals import Removal, Removals, Signs
+from reticent.store.removal.register import Removal, Removals, Signs
 
 FILE = "removals.jsonl"
 

@@ -1,23 +1,21 @@
 """Staff's removals: withdrawing, deleting, redacting and embargoing, and lifting each."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from reticent.index.erasing import erase, unfinished
-from reticent.index.redacting import Part, latest_words
 from reticent.runtime.errors import UsageError
-from reticent.runtime.locks import locked
-from reticent.settings import Settings
-from reticent.store import enforcing
-from reticent.store.blanking import occurrences
 from reticent.store.folder import Store
-from reticent.store.ledger import write_ledger
-from reticent.store.removals import Removal, Signs
-from reticent.store.screening import Finding, Screen
+from reticent.store.intake.screening import Finding, Screen
+from reticent.store.removal import hiding as enforcing
+from reticent.store.removal.blanks import occurrences
+from reticent.store.removal.hiding import unfinished
+from reticent.store.removal.ledger import write_ledger
+from reticent.store.removal.redactions import Part, Stories, latest_words
+from reticent.store.removal.register import Removal, Signs
 from reticent.text.letters import letters
-from reticent.text.sketches import sketches_of_parts
+from reticent.text.recognition.sketches import sketches_of_parts
 
 Holders = dict[str, dict[int, Finding]]
 """For each document that holds a removal's words: where, by version."""
@@ -50,21 +48,17 @@ class Removing:
         self.store = store
 
     @contextmanager
-    def session(self, *, erasing: bool) -> Iterator[None]:
-        """Afterwards, note the block's removals in the ledger, and clear erased words from the disk."""
-        lock = locked(self.store.folder / "ingest.lock", "an ingest into this archive")
-        with lock if erasing else nullcontext():
-            yield
-            write_ledger(self.store.folder, self.store.removals)
-            if erasing:
-                erase(self.store)
+    def session(self) -> Iterator[None]:
+        """Afterwards, note the block's removals in the ledger."""
+        yield
+        write_ledger(self.store.folder, self.store.removals)
 
     def remove(
         self, kind: Literal["withdrawal", "deletion"], ids: Iterable[str], copies: bool = False
     ) -> dict[str, list[str]]:
         """Returns, for each id, the other documents that hold its text. With `copies`, it goes there too."""
         store, made = self.store, []
-        with self.session(erasing=kind == "deletion"):
+        with self.session():
             with store.removing():
                 for id in dict.fromkeys(ids):
                     # A removal that is repeated goes on from where it stands.
@@ -133,7 +127,7 @@ class Removing:
             )
         if not (hiding or deletions):
             self._known(id)
-        with self.session(erasing=False), store.removing():
+        with self.session(), store.removing():
             for removal in hiding or deletions:
                 if removal.kind != "embargo":
                     enforcing.lift(store, removal, None if removal.document == id else id)
@@ -148,19 +142,19 @@ class Removing:
             raise UsageError(
                 f'The {removal.kind} in "{removal.document}" was cut short. Run `reticent check`.'
             )
-        with self.session(erasing=False), self.store.removing():
+        with self.session(), self.store.removing():
             enforcing.lift(self.store, removal, None if only == removal.document else only)
         return removal
 
-    def redact(self, ids: Sequence[str], part: Part, settings: Settings) -> list[Redacted]:
+    def redact(self, ids: Sequence[str], part: Part, stories_in: Stories) -> list[Redacted]:
         """Erase that part of each document from all its versions."""
         store, made, words = self.store, {}, part.words
         if len(ids) > 1 and part.start is not None:
             raise UsageError("A start and an end count in one document. Name only that one.")
-        with self.session(erasing=True):
+        with self.session():
             with store.removing():
                 for id in ids:
-                    places = part.places(store, settings, id)
+                    places = part.places(store, stories_in, id)
                     texts = {number: store.versions.stored_text(id, number) for number in places}
                     latest, removal = max(places), Removal("redaction", id)
                     made[removal] = latest_words(store, id, places)
@@ -178,7 +172,7 @@ class Removing:
     def embargo(self, embargo: Removal) -> Embargoed:
         """The same rule twice is one embargo, so that lifting it once is enough."""
         store = self.store
-        with self.session(erasing=False), store.removing():
+        with self.session(), store.removing():
             same = (
                 one
                 for one in store.removals.in_force("embargo")

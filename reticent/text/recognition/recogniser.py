@@ -15,9 +15,9 @@ from rapidfuzz.distance import Levenshtein
 
 from reticent.records.documents import Span
 from reticent.text.letters import count_letters, letters, nearest_words
-from reticent.text.printed_forms import Differences
-from reticent.text.sketches import UNKNOWN, Sketch, bits_of, check_of, figures_check
-from reticent.text.tracing import Bits, Trace, trace, trace_whole
+from reticent.text.recognition.printed_forms import Differences
+from reticent.text.recognition.sketches import UNKNOWN, Sketch, bits_of, check_of, figures_check
+from reticent.text.recognition.tracing import Bits, Trace, trace, trace_whole
 
 FEWEST_LETTERS = 16
 """A text with fewer may recur by chance."""

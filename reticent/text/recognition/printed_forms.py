@@ -15,8 +15,8 @@ import regex
 from reticent.records.documents import Span
 from reticent.text.letters import Letters
 from reticent.text.lookalikes import SWAPS
-from reticent.text.sketches import UNKNOWN, Sketch, bits_of
-from reticent.text.tracing import Run, misreadings
+from reticent.text.recognition.sketches import UNKNOWN, Sketch, bits_of
+from reticent.text.recognition.tracing import Run, misreadings
 
 _LONGEST_FORM = 1000
 """Letters. Up to this length, one name or figure tells two texts apart."""

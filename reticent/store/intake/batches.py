@@ -7,18 +7,18 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from reticent.index.admission import Admission, Delivered
-from reticent.index.identity import Match
-from reticent.index.indexer import BATCH_CHARACTERS, BATCH_DOCUMENTS
-from reticent.ingest.delivery import FileOutcome, Sourced
+from reticent.records.deliveries import FileOutcome, Sourced
 from reticent.records.documents import Document
 from reticent.records.languages import language_codes
 from reticent.runtime.errors import InputError
 from reticent.store.export import with_exported_disputes
 from reticent.store.folder import Arrival, Store
-from reticent.store.records import Record
+from reticent.store.intake.admission import Admission, Delivered
+from reticent.store.intake.identity import Match
+from reticent.store.stored_form import Record
 from reticent.text.language import detect
 
+BATCH_CHARACTERS, BATCH_DOCUMENTS = 4_000_000, 4000
 _FIRST_BATCH = 250_000
 """Characters. Batches start small and double, so that searching and embedding can begin early."""
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from reticent import Archive, Document, Settings
-from reticent.index.intake import take_in
 from reticent.ingest.delivery import Sourced
+from reticent.store.intake.batches import take_in
 from tests.ingest.samples import read, write
 
 WORDS_ONLY = Settings().changed({"retrieval.dense": False})

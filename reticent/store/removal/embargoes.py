@@ -6,8 +6,8 @@ from unicodedata import normalize
 
 from reticent.records.dates import date_range
 from reticent.records.documents import WHOLE_IMAGE
-from reticent.store.covers import Cover, Covers, image_key
-from reticent.store.removals import Removal, Removals
+from reticent.store.removal.page_images import Cover, Covers, image_key
+from reticent.store.removal.register import Removal, Removals
 from reticent.store.versions import Head, Versions
 
 

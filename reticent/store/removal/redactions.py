@@ -1,18 +1,17 @@
 """Finds the words that staff name for a redaction: a name, a story or a span."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from reticent.index.sections import sections
-from reticent.ingest.passages import stories_of
-from reticent.records.documents import Span, Story
+from reticent.records.documents import Document, Span, Story
 from reticent.runtime.errors import UsageError
-from reticent.settings import Settings
-from reticent.store.blanking import disputed_occurrences, occurrences, without
-from reticent.store.enforcing import in_every_version
 from reticent.store.folder import Store
+from reticent.store.removal.blanks import disputed_occurrences, occurrences, without
+from reticent.store.removal.hiding import in_every_version
 from reticent.text.letters import count_letters, whole_words
 
 Places = dict[int, list[Span]]
+Stories = Callable[[Document], list[Story]]
 
 
 class Part(NamedTuple):
@@ -24,13 +23,13 @@ class Part(NamedTuple):
     end: int | None = None
     version: int | None = None
 
-    def places(self, store: Store, settings: Settings, id: str) -> Places:
+    def places(self, store: Store, stories_in: Stories, id: str) -> Places:
         """Where it stands in each version of that document."""
         match self:
             case (str(words), None, None, None, None):
                 found = _places_of_words(store, id, words)
             case (None, str(story), None, None, None):
-                found = _place_of_story(store, settings, id, story)
+                found = _place_of_story(store, stories_in, id, story)
             case (None, None, int(start), int(end), version):
                 found = _place_of_span(store, id, start, end, version)
             case _:
@@ -42,15 +41,6 @@ def latest_words(store: Store, id: str, places: Places) -> tuple[str, ...]:
     """What stands in those places of the latest version."""
     text = store.versions.stored_text(id, max(places))
     return tuple(text[slice(*span)] for span in places[max(places)])
-
-
-def stories_in(store: Store, settings: Settings, id: str, version: int) -> list[Story]:
-    """The stories that the index knows, with offsets in the whole text."""
-    return [
-        Story(section.start + story.start, section.start + story.end, story.headline)
-        for section in sections(store.versions.document(id, version))
-        for story in stories_of(section.document, settings)
-    ]
 
 
 def _places_of_words(store: Store, id: str, words: str) -> Places:
@@ -68,11 +58,11 @@ def _places_of_words(store: Store, id: str, words: str) -> Places:
     return found
 
 
-def _place_of_story(store: Store, settings: Settings, id: str, words: str) -> Places:
+def _place_of_story(store: Store, stories_in: Stories, id: str, words: str) -> Places:
     """The one story of the latest version that holds those words."""
     version = _numbers(store, id)[-1]
     places = occurrences(store.versions.stored_text(id, version), words)
-    stories = stories_in(store, settings, id, version)
+    stories = stories_in(store.versions.document(id, version))
     holding = [one for one in stories if any(one.start <= place.start < one.end for place in places)]
     if len(holding) != 1:
         raise UsageError(

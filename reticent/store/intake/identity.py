@@ -20,8 +20,8 @@ from typing import NamedTuple
 from reticent.records.dates import date_range
 from reticent.runtime.errors import InputError
 from reticent.store.folder import Store
-from reticent.store.origins import Origin
-from reticent.store.records import Record, fingerprint
+from reticent.store.intake.origins import Origin
+from reticent.store.stored_form import Record, fingerprint
 from reticent.store.versions import Head
 from reticent.text.letters import count_letters
 from reticent.text.resemblance import Resemblance, resemblance, wording

@@ -5,15 +5,16 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from reticent.index.removing import Removing
 from reticent.records.documents import Span
 from reticent.runtime.errors import UsageError
-from reticent.store import enforcing, ledger
 from reticent.store.folder import FILE, Store
-from reticent.store.ledger import Entry, is_news, read_ledger
-from reticent.store.records import fingerprint
-from reticent.store.removals import Removal, Signs
-from reticent.store.screening import Screen
+from reticent.store.intake.screening import Screen
+from reticent.store.removal import hiding as enforcing
+from reticent.store.removal import ledger
+from reticent.store.removal.ledger import Entry, is_news, read_ledger
+from reticent.store.removal.register import Removal, Signs
+from reticent.store.removal.withdrawals import Removing
+from reticent.store.stored_form import fingerprint
 
 _log = logging.getLogger(__name__)
 

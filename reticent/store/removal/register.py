@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from reticent.records.documents import Span
 from reticent.store.database import Database
 from reticent.store.versions import Versions
-from reticent.text.sketches import Sketch, sketch
+from reticent.text.recognition.sketches import Sketch, sketch
 
 Kind = Literal["withdrawal", "deletion", "redaction", "embargo"]
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from reticent.records.documents import Span
-from reticent.store.blanking import blanked, blanked_text, carried, merged, without
-from reticent.store.covers import covers_of
 from reticent.store.folder import Store
-from reticent.store.records import Record
-from reticent.store.removals import Removal
+from reticent.store.removal.blanks import blanked, blanked_text, carried, merged, without
+from reticent.store.removal.page_images import covers_of
+from reticent.store.removal.register import Removal
+from reticent.store.stored_form import Record
 from reticent.text.letters import BLANK
 from reticent.text.views import holds_words
 
@@ -75,6 +75,11 @@ def lift(store: Store, removal: Removal, only: str | None = None) -> None:
 def leave_to_erase(store: Store, id: str) -> None:
     """Note that indexes, caches and free pages may still hold words of that document."""
     store.database.run("INSERT OR IGNORE INTO erasing VALUES (?)", id)
+
+
+def unfinished(store: Store) -> list[str]:
+    """The documents of which erased words may still lie on the disk."""
+    return [row[0] for row in store.database.rows("SELECT document FROM erasing ORDER BY rowid")]
 
 
 def _erase(store: Store, id: str) -> None:

@@ -1,0 +1,1 @@
+"""Takes delivered texts into the store."""

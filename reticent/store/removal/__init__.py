@@ -1,0 +1,1 @@
+"""Takes text out of the archive."""

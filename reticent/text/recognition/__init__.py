@@ -1,0 +1,1 @@
+"""Recognises a removed text when it comes again."""
