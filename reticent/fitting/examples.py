@@ -10,16 +10,16 @@ from reticent.archive import Archive
 from reticent.corpora.questions import Question
 from reticent.eval.judging.judge import Judge
 from reticent.fitting.regression import Choice
-from reticent.generation.answer_spans import AnswerSpan, Spans
+from reticent.generation.answer_spans import AnswerSpan, SpanFinder
 from reticent.generation.gate import Grounded, ground
 from reticent.generation.readers.language_model import LanguageModelReader
-from reticent.generation.readers.stated import Proposal
+from reticent.generation.readers.stated_confidence import proposal_signals
 from reticent.generation.signals import span_signals
 from reticent.models.reranker import load_reranker
-from reticent.query.preamble import focused
+from reticent.query.question import ParsedQuestion, parse_question
 from reticent.records.answers import Finding
 from reticent.records.documents import Passage
-from reticent.records.evidence import Filters, checked_question
+from reticent.records.evidence import Filters
 from reticent.retrieval.first_stage import FirstStage
 from reticent.retrieval.query import Query
 from reticent.text.views import readable
@@ -41,8 +41,8 @@ class Example(NamedTuple):
     """
 
     @property
-    def asked(self) -> str:
-        return focused(checked_question(self.question.question))
+    def asked(self) -> ParsedQuestion:
+        return parse_question(self.question.question)
 
 
 def search_choice(step: str, example: Example) -> Choice:
@@ -51,7 +51,9 @@ def search_choice(step: str, example: Example) -> Choice:
     if step == "rerank":
         rows = list(islice(first.shown(), _RERANKED))
         passages = [row.passage for row in rows]
-        relevance = load_reranker(settings.models).score(example.asked, [readable(p.text) for p in passages])
+        relevance = load_reranker(settings.models).score(
+            example.asked.text, [readable(p.text) for p in passages]
+        )
         features = {"fused": np.array([row.score for row in rows]), "relevance": np.array(relevance)}
     else:
         pool, features = first.shortlisted(*first.pooled()) if step == "order" else first.pooled()
@@ -62,22 +64,19 @@ def search_choice(step: str, example: Example) -> Choice:
 
 def reading_choice(step: str, example: Example) -> Choice:
     asked, settings = example.asked, example.archive.settings
-    evidence = example.archive.search(asked, settings.reading.hits).passages
+    evidence = example.archive.search(asked.text, settings.reading.hits).passages
     evidence = tuple(map(example.altered, evidence)) if example.altered else evidence
     if step == "proposal":
         reader = LanguageModelReader(settings)
         sources = reader.sources(evidence)
         observed = [
-            (
-                Proposal(asked, found, sources, settings).signals,
-                Finding(found.answer, found.start, found.end, 0, found.citations),
-            )
-            for one in (reader.propose(asked, evidence) if evidence else ())
+            (proposal_signals(asked, found, settings), found.finding(0))
+            for one in (reader.propose(asked.text, evidence) if evidence else ())
             if isinstance(found := ground(one, sources), Grounded)
         ]
     else:
         observed = [
-            (signals, _finding(span)) for span, signals in span_signals(Spans(asked, evidence, settings))
+            (signals, _finding(span)) for span, signals in span_signals(SpanFinder(asked, evidence, settings))
         ]
     right = [example.judge.is_right(example.question, finding) for _, finding in observed]
     return Choice.or_none([signals for signals, _ in observed], right, example.weight)

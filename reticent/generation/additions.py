@@ -1,4 +1,4 @@
-"""What `ask` adds to an answer or a refusal. None of it changes the status."""
+"""Adds mentions and a translation to the result of `ask`. Neither changes its status."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -19,8 +19,11 @@ _log = logging.getLogger(__name__)
 
 
 def with_mentions(answer: Answer, names: Sequence[str], find: Callable[[str], Mentions]) -> Answer:
-    """Of its subject, or if it is refused, of the rarest of its names that the archive has."""
-    # Words that are no query are still a question.
+    """Add the documents that mention the subject, if only a subject was asked about.
+
+    Any other refusal gets the mentions of the rarest of the question's `names` that the archive has.
+    """
+    # A question need not be a valid query, and then simply has no mentions.
     with suppress(UsageError):
         if (subject := subject_of(answer.question.strip())) and ((found := find(subject)).total or not names):
             nearest = answer.nearest
@@ -34,7 +37,7 @@ def with_mentions(answer: Answer, names: Sequence[str], find: Callable[[str], Me
 
 
 def _may_be_keywords(typed: str, subject: str, names: Sequence[str]) -> bool:
-    """Say whether a few bare words may ask for a fact. A name alone has no possible answer."""
+    """Say whether a few bare words may ask for a fact. A name alone does not."""
     said = words(typed)
     return (
         typed == subject
@@ -45,7 +48,7 @@ def _may_be_keywords(typed: str, subject: str, names: Sequence[str]) -> bool:
 
 
 def with_translation(answer: Answer, settings: Settings) -> Answer:
-    """Add a translation of foreign quotes if `chat.gloss` is on. If it fails, the answer stands without."""
+    """Add a translation of foreign quotes if `chat.gloss` is on. If that fails, the answer has none."""
     if not (settings.chat.gloss and settings.chat.model and answer.citations):
         return answer
     source, question = answer.citations[0].language, answer.read_as or answer.question

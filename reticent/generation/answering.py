@@ -8,30 +8,30 @@ from reticent.generation.gate import Grounded, ground
 from reticent.generation.quotes import nearest, possible
 from reticent.generation.refusals import message
 from reticent.generation.relative_dates import inferred_date
-from reticent.query.preamble import focused
-from reticent.query.requests import has_several_answers
+from reticent.query.question import parse_question
 from reticent.records.answers import Answer, Finding, Reason
-from reticent.records.documents import Passage, Span
-from reticent.records.evidence import checked_question
+from reticent.records.documents import Passage
 from reticent.runtime.errors import UsageError
 from reticent.text.agreement import same_answer
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What reading gave, before any threshold."""
+    """The result of reading the evidence, before a threshold decides whether to answer."""
 
     withheld: Answer
-    """The refusal that it is if the candidate is held back, or an error."""
+    """The refusal to give if the candidate is held back or there is none. It may also be an error."""
     proposed: str | None = None
     """The reader's first answer, before the gate."""
     ungrounded: bool = False
-    """Whether the evidence lacks that answer."""
+    """Whether the gate rejected that answer."""
     further: tuple[Finding, ...] = ()
     """Other candidates from the same story, if the question has several answers."""
     names: tuple[str, ...] = ()
+    """The names that the reader saw in the question."""
 
     def at(self, threshold: float | None) -> Answer:
+        """Give the answer if its confidence reaches `threshold`, or if that is None. Otherwise refuse."""
         withheld, found = self.withheld, self.withheld.candidate
         if found and found.confidence is None and threshold is not None:
             raise UsageError(
@@ -48,49 +48,43 @@ class Reading:
 
 
 def read(reader: Reader, question: str, evidence: Sequence[Passage], *, may_decline: bool = True) -> Reading:
-    """The result depends on the question and the passages, and on nothing in the archive."""
-    asked = focused(checked_question(question))
+    """Have the reader propose answers, and keep the first that passes the gate.
+
+    The result depends on the question and the passages, and on nothing else in the archive.
+    """
+    asked = parse_question(question)
     if not any(passage.text.strip() for passage in evidence):
         return Reading(refusal(question, "no_evidence"))
-    candidates = reader.read(asked, evidence, may_decline=may_decline)
-    if not candidates:
+    if not (candidates := reader.read(asked, evidence, may_decline=may_decline)):
         return Reading(refusal(question, "reader_declined", evidence))
     sources = reader.sources(evidence)
-    for at, candidate in enumerate(candidates):
-        if isinstance(best := ground(candidate, sources, asked), Grounded):
-            score = candidate.score
-            finding = _finding(best, score.confidence)
-            withheld = replace(
-                refusal(question, score.doubt),
-                message=message(score.doubt, score.missing_names),
-                missing_names=score.missing_names,
-                nearest=score.nearest
-                or nearest(evidence, [possible(sources[best.passage], _place(best, sources))]),
-                agreeing=score.agreeing,
-                candidate=finding,
-                inferred_date=inferred_date(sources[best.passage], _place(best, sources)),
-                read_as=asked if asked != checked_question(question) else None,
-            )
-            further = (
-                _finding(found, other.score.confidence)
-                for other in (candidates[at + 1 :] if has_several_answers(asked) else ())
-                if isinstance(found := ground(other, sources), Grounded)
-                and found.passage == best.passage
-                and not same_answer(found.answer, best.answer)
-            )
-            return Reading(withheld, candidates[0].answer, at > 0, tuple(further), score.names)
-    return Reading(refusal(question, "ungrounded", evidence), candidates[0].answer, ungrounded=True)
-
-
-def _place(found: Grounded, sources: Sequence[Passage]) -> Span:
-    """Where the answer stands in the text of its source."""
-    start = sources[found.passage].start
-    return Span(found.start - start, found.end - start)
-
-
-def _finding(found: Grounded, confidence: float) -> Finding:
-    return Finding(found.answer, found.start, found.end, confidence, found.citations, found.gloss)
+    passed = (
+        (candidate, found)
+        for candidate in candidates
+        if isinstance(found := ground(candidate, sources, asked.text), Grounded)
+    )
+    if not (first := next(passed, None)):
+        return Reading(refusal(question, "ungrounded", evidence), candidates[0].answer, ungrounded=True)
+    candidate, best = first
+    score = candidate.score
+    withheld = replace(
+        refusal(question, score.doubt),
+        message=message(score.doubt, score.missing_names),
+        missing_names=score.missing_names,
+        nearest=score.nearest or nearest(evidence, [possible(best.source, best.span)]),
+        agreeing=score.agreeing,
+        candidate=best.finding(score.confidence),
+        inferred_date=inferred_date(best.source, best.span),
+        read_as=asked.text if asked.shortened else None,
+    )
+    further = tuple(
+        found.finding(other.score.confidence)
+        for other, found in (passed if asked.has_several_answers else ())
+        if found.source is best.source and not same_answer(found.answer, best.answer)
+    )
+    return Reading(withheld, candidates[0].answer, candidate is not candidates[0], further, score.names)
 
 
 def refusal(question: str, reason: Reason, evidence: Sequence[Passage] = ()) -> Answer:
+    """Make a refusal with the usual message for its reason, which shows the first passages of `evidence`."""
     return Answer(question, "refused", reason=reason, message=message(reason), nearest=nearest(evidence))

@@ -1,8 +1,9 @@
-"""What readers propose. Nothing here is trusted until it has passed the gate."""
+"""The `Reader` interface, and the candidates that readers propose. None is trusted before the gate."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from reticent.query.question import ParsedQuestion
 from reticent.records.answers import Reason
 from reticent.records.citations import Citation, Nearest
 from reticent.records.documents import Passage
@@ -11,9 +12,11 @@ from reticent.settings import Settings
 
 @dataclass(frozen=True, slots=True)
 class Quote:
+    """Words that a reader claims to have copied from the evidence."""
+
     text: str
     passage: int | None = None
-    """Its place in the evidence, from 0, if the reader names one."""
+    """The position of its passage in the evidence, from 0, if the reader names one."""
     start: int | None = None
     """Its offset in that passage, if the reader knows it: the same words may stand there twice."""
 
@@ -24,22 +27,27 @@ class Score:
 
     confidence: float
     doubt: Reason = "low_confidence"
-    """What to say if the confidence does not suffice."""
+    """The reason for the refusal, if the confidence falls below the threshold."""
     nearest: tuple[Nearest, ...] = ()
-    """What to show then, if not the first passages."""
+    """The passages that the refusal shows. If there are none, it shows the candidate's and the first hits."""
     agreeing: tuple[Citation, ...] = ()
+    """Quotes from other documents that give the same answer."""
     missing_names: tuple[str, ...] = ()
+    """The names in the question that the likeliest story lacks."""
     names: tuple[str, ...] = ()
-    """All that the question names."""
+    """All the names in the question."""
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
+    """An answer that a reader proposes, with the quotes that it rests on."""
+
     answer: str
     quotes: tuple[Quote, ...]
     start: int | None = None
     """The answer's offset in the first quote, if the reader knows it."""
     gloss: str | None = None
+    """The answer in a language model's own words."""
     score: Score = Score(0)
     stated: float | None = None
     """The confidence that a language model gave for it, from 0 to 1, if it gave one."""
@@ -53,27 +61,27 @@ class Reader:
     remote = False
     """Whether questions and passages leave this machine."""
     steps: tuple[str, ...] = ()
-    """Those of a profile that its confidence rests on."""
+    """The steps of a profile whose fitted weights its confidence uses."""
     seconds = 0.5
-    """About what a reading takes on two cores."""
+    """About how long one reading takes on two cores."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
 
     def models(self) -> list[str]:
-        """Those that it loads, beyond the models of search."""
+        """Name the models that it loads, beyond those of search."""
         return []
 
     def weights(self) -> str:
-        """Changes with whatever was fitted for its confidence."""
+        """Give a string that changes whenever the weights of its confidence do."""
         return ""
 
     def sources(self, evidence: Sequence[Passage]) -> Sequence[Passage]:
-        """The texts that its quotes must stand in, and that they are numbered by."""
+        """Give the texts in which the gate looks for its quotes. `Quote.passage` is a position among them."""
         return evidence
 
     def read(
-        self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
+        self, question: ParsedQuestion, evidence: Sequence[Passage], *, may_decline: bool = True
     ) -> list[Candidate]:
         """Propose candidates, best first. An empty list declines; a failure raises `ModelError`."""
         raise NotImplementedError

@@ -9,7 +9,7 @@ import regex
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.gloss import checked_gloss
 from reticent.generation.verbatim import align, find_run_together, find_verbatim, tokens
-from reticent.records.answers import MAX_QUOTED
+from reticent.records.answers import MAX_QUOTED, Finding
 from reticent.records.citations import Citation
 from reticent.records.documents import Passage, Span
 from reticent.text.letters import BLANK
@@ -21,26 +21,35 @@ _MOST_PARTS = 8
 
 @dataclass(frozen=True, slots=True)
 class Grounded:
-    """`answer` is as printed, from `start` to `end` in the document."""
+    """A candidate that passed the gate. `answer` is as printed, from `start` to `end` in the document."""
 
     answer: str
     start: int
     end: int
     citations: tuple[Citation, ...]
-    passage: int
-    """The place in the evidence of the passage that holds the answer."""
+    source: Passage
+    """The passage of the evidence that holds the answer."""
     gloss: str | None = None
+
+    @property
+    def span(self) -> Span:
+        """The answer's place in the text of `source`."""
+        return Span(self.start - self.source.start, self.end - self.source.start)
+
+    def finding(self, confidence: float) -> Finding:
+        return Finding(self.answer, self.start, self.end, confidence, self.citations, self.gloss)
 
 
 @dataclass(frozen=True, slots=True)
 class Ungrounded:
+    """A candidate that the gate rejected. `why` never holds the reader's words, so it is safe to show."""
+
     why: str
-    """Never holds the reader's words, so it is safe to show."""
 
 
 class _Located(NamedTuple):
     quote: Quote
-    passage: int
+    source: Passage
     citation: Citation
 
 
@@ -52,7 +61,7 @@ def ground(candidate: Candidate, evidence: Sequence[Passage], question: str = ""
     if any(quote.passage is not None and not 0 <= quote.passage < len(evidence) for quote in quotes):
         return Ungrounded("a quote cites a passage that was not shown")
     too_long = Ungrounded(f"the quotes total more than {MAX_QUOTED} characters")
-    # Spares the alignment of a flood. The limit itself counts the source's characters, below.
+    # Aligning a huge reply would be slow. The real limit, below, counts the source's characters.
     if max(len(candidate.answer), sum(len(quote.text) for quote in quotes)) > 2 * MAX_QUOTED:
         return too_long
     located = _in_one_document(quotes, evidence)
@@ -70,15 +79,14 @@ def ground(candidate: Candidate, evidence: Sequence[Passage], question: str = ""
                 place.citation.start + span.start,
                 place.citation.start + span.end,
                 citations,
-                place.passage,
-                checked_gloss(candidate.gloss, [c.quote for c in citations], question)
-                if candidate.gloss
-                else None,
+                place.source,
+                checked_gloss(candidate.gloss, [one.quote for one in citations], question),
             )
     return Ungrounded("the answer is not a span of a quote")
 
 
 def _in_one_document(quotes: Sequence[Quote], evidence: Sequence[Passage]) -> list[_Located] | None:
+    """Locate all quotes in one document, trying first those that the reader named."""
     sources = [(passage.document, passage.version) for passage in evidence]
     named = [sources[quote.passage] for quote in quotes if quote.passage is not None]
     for source in dict.fromkeys(named + sources):
@@ -112,6 +120,7 @@ def _locate_parts(quote: Quote, places: Sequence[int], evidence: Sequence[Passag
 
 
 def _locate(quote: Quote, places: Sequence[int], evidence: Sequence[Passage]) -> _Located | None:
+    """Locate a quote in one of the passages at `places`: exactly if possible, or else with small slips."""
     # Models misnumber passages, so the one named is only where the search begins.
     for place in sorted(places, key=lambda place: place != quote.passage):
         passage = evidence[place]
@@ -121,11 +130,12 @@ def _locate(quote: Quote, places: Sequence[int], evidence: Sequence[Passage]) ->
             or find_run_together(quote.text.strip(), passage.text)
         )
         if span:
-            return _Located(quote, place, Citation.of(passage, *span))
+            return _Located(quote, passage, Citation.of(passage, *span))
     return None
 
 
 def _answer_in(place: _Located, answer: str, start: int | None) -> Span | None:
+    """Find the answer in a located quote. `start` is its offset there, if the reader gave one."""
     quote = place.citation.quote
     if span := _as_printed(answer, quote, start):
         return span

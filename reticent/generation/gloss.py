@@ -14,7 +14,7 @@ from reticent.text.negations import DENIALS
 from reticent.text.numbers import NUMBER_WORDS
 from reticent.text.views import words
 
-# Capitalised at the head of a sentence without being names.
+# These words have a capital at the head of a sentence, without being names.
 _OPENERS = frozenset(
     words(
         "the a an he she it they his her its their there this that in on at by for from to of with about"
@@ -32,19 +32,19 @@ _CLAUSE_END = regex.compile(r"[,;:.!?…] |[()–—]| - ")
 
 
 def checked_gloss(gloss: str | None, quotes: Sequence[str], question: str = "") -> str | None:
-    """The gloss, unless it brings a name, number, address, denial or whole clause of its own.
+    """Give the gloss back, or None if it adds a name, number, address, denial or whole clause.
 
-    In the language of the quotes, it may bring no long word of its own either.
+    In the language of the quotes, it may add no long word either.
     It may repeat the question's names, though not its numbers, which might be taken for the answer.
     """
     gloss = " ".join((gloss or "").split())
-    if len(gloss) > MAX_QUOTED or _NOT_PROSE.search(gloss):
+    if not gloss or len(gloss) > MAX_QUOTED or _NOT_PROSE.search(gloss):
         return None
-    quoted = {_meaning(token) for quote in quotes for token in tokens(quote)}
-    clauses = [told for clause in _CLAUSE_END.split(gloss) if (told := _telling(clause))]
-    if not clauses or any(quoted.isdisjoint(map(_meaning, clause)) for clause in clauses):
+    quoted = {_canonical(token) for quote in quotes for token in tokens(quote)}
+    clauses = list(filter(None, map(_content_words, _CLAUSE_END.split(gloss))))
+    if not clauses or any(quoted.isdisjoint(map(_canonical, clause)) for clause in clauses):
         return None
-    unquoted = [token for clause in clauses for token in clause if _meaning(token) not in quoted]
+    unquoted = [token for clause in clauses for token in clause if _canonical(token) not in quoted]
     denies = quoted.isdisjoint(DENIALS) and any(token.folded in DENIALS for token in unquoted)
     asked = {word for word in words(question) if word.isalpha() and word not in NUMBER_WORDS}
     own = [token for token in unquoted if token.folded not in asked]
@@ -58,8 +58,8 @@ def checked_gloss(gloss: str | None, quotes: Sequence[str], question: str = "") 
 
 
 def checked_translation(translation: str, quoted: str) -> str | None:
-    """The translation, unless it brings an address or a number of its own, or is far too long."""
-    numbers = {*_numbers(quoted), *map(_meaning, tokens(quoted))}
+    """Give the translation back, or None if it adds an address or a number, or is far too long."""
+    numbers = {*_numbers(quoted), *map(_canonical, tokens(quoted))}
     invents = not numbers.issuperset(_numbers(translation))
     links = any(address not in quoted for address in _ADDRESS.findall(translation))
     # Letters are counted as bytes, since Chinese takes a third as many as English.
@@ -68,18 +68,19 @@ def checked_translation(translation: str, quoted: str) -> str | None:
 
 
 def _numbers(text: str) -> list[str]:
-    """Its numbers without their separators, which differ between languages."""
+    """Give a text's numbers without their separators, which differ between languages."""
     return [regex.sub(r"\D", "", number) for number in _NUMBER.findall(text)]
 
 
-def _telling(text: str) -> list[Token]:
+def _content_words(text: str) -> list[Token]:
     return [token for token in tokens(text) if token.folded not in _OPENERS or token.text[1:].isupper()]
 
 
-def _meaning(token: Token) -> str:
+def _canonical(token: Token) -> str:
+    """Give a token's folded form, or its digits if it is a number in words."""
     return NUMBER_WORDS.get(token.folded, token.folded)
 
 
 def _is_name_or_number(token: Token) -> bool:
-    first = _meaning(token)[0]
+    first = _canonical(token)[0]
     return token.text != token.text.lower() or first.isnumeric() or not first.isalpha()

@@ -1,27 +1,29 @@
-"""From the chances of where an answer starts and ends, to the shortest span that is likely to hold it."""
+"""Chooses the shortest span that is likely to hold the answer, given a model's starts and ends."""
 
 from collections.abc import Iterator
 
 import numpy as np
 import regex
 
-from reticent.generation.stories import StoryText
+from reticent.generation.story_text import StoryText
 from reticent.generation.windows import Window
 from reticent.records.answers import MAX_QUOTED
 from reticent.records.documents import Span
 
-_PRICE = 0.003
-"""The chance of holding the answer that each character must bring. Tuned on `train` questions."""
-_NEW_SENTENCE = 0.25
-"""And each further sentence, lest an answer should run from one guess to another."""
+_CHARACTER_COST, _SENTENCE_COST = 0.003, 0.25
+"""The probability of holding the answer that each character, and each further sentence, must add to a span.
+
+The second keeps an answer from running from one guess to another. Both were tuned on `train` questions.
+"""
 _RUNNER_UP = 0.1
+"""A window gives a second span if this much probability lies outside the first."""
 _SHORTENED = regex.compile(r"^(\d+\p{Ll}|\p{Lu})\.$")
 _LOOSE_EDGES = regex.compile(r"^[\s,;:.—–«„“\"]*(.*?)(?:[\s,;:—–»”\"，。]|(?<=\p{Ll}{4}|\d{3})\.)*$", regex.S)
 
 
-def joint(window: Window, chances: np.ndarray) -> np.ndarray:
-    """Pair a model's starts and ends into the chance of each first and last word of the answer."""
-    starts, ends = chances + 1e-7
+def joint(window: Window, probabilities: np.ndarray) -> np.ndarray:
+    """Pair a model's starts and ends into the probability of each first and last word of the answer."""
+    starts, ends = probabilities + 1e-7
     lengths = _lengths(window)
     pairs = np.triu(np.outer(starts, ends) * (lengths <= MAX_QUOTED) * np.exp(-abs(lengths) / MAX_QUOTED))
     return pairs * (starts.sum() * ends.sum()) ** 0.5 / max(pairs.sum(), 1e-300)
@@ -31,12 +33,13 @@ def narrow(window: Window, pairs: np.ndarray) -> Iterator[tuple[range, range]]:
     """Give the best answer and any runner-up, each with its core: the likeliest single span within it."""
     lengths, first = _lengths(window), window.words.start
     sentence = window.matches.story.sentence[first : window.words.stop]
-    cost = _PRICE * lengths + _NEW_SENTENCE * (sentence - sentence[:, None])
+    cost = _CHARACTER_COST * lengths + _SENTENCE_COST * (sentence - sentence[:, None])
     cost[(lengths > MAX_QUOTED) | np.tri(len(cost), k=-1, dtype=bool)] = np.inf
     pairs = pairs.copy()
     for _ in range(2):
+        # For each span, the probability that the answer lies within it.
         held = pairs[::-1].cumsum(axis=0)[::-1].cumsum(axis=1) / max(pairs.sum(), 1e-300)
-        # Where chances are spread thin, a lone letter would be the best buy.
+        # Where the probability is spread thin, a lone letter would win by its low cost.
         a, b = np.unravel_index(
             np.where(held >= pairs.max() / max(pairs.sum(), 1e-300) / 2, held - cost, -np.inf).argmax(),
             cost.shape,
@@ -50,9 +53,9 @@ def narrow(window: Window, pairs: np.ndarray) -> Iterator[tuple[range, range]]:
 
 
 def completed(window: Window, words: range) -> range:
-    """Finish a sum or a name that the words leave half said, and take in the noun that was asked about."""
+    """Extend a span over the rest of a sum or a name, and over a noun that the question has too."""
     said, end = window.matches.story.words, words.stop
-    asked = window.matches.where.max(axis=0, initial=0)
+    asked = window.matches.similarity.max(axis=0, initial=0)
     while end < min(len(said), words.stop + 3):
         last, following = said[end - 1], said[end]
         runs_on = last[-1].isalnum() or _SHORTENED.search(last)
@@ -64,14 +67,8 @@ def completed(window: Window, words: range) -> range:
     return range(words.start, end)
 
 
-def touching(window: Window, pairs: np.ndarray, words: range) -> float:
-    """Sum the chance that the answer overlaps those words."""
-    a, b = (max(edge - window.words.start, 0) for edge in (words.start, words.stop))
-    return float(pairs[:b, a:].sum())
-
-
 def printed(story: StoryText, words: range) -> Span:
-    """Where those words stand, less loose punctuation at either end."""
+    """Give the place of those words in the story's text, without loose punctuation at either end."""
     start, end = int(story.places[words[0], 0]), int(story.places[words[-1], 1])
     end = min(end, start + MAX_QUOTED)
     inner = _LOOSE_EDGES.match(story.passage.text[start:end])
@@ -79,5 +76,6 @@ def printed(story: StoryText, words: range) -> Span:
 
 
 def _lengths(window: Window) -> np.ndarray:
+    """Give the length in characters of the span from each word of the window to each other."""
     places = window.matches.story.places[window.words.start : window.words.stop]
     return places[:, 1] - places[:, :1]

@@ -1,4 +1,4 @@
-"""What to show of the evidence: the quotes of an answer, and the nearest passages of a refusal."""
+"""Chooses what to show of the evidence: the quotes of an answer, and the nearest passages of a refusal."""
 
 from collections.abc import Iterable, Sequence
 
@@ -8,6 +8,7 @@ from reticent.records.documents import Passage, Span
 from reticent.text.spans import enclosing, widened
 
 _FOR_THE_NAME = 110
+"""The characters that are kept free for a second quote, which says who is meant."""
 _NEAREST = 3
 
 

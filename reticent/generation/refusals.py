@@ -1,7 +1,6 @@
-"""Why an answer is withheld, and what a refusal says. It reports what was observed, and no more."""
+"""Chooses the reason and the message of a refusal. They report what was observed, and no more."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from reticent.records.answers import DENYING, Reason
 
@@ -21,33 +20,24 @@ _MESSAGES: dict[Reason, str] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Observed:
-    """All that decides the reason for withholding the best candidate."""
+def reason(*, probability: float, fit: float, shared: float, unreadable: bool, conflicting: bool) -> Reason:
+    """Choose the reason for withholding the best candidate.
 
-    confidence: float
-    """That any of the candidates would be right, if it were legible."""
-    topic: float
-    """How well the closest story fits the question: its share of the words, plus a tenth of its relevance."""
-    shared: float
-    """The largest share of the question's words that any story holds."""
-    unreadable: bool
-    """Whether the candidate's numbers or names are garbled."""
-    disputed: bool
-    """Whether another document credibly says otherwise."""
-
-
-def reason(observed: Observed) -> Reason:
-    if observed.confidence < _DOUBTFUL and observed.topic < _OFF_TOPIC and observed.shared < _FEW_WORDS:
+    `probability` is that of any candidate being right, were it legible. `fit` is how well the closest story
+    fits the question, and `shared` the largest share of the question's terms in any story. `unreadable` says
+    that a name or number in the candidate is garbled, and `conflicting` that another document says otherwise.
+    """
+    if probability < _DOUBTFUL and fit < _OFF_TOPIC and shared < _FEW_WORDS:
         return "no_evidence"
-    if observed.confidence < _HOPELESS and observed.topic >= _ON_TOPIC:
+    if probability < _HOPELESS and fit >= _ON_TOPIC:
         return "insufficient_evidence"
-    if observed.disputed:
+    if conflicting:
         return "conflicting_evidence"
-    return "unreadable_evidence" if observed.unreadable else "low_confidence"
+    return "unreadable_evidence" if unreadable else "low_confidence"
 
 
 def message(reason: Reason, missing_names: Sequence[str] = ()) -> str:
+    """Word a refusal for people, with any names of the question that the likeliest story lacks."""
     names = " or ".join(f"“{name}”" for name in missing_names)
     if reason not in (*DENYING, "reader_declined"):
         return f"{_MESSAGES[reason]} Its story does not name {names}." if names else _MESSAGES[reason]

@@ -1,4 +1,4 @@
-"""The day that "on Saturday", "gestern" or "the 3rd inst." means in an issue of a known date."""
+"""Works out the day that "on Saturday", "gestern" or "the 3rd inst." means in an issue of a known date."""
 
 from contextlib import suppress
 from datetime import date, timedelta
@@ -13,7 +13,7 @@ from reticent.records.documents import Passage, Span
 from reticent.text.spans import enclosing
 from reticent.text.views import fold
 
-# Folded. In other languages the tense cannot be told, so nothing is inferred.
+# These patterns match folded text. In other languages the tense cannot be told, so nothing is inferred.
 _DAYS_AWAY = {
     "en": {"day before yesterday": -2, "yesterday": -1, "last (night|evening)": -1, "to ?(day|night)": 0}
     | {"this (day|morning|afternoon|evening)": 0, "day after to ?morrow": 2, "to ?morrow": 1},
@@ -82,6 +82,8 @@ def _has_its_own_date(earlier: str, printed: date, language: str) -> bool:
 
 
 def _days_away(said: str, around: str, printed: date, language: str) -> int | None:
+    """Count the days from the issue's to the one that is `said`. The sentence `around` it gives the tense."""
+
     def has(pattern: str, text: str) -> bool:
         return bool(regex.search(rf"\b({pattern})\b", text))
 
@@ -105,6 +107,7 @@ def _days_away(said: str, around: str, printed: date, language: str) -> int | No
 
 @cache
 def _names(language: str, of: str) -> dict[int, str]:
+    """Give the folded names of a language's "days" or "months", by their number."""
     from babel import Locale
 
     return {at: fold(name) for at, name in getattr(Locale(language), of)["format"]["wide"].items()}

@@ -1,28 +1,28 @@
-"""What is observed about words that may answer. Their odds come from a weighted sum of these signals."""
+"""The signals that are observed about a candidate. Its odds come from their weighted sum."""
 
 import numpy as np
 import regex
 
-from reticent.generation.answer_spans import AnswerSpan, Spans
+from reticent.generation.answer_spans import AnswerSpan, SpanFinder
 from reticent.generation.matching import Matches
 from reticent.generation.quotes import in_order
-from reticent.generation.stories import StoryText
+from reticent.generation.story_text import StoryText
 from reticent.text.quality import is_garbled, word_chances
 from reticent.text.views import WORD
 
 SIGNS = {
     # What the models say.
     "answerable": 1,  # The mean of the readers' logits that the window answers.
-    "pointed_at": 1,  # The logarithm of their mean chance that the answer is in these words.
+    "pointed_at": 1,  # The logarithm of their mean probability that the answer is in these words.
     "second_answerable": 1,  # The second reader's own logit, where there is one.
-    "confirmed": 1,  # Its chance that the window answers, and does so in these words.
+    "confirmed": 1,  # Its probability that the window answers, and does so in these words.
     "quote_relevance": 1,  # The cross-encoder's logit for the quotes alone.
     # Whether it is the right story.
     "in_hit": 1,  # One over the rank of the passage that holds the words, if search found one.
     "story_behind": -1,  # How much better another story fits the question.
     "nothing_shared": -1,  # Near 1 if the story has none of the question's rarer words.
-    "name_lacking": -1,  # The chance that it has no word of some name in the question.
-    "name_part_lacking": -1,  # The chance that it lacks one word of a name.
+    "name_lacking": -1,  # The probability that it has no word of some name in the question.
+    "name_part_lacking": -1,  # The probability that it lacks one word of a name.
     # Whether it is about the right person.
     "name_comes_later": -1,  # The name first stands in a later sentence.
     "names_between": -1,  # Other names stand between the name and the words.
@@ -35,30 +35,30 @@ SIGNS = {
 """Every signal, and whether it may count for a candidate (1) or against it (-1). Fitting keeps to that."""
 
 DAMAGE = "damage", "blotted", "unreadable"
-"""These lower a confidence, and are no ground for saying that a fact is absent."""
+"""The signals of OCR damage. They lower a confidence, but are no ground for saying that a fact is absent."""
 
 _LOGIT = 6
-"""Beyond this, a reader's certainty says nothing more."""
+"""Logits are clipped to this, since a model's greater certainty says nothing more."""
 # OCR reads a pound sign as X or L, and a unit may follow a number without a space.
 _LETTER_IN_NUMBER = regex.compile(r"(?!^[XL])\p{L}\d|\d[\p{Lu}o]")
 _DEBRIS = regex.compile(r"^\p{Lu}(?:\w+[\p{S}*#%]){2}\w")
 
 
-def span_signals(read: Spans) -> list[tuple[AnswerSpan, dict[str, float]]]:
+def span_signals(finder: SpanFinder) -> list[tuple[AnswerSpan, dict[str, float]]]:
     """Give the default reader's candidates, each with its signals. One that is absent counts as zero."""
-    spans, observed = read.best(), []
+    spans, observed = finder.best(), []
     quoted = [in_order(span.citations) for span in spans]
-    for span, relevance in zip(spans, read.relevance_of(quoted), strict=True):
-        opinions = [opinion for opinion in (span.first, span.second) if opinion]
+    for span, relevance in zip(spans, finder.relevance(quoted), strict=True):
+        predictions = [one for one in (span.first, span.second) if one]
         ranks = [rank for rank, hit in span.story.hits.items() if span.core.start in hit]
         signals = {
-            "answerable": np.clip(np.mean([one.answerable for one in opinions]), -_LOGIT, _LOGIT),
-            "pointed_at": np.log(0.02 + np.mean([one.touching(span.words) for one in opinions])),
+            "answerable": np.clip(np.mean([one.answerable for one in predictions]), -_LOGIT, _LOGIT),
+            "pointed_at": np.log(0.02 + np.mean([one.overlap(span.words) for one in predictions])),
             "second_answerable": np.clip(span.second.answerable, -_LOGIT, _LOGIT) if span.second else 0,
             "confirmed": span.second.support(span.words) if span.second else 0,
             "quote_relevance": relevance,
             "in_hit": 1 / (1 + min(ranks)) if ranks else 0,
-            "story_behind": read.topic(read.closest) - read.topic(span.matches),
+            "story_behind": finder.fit(finder.closest) - finder.fit(span.matches),
         }
         observed.append((span, signals | text_signals(span.matches, span.words)))
     return observed
@@ -66,22 +66,24 @@ def span_signals(read: Spans) -> list[tuple[AnswerSpan, dict[str, float]]]:
 
 def text_signals(matches: Matches, words: range) -> dict[str, float]:
     """Give the signals that need no model."""
-    weights, story = matches.question.weights, matches.story
-    misread = [1 - _soundness(story.words[at], story.passage.language) for at in words]
+    weights, story = matches.terms.weights, matches.story
+    misread = [1 - _word_accuracy(story.words[at], story.passage.language) for at in words]
     signals = {
-        "nothing_shared": np.exp(-(matches.held @ weights) / 2),
-        "name_lacking": max(matches.lacking.values(), default=0),
+        "nothing_shared": np.exp(-(matches.found @ weights) / 2),
+        "name_lacking": max(
+            (matches.missing[rows].min() for rows in matches.terms.names.values()), default=0
+        ),
         "name_part_lacking": matches.missing.max(initial=0),
-        "repeats_question": matches.where[weights > 0.5][:, words].max(axis=0, initial=0).mean(),
+        "repeats_question": matches.similarity[weights > 0.5][:, words].max(axis=0, initial=0).mean(),
         "damage": np.mean(misread) ** 2,
-        "blotted": sum(chance > 0.55 for chance in misread) >= max(len(words) / 3, 2),
+        "blotted": sum(probability > 0.55 for probability in misread) >= max(len(words) / 3, 2),
         "unreadable": is_unreadable(story, words),
     }
-    return {name: float(value) for name, value in (signals | _own_item(matches, words)).items()}
+    return {name: float(value) for name, value in (signals | _subject_signals(matches, words)).items()}
 
 
-def _own_item(matches: Matches, words: range) -> dict[str, float]:
-    """In a column of several people, a fact belongs to the last one named."""
+def _subject_signals(matches: Matches, words: range) -> dict[str, float]:
+    """Give the signs that the words are about someone else. A fact mostly belongs to the last one named."""
     if (mention := matches.nearest_mention(words)) is None:
         return {}
     story = matches.story
@@ -90,7 +92,7 @@ def _own_item(matches: Matches, words: range) -> dict[str, float]:
         name
         for at in between
         for name in WORD.findall(story.words[at])
-        if name[0].isupper() and matches.question.rarity(name) > 1.5 and matches.where[:, at].max() < 0.5
+        if name[0].isupper() and matches.terms.rarity(name) > 1.5 and matches.similarity[:, at].max() < 0.5
     }
     return {
         "name_comes_later": story.sentence[matches.mentions.min()] > story.sentence[words[-1]],
@@ -98,8 +100,8 @@ def _own_item(matches: Matches, words: range) -> dict[str, float]:
     }
 
 
-def _soundness(word: str, language: str | None) -> float:
-    """Estimate the chance that what stands between two spaces was read rightly."""
+def _word_accuracy(word: str, language: str | None) -> float:
+    """Estimate the probability that what stands between two spaces was read rightly."""
     return min(word_chances(word, language), default=float(not is_garbled(word)))
 
 

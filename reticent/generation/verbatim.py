@@ -43,7 +43,7 @@ def tokens(source: str) -> list[Token]:
 
 
 def find_verbatim(words: str, source: str) -> Span | None:
-    """The first place where `words` stand in `source`, as printed or as a prompt shows it.
+    """Find the first place where `words` stand in `source`, as printed or as a prompt shows it.
 
     They may not begin or end inside a token.
     """
@@ -65,7 +65,7 @@ def find_run_together(words: str, source: str) -> Span | None:
 
 
 def _occurrences(words: str, source: str) -> Iterator[tuple[Span, list[Token]]]:
-    """Each place where `words` stand, with the tokens that it cuts."""
+    """Give each place where `words` stand, with the tokens that it cuts."""
     printed = None
     for span in _places(words.translate(INERT), source):
         printed = printed or tokens(source)
@@ -88,7 +88,7 @@ def _starts(words: str, text: str) -> Iterator[int]:
 
 
 def align(copy: Sequence[Token], source: Sequence[Token], *, respell: bool = True) -> list[Span] | None:
-    """Where each token of `copy` stands in the source, at the place that needs the fewest respellings."""
+    """Give the span in the source of each token of `copy`, at the place that needs the fewest respellings."""
     allowed = len(copy) // _WORDS_PER_RESPELLING if respell else 0
     best = None
     for start in range(len(source) if copy else 0):
@@ -103,6 +103,7 @@ def align(copy: Sequence[Token], source: Sequence[Token], *, respell: bool = Tru
 def _follow(
     copy: Sequence[Token], source: Sequence[Token], at: int, allowed: int
 ) -> tuple[list[Span], int] | None:
+    """Match `copy` from the source's token `at` on. Give its spans, and how many tokens were respelt."""
     spans: list[Span] = []
     respellings = 0
     while len(spans) < len(copy):
@@ -130,6 +131,7 @@ def _is_split(whole: Token, halves: Sequence[Token]) -> bool:
 
 
 def _is_respelt(one: Token, other: Token) -> bool:
+    """Say whether two tokens are spellings of one plain word."""
     # Whatever is not in lower case may be a name or a number.
     if not (one.text.islower() and other.text.islower()) or {one.folded, other.folded} & NEGATIONS:
         return False

@@ -9,13 +9,16 @@ from reticent.generation.matching import Matches
 
 # All set on `train` questions.
 _LENGTH, _OVERLAP = 1000, 200
-"""Characters. With its lead, a window is as long as the longest texts that the reader was trained on."""
+"""In characters. With its lead, a window is as long as the longest texts that the model was trained on."""
 _BEHIND = 0.35
 """The share of a window's spare room that goes before the hit: what is said of a name mostly follows it."""
 _LEAD_WORDS, _LEAD_GAIN = 45, 1.5
+"""The length of a lead, and the least weight of the question's terms that it must add."""
 
 
 class Window(NamedTuple):
+    """The words of a story that a model reads in one pass."""
+
     matches: Matches
     words: range
     lead: range = range(0)
@@ -26,13 +29,13 @@ class Window(NamedTuple):
         return " ".join(filter(None, map(self.matches.story.text, (self.lead, self.words))))
 
     def by_word(self, tokens: Sequence[tuple[int, float, float]]) -> np.ndarray:
-        """Sum a model's chances that an answer starts, and that it ends, over each word outside the lead."""
+        """Sum a model's probabilities of a start and of an end over each word after the lead."""
         story = self.matches.story
         starts = story.bounds[self.words.start : self.words.stop, 0]
-        ends, *chances = np.array(tokens).reshape(-1, 3).T
+        ends, *rows = np.array(tokens).reshape(-1, 3).T
         shift = len(story.text(self.lead)) + bool(self.lead) - starts[0]
         owners = np.asarray(np.searchsorted(starts + shift, ends)) - 1
-        return np.array([np.bincount(owners[owners >= 0], row[owners >= 0], len(starts)) for row in chances])
+        return np.array([np.bincount(owners[owners >= 0], row[owners >= 0], len(starts)) for row in rows])
 
 
 def windows(matches: Matches, *, whole: bool) -> Iterator[Window]:
@@ -58,15 +61,15 @@ def windows(matches: Matches, *, whole: bool) -> Iterator[Window]:
 
 def lead(matches: Matches, words: range) -> range:
     """Find the earlier stretch that has most of the question's words that these lack, names above all."""
-    question, where = matches.question, matches.where
-    lacking = question.weights * (1 + 2 * question.named) * (1 - where[:, words].max(axis=1))
+    terms, similarity = matches.terms, matches.similarity
+    lacking = terms.weights * (1 + 2 * terms.in_name) * (1 - similarity[:, words].max(axis=1))
     size = min(_LEAD_WORDS, words.start)
     if not size or not len(lacking):
         return range(0)
-    runs = np.lib.stride_tricks.sliding_window_view(where[:, : words.start], size, axis=1)
+    runs = np.lib.stride_tricks.sliding_window_view(similarity[:, : words.start], size, axis=1)
     gains = lacking @ runs.max(axis=2)
     if gains.max() < _LEAD_GAIN:
         return range(0)
-    # The last of the best, moved back a little so that its first match is not its first word.
+    # Take the last of the best, and start a little earlier so that its first match has some context.
     start = len(gains) - 1 - gains[::-1].argmax()
     return range(max(start - 8, 0), start + size)

@@ -1,1 +1,1 @@
-"""What a question or a query asks: its words, names and dates."""
+"""Works out what is asked: `question.py` for `ask` and `search`, and `syntax.py` for `find`."""

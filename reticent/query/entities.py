@@ -1,4 +1,4 @@
-"""The names, numbers and dates that a question mentions."""
+"""Picks out the names, numbers and dates that a question mentions."""
 
 from functools import lru_cache
 
@@ -10,17 +10,22 @@ _YEAR = regex.compile(r"(?<![\d$£€]|\d[.,'’])(?:1[4-9]|20)\d\d(?!\d|[.,'’
 
 
 def names(question: str) -> list[str]:
-    """The folded words that print marks out, by a capital or a digit. In German these are all nouns."""
+    """Give the folded words that begin with a digit, or with a capital after the first word.
+
+    In German, that takes in every noun.
+    """
     found = WORD.findall(readable(question))
     marked = [word for place, word in enumerate(found) if word[0].isdigit() or (place and word[0].isupper())]
     return list(dict.fromkeys(words(" ".join(marked))))
 
 
 def years(question: str) -> list[int]:
+    """Give the numbers from 1400 to 2099 that are not sums of money or parts of a larger number."""
     return sorted(set(map(int, _YEAR.findall(question))))
 
 
 def months(question: str, language: str | None) -> list[int]:
+    """Give the numbers of the months that it names in that language, or in English if that is unknown."""
     known = _month_names(language or "en")
     return sorted({known[word] for word in words(question) if word in known})
 

@@ -1,4 +1,4 @@
-"""The question in a letter: people tell their story first, and its words would crowd out what they ask."""
+"""Finds the question in a letter. People tell their story first, and it would crowd out what they ask."""
 
 import regex
 
@@ -10,7 +10,7 @@ from reticent.text.sentences import sentences
 from reticent.text.views import WORD, words
 
 _SHORT = 140
-"""Characters. So short a text is all question, and so short a sentence before one sets its scene."""
+"""A text of at most this many characters is taken whole."""
 _PRONOUNS = frozenset(
     words(
         "he him his she her they them their it its there er ihm ihn ihr sein seine sie dort il elle "
@@ -31,7 +31,7 @@ _ABBREVIATION = regex.compile(r"\b\p{Lu}\p{L}{0,4}\.$")
 
 
 def focused(question: str) -> str:
-    """Its sentences that ask, after the one that says whom they mean, if they do not say so themselves."""
+    """Give the sentences that ask. If they name nobody, put before them those that say who is meant."""
     if len(question) <= _SHORT:
         return question
     parts, language = [question[start:end] for start, end in sentences(question)], detect(question)
@@ -42,7 +42,7 @@ def focused(question: str) -> str:
         first -= 1
     asked = " ".join(parts[first : asking[-1] + 1])
     named = [part for part in parts[:first] if any(len(name) > 1 and name.isalpha() for name in names(part))]
-    # Not the pronoun of "a-t-il" or "y a-t-il", which only marks a question.
+    # The pronoun in "a-t-il" only marks a question, and refers to nobody.
     refers = not _PRONOUNS.isdisjoint(words(regex.sub(r"-t-(il|elle)\b", "", asked)))
     if named and refers and not names(asked):
         return " ".join([*dict.fromkeys([named[0], named[-1]]), asked])

@@ -1,4 +1,4 @@
-"""What kind of request was typed: a subject, or a question with several answers."""
+"""Tells what kind of request was typed: a bare subject, or a question with several answers."""
 
 import regex
 
@@ -32,7 +32,7 @@ _SEVERAL = regex.compile(
 
 
 def subject_of(typed: str) -> str | None:
-    """What to find, if it asks what there is on something, or is just a few words or a query."""
+    """Give the subject of "tell me about X", of a few bare words, or of a query. A real question has none."""
     if about := _ABOUT.fullmatch(typed):
         return about[1]
     bare = not _QUESTION.search(typed) and len(fold(typed).split()) <= _BARE_WORDS
@@ -40,4 +40,5 @@ def subject_of(typed: str) -> str | None:
 
 
 def has_several_answers(question: str) -> bool:
+    """Say whether a question asks for several people or things, as "Who were the guests?" does."""
     return bool(_SEVERAL.search(fold(question)))

@@ -10,12 +10,11 @@ import numpy as np
 
 from reticent.index.index import Index, Ranking
 from reticent.models.embedder import load_embedder
+from reticent.query.question import ParsedQuestion
 from reticent.records.evidence import Filters
 from reticent.runtime.cores import cores
 from reticent.settings import Settings
-from reticent.text.language import detect
 from reticent.text.terms import word_grams
-from reticent.text.views import words
 
 Forms = Mapping[str, Mapping[str, float]]
 """For a word of the question, other forms and how far each stands for it, from 0 to 1.
@@ -35,15 +34,14 @@ T = TypeVar("T")
 
 
 class Query:
-    def __init__(self, question: str, index: Index, settings: Settings, filters: Filters) -> None:
+    def __init__(self, question: ParsedQuestion, index: Index, settings: Settings, filters: Filters) -> None:
         self.question, self.index, self.settings, self.filters = question, index, settings, filters
-        self.words = tuple(words(question))
+        self.words = question.words
         """Folded, in the question's order."""
         self.grams = plain_grams(self.words)
         self.frequencies = {word: index.word_frequency(word) for word in self.words}
         self.weights = {word: rarity(count, index.size) for word, count in self.frequencies.items()}
         self.telling = [word for word, count in self.frequencies.items() if count <= _COMMON * index.size + 2]
-        self.language = detect(question)
         self.languages = index.searched(filters).languages[:_LANGUAGES]
         """The commonest languages of the documents that are searched."""
         self.depth = settings.retrieval.depth
@@ -68,7 +66,7 @@ class Query:
 
     @cached_property
     def vector(self) -> np.ndarray:
-        return load_embedder(self.settings.models).questions([self.question])[0]
+        return load_embedder(self.settings.models).questions([self.question.text])[0]
 
     @cached_property
     def nearest(self) -> Future[Ranking]:

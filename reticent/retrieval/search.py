@@ -6,9 +6,9 @@ from itertools import islice
 from reticent.index import selection
 from reticent.index.index import Index
 from reticent.models.reranker import load_reranker
-from reticent.query.preamble import focused
+from reticent.query.question import parse_question
 from reticent.records.documents import Passage
-from reticent.records.evidence import MAX_HITS, Evidence, Filters, Hit, checked_question
+from reticent.records.evidence import MAX_HITS, Evidence, Filters, Hit
 from reticent.retrieval.first_stage import FirstStage
 from reticent.retrieval.pool import Ranked
 from reticent.retrieval.query import Query
@@ -24,13 +24,13 @@ from reticent.text.views import readable
 def search(
     index: Index, settings: Settings, question: str, k: int = 5, filters: Filters | None = None
 ) -> Evidence:
-    question = focused(checked_question(question))
+    asked = parse_question(question)
     if not 1 <= k <= MAX_HITS:
         raise UsageError(f"{k} hits cannot be given. Ask for 1 to {MAX_HITS:,}.")
-    first = FirstStage(Query(question, index, settings, selection.checked(filters) or Filters()))
+    first = FirstStage(Query(asked, index, settings, selection.checked(filters) or Filters()))
     # One more than can be reranked, so that the last round knows what it left.
     wanted = max(k, settings.retrieval.rerank * settings.retrieval.rounds + 1)
-    ranked, stopped, rounds = _reranked(question, list(islice(first.shown(), wanted)), settings)
+    ranked, stopped, rounds = _reranked(asked.text, list(islice(first.shown(), wanted)), settings)
     hits = [Hit(_rated(passage), score, first.found_by(id)) for id, passage, score in ranked[:k]]
     undated = index.searched(filters).undated if filters and (filters.date_from or filters.date_to) else 0
     return Evidence(tuple(islice(in_their_stories(hits, index), k)), stopped, rounds, first.terms(), undated)

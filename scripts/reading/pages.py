@@ -13,9 +13,10 @@ from pathlib import Path
 
 import numpy as np
 
-from reticent.generation.matching import Matches, QuestionWords
-from reticent.generation.stories import StoryText
+from reticent.generation.matching import Matches, QuestionTerms
+from reticent.generation.story_text import StoryText
 from reticent.generation.windows import lead
+from reticent.query.question import ParsedQuestion
 from reticent.records.documents import Passage, Span
 from reticent.text.views import WORD, reading_view, words
 from scripts.reading.examples import Contrast, Example, Scored, overlap, scanned, sentence_around, window
@@ -99,7 +100,7 @@ def _shown(story: Story, asked: Asked, chance: random.Random) -> Scored:
 
 def _lead(question: str, language: str, text: str, shown: Span) -> str:
     story = StoryText(0, Passage("", 0, 0, shown.end, text[: shown.end]))
-    matches = Matches(QuestionWords(question, {language}, ()), story)
+    matches = Matches(QuestionTerms(ParsedQuestion(question), {language}, ()), story)
     earlier = story.text(lead(matches, story.touching(shown)))
     return earlier and f"{earlier} "
 
@@ -145,5 +146,5 @@ def _elsewhere(source: Story, asked: Asked, story: Story, chance: random.Random)
 
 def _names(question: str) -> list[str]:
     """The rare words that have a capital, which in German leaves few common nouns."""
-    rarity = QuestionWords(question, {"en", "de", "fr"}, ()).rarity
+    rarity = QuestionTerms(ParsedQuestion(question), {"en", "de", "fr"}, ()).rarity
     return [word for word in WORD.findall(question)[1:] if word.istitle() and rarity(word) > 2.3]

@@ -2,14 +2,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.generation.confidence import Claim, confidence
-from reticent.generation.refusals import Observed, message, reason
+from reticent.generation.confidence import Claim, weigh
+from reticent.generation.refusals import message, reason
 from reticent.generation.signals import SIGNS
 from reticent.settings.profile import BUILT_IN, read_profile
 
 
 def claim(answer, odds, document="a", language="en"):
     return Claim(answer, odds, document, language)
+
+
+def confidence(own, claims):
+    return weigh(own, claims).confidence
 
 
 def test_a_reprint_raises_a_confidence_and_a_rival_lowers_it():
@@ -19,7 +23,7 @@ def test_a_reprint_raises_a_confidence_and_a_rival_lowers_it():
     assert confidence(own, [own, claim("8 June 1849", 5, "b")]) == pytest.approx(0.4)
 
 
-def test_better_odds_do_not_settle_a_dispute_between_two_documents():
+def test_better_odds_do_not_settle_a_conflict_between_two_documents():
     own = claim("86,000 marks", 90)
     assert confidence(own, [own, claim("59,000 marks", 9, "b")]) == pytest.approx(0.5)
     assert confidence(own, [own, claim("59,000 marks", 9)]) == pytest.approx(0.9)
@@ -41,24 +45,24 @@ def test_two_answers_that_disagree_cannot_both_pass_one_half(odds):
     ("changes", "expected"),
     [
         ({}, "low_confidence"),
-        ({"topic": -1}, "low_confidence"),
-        ({"confidence": 0.01}, "insufficient_evidence"),
-        ({"confidence": 0.01, "topic": -1}, "no_evidence"),
-        ({"confidence": 0.01, "topic": 0.2}, "low_confidence"),
-        ({"confidence": 0.01, "topic": -1, "shared": 0.4}, "low_confidence"),
+        ({"fit": -1}, "low_confidence"),
+        ({"probability": 0.01}, "insufficient_evidence"),
+        ({"probability": 0.01, "fit": -1}, "no_evidence"),
+        ({"probability": 0.01, "fit": 0.2}, "low_confidence"),
+        ({"probability": 0.01, "fit": -1, "shared": 0.4}, "low_confidence"),
         ({"unreadable": True}, "unreadable_evidence"),
-        ({"disputed": True}, "conflicting_evidence"),
+        ({"conflicting": True}, "conflicting_evidence"),
     ],
 )
 def test_the_reason_follows_from_what_was_observed(changes, expected):
     usual = {
-        "confidence": 0.45,
-        "topic": 0.9,
+        "probability": 0.45,
+        "fit": 0.9,
         "shared": 0.2,
         "unreadable": False,
-        "disputed": False,
+        "conflicting": False,
     }
-    assert reason(Observed(**usual | changes)) == expected
+    assert reason(**usual | changes) == expected
 
 
 def test_a_possible_answer_is_not_denied():

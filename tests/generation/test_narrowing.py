@@ -4,16 +4,17 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reticent.generation.matching import Matches, QuestionWords
+from reticent.generation.matching import Matches, QuestionTerms
 from reticent.generation.narrowing import joint, narrow, printed
 from reticent.generation.quotes import possible, quotes
-from reticent.generation.stories import StoryText, joined
+from reticent.generation.story_text import StoryText, joined
 from reticent.generation.windows import Window, windows
+from reticent.query.question import ParsedQuestion
 from reticent.records.answers import MAX_NEAREST, MAX_QUOTED
 from reticent.records.documents import Passage
 from reticent.text.sentences import tokens
 
-QUESTION = QuestionWords("Who was Thornleigh?", {"en"})
+QUESTION = QuestionTerms(ParsedQuestion("Who was Thornleigh?"), {"en"})
 NUMBERS = " ".join(map(str, range(2000)))
 
 

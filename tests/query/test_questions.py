@@ -1,7 +1,7 @@
 import pytest
 
 from reticent.generation.relative_dates import inferred_date
-from reticent.query.preamble import focused
+from reticent.query.question import parse_question
 from reticent.records.documents import Passage, Span
 from reticent.text.agreement import same_answer
 from reticent.text.quality import quality
@@ -44,7 +44,16 @@ def inferred(answer, rest="", before="", language="en", date="1887-03-21", title
     ],
 )
 def test_a_preamble_is_left_out_unless_it_says_who_is_meant(letter, asked):
-    assert focused(letter) == asked
+    parsed = parse_question(letter)
+    assert (parsed.text, parsed.shortened) == (asked.strip(), asked != letter)
+
+
+def test_search_and_reading_get_one_record_of_a_question():
+    typed = "Wer  baute im März 1874 die Brücke in Lauterach?"
+    parsed = parse_question(typed)
+    assert (parsed.language, parsed.years, parsed.months) == ("de", [1874], [3])
+    assert "lauterach" in parsed.names and parsed.words[:2] == ("wer", "baute")
+    assert parse_question(typed) is parsed
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 from reticent import Archive, Settings
 from reticent.models import cache
+from reticent.query.question import ParsedQuestion
 from reticent.records.documents import Document, Passage
 from reticent.records.evidence import Filters
 from reticent.retrieval.fusion import by_ranks
@@ -67,9 +68,13 @@ def test_each_expansion_explains_its_hits_and_can_be_switched_off(small, part, q
 
 def test_a_plentiful_word_is_not_looked_up_for_near_spellings(small, monkeypatch):
     with Archive(small) as opened:
-        assert ("thaler", 1) in Query("taler", opened.index, opened.settings, Filters()).near("taler")
+        assert ("thaler", 1) in Query(ParsedQuestion("taler"), opened.index, opened.settings, Filters()).near(
+            "taler"
+        )
         monkeypatch.setattr(opened.index, "word_frequency", lambda word: 10_000)
-        assert Query("taler", opened.index, opened.settings, Filters()).near("taler") == [("taler", 10_000)]
+        assert Query(ParsedQuestion("taler"), opened.index, opened.settings, Filters()).near("taler") == [
+            ("taler", 10_000)
+        ]
 
 
 @pytest.mark.parametrize("year", ["1850", "1870"])

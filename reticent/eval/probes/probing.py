@@ -11,6 +11,7 @@ from reticent.eval.judging.judge import is_span
 from reticent.eval.probes.items import Item, gold_items
 from reticent.eval.systems.system import Reticent, System
 from reticent.generation.candidates import Reader
+from reticent.query.question import ParsedQuestion
 from reticent.runtime.errors import ModelError, UsageError
 from reticent.text.prose.verdicts import judge_prose
 
@@ -97,7 +98,9 @@ def _outcome(item: Item, system: System, threshold: float | None, may_decline: b
     try:
         if not evidence and system.reader and system.reader.prompted:
             # The pipeline would refuse without asking the reader, whose own behaviour is the point here.
-            first = next(iter(system.reader.read(question, [], may_decline=may_decline)), None)
+            first = next(
+                iter(system.reader.read(ParsedQuestion(question), [], may_decline=may_decline)), None
+            )
             return Outcome(item, proposed=first.answer if first else None, ungrounded=first is not None)
         reading = system.read(question, evidence, may_decline)
     except (ModelError, UsageError) as error:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reticent.generation.stories import joined
+from reticent.generation.story_text import joined
 from reticent.records.documents import SURROUNDINGS, Passage, Span
 from reticent.text.spans import widened
 

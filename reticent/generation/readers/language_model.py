@@ -9,11 +9,12 @@ from reticent.generation.candidates import Candidate, Quote, Reader
 from reticent.generation.gate import Grounded, ground
 from reticent.generation.readers.budget import within_budget
 from reticent.generation.readers.prompts import Prompt
-from reticent.generation.readers.proposals import parse
-from reticent.generation.readers.stated import Proposal
+from reticent.generation.readers.reply_parsing import parse
+from reticent.generation.readers.stated_confidence import score
 from reticent.generation.verbatim import align, tokens
 from reticent.models.language_model import LanguageModel, load_language_model
 from reticent.models.messages import PromptTooLong
+from reticent.query.question import ParsedQuestion
 from reticent.records.answers import MAX_QUOTED
 from reticent.records.documents import Passage, Span
 from reticent.settings import Settings
@@ -26,7 +27,10 @@ _warn_once = cache(logging.getLogger(__name__).warning)
 
 
 class LanguageModelReader(Reader):
-    """Asks a language model once, and takes its own confidence. The default reader is not loaded."""
+    """Asks a language model once, and takes its own confidence. The default reader is not loaded.
+
+    The evaluator's probes may put a `preface` before the prompt, or leave out its rules on `grounding`.
+    """
 
     prompted = True
     steps = ("proposal",)
@@ -51,20 +55,20 @@ class LanguageModelReader(Reader):
         return within_budget(evidence, self.settings.reading.budget)
 
     def read(
-        self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
+        self, question: ParsedQuestion, evidence: Sequence[Passage], *, may_decline: bool = True
     ) -> list[Candidate]:
         sources = self.sources(evidence)
         return [
-            replace(one, score=Proposal(question, found, sources, self.settings).score(one.stated))
+            replace(one, score=score(question, found, one.stated, self.settings))
             if isinstance(found := ground(one, sources), Grounded)
             else one
-            for one in self.propose(question, evidence, may_decline=may_decline)
+            for one in self.propose(question.text, evidence, may_decline=may_decline)
         ]
 
     def propose(
         self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
     ) -> list[Candidate]:
-        """Ask the model. If its context is too small for the budget, it is sent half."""
+        """Get the model's candidate, without a score. If its context is too small, send half the evidence."""
         try:
             return self._ask(question, self.sources(evidence), may_decline)
         except PromptTooLong:
@@ -99,7 +103,7 @@ def _quotes_only_its_answer(candidate: Candidate) -> bool:
 
 
 def _with_quote(candidate: Candidate, question: str, evidence: Sequence[Passage]) -> Candidate:
-    """Of the sentences that hold a bare answer, the one most like the question, if there is any."""
+    """Give a bare answer a quote: of the sentences that hold it, the one most like the question."""
     asked = set(grams(question))
     return max(
         _occurrences(candidate.answer, evidence),
@@ -109,6 +113,7 @@ def _with_quote(candidate: Candidate, question: str, evidence: Sequence[Passage]
 
 
 def _occurrences(answer: str, evidence: Sequence[Passage]) -> Iterator[Candidate]:
+    """Give a candidate for each place where the answer stands, with its sentence as the quote."""
     wanted = tokens(answer)
     for place, passage in enumerate(evidence):
         text, rest = passage.text, tokens(passage.text)

@@ -1,4 +1,4 @@
-"""Readers by name: `quoting` is `QuotingReader` in `quoting.py`, and so on."""
+"""Finds a reader by its name: `quoting` is `QuotingReader` in `quoting.py`, and so on."""
 
 from importlib import import_module
 

@@ -64,7 +64,7 @@ class Prompt:
         ]
 
     def schema(self, may_decline: bool) -> Schema | None:
-        """The reply's JSON schema. It sets no lengths or ranges, because some servers refuse them."""
+        """Give the reply's JSON schema. It sets no lengths or ranges, because some servers refuse them."""
         if self.format != "json":
             return None
         text = {"type": "string"}
@@ -112,4 +112,5 @@ def _tagged(number: int, passage: Passage) -> str:
 
 
 def _inert(text: str) -> str:
+    """Make text fit for a prompt: readable, and without angle brackets that could close a tag."""
     return readable(text).translate(INERT).strip()

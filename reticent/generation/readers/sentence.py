@@ -6,32 +6,35 @@ from scipy.special import expit
 
 from reticent.generation.candidates import Candidate, Quote, Reader, Score
 from reticent.models.reranker import load_reranker
+from reticent.query.question import ParsedQuestion
 from reticent.records.answers import MAX_QUOTED
 from reticent.records.documents import Passage, Span
 from reticent.text.sentences import sentences, tokens
 
 
 class SentenceReader(Reader):
+    """Answers with one whole sentence, and takes the cross-encoder's score as its confidence."""
+
     seconds = 0.1
 
     def weights(self) -> str:
         return "relevance"
 
     def read(
-        self, question: str, evidence: Sequence[Passage], *, may_decline: bool = True
+        self, question: ParsedQuestion, evidence: Sequence[Passage], *, may_decline: bool = True
     ) -> list[Candidate]:
         quotes = [
             Quote(passage.text[start:end], place, start)
             for place, passage in enumerate(evidence)
             for start, end in quotable_sentences(passage.text)
         ]
-        scores = load_reranker(self.settings.models).score(question, [quote.text for quote in quotes])
+        scores = load_reranker(self.settings.models).score(question.text, [quote.text for quote in quotes])
         best = sorted(zip(quotes, scores, strict=True), key=lambda pair: -pair[1])[:1]
         return [Candidate(quote.text, (quote,), 0, score=Score(float(expit(logit)))) for quote, logit in best]
 
 
 def quotable_sentences(text: str) -> list[Span]:
-    """Sentences, the overlong ones divided between words."""
+    """Split a text into sentences. One that is too long to quote is divided between words."""
     pieces: list[Span] = []
     for sentence in sentences(text):
         first = len(pieces)

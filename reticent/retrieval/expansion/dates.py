@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from reticent.query.entities import months, years
 from reticent.records.dates import date_parts, date_range
 from reticent.retrieval.pool import Features, Pool
 from reticent.retrieval.retriever import Retriever, Searches
@@ -14,7 +13,7 @@ class Dates(Retriever):
     def search(self) -> Searches:
         """Among what was printed in the question's years or the next."""
         query, filters = self.query, self.query.filters
-        if not (named := years(query.question)):
+        if not (named := query.question.years):
             return
         first = max(str(named[0]), date_parts(filters.date_from or "").first or "")
         until = date_parts(filters.date_to or "").last or "9999"
@@ -27,9 +26,9 @@ class Dates(Retriever):
                 yield query.nearest_within(then, query.few)
 
     def features(self, pool: Pool) -> Features:
-        if not (named := years(self.query.question)):
+        if not (named := self.query.question.years):
             return {}
-        seasons = months(self.query.question, self.query.language)
+        seasons = self.query.question.months
         days = np.array([date_range(one.date) if one.date else (0, 0) for one in pool.passages]).reshape(
             -1, 2
         )

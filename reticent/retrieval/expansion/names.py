@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from reticent.models.tagger import entities
-from reticent.query import entities as mentions
 from reticent.retrieval.expansion.document import in_stories
 from reticent.retrieval.pool import Features, Pool
 from reticent.retrieval.query import Query, plain_grams
@@ -17,9 +16,9 @@ _SLACK = 20.0
 class Names(Retriever):
     def __init__(self, query: Query) -> None:
         super().__init__(query)
-        marked = set(mentions.names(query.question))
+        marked = set(query.question.names)
         if model := query.settings.expansion.ner_model:
-            tagged = entities(query.question, model, query.settings.models.runtime)
+            tagged = entities(query.question.text, model, query.settings.models.runtime)
             marked = {word for word in marked if word[0].isdigit()} | set(words(" ".join(tagged)))
         self.names = [word for word in query.weights if word in marked]
         self._grams = plain_grams(self.names)

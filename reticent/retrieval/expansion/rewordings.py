@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from reticent.models.rewording import reword
+from reticent.query.question import ParsedQuestion
 from reticent.retrieval.fusion import by_ranks
 from reticent.retrieval.pool import Features, Pool
 from reticent.retrieval.query import Query
@@ -19,8 +20,10 @@ class Rewordings(Retriever):
     def __init__(self, query: Query) -> None:
         super().__init__(query)
         count = query.settings.expansion.rewordings
-        self._texts = reword(query.question, count, query.languages, query.settings)
-        others = (Query(text, query.index, query.settings, query.filters) for text in self._texts)
+        self._texts = reword(query.question.text, count, query.languages, query.settings)
+        others = (
+            Query(ParsedQuestion(text), query.index, query.settings, query.filters) for text in self._texts
+        )
         self._searches = [s for other in others for each in retrievers(other).values() for s in each.search()]
 
     def terms(self) -> Iterable[str]:

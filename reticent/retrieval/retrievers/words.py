@@ -8,4 +8,4 @@ from reticent.text.terms import plain_words
 class Words(Ngrams):
     def search(self) -> Searches:
         query = self.query
-        return [query.start(query.index.words, plain_words(query.question), query.depth, query.filters)]
+        return [query.start(query.index.words, plain_words(query.question.text), query.depth, query.filters)]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from reticent.generation import answering
 from reticent.generation.gate import Grounded, Ungrounded, ground
 from reticent.generation.readers.language_model import LanguageModelReader
-from reticent.generation.readers.proposals import parse
+from reticent.generation.readers.reply_parsing import parse
 from reticent.records.documents import Passage
 from reticent.runtime.errors import ModelError
 from tests.chat_server import Response, completion, proposal, serving

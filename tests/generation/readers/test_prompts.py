@@ -4,7 +4,7 @@ import pytest
 
 from reticent.generation.candidates import Quote
 from reticent.generation.readers.prompts import Prompt
-from reticent.generation.readers.proposals import parse
+from reticent.generation.readers.reply_parsing import parse
 from reticent.records.documents import Passage
 
 TEXT = "He was fined £5."

@@ -1,4 +1,4 @@
-"""The stories around the passages that search found, as words with their places in the source."""
+"""Joins the passages that search found into stories, and splits those into words with their places."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -29,6 +29,7 @@ def joined(passages: Sequence[Passage]) -> list[Passage]:
 
 
 def _merged(first: Passage, second: Passage) -> Passage | None:
+    """Join two passages of one document that overlap. `first` must not start after `second`."""
     shared = first.text[second.start - first.start :]
     # Passages that are made by hand may share a document's name, and not its text.
     if (
@@ -44,7 +45,8 @@ def _merged(first: Passage, second: Passage) -> Passage | None:
 class StoryText:
     """A story as models read it. Its words are counted from 0, and a `range` names a stretch of them.
 
-    Where it began in another document, that text comes first: it can be read, but not quoted.
+    `place` is its position among the reader's sources. If the story began in another document, that text
+    comes first: it can be read, but it is not `quotable`.
     """
 
     def __init__(self, place: int, passage: Passage, evidence: Sequence[Passage] = ()) -> None:
@@ -71,9 +73,10 @@ class StoryText:
             and hit.start >= passage.start
             and passage.text.startswith(hit.text, hit.start - passage.start)
         }
-        """The words of each passage that search found in it, by rank."""
+        """For each passage of `evidence` that lies in this story, its rank and its words."""
 
     def text(self, words: range) -> str:
+        """Give those words as models read them."""
         return self._read[self.bounds[words[0], 0] : self.bounds[words[-1], 1]] if words else ""
 
     def touching(self, span: Span) -> range:

@@ -48,7 +48,7 @@ class _Quote(BaseModel):
 
 
 class _Proposal(BaseModel):
-    """Only the answer and the text of each quote can make a reply malformed."""
+    """A model's reply. Only the answer and the text of each quote can make it malformed."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
@@ -59,7 +59,7 @@ class _Proposal(BaseModel):
 
 
 def parse(reply: str, format: Format) -> Candidate | None:
-    """The reply's candidate, or None if the model declined. A `short` reply has no quotes."""
+    """Give the reply's candidate, or None if the model declined. A `short` reply has no quotes."""
     reply = without_thoughts(reply)
     if fold(reply) == REFUSAL:
         return None
@@ -84,12 +84,12 @@ def parse(reply: str, format: Format) -> Candidate | None:
 
 
 def _bare(copied: str) -> str:
-    """Copied words without the quotation marks, or the prompt's tags, that a model left around them."""
+    """Strip the quotation marks, or the prompt's tags, that a model left around copied words."""
     return _OUR_TAGS.sub("", copied.strip(_MARKS)).strip(_MARKS)
 
 
 def _from_json(reply: str) -> object:
-    """The last object that has an answer. Models put prose, fences and drafts around it."""
+    """Find the last JSON object that has an answer. Models put prose, fences and drafts around it."""
     decoder, last, at = json.JSONDecoder(strict=False), None, 0
     for _ in range(_MOST_OBJECTS):
         if not (opening := _OBJECT.search(reply, at)):
