@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from reticent.ingest.delivered_files import Sourced
+from reticent.ingest.files import Sourced
 from reticent.records.documents import Dispute, Document
 from reticent.runtime.errors import UsageError
 from reticent.settings import Settings

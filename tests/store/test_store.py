@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.ingest.delivered_files import Sourced
+from reticent.ingest.files import Sourced
 from reticent.records.calibration import Calibration
 from reticent.records.documents import Document, Page, WordBox
 from reticent.runtime.errors import ArchiveError, InputError, UsageError

@@ -48,7 +48,7 @@ def ingest(
 ) -> None:
     """Add documents to an archive, which is made if it is new. Only what changed is done again."""
     from reticent.archive import Archive
-    from reticent.ingest.references import is_remote
+    from reticent.ingest.pairing.references import is_remote
     from reticent.settings import Settings
     from reticent.store.folder import FILE
 

@@ -9,9 +9,9 @@ from typing import Any
 from unicodedata import normalize
 
 from reticent.corpora.questions import Gold, Question
-from reticent.ingest.delivered_files import File
-from reticent.ingest.header import MissingColumn, column_key
+from reticent.ingest.files import File
 from reticent.ingest.tables import read_rows
+from reticent.ingest.tables.header import MissingColumn, column_key
 from reticent.records.languages import language_code
 from reticent.runtime.errors import InputError
 from reticent.settings.ingest import Ingest

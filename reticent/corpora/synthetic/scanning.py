@@ -11,7 +11,7 @@ from pathlib import Path
 from PIL import ImageFont
 
 from reticent.corpora.synthetic.printing import Font, font_file, lines_of, typeset, worn
-from reticent.ingest.delivered_files import File
+from reticent.ingest.files import File
 from reticent.ingest.formats.image import ocr
 from reticent.records.documents import Document
 from reticent.runtime.cores import cores

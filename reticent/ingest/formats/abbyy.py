@@ -4,10 +4,10 @@ import re
 from itertools import groupby
 from statistics import fmean
 
-from reticent.ingest.delivered_files import File
-from reticent.ingest.formats.markup import Element, number, parse_xml, text_of
-from reticent.ingest.page_text import BLOCK, LINE, PageText, box_around, scaled_confidence
-from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.ingest.files.delivered import File
+from reticent.ingest.files.markup import Element, number, parse_xml, text_of
+from reticent.ingest.formats.registry import FileFormat, FileHead, Match
+from reticent.ingest.pages.page_text import BLOCK, LINE, PageText, box_around, scaled_confidence
 
 _SIGN = re.compile(r"abbyy\.com/FineReader|<block\b[^>]*blockType=|<page\b[^>]*\bresolution=")
 

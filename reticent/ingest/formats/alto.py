@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from reticent.ingest.delivered_files import File
-from reticent.ingest.formats.markup import (
+from reticent.ingest.files.delivered import File
+from reticent.ingest.files.markup import (
     LARGEST_NUMBER,
     Element,
     name_of,
@@ -14,9 +14,9 @@ from reticent.ingest.formats.markup import (
     text_of,
     whole_number,
 )
-from reticent.ingest.page_text import BLOCK, LINE, SPACE, Box, PageText, scaled_confidence
-from reticent.ingest.reading_order import TextBox, by_row
-from reticent.ingest.registry import FileFormat
+from reticent.ingest.formats.registry import FileFormat
+from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, Box, PageText, scaled_confidence
+from reticent.ingest.pages.reading_order import TextBox, by_row
 from reticent.runtime.errors import InputError
 
 _HYPHENS = ("-", "¬", "⸗", "\u00ad", "‐", "‑", "=")

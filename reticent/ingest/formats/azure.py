@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from reticent.ingest.delivered_files import File
+from reticent.ingest.files.delivered import File
 from reticent.ingest.formats.services import Reply, field, outline, service_format, unfinished
-from reticent.ingest.page_text import LINE, PageText
+from reticent.ingest.pages.page_text import LINE, PageText
 
 _POINTS_AN_INCH = 72
 

@@ -7,8 +7,9 @@ from contextlib import closing
 from itertools import islice
 from typing import Any
 
-from reticent.ingest.delivered_files import File
-from reticent.ingest.header import (
+from reticent.ingest.files.delivered import File
+from reticent.ingest.formats.registry import FileFormat, FileHead, Match
+from reticent.ingest.tables.header import (
     SEARCHED_ROWS,
     Columns,
     MissingColumn,
@@ -16,7 +17,6 @@ from reticent.ingest.header import (
     missing_columns,
     named_rows,
 )
-from reticent.ingest.registry import FileFormat, FileHead, Match
 
 _AS_TEXT = re.compile(r'="([^"]*)"')
 """How a spreadsheet is told to keep the zeros of 007."""

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from reticent.ingest.delivered_files import File, ReadResult
-from reticent.ingest.formats.markup import Element, parse_xml, text_of
-from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.ingest.files.delivered import File, ReadResult
+from reticent.ingest.files.markup import Element, parse_xml, text_of
+from reticent.ingest.formats.registry import FileFormat, FileHead, Match
 from reticent.records.documents import Document
 from reticent.text.language import may_be_in
 

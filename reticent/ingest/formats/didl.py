@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from reticent.ingest.delivered_files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.files.delivered import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.files.markup import Element, attribute, parse_xml, text_of, whole_number
 from reticent.ingest.formats import delpher
-from reticent.ingest.formats.markup import Element, attribute, parse_xml, text_of, whole_number
-from reticent.ingest.issues import Article, Issue, issue_documents, issue_id, sole_language, stated
-from reticent.ingest.page_text import PageText, WordRange, compose
-from reticent.ingest.pages import PageEntry, load_pages
-from reticent.ingest.references import resolve
-from reticent.ingest.registry import FileFormat, FileHead, Match, id_of
+from reticent.ingest.formats.registry import FileFormat, FileHead, Match, id_of
+from reticent.ingest.pages.articles import Article, Issue, issue_documents, issue_id, sole_language, stated
+from reticent.ingest.pages.page_text import PageText, WordRange, compose
+from reticent.ingest.pairing.page_files import PageEntry, load_pages
+from reticent.ingest.pairing.references import resolve
 from reticent.records.languages import language_code
 from reticent.runtime.errors import InputError
 

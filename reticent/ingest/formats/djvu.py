@@ -1,9 +1,9 @@
 """DjVu XML, as the Internet Archive serves it."""
 
-from reticent.ingest.delivered_files import File
-from reticent.ingest.formats.markup import number, parse_xml
-from reticent.ingest.page_text import BLOCK, LINE, PageText, box_around, scaled_confidence
-from reticent.ingest.registry import FileFormat
+from reticent.ingest.files.delivered import File
+from reticent.ingest.files.markup import number, parse_xml
+from reticent.ingest.formats.registry import FileFormat
+from reticent.ingest.pages.page_text import BLOCK, LINE, PageText, box_around, scaled_confidence
 
 _GAPS = {"PAGECOLUMN": BLOCK, "REGION": BLOCK, "PARAGRAPH": BLOCK, "LINE": LINE}
 

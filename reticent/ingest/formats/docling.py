@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from reticent.ingest.delivered_files import File
+from reticent.ingest.files.delivered import File
 from reticent.ingest.formats.services import Reply, service_format
-from reticent.ingest.page_text import BLOCK, Box, PageText, box_around
+from reticent.ingest.pages.page_text import BLOCK, Box, PageText, box_around
 
 
 def _pages(file: File, replies: list[Reply]) -> Iterator[PageText]:

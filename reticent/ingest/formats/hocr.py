@@ -3,10 +3,10 @@
 import re
 from statistics import fmean
 
-from reticent.ingest.delivered_files import File
-from reticent.ingest.formats.markup import Element, cut_off, number, parse_html, whole_number
-from reticent.ingest.page_text import BLOCK, LINE, SPACE, Box, PageText, box_around, scaled_confidence
-from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.ingest.files.delivered import File
+from reticent.ingest.files.markup import Element, cut_off, number, parse_html, whole_number
+from reticent.ingest.formats.registry import FileFormat, FileHead, Match
+from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, Box, PageText, box_around, scaled_confidence
 
 _LINES = {"ocr_line", "ocrx_line", "ocr_caption", "ocr_header", "ocr_footer", "ocr_textfloat"}
 _WORDS = {"ocrx_word", "ocr_word"}

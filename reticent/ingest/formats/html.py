@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from reticent.ingest.dating import (
+from reticent.ingest.files.delivered import File, NoDocuments, ReadResult
+from reticent.ingest.files.markup import Element, parse_html, text_of
+from reticent.ingest.formats import hocr
+from reticent.ingest.formats.registry import FileFormat, FileHead, Match
+from reticent.ingest.metadata.stated_dates import (
     as_written,
     catalogued_date,
     reported_date,
 )
-from reticent.ingest.delivered_files import File, NoDocuments, ReadResult
-from reticent.ingest.formats import hocr
-from reticent.ingest.formats.markup import Element, parse_html, text_of
-from reticent.ingest.page_text import BLOCK, LINE, SPACE, PageText, compose, raised_number
-from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, PageText, compose, raised_number
 from reticent.records.documents import Document
 
 _UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "select", "button", "svg", "iframe"}

@@ -6,8 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from reticent.ingest.dating import catalogued_date, most_precise
-from reticent.ingest.delivered_files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.files.delivered import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.formats.iiif_annotations import annotated
 from reticent.ingest.formats.iiif_links import (
     Resource,
@@ -20,16 +19,17 @@ from reticent.ingest.formats.iiif_links import (
     text_links,
 )
 from reticent.ingest.formats.json import OPENING, load
-from reticent.ingest.issues import (
+from reticent.ingest.formats.registry import FileFormat, FileHead, Match
+from reticent.ingest.metadata.stated_dates import catalogued_date, most_precise
+from reticent.ingest.pages.articles import (
     Issue,
     issue_documents,
     issue_id,
     sole_language,
     split_label,
 )
-from reticent.ingest.pages import PageEntry, load_pages
-from reticent.ingest.references import is_remote, resolve
-from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.ingest.pairing.page_files import PageEntry, load_pages
+from reticent.ingest.pairing.references import is_remote, resolve
 from reticent.records.documents import ImageService
 from reticent.records.languages import language_code
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from reticent.ingest.formats.iiif_links import Resource, objects
-from reticent.ingest.page_text import LINE, SPACE, Box, PageText
+from reticent.ingest.pages.page_text import LINE, SPACE, Box, PageText
 
 _TRANSCRIBING = re.compile(r"supplementing|painting|transcribing")
 _GRAINS = "word", "line", "paragraph", "block", "", "page", "glyph"

@@ -11,14 +11,14 @@ from functools import cache, partial
 from lxml import etree
 from PIL import Image, ImageOps, ImageSequence
 
-from reticent.ingest.delivered_files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.formats import hocr
-from reticent.ingest.issues import Issue, issue_documents
-from reticent.ingest.orientation import read_upright
-from reticent.ingest.page_text import PageText
-from reticent.ingest.pages import copies
-from reticent.ingest.references import image_location
-from reticent.ingest.registry import FileFormat
+from reticent.ingest.formats.registry import FileFormat
+from reticent.ingest.pages.articles import Issue, issue_documents
+from reticent.ingest.pages.orientation import read_upright
+from reticent.ingest.pages.page_text import PageText
+from reticent.ingest.pairing.page_files import copies
+from reticent.ingest.pairing.references import image_location
 from reticent.runtime.errors import InputError
 from reticent.runtime.files import write_atomically
 from reticent.runtime.folders import cache_folder

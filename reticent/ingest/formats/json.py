@@ -8,9 +8,9 @@ from contextlib import closing
 from itertools import chain, islice
 from typing import Any
 
-from reticent.ingest.delivered_files import HEAD, File, NoDocuments
-from reticent.ingest.header import SEARCHED_ROWS, Columns, MissingColumn, TableRow, missing_columns
-from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.ingest.files.delivered import HEAD, File, NoDocuments
+from reticent.ingest.formats.registry import FileFormat, FileHead, Match
+from reticent.ingest.tables.header import SEARCHED_ROWS, Columns, MissingColumn, TableRow, missing_columns
 from reticent.runtime.errors import InputError
 
 OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"(?:[^"\n]*)"\s*:')

@@ -8,14 +8,14 @@ import html
 import re
 from collections.abc import Iterator
 
-from reticent.ingest.dating import (
+from reticent.ingest.files.delivered import File, ReadResult
+from reticent.ingest.formats.registry import FileFormat, FileHead, Match
+from reticent.ingest.formats.text import paged, pages_of
+from reticent.ingest.metadata.stated_dates import (
     as_written,
     reported_date,
 )
-from reticent.ingest.delivered_files import File, ReadResult
-from reticent.ingest.formats.text import paged, pages_of
-from reticent.ingest.page_text import raised_number
-from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.ingest.pages.page_text import raised_number
 from reticent.records.documents import Document
 
 _FRONT = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ \t]+.*\n){1,100})---\n")

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from reticent.ingest.dating import is_day, most_precise
-from reticent.ingest.delivered_files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.files.delivered import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.files.markup import Element, name_of, number, parse_xml, text_of, whole_number
 from reticent.ingest.formats import alto
-from reticent.ingest.formats.markup import Element, name_of, number, parse_xml, text_of, whole_number
 from reticent.ingest.formats.mets_structure import Structure, embedded_alto, embedded_name, kind_of
-from reticent.ingest.formats.mods import Description, describe
-from reticent.ingest.issues import (
+from reticent.ingest.formats.registry import FileFormat
+from reticent.ingest.metadata.mods import Description, describe
+from reticent.ingest.metadata.stated_dates import is_day, most_precise
+from reticent.ingest.pages.articles import (
     Article,
     Issue,
     is_article,
@@ -27,10 +28,9 @@ from reticent.ingest.issues import (
     split_label,
     stated,
 )
-from reticent.ingest.page_text import PageText, WordRange, compose
-from reticent.ingest.pages import LoadedPages, PageEntry, load_pages
-from reticent.ingest.references import is_image, is_scan, resolve, sidecars
-from reticent.ingest.registry import FileFormat
+from reticent.ingest.pages.page_text import PageText, WordRange, compose
+from reticent.ingest.pairing.page_files import LoadedPages, PageEntry, load_pages
+from reticent.ingest.pairing.references import is_image, is_scan, resolve, sidecars
 from reticent.records.documents import ImageService
 from reticent.records.languages import language_codes
 from reticent.text.views import fold

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from reticent.ingest.formats.markup import Element, attribute, name_of, safe_parser
-from reticent.ingest.issues import is_article
-from reticent.ingest.references import is_image
+from reticent.ingest.files.markup import Element, attribute, name_of, safe_parser
+from reticent.ingest.pages.articles import is_article
+from reticent.ingest.pairing.references import is_image
 
 _TEXT = re.compile(r"xml|alto|hocr|html|te?xt|\bocr$")
 _SMALL = re.compile(r"thumb|min|teaser|preview")

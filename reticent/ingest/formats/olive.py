@@ -7,13 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from reticent.ingest.dating import catalogued_date
-from reticent.ingest.delivered_files import Claim, File, NoDocuments, ReadResult
-from reticent.ingest.formats.markup import Element, number, parse_xml, whole_number
-from reticent.ingest.issues import Article, Issue, issue_documents, stated
-from reticent.ingest.page_text import BLOCK, LINE, SPACE, Box, PageText, Word, box_around
-from reticent.ingest.references import resolve
-from reticent.ingest.registry import FileFormat, id_of
+from reticent.ingest.files.delivered import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.files.markup import Element, number, parse_xml, whole_number
+from reticent.ingest.formats.registry import FileFormat, id_of
+from reticent.ingest.metadata.stated_dates import catalogued_date
+from reticent.ingest.pages.articles import Article, Issue, issue_documents, stated
+from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, Box, PageText, Word, box_around
+from reticent.ingest.pairing.references import resolve
 from reticent.records.languages import language_code
 from reticent.runtime.errors import InputError
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from reticent.ingest.delivered_files import File
-from reticent.ingest.formats.markup import Element, name_of, number, parse_xml, whole_number
-from reticent.ingest.page_text import BLOCK, LINE, SPACE, Box, PageText, box_around, scaled_confidence
-from reticent.ingest.registry import FileFormat
+from reticent.ingest.files.delivered import File
+from reticent.ingest.files.markup import Element, name_of, number, parse_xml, whole_number
+from reticent.ingest.formats.registry import FileFormat
+from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, Box, PageText, box_around, scaled_confidence
 from reticent.runtime.errors import InputError
 
 _REGIONS = ("{*}TextRegion", "{*}TableCell")

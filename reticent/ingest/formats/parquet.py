@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from reticent.ingest.delivered_files import File
-from reticent.ingest.header import Columns, MissingColumn, TableRow, missing_columns
-from reticent.ingest.registry import FileFormat
+from reticent.ingest.files.delivered import File
+from reticent.ingest.formats.registry import FileFormat
+from reticent.ingest.tables.header import Columns, MissingColumn, TableRow, missing_columns
 
 _BATCH = 256
 

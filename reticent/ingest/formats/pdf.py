@@ -13,14 +13,14 @@ from unicodedata import bidirectional
 import pypdfium2
 from pypdfium2 import raw
 
-from reticent.ingest.delivered_files import Claim, File, ReadResult
+from reticent.ingest.files.delivered import Claim, File, ReadResult
 from reticent.ingest.formats.pdf_scans import with_scanned_text
-from reticent.ingest.issues import Issue, issue_documents, split_label
-from reticent.ingest.page_text import PageText
-from reticent.ingest.pages import copies
-from reticent.ingest.reading_order import TextBox, lay_out, turn_words
-from reticent.ingest.references import image_location, is_image, sidecar_images
-from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.ingest.formats.registry import FileFormat, FileHead, Match
+from reticent.ingest.pages.articles import Issue, issue_documents, split_label
+from reticent.ingest.pages.page_text import PageText
+from reticent.ingest.pages.reading_order import TextBox, lay_out, turn_words
+from reticent.ingest.pairing.page_files import copies
+from reticent.ingest.pairing.references import image_location, is_image, sidecar_images
 from reticent.runtime.errors import InputError
 
 _LINE_END_HYPHENS = "\x02\ufffe"

@@ -6,11 +6,11 @@ from typing import Any
 
 from pypdfium2 import raw
 
-from reticent.ingest.delivered_files import File
+from reticent.ingest.files.delivered import File
 from reticent.ingest.formats.image import ocr
-from reticent.ingest.orientation import is_read
-from reticent.ingest.page_text import BLOCK, LINE, Box, PageText, Word
-from reticent.ingest.renditions import NOTICE_WORDS
+from reticent.ingest.pages.orientation import is_read
+from reticent.ingest.pages.page_text import BLOCK, LINE, Box, PageText, Word
+from reticent.ingest.pairing.renditions import NOTICE_WORDS
 from reticent.runtime.errors import InputError
 
 _log = logging.getLogger(__name__)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from reticent.ingest.delivered_files import File
+from reticent.ingest.files.delivered import File
 from reticent.ingest.formats.json import OPENING, load
-from reticent.ingest.page_text import Box, PageText, box_around, scaled_confidence
-from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.ingest.formats.registry import FileFormat, FileHead, Match
+from reticent.ingest.pages.page_text import Box, PageText, box_around, scaled_confidence
 from reticent.runtime.errors import InputError
 
 Reply = dict[str, Any]

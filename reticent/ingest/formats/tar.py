@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO
 
-from reticent.ingest.delivered_files import File
-from reticent.ingest.registry import FileFormat, Member
+from reticent.ingest.files.delivered import File
+from reticent.ingest.formats.registry import FileFormat, Member
 
 _SIGNATURE = rb".{257}ustar(?:\x00|  \x00)"
 

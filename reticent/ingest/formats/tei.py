@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reticent.ingest.delivered_files import Claim, File, ReadResult
-from reticent.ingest.formats.markup import Element, attribute, name_of, parse_xml, text_of, whole_number
-from reticent.ingest.issues import Article, Issue, is_article, issue_documents
-from reticent.ingest.page_text import BLOCK, LINE, SPACE, PageText, WordRange, raised_number
-from reticent.ingest.references import image_location, resolve
-from reticent.ingest.registry import FileFormat
+from reticent.ingest.files.delivered import Claim, File, ReadResult
+from reticent.ingest.files.markup import Element, attribute, name_of, parse_xml, text_of, whole_number
+from reticent.ingest.formats.registry import FileFormat
+from reticent.ingest.pages.articles import Article, Issue, is_article, issue_documents
+from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, PageText, WordRange, raised_number
+from reticent.ingest.pairing.references import image_location, resolve
 from reticent.records.languages import language_code
 
 _GAPS = {

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reticent.ingest.delivered_files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.files.delivered import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.formats import csv
-from reticent.ingest.page_text import PageText
-from reticent.ingest.references import image_location, sidecar_images
-from reticent.ingest.registry import FileFormat, Match
+from reticent.ingest.formats.registry import FileFormat, Match
+from reticent.ingest.pages.page_text import PageText
+from reticent.ingest.pairing.references import image_location, sidecar_images
 from reticent.records.documents import Document, Page
 
 _LISTED = re.compile(

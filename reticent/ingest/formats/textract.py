@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
 
-from reticent.ingest.delivered_files import File
+from reticent.ingest.files.delivered import File
 from reticent.ingest.formats.services import Reply, service_format, unfinished
-from reticent.ingest.page_text import BLOCK, LINE, Box, PageText, scaled_confidence
-from reticent.ingest.reading_order import TextBox, lay_out
+from reticent.ingest.pages.page_text import BLOCK, LINE, Box, PageText, scaled_confidence
+from reticent.ingest.pages.reading_order import TextBox, lay_out
 from reticent.runtime.errors import InputError
 
 _SIZE = 10_000

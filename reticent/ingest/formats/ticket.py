@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from reticent.ingest.delivered_files import File, ReadResult
-from reticent.ingest.formats.markup import parse_xml, text_of
-from reticent.ingest.issues import Issue, issue_documents, issue_id
-from reticent.ingest.pages import PageEntry, load_pages
-from reticent.ingest.registry import FileFormat
+from reticent.ingest.files.delivered import File, ReadResult
+from reticent.ingest.files.markup import parse_xml, text_of
+from reticent.ingest.formats.registry import FileFormat
+from reticent.ingest.pages.articles import Issue, issue_documents, issue_id
+from reticent.ingest.pairing.page_files import PageEntry, load_pages
 from reticent.records.languages import language_code
 
 

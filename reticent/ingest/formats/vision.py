@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from statistics import fmean
 
-from reticent.ingest.delivered_files import File
+from reticent.ingest.files.delivered import File
 from reticent.ingest.formats.services import Reply, field, outline, service_format, unfinished
-from reticent.ingest.page_text import BLOCK, LINE, SPACE, PageText
+from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, PageText
 
 _BREAKS = "UNKNOWN", "SPACE", "SURE_SPACE", "EOL_SURE_SPACE", "HYPHEN", "LINE_BREAK"
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from reticent.ingest.delivered_files import File
-from reticent.ingest.header import (
+from reticent.ingest.files.delivered import File
+from reticent.ingest.tables.header import (
     SEARCHED_ROWS,
     Columns,
     MissingColumn,

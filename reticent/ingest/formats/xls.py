@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from io import StringIO
 from typing import Any
 
-from reticent.ingest.delivered_files import File
+from reticent.ingest.files.delivered import File
+from reticent.ingest.formats.registry import FileFormat
 from reticent.ingest.formats.workbooks import DAMAGED, as_shown, sheet_rows
-from reticent.ingest.header import Columns, TableRow
-from reticent.ingest.registry import FileFormat
+from reticent.ingest.tables.header import Columns, TableRow
 
 
 def _rows(file: File, wanted: Columns) -> Iterator[TableRow]:

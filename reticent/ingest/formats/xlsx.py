@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from reticent.ingest.delivered_files import File
+from reticent.ingest.files.delivered import File
+from reticent.ingest.formats.registry import FileFormat, FileHead, Match
 from reticent.ingest.formats.workbooks import DAMAGED, as_shown, sheet_rows
 from reticent.ingest.formats.zip import SIGNATURE
-from reticent.ingest.header import Columns, TableRow
-from reticent.ingest.registry import FileFormat, FileHead, Match
+from reticent.ingest.tables.header import Columns, TableRow
 
 _PARTS = re.compile(rb"\0(?:xl/|docProps/|_rels/|\[Content_Types\])")
 

@@ -2,10 +2,10 @@
 
 from typing import NoReturn
 
-from reticent.ingest.delivered_files import File, NoDocuments
-from reticent.ingest.formats.markup import name_of, parse_xml
-from reticent.ingest.pages import no_page
-from reticent.ingest.registry import FileFormat, FileHead, Match, best_match
+from reticent.ingest.files.delivered import File, NoDocuments
+from reticent.ingest.files.markup import name_of, parse_xml
+from reticent.ingest.formats.registry import FileFormat, FileHead, Match, best_match
+from reticent.ingest.pairing.page_files import no_page
 
 _SUFFIXES = (".xml", ".alto", ".mets", ".page", ".tei", ".abbyy", ".xhtml")
 

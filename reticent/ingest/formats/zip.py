@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO
 
-from reticent.ingest.delivered_files import File
-from reticent.ingest.registry import FileFormat, Member
+from reticent.ingest.files.delivered import File
+from reticent.ingest.formats.registry import FileFormat, Member
 
 SIGNATURE = rb"PK(?:\x03\x04|\x05\x06)"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
-from reticent.ingest.page_text import BLOCK, LINE, SPACE, Box, PageText
+from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, Box, PageText
 
 # In heights of a line.
 _GUTTER = 0.7

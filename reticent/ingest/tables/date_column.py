@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
-from reticent.ingest.dating import as_written
-from reticent.ingest.header import column_key
+from reticent.ingest.metadata.stated_dates import as_written
+from reticent.ingest.tables.header import column_key
 from reticent.records.dates import LAST_YEAR, AmbiguousDate, Order, order_shown, parse_date
 from reticent.runtime.errors import InputError
 

@@ -5,8 +5,8 @@ from statistics import median
 
 from PIL import Image
 
-from reticent.ingest.page_text import PageText, Word
-from reticent.ingest.reading_order import turn_words
+from reticent.ingest.pages.page_text import PageText, Word
+from reticent.ingest.pages.reading_order import turn_words
 
 _SURE = 0.75
 """The confidence from which a word counts as read."""

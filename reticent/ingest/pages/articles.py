@@ -9,10 +9,10 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any
 
-from reticent.ingest.dating import as_written, catalogued_date, is_day, reported_date
-from reticent.ingest.delivered_files import File, Sourced
-from reticent.ingest.page_text import PageText, WordRange, compose
-from reticent.ingest.registry import stem
+from reticent.ingest.files.delivered import File, Sourced
+from reticent.ingest.formats.registry import stem
+from reticent.ingest.metadata.stated_dates import as_written, catalogued_date, is_day, reported_date
+from reticent.ingest.pages.page_text import PageText, WordRange, compose
 from reticent.records.dates import date_parts
 
 _DATE = re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?\.\d\d?\.\d{4})(?!\d)")

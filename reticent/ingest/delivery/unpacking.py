@@ -8,8 +8,8 @@ from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any
 
-from reticent.ingest.delivered_files import UNREADABLE, File, FileOutcome, Package, printable
-from reticent.ingest.registry import FileFormat
+from reticent.ingest.files.delivered import UNREADABLE, File, FileOutcome, Package, printable
+from reticent.ingest.formats.registry import FileFormat
 from reticent.runtime.errors import InputError
 
 _DAMAGED = (*UNREADABLE, zipfile.BadZipFile, tarfile.TarError, RuntimeError, ValueError)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from reticent.ingest.formats.markup import Element, text_of, whole_number
+from reticent.ingest.files.markup import Element, text_of, whole_number
 from reticent.records.languages import language_code
 
 

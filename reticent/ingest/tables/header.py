@@ -4,12 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from unicodedata import normalize
 
+from reticent.ingest.formats.registry import Columns, TableRow
 from reticent.runtime.errors import InputError
-
-Columns = Sequence[Sequence[str]]
-"""For each column that must be there, the names that it may have."""
-TableRow = tuple[str, dict[str, Any] | InputError]
-"""A place, and the row there or what is wrong with it."""
 
 SEARCHED_ROWS = 50
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from reticent.ingest.delivered_files import Claim, File, NoDocuments, ReadResult, printable
-from reticent.ingest.issues import Issue, issue_documents
-from reticent.ingest.page_text import PageText
-from reticent.ingest.references import image_location, is_image, is_remote, is_scan, resolve, sidecars
-from reticent.ingest.registry import detect
-from reticent.ingest.renditions import KnownText, says_otherwise
+from reticent.ingest.files.delivered import Claim, File, NoDocuments, ReadResult, printable
+from reticent.ingest.formats.registry import detect
+from reticent.ingest.pages.articles import Issue, issue_documents
+from reticent.ingest.pages.page_text import PageText
+from reticent.ingest.pairing.references import image_location, is_image, is_remote, is_scan, resolve, sidecars
+from reticent.ingest.pairing.renditions import KnownText, says_otherwise
 from reticent.records.documents import ImageService
 from reticent.runtime.errors import InputError
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from reticent.ingest.delivered_files import File, printable
-from reticent.ingest.registry import FileFormat, formats, stem
+from reticent.ingest.files.delivered import File, printable
+from reticent.ingest.formats.registry import FileFormat, formats, stem
 
 _MOST_COVERS = 500
 """A folder with more is no issue's own."""

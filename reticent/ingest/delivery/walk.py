@@ -9,22 +9,20 @@ from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
-from reticent.ingest.delivered_files import Claim, File, FileOutcome, NoDocuments, ReadResult, Sourced
-from reticent.ingest.details import described, sidecar_details
-from reticent.ingest.inventory import Inventory
-from reticent.ingest.packages import unpack
-from reticent.ingest.pages import page_documents
-from reticent.ingest.paperwork import HIDDEN, skip_paperwork
-from reticent.ingest.references import forget_folders, is_remote, sidecars
-from reticent.ingest.registry import FileFormat, Unread, detect, stem
-from reticent.ingest.renditions import KnownText
-from reticent.ingest.tables import row_documents
+from reticent.ingest.delivery.inventory import Inventory
+from reticent.ingest.delivery.unpacking import unpack
+from reticent.ingest.files.delivered import Claim, File, FileOutcome, NoDocuments, ReadResult, Sourced
+from reticent.ingest.formats.registry import FileFormat, Unread, detect, stem
+from reticent.ingest.metadata.sidecar_records import described, sidecar_details
+from reticent.ingest.pairing.page_files import page_documents
+from reticent.ingest.pairing.paperwork import HIDDEN, skip_paperwork
+from reticent.ingest.pairing.references import forget_folders, is_remote, sidecars
+from reticent.ingest.pairing.renditions import KnownText
+from reticent.ingest.tables.row_documents import row_documents
 from reticent.records.documents import Document
 from reticent.runtime.errors import InputError
 from reticent.settings.ingest import Ingest
 from reticent.store.folder import FILE as ARCHIVE_FILE
-
-__all__ = ["FileOutcome", "Sourced", "or_failure", "read_delivery", "read_documents"]
 
 _DEEPEST = 100
 
@@ -58,7 +56,7 @@ def or_failure(
 
 def _fetched(addresses: list[str], settings: Ingest) -> Iterator[Sourced | FileOutcome]:
     if addresses:
-        from reticent.ingest.harvesting import harvest
+        from reticent.ingest.delivery.harvesting import harvest
 
         yield from harvest(addresses, settings, lambda folder, prefix: _read([folder], prefix))
 

@@ -1,7 +1,7 @@
 """The list of formats, the record that describes one, and the detection of a file's format."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache
@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 from unicodedata import normalize
 
-from reticent.ingest.delivered_files import File, NoDocuments, ReadResult, marked_encoding, printable
-from reticent.ingest.header import Columns, TableRow
-from reticent.ingest.page_text import PageText
+from reticent.ingest.files.delivered import File, NoDocuments, ReadResult, marked_encoding, printable
+from reticent.ingest.pages.page_text import PageText
 from reticent.runtime.errors import InputError
 
 MODULES = (
@@ -65,6 +64,10 @@ _RENDITION = re.compile(
     re.IGNORECASE,
 )
 
+Columns = Sequence[Sequence[str]]
+"""For each column that must be there, the names that it may have."""
+TableRow = tuple[str, dict[str, Any] | InputError]
+"""A place, and the row there or what is wrong with it."""
 Member = tuple[str, Callable[[], Any] | None]
 """A name in a package, and how to open it if it is a plain file."""
 
@@ -141,7 +144,7 @@ class FileFormat:
 
 @cache
 def formats() -> list[FileFormat]:
-    return [import_module(f"{__package__}.formats.{name}").FORMAT for name in MODULES]
+    return [import_module(f"{__package__}.{name}").FORMAT for name in MODULES]
 
 
 def best_match(head: FileHead) -> tuple[FileFormat, int]:

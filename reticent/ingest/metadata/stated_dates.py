@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterable
 
-from reticent.ingest.delivered_files import File
+from reticent.ingest.files.delivered import File
 from reticent.records import dates
 from reticent.records.dates import Order, date_parts, date_range, parse_date
 from reticent.runtime.errors import InputError

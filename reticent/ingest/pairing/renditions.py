@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 import pypdfium2
 
-from reticent.ingest.delivered_files import File
+from reticent.ingest.files.delivered import File
 from reticent.runtime.errors import InputError
 from reticent.text.views import fold, tokens
 

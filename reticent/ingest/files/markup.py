@@ -5,7 +5,7 @@ from typing import Any
 
 from lxml import etree
 
-from reticent.ingest.delivered_files import File, marked_encoding
+from reticent.ingest.files.delivered import File, marked_encoding
 from reticent.runtime.errors import InputError
 
 Element = Any

@@ -12,8 +12,8 @@ from tests.ingest.samples import issue, write, zipped
 NEW_FORMAT = '''\
 """Telegrams: each line of the file is a line of the page."""
 
-from reticent.ingest.page_text import LINE, PageText
-from reticent.ingest.registry import FileFormat
+from reticent.ingest.pages.page_text import LINE, PageText
+from reticent.ingest.formats.registry import FileFormat
 
 
 def _pages(file):
@@ -43,7 +43,7 @@ def texts(tmp_path_factory):
     source, unneeded = Path(reticent.__file__).parent, shutil.ignore_patterns("__pycache__", "demo")
     ingest = shutil.copytree(source, folder / "reticent", ignore=unneeded) / "ingest"
     (ingest / "formats/telegram.py").write_text(NEW_FORMAT)
-    registry = ingest / "registry.py"
+    registry = ingest / "formats/registry.py"
     registry.write_text(registry.read_text().replace('    "abbyy",\n', '    "abbyy",\n    "telegram",\n'))
 
     files = {"a.wire": TELEGRAM, "b.txt": TELEGRAM, "c.zip": zipped({"d.wire": TELEGRAM}), "e.rtf": TELEGRAM}

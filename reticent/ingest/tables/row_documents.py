@@ -10,12 +10,12 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from reticent.ingest.date_column import DateColumn
-from reticent.ingest.delivered_files import File, NoDocuments, ReadResult, Sourced
-from reticent.ingest.header import MissingColumn, column_key
-from reticent.ingest.issues import stated
-from reticent.ingest.references import is_remote
-from reticent.ingest.registry import FileFormat, detect
+from reticent.ingest.files.delivered import File, NoDocuments, ReadResult, Sourced
+from reticent.ingest.formats.registry import FileFormat, detect
+from reticent.ingest.pages.articles import stated
+from reticent.ingest.pairing.references import is_remote
+from reticent.ingest.tables.date_column import DateColumn
+from reticent.ingest.tables.header import MissingColumn, column_key
 from reticent.records.documents import Document, Page, WordBox
 from reticent.records.languages import language_codes
 from reticent.runtime.errors import InputError

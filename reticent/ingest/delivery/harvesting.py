@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urljoin
 
-from reticent.ingest.delivered_files import MEGABYTE, File, FileOutcome, Package, Sourced, UnpackBudget
+from reticent.ingest.files.delivered import MEGABYTE, File, FileOutcome, Package, Sourced, UnpackBudget
 from reticent.ingest.formats.iiif_links import (
     Resource,
     annotation_pages,

@@ -9,9 +9,9 @@ from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from reticent.ingest.delivered_files import File
-from reticent.ingest.format_folders import belong_together, is_format_folder, is_text_folder, label
-from reticent.ingest.registry import item_name
+from reticent.ingest.files.delivered import File
+from reticent.ingest.formats.registry import item_name
+from reticent.ingest.pairing.format_folders import belong_together, is_format_folder, is_text_folder, label
 
 _REMOTE = re.compile(r"https?://[^/\s]", re.IGNORECASE)
 _ELSEWHERE = re.compile(r"/|[A-Za-z][\w+.-]*:|\{\{")

@@ -5,20 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from reticent.ingest.dating import (
+from reticent.ingest.files.delivered import File
+from reticent.ingest.files.markup import Element, name_of, parse_xml, text_of
+from reticent.ingest.formats.json import load
+from reticent.ingest.formats.registry import item_name
+from reticent.ingest.metadata.mods import describe
+from reticent.ingest.metadata.stated_dates import (
     AS_WRITTEN,
     as_written,
     catalogued_date,
     reported_date,
 )
-from reticent.ingest.delivered_files import File
-from reticent.ingest.formats.json import load
-from reticent.ingest.formats.markup import Element, name_of, parse_xml, text_of
-from reticent.ingest.formats.mods import describe
-from reticent.ingest.issues import stated
-from reticent.ingest.paperwork import DSPACE_RECORD, is_dspace_item, is_note
-from reticent.ingest.references import few_neighbours, resolve, sidecars
-from reticent.ingest.registry import item_name
+from reticent.ingest.pages.articles import stated
+from reticent.ingest.pairing.paperwork import DSPACE_RECORD, is_dspace_item, is_note
+from reticent.ingest.pairing.references import few_neighbours, resolve, sidecars
 from reticent.records.documents import Document
 from reticent.runtime.errors import InputError
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from reticent.ingest.delivered_files import MEGABYTE, NoDocuments
+from reticent.ingest.files.delivered import MEGABYTE, NoDocuments
 
 HIDDEN = re.compile(r"\.|~\$|(?:__MACOSX|Thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 DSPACE_RECORD = "dublin_core.xml"

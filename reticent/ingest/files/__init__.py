@@ -1,0 +1,5 @@
+"""Opens one delivered file as bytes, text, XML, HTML or JSON, and describes what came of reading it."""
+
+from reticent.ingest.files.delivered import Claim, File, FileOutcome, NoDocuments, ReadResult, Sourced
+
+__all__ = ["Claim", "File", "FileOutcome", "NoDocuments", "ReadResult", "Sourced"]

@@ -1,0 +1,1 @@
+"""Finds a document's title, publication, date and language in labels, catalogue records and paths."""
