@@ -19,6 +19,7 @@ from reticent.ingest.delivery import Sourced, or_failure, read_delivery
 from reticent.records.answers import Answer
 from reticent.records.calibration import Calibration
 from reticent.records.citations import Citation
+from reticent.records.disputes import DisputedWord
 from reticent.records.documents import Document, Passage
 from reticent.records.evidence import Evidence, Filters, Searched
 from reticent.records.mentions import Mentions
@@ -31,6 +32,7 @@ from reticent.store.removal.backups import lacking, take_over
 from reticent.store.removal.redactions import Part
 from reticent.store.removal.register import Removal
 from reticent.store.removal.withdrawals import Embargoed, Redacted, Removing
+from reticent.text.disputed_words import disputed_words
 
 if TYPE_CHECKING:
     from reticent.generation.candidates import Reader
@@ -207,6 +209,19 @@ class Archive:
         new = self.store.corrections.make(document, start, end, text, version, note)
         self._sync.index(complete=True)
         return new
+
+    def disputes(self, document: str | None = None) -> Iterator[tuple[Document, list[DisputedWord]]]:
+        """Give each document that has disputed names or numbers, with them, the most doubtful first.
+
+        The documents come in the order of their first ingest, or just the one that is named.
+        """
+        versions, home = self.store.versions, self.settings.server.public_url or ""
+        if document is not None and not self.store.document(document, boxes=False):
+            raise UsageError(f'The archive has no document "{document}", or it is withdrawn. Check the id.')
+        for head in versions.heads() if document is None else filter(None, [versions.head(document)]):
+            found = versions.has_disputes(head.id, head.version) and self.document(head.id)
+            if found and (words := disputed_words(found, home=home)):
+                yield found, sorted(words, key=lambda word: -word.doubt)
 
     def settle(
         self, document: str, start: int, *, other: bool = False, version: int | None = None, note: str = ""

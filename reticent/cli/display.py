@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 
 from reticent.cli.output import say
-from reticent.records.answers import Answer
+from reticent.records.answers import Answer, Finding
 from reticent.records.citations import Citation
 from reticent.records.evidence import Evidence, Searched
 from reticent.records.mentions import Mentions
@@ -29,6 +29,7 @@ def show_answer(answer: Answer) -> None:
         say("That names a subject, so here is what the archive says of it.")
     elif answer.status == "answered":
         _wrapped(f"Answer: {answer.answer}")
+        show_disputes(answer.candidate)
         if answer.inferred_date:
             say(f"By the issue's date, that is probably {answer.inferred_date}.")
         say(
@@ -49,10 +50,18 @@ def show_answer(answer: Answer) -> None:
     _undated(answer.searched.undated if answer.searched else 0)
     for further in answer.further:
         _wrapped(f"Further answer: {further.answer} (confidence {further.confidence:.2f})")
+        show_disputes(further)
         _quotes("", further.citations)
     # A long list would push a possible answer off the screen.
     if answer.mentions and not answer.possible:
         show_mentions(answer.mentions)
+
+
+def show_disputes(found: Finding | None) -> None:
+    """Print both readings of each disputed name or number in an answer, and where to see its scan."""
+    for word in found.disputes if found else ():
+        _wrapped(f"Disputed: {word.both_readings()}")
+        say(f"  See the scan in the reading room: {word.link}")
 
 
 def _possible(answer: Answer) -> None:
@@ -63,6 +72,8 @@ def _possible(answer: Answer) -> None:
         _wrapped("“{}[[{}]]{}”".format(*one.parts()), "  ")
         _wrapped(_source(one), "    ")
     _wrapped(answer.message or "")
+    for word in answer.candidate.disputes if answer.candidate else ():
+        say(f"See “{word.text}” on its scan in the reading room: {word.link}")
     _quotes("Other passages:", answer.nearest[len(marked) :])
 
 

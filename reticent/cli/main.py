@@ -16,8 +16,8 @@ from reticent.runtime import progress
 from reticent.runtime.errors import ReticentError, UsageError
 
 _FOR_STAFF = (
-    "status correct revert corrections date withdraw restore delete redact embargo removals lift "
-    "draft sample label labels"
+    "status correct revert corrections disputes settle date withdraw restore delete redact embargo "
+    "removals lift draft sample label labels"
 )
 
 

@@ -18,7 +18,7 @@ def digest(documents: Iterable[Document]) -> str:
     hashed = hashlib.sha256()
     for d in sorted(documents, key=lambda document: document.id):
         fields = [d.id, d.text, d.language, d.date, d.publication, d.title, d.cuts]
-        hashed.update(json.dumps([*fields, *(d.stories or ())]).encode())
+        hashed.update(json.dumps([*fields, *(d.stories or ()), *d.disputes]).encode())
     return hashed.hexdigest()[:32]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from reticent.generation.candidates import Reader
+from reticent.generation.disputed_answers import with_disputes
 from reticent.generation.gate import Grounded, ground
 from reticent.generation.quotes import nearest, possible
 from reticent.generation.refusals import message
@@ -59,17 +60,16 @@ def read(reader: Reader, question: str, evidence: Sequence[Passage], *, may_decl
         return Reading(refusal(question, "reader_declined", evidence))
     sources = reader.sources(evidence)
     passed = (
-        (candidate, found)
+        (candidate, found, with_disputes(candidate.score, found.disputes))
         for candidate in candidates
         if isinstance(found := ground(candidate, sources, asked.text), Grounded)
     )
     if not (first := next(passed, None)):
         return Reading(refusal(question, "ungrounded", evidence), candidates[0].answer, ungrounded=True)
-    candidate, best = first
-    score = candidate.score
+    candidate, best, score = first
     withheld = replace(
         refusal(question, score.doubt),
-        message=message(score.doubt, score.missing_names),
+        message=message(score.doubt, score.missing_names, best.disputes),
         missing_names=score.missing_names,
         nearest=score.nearest or nearest(evidence, [possible(best.source, best.span)]),
         agreeing=score.agreeing,
@@ -78,8 +78,8 @@ def read(reader: Reader, question: str, evidence: Sequence[Passage], *, may_decl
         read_as=asked.text if asked.shortened else None,
     )
     further = tuple(
-        found.finding(other.score.confidence)
-        for other, found in (passed if asked.has_several_answers else ())
+        found.finding(other.confidence)
+        for _, found, other in (passed if asked.has_several_answers else ())
         if found.source is best.source and not same_answer(found.answer, best.answer)
     )
     return Reading(withheld, candidates[0].answer, candidate is not candidates[0], further, score.names)

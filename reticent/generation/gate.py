@@ -11,6 +11,7 @@ from reticent.generation.gloss import checked_gloss
 from reticent.generation.verbatim import align, find_run_together, find_verbatim, tokens
 from reticent.records.answers import MAX_QUOTED, Finding
 from reticent.records.citations import Citation
+from reticent.records.disputes import DisputedWord, overlapping
 from reticent.records.documents import Passage, Span
 from reticent.text.letters import BLANK
 
@@ -35,6 +36,11 @@ class Grounded:
     def span(self) -> Span:
         """The answer's place in the text of `source`."""
         return Span(self.start - self.source.start, self.end - self.source.start)
+
+    @property
+    def disputes(self) -> tuple[DisputedWord, ...]:
+        """The disputed names and numbers in the answer."""
+        return overlapping(self.source.disputes, self.start, self.end)
 
     def finding(self, confidence: float) -> Finding:
         return Finding(self.answer, self.start, self.end, confidence, self.citations, self.gloss)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from reticent.records.answers import DENYING, Reason
+from reticent.records.disputes import DisputedWord
 
 # Set on `train` questions, so that each denial is true at least four times in five.
 _HOPELESS, _DOUBTFUL = 0.13, 0.35
@@ -18,6 +19,7 @@ _MESSAGES: dict[Reason, str] = {
     "reader_declined": "The reader saw no answer in the passages that were found.",
     "low_confidence": "This passage may answer. Read it to be sure.",
 }
+_DISPUTED = "This passage may answer, but the reading of the marked words is disputed."
 
 
 def reason(*, probability: float, fit: float, shared: float, unreadable: bool, conflicting: bool) -> Reason:
@@ -36,10 +38,16 @@ def reason(*, probability: float, fit: float, shared: float, unreadable: bool, c
     return "unreadable_evidence" if unreadable else "low_confidence"
 
 
-def message(reason: Reason, missing_names: Sequence[str] = ()) -> str:
-    """Word a refusal for people, with any names of the question that the likeliest story lacks."""
+def message(reason: Reason, missing_names: Sequence[str] = (), disputes: Sequence[DisputedWord] = ()) -> str:
+    """Word a refusal for people.
+
+    It names any of the question's names that the likeliest story lacks, and both readings of each disputed
+    word in a possible answer.
+    """
     names = " or ".join(f"“{name}”" for name in missing_names)
-    if reason not in (*DENYING, "reader_declined"):
-        return f"{_MESSAGES[reason]} Its story does not name {names}." if names else _MESSAGES[reason]
-    said = f"The source that comes closest does not name {names}." if names else _MESSAGES[reason]
-    return f"{said} The archive's silence proves nothing about what happened."
+    if reason in (*DENYING, "reader_declined"):
+        said = f"The source that comes closest does not name {names}." if names else _MESSAGES[reason]
+        return f"{said} The archive's silence proves nothing about what happened."
+    said = _DISPUTED if disputes and reason == "unreadable_evidence" else _MESSAGES[reason]
+    lacking = [f"Its story does not name {names}."] if names else []
+    return " ".join([said, *(word.both_readings() for word in disputes), *lacking])

@@ -18,7 +18,7 @@ def joined(passages: Sequence[Passage]) -> list[Passage]:
     """Grow each passage into its surroundings. Those that then overlap become one, at the best rank."""
     stories: dict[int, Passage] = {}
     for rank, passage in enumerate(passages):
-        start, text = passage.start - len(passage.before), passage.before + passage.text + passage.after
+        start, text = passage.reach.start, passage.before + passage.text + passage.after
         new = replace(passage, start=start, end=start + len(text), text=text, before="", after="")
         for place, known in list(stories.items()):
             if merged := _merged(*sorted((known, new), key=lambda one: one.start)):
@@ -39,7 +39,8 @@ def _merged(first: Passage, second: Passage) -> Passage | None:
     ):
         return None
     text = first.text + second.text[len(shared) :]
-    return replace(first, end=first.start + len(text), text=text)
+    disputes = sorted({*first.disputes, *second.disputes}, key=lambda word: word.start)
+    return replace(first, end=first.start + len(text), text=text, disputes=tuple(disputes))
 
 
 class StoryText:

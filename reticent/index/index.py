@@ -24,6 +24,7 @@ from reticent.records.evidence import Filters, Searched
 from reticent.settings import Settings
 from reticent.store.database import IN_LIST, listed
 from reticent.store.folder import Store
+from reticent.text.disputed_words import disputed_words
 from reticent.text.running_text import goes_on
 from reticent.text.terms import plain_words
 
@@ -156,6 +157,14 @@ class Index:
 
     def text(self, document: str, version: int) -> str:
         return self._store.versions.text(document, version)
+
+    def with_disputes(self, passage: Passage) -> Passage:
+        """Give a passage the disputed names and numbers in it and in its surroundings."""
+        versions, home = self._store.versions, self._settings.server.public_url or ""
+        if not versions.has_disputes(passage.document, passage.version):
+            return passage
+        document = versions.document(passage.document, passage.version, boxes=False)
+        return replace(passage, disputes=disputed_words(document, passage.reach, home))
 
     def gram_frequency(self, gram: str) -> int:
         """The passages that hold it."""

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from reticent.records.citations import Citation, Marked, Nearest
+from reticent.records.disputes import DisputedWord, overlapping
 from reticent.records.evidence import Searched
 from reticent.records.mentions import Mentions
 
@@ -36,6 +37,12 @@ class Finding:
     confidence: float
     citations: tuple[Citation, ...]
     gloss: str | None = None
+
+    @property
+    def disputes(self) -> tuple[DisputedWord, ...]:
+        """The disputed names and numbers in the answer itself."""
+        quoted = dict.fromkeys(word for citation in self.citations for word in citation.disputes)
+        return overlapping(quoted, self.start, self.end)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +98,7 @@ class Answer:
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Answer":
         def cited(citations: Any) -> tuple[Citation, ...]:
-            return tuple(Citation(**citation) for citation in citations)
+            return tuple(map(Citation.from_json, citations))
 
         def found(finding: Any) -> Finding:
             return Finding(**finding | {"citations": cited(finding["citations"])})
@@ -100,7 +107,7 @@ class Answer:
         for name in ("citations", "agreeing"):
             parts[name] = cited(fields.get(name, ()))
         parts["nearest"] = tuple(
-            Nearest(**one | {"marked": one.get("marked") and Marked(**one["marked"])})
+            Nearest.from_json(one | {"marked": one.get("marked") and Marked(**one["marked"])})
             for one in fields.get("nearest", ())
         )
         parts["missing_names"] = tuple(fields.get("missing_names", ()))

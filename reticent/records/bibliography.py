@@ -13,7 +13,7 @@ from reticent.runtime.spreadsheets import csv_text
 Format = Literal["csv", "json", "ris"]
 Link = Callable[[Citation], str | None]
 MEDIA_TYPES = {"csv": "text/csv", "json": "application/json", "ris": "application/x-research-info-systems"}
-CITATION_COLUMNS = [field.name for field in fields(Citation)]
+CITATION_COLUMNS = [field.name for field in fields(Citation) if field.name != "disputes"]
 BYTE_ORDER_MARK = "\ufeff"
 """Without it, Excel reads UTF-8 as a local code page."""
 _TITLE_WORDS = 8

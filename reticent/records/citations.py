@@ -1,8 +1,10 @@
 """A quote, and where it stands."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
+from reticent.records.disputes import DisputedWord, overlapping
 from reticent.records.documents import Document, Passage, Span
 
 
@@ -22,6 +24,12 @@ class Citation:
     page: int | None = None
     last_page: int | None = None
     """If the quote runs on to another page."""
+    disputes: tuple[DisputedWord, ...] = field(default=(), kw_only=True)
+    """The names and numbers in the quote that two OCR engines read differently."""
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+        return cls(**{**fields, "disputes": tuple(DisputedWord(**one) for one in fields.get("disputes", ()))})
 
     @classmethod
     def of(cls, passage: Passage, start: int = 0, end: int | None = None) -> Self:
@@ -38,6 +46,7 @@ class Citation:
             passage.date,
             passage.publication,
             passage.title,
+            disputes=overlapping(passage.disputes, first, first + len(quote)),
         )
 
     @classmethod

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 from typing import Any, Literal, NamedTuple
 
+from reticent.records.disputes import DisputedWord
+
 SURROUNDINGS = 2000
 """Characters. Nine in ten newspaper items end within this of their first passage."""
 
@@ -132,6 +134,13 @@ class Passage:
     """Its story's text on either side, as far as readers read on."""
     lead: str = field(default="", repr=False)
     """Where its story began in another document: the text there. It can be read, but not quoted."""
+    disputes: tuple[DisputedWord, ...] = field(default=(), repr=False)
+    """The disputed names and numbers in it and in its surroundings."""
+
+    @property
+    def reach(self) -> Span:
+        """The span of the document that it covers with its surroundings."""
+        return Span(self.start - len(self.before), self.end + len(self.after))
 
     def amid(self, document: str) -> "Passage":
         """Add its surroundings from its document's text."""

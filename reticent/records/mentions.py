@@ -107,7 +107,7 @@ class Mentions:
             Mention(
                 one["document"],
                 tuple(Span(**span) for span in one["matches"]),
-                Citation(**one["citation"]),
+                Citation.from_json(one["citation"]),
                 tuple(Occurrence(**occurrence) for occurrence in one.get("occurrences", ())),
             )
             for one in fields["documents"]

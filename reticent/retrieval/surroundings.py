@@ -14,7 +14,7 @@ def in_their_stories(hits: Sequence[Hit], index: Index) -> Iterator[Hit]:
     text_of = cache(index.text)
 
     def surrounded(passage: Passage) -> Passage:
-        passage = passage.amid(text_of(passage.document, passage.version))
+        passage = index.with_disputes(passage.amid(text_of(passage.document, passage.version)))
         if passage.start > len(passage.before) or not (earlier := index.continued(passage, -1)):
             return passage
         lead = text_of(earlier.document, earlier.version)[slice(*earlier.story or (0, None))]

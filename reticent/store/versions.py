@@ -118,6 +118,10 @@ class Versions:
         source = self._source(id, version, True)
         return source if source.version == version else self._corrected(source, self.stored_text, version)
 
+    def has_disputes(self, id: str, version: int) -> bool:
+        """Whether that version had any before corrections. This is much quicker than reading it."""
+        return bool(self._column("json_type(details, '$.disputes')", id, self._column("source", id, version)))
+
     def confirmed(self, id: str, version: int) -> list[Span]:
         """Where staff have confirmed a disputed reading in that version."""
         return [Span(*span) for span in json.loads(self._column("confirmed", id, version) or "[]")]

@@ -123,7 +123,7 @@ def test_a_passage_that_was_not_shown_cannot_be_cited(shown):
 
 def test_a_misnumbered_quote_is_credited_to_the_passage_that_holds_it():
     grounded = proposed("Basel", "The river rose at Basel.", shown=0)
-    assert (grounded.passage, grounded.citations[0].document) == (1, "flood")
+    assert (grounded.source, grounded.citations[0].document) == (EVIDENCE[1], "flood")
 
 
 def test_quotes_come_from_one_document():

@@ -9,6 +9,7 @@ from reticent.ingest.passages import stories_of
 from reticent.records.documents import Document, Passage, Span, Story
 from reticent.settings import Settings
 from reticent.text.alignment import Alignment, align
+from reticent.text.disputed_words import disputed_words
 from reticent.text.quality import quality
 from reticent.text.spans import enclosing, widened
 
@@ -97,4 +98,7 @@ def passage_of(document: Document, start: int, end: int) -> Passage:
     text, story = document.text[start:end], _story_at(document, Span(start, end))
     about = document.language, document.date, document.publication, story.headline or document.title
     rated, bounds = quality(text, document.language), Span(story.start, story.end)
-    return Passage(document.id, document.version, start, end, text, *about, rated, bounds).amid(document.text)
+    passage = Passage(document.id, document.version, start, end, text, *about, rated, bounds).amid(
+        document.text
+    )
+    return replace(passage, disputes=disputed_words(document, passage.reach))
