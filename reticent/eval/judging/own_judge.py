@@ -7,10 +7,10 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from reticent.eval.systems.targets import Given, Target
 from reticent.models.language_model import load_language_model
 from reticent.models.messages import Message, without_thoughts
 from reticent.runtime.errors import ModelError, UsageError
+from reticent.runtime.targets import Given, Target
 from reticent.settings import Settings
 from reticent.text.prose.verdicts import VERDICTS, Verdict
 

@@ -8,9 +8,9 @@ from reticent.corpora.questions import Question
 from reticent.eval.running.certificates import certifying
 from reticent.eval.statistics.learn_then_test import check_levels
 from reticent.eval.systems.system import System
-from reticent.eval.systems.targets import Given
 from reticent.runtime.errors import InputError, UsageError
 from reticent.runtime.hashing import key
+from reticent.runtime.targets import Given
 from reticent.settings import Settings
 
 

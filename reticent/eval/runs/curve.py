@@ -17,11 +17,11 @@ from reticent.eval.runs.comparison import compare
 from reticent.eval.runs.evaluation import evaluate_corpus
 from reticent.eval.runs.run_folder import Evaluation
 from reticent.eval.systems.outside import system_of
-from reticent.eval.systems.targets import Given
 from reticent.records.documents import Document
 from reticent.runtime.errors import UsageError
 from reticent.runtime.files import write_atomically
 from reticent.runtime.spreadsheets import write_csv
+from reticent.runtime.targets import Given
 from reticent.settings import Settings, given_settings
 
 RATES = (0.0, 0.02, 0.05, 0.1, 0.2)

@@ -33,10 +33,10 @@ from reticent.eval.summary.damage import alignment
 from reticent.eval.systems.batches import Replies
 from reticent.eval.systems.outside import system_of
 from reticent.eval.systems.system import System
-from reticent.eval.systems.targets import ROLES, Given
 from reticent.models.network import resolve
 from reticent.runtime.errors import ModelError, ReticentError, UsageError
 from reticent.runtime.hashing import key
+from reticent.runtime.targets import ROLES, Given
 from reticent.settings import Settings, given_settings
 
 _CUT_SHORT = "The budget ran out before a question could be scored. Run the same command to go on."

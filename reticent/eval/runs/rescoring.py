@@ -14,12 +14,12 @@ from reticent.eval.judging.scores import judged, judgement_of, replies
 from reticent.eval.report.saving import save
 from reticent.eval.runs.run_folder import Evaluation
 from reticent.eval.summary import FACTS, summarise
-from reticent.eval.systems.targets import Given
 from reticent.generation.answering import Reading, refusal
 from reticent.ingest.tables import read_rows
 from reticent.records.answers import Answer
 from reticent.runtime.errors import InputError, ModelError, UsageError
 from reticent.runtime.locks import locked
+from reticent.runtime.targets import Given
 from reticent.settings import Settings, given_settings
 from reticent.text.prose.verdicts import Judgement, Verdict
 from reticent.text.views import fold

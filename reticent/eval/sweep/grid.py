@@ -15,8 +15,8 @@ from pydantic import BeforeValidator, Field, ValidationError
 from reticent.eval.judging.own_judge import OwnJudge, judge_of
 from reticent.eval.systems.outside import system_of
 from reticent.eval.systems.system import System
-from reticent.eval.systems.targets import ROLES
 from reticent.runtime.errors import UsageError
+from reticent.runtime.targets import ROLES
 from reticent.settings import Settings, read_toml
 from reticent.settings.section import Section
 

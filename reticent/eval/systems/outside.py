@@ -12,11 +12,11 @@ from reticent.eval.judging.judge import spaced
 from reticent.eval.systems import replies
 from reticent.eval.systems.remote import HttpReader
 from reticent.eval.systems.system import Reticent, Search, System
-from reticent.eval.systems.targets import Given, Target
 from reticent.generation.answering import Reading
 from reticent.records.documents import Document, Passage
 from reticent.runtime.errors import ModelError, ReticentError, UsageError
 from reticent.runtime.hashing import key
+from reticent.runtime.targets import Given, Target
 from reticent.settings import Settings
 from reticent.store.export import exported
 
