@@ -44,7 +44,7 @@ class Index:
             Lexical(folder / name) for name in ("passages", "stories", "vocabulary")
         )
         self.positions = Positions(folder / "positions", self.mark.entries, self._sections())
-        self.browsing = Browsing(catalogue, self.mark)
+        self.browsing = Browsing(catalogue, self.mark, store)
         self._dense = Dense(Vectors(folder, catalogue), self.mark.passages, settings.index.spare)
         self._selection = selection.Entries(catalogue, self.mark)
         self._allowed = lru_cache(16)(self._selection.allowed)

@@ -2,7 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
+from itertools import groupby
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from reticent.records.documents import Document, Page, Span, WordBox
@@ -29,6 +30,35 @@ def lines_of(words: Iterable[WordBox]) -> tuple[Box, ...]:
             box = around([lines.pop(), box])
         lines.append(box)
     return tuple(lines)
+
+
+def columns_of(words: Iterable[WordBox]) -> list[list[WordBox]]:
+    """Divide words wherever the text jumps up the page or far down it, as it does to another column."""
+    columns: list[list[WordBox]] = []
+    for word in words:
+        last = columns[-1][-1] if columns else word
+        line = max(last.height, word.height)
+        if not columns or not -2 * line <= word.y - last.y <= 5 * line:
+            columns.append([])
+        columns[-1].append(word)
+    return columns
+
+
+def blocks_of(words: Iterable[WordBox]) -> list[Box]:
+    """Return a box around each column of those words. A headline that is wider gets a box of its own."""
+    blocks = []
+    for lines in map(lines_of, columns_of(words)):
+        usual = sorted(line.width for line in lines)[len(lines) * 2 // 3]
+        runs = groupby(((line.width > 1.4 * usual, line) for line in lines), itemgetter(0))
+        blocks += [around(line for _, line in run) for _, run in runs]
+    return blocks
+
+
+def overlap(a: Box, b: Box) -> Box | None:
+    """Return what two boxes have in common, if anything."""
+    left, top = max(a.x, b.x), max(a.y, b.y)
+    right, bottom = min(a.x + a.width, b.x + b.width), min(a.y + a.height, b.y + b.height)
+    return Box(left, top, right - left, bottom - top) if left < right and top < bottom else None
 
 
 def around(boxes: Iterable[Box]) -> Box:

@@ -96,7 +96,7 @@ async def ask(body: Ask, room: TheRoom, request: Request) -> Response:
 async def search(body: Search, room: TheRoom, request: Request) -> Response:
     """The passages that fit best, best first."""
     question, filters = body.checked()
-    evidence = await room.answering.do(lambda: room.search(question, body.k, filters), request)
+    evidence = await room.ranking.do(lambda: room.search(question, body.k, filters), request)
     hits = [hit.to_json() for hit in evidence.hits]
     return json_reply({"id": body.id, "hits": hits, "undated": evidence.undated})
 
@@ -105,8 +105,11 @@ async def search(body: Search, room: TheRoom, request: Request) -> Response:
 async def find(body: Find, room: TheRoom, request: Request) -> Response:
     """Every document that holds the words, counted, a page at a time."""
     query, rows = Enquiry(question=body.query).checked()[0], range(body.offset, body.offset + body.limit)
-    given = query, body.filters(), body.exact, body.without, body.sort, rows
-    found, _ = await room.finding.do(lambda: room.find(*given), request)
+    given, spellings = (
+        (query, body.filters(), body.sort, rows, None),
+        body.model_dump(include={"exact", "without"}),
+    )
+    found, _ = await room.finding.do(lambda: room.find(*given, **spellings), request)
     return json_reply({"id": body.id} | found.to_json())
 
 

@@ -14,6 +14,8 @@ from reticent.server.replies import content_policy, problem_reply
 from reticent.settings.server import Server
 
 _SECONDS_FOR_A_BODY = 30
+_IMAGES_A_PAGE = 5
+"""Images have a limit of their own, so many times higher, since a page of results has twenty thumbnails."""
 _PROBES = ("/healthz", "/readyz")
 _HEADERS = {
     # A withdrawn document must not live on in a browser's or a proxy's cache.
@@ -26,11 +28,14 @@ _HEADERS = {
 
 
 class Guard:
+    """Middleware that checks each request's host, rate and size, and adds security headers to its reply."""
+
     def __init__(self, app: ASGIApp, settings: Server, hosts: Collection[str] | None) -> None:
         self._app = app
         self._hosts = hosts
         self._body_bytes = settings.body_bytes
-        self._rate = Rate(settings.requests_per_minute)
+        self._pages = Rate(settings.requests_per_minute)
+        self._images = Rate(_IMAGES_A_PAGE * settings.requests_per_minute)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -66,9 +71,10 @@ class Guard:
         # Otherwise any site could point its own name at loopback and read a private archive.
         if self._hosts is not None and request.url.hostname not in self._hosts:
             raise Problem(400, "unknown_host")
-        self._rate.spend(client_of(request))
+        (self._images if request.scope["path"] == "/scan" else self._pages).spend(client_of(request))
 
     async def _body(self, request: Request) -> bytes:
+        """Read the whole body, unless it is too large or too slow."""
         too_large = Problem(413, "too_large", limit=self._body_bytes)
         if int(request.headers.get("content-length", 0)) > self._body_bytes:
             raise too_large
@@ -85,7 +91,7 @@ class Guard:
 
 
 class CrossOrigin:
-    """Lets those origins' scripts call the API and IIIF, which know no cookie, and nothing else."""
+    """Middleware that lets scripts from those origins call the API and IIIF, which use no cookie."""
 
     def __init__(self, app: ASGIApp, origins: Sequence[str]) -> None:
         self._app = app

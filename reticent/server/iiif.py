@@ -11,7 +11,6 @@ from reticent.records.documents import Document, Span
 from reticent.records.evidence import Filters
 from reticent.server.enquiries import Enquiry
 from reticent.server.problems import Problem
-from reticent.server.remote_scans import RemoteImage
 from reticent.server.replies import TheVisit, Visit, json_reply
 from reticent.server.scans import Scan, boxes_of, scan_of
 from reticent.server.sources import picture
@@ -23,23 +22,10 @@ _UNMEASURED = Box(0, 0, 1000, 1400)
 router = APIRouter(prefix="/iiif", include_in_schema=False)
 
 
-def address_of(visit: Visit, document: Document) -> str:
-    """Viewers add a query to it, and proxies decode slashes, so the id is in base 64."""
-    return f"{visit.home}/iiif/{base64.urlsafe_b64encode(document.id.encode()).decode().rstrip('=')}"
-
-
-def image_of(visit: Visit, document: Document, scan: Scan) -> str:
-    return (
-        scan.remote_address(cut=False)
-        if scan.origin
-        else f"{address_of(visit, document)}/{scan.page.number}.jpg"
-    )
-
-
 @router.get("/{name}/manifest")
 def manifest(visit: TheVisit, name: str) -> Response:
     document, scans = _scanned(visit, name)
-    address = address_of(visit, document)
+    address = visit.iiif_address(document.id)
     label = ", ".join(filter(None, [document.title, document.publication, document.date])) or document.id
     search = {"@id": f"{address}/search", "@type": "SearchService1", "profile": f"{_SEARCH}/search"}
     return json_reply(
@@ -49,7 +35,7 @@ def manifest(visit: TheVisit, name: str) -> Response:
             "type": "Manifest",
             "label": {"none": [label]},
             "service": [search],
-            "items": [_canvas(address, scan, image_of(visit, document, scan)) for scan in scans.values()],
+            "items": [_canvas(address, scan) for scan in scans.values()],
         }
     )
 
@@ -58,9 +44,11 @@ def manifest(visit: TheVisit, name: str) -> Response:
 async def search(visit: TheVisit, name: str, q: str = "") -> Response:
     def reply() -> Response:
         (document, scans), query = _scanned(visit, name), Enquiry(question=q).checked()[0]
-        address, text = address_of(visit, document), document.text
+        address, text = visit.iiif_address(document.id), document.text
         notes, hits = [], []
-        for span in visit.room.find(query, Filters(), False, (), "date", range(0))[1].matches(text):
+        for span in visit.room.find(query, Filters(), "date", range(0), 0, exact=False, without=())[
+            1
+        ].matches(text):
             said = readable(text[slice(*span)])
             own = [
                 {
@@ -95,9 +83,7 @@ async def search(visit: TheVisit, name: str, q: str = "") -> Response:
 
 @router.get("/{name}/{number}.jpg")
 async def image(visit: TheVisit, name: str, number: int) -> Response:
-    return await visit.room.imaging.do(
-        lambda: picture(_scanned(visit, name)[1].get(number), cut=False), visit.request
-    )
+    return await picture(visit, lambda: _scanned(visit, name)[1].get(number), "whole")
 
 
 def _scanned(visit: Visit, name: str) -> tuple[Document, dict[int, Scan]]:
@@ -105,7 +91,7 @@ def _scanned(visit: Visit, name: str) -> tuple[Document, dict[int, Scan]]:
         document = visit.room.document(base64.urlsafe_b64decode(name + "==").decode())
     except ValueError as error:
         raise Problem(404, "no_document") from error
-    if not (scans := {page.number: scan for page in document.pages if (scan := scan_of(page))}):
+    if not (scans := {page.number: scan for page in document.pages if (scan := scan_of(document, page))}):
         raise Problem(404, "no_scan")
     return document, scans
 
@@ -118,16 +104,16 @@ def _size(scan: Scan) -> tuple[int, int]:
     return max(round(whole.width), 1), max(round(whole.height), 1)
 
 
-def _canvas(address: str, scan: Scan, image: str) -> dict[str, Any]:
+def _canvas(address: str, scan: Scan) -> dict[str, Any]:
     canvas, (width, height) = f"{address}/canvas/{scan.page.number}", _size(scan)
     body: dict[str, Any] = {
-        "id": image,
+        "id": scan.remote_address("whole") if scan.remote else f"{address}/{scan.page.number}.jpg",
         "type": "Image",
         "format": "image/jpeg",
         "width": width,
         "height": height,
     }
-    if scan.origin and (remote := RemoteImage(scan.page)).can_cut:
+    if (remote := scan.remote) and remote.can_cut:
         version, level, *_ = remote.service
         body["service"] = [
             {"id": remote.base, "type": "ImageService3", "profile": f"level{level}"}

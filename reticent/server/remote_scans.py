@@ -1,7 +1,6 @@
 """Addresses of page images on other servers. They ask only for what the server's IIIF level promises."""
 
 import re
-from typing import Any
 from urllib.parse import urlsplit
 
 from reticent.records.documents import ImageService, Page, Shares
@@ -11,24 +10,19 @@ _REMOTE = re.compile(r"(https?://[A-Za-z0-9.-]+(?::\d+)?)/")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)$", re.IGNORECASE)
 
 
-def origin_of(image: str) -> str | None:
-    """The server that holds an image, unless it is a local file."""
-    remote = _REMOTE.match(image)
-    return remote[1] if remote else None
-
-
 class RemoteImage:
-    def __init__(self, page: Page) -> None:
-        self._address = page.image or ""
-        parts = urlsplit(self._address)
+    """A plain picture or a IIIF image service on the server `origin`."""
+
+    def __init__(self, origin: str, address: str, service: ImageService | None) -> None:
+        parts = urlsplit(address)
         # Where the delivery did not say, a bare address is taken for a service that promises nothing.
         guess = ImageService() if parts.query or _PICTURE.search(parts.path) else ImageService(3)
-        self.service = page.service or guess
-        self.base = self._address.removesuffix("/info.json").rstrip("/")
+        self.origin, self._address, self.service = origin, address, service or guess
+        self.base = address.removesuffix("/info.json").rstrip("/")
         self.can_cut = self.service.level > 0 and bool(self.service.width and self.service.height)
 
     def address(self, widest: int, shares: Shares | None = None) -> str:
-        """Of that part if it `can_cut`, and never of more pixels than there are."""
+        """Return the address of that part, at most so wide. Unless it `can_cut`, that is the whole image."""
         version, _, width, height = self.service
         if not version:
             return self._address
@@ -40,7 +34,8 @@ class RemoteImage:
         region = f"{x},{y},{across},{down}" if shares else "full"
         return f"{self.base}/{region}/{min(across, widest)},/0/default.jpg"
 
-    def tiles(self) -> dict[str, Any] | None:
-        """What a viewer needs to ask for tiles, so that it need not be let to fetch `info.json`."""
-        width, height = self.service.width, self.service.height
-        return {"service": self.base, "width": width, "height": height} if self.can_cut else None
+
+def remote_image(page: Page) -> RemoteImage | None:
+    """Return a page's image if it is on another server, and None if it is a local file."""
+    found = _REMOTE.match(page.image or "")
+    return found and RemoteImage(found[1], found.string, page.service)

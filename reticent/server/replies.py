@@ -1,19 +1,27 @@
-"""Pages, downloads and errors, in the visitor's language."""
+"""Pages, links, downloads and errors, in the visitor's language."""
 
+import base64
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Annotated, Any
 from urllib.parse import urlencode, urlsplit
 
 from fastapi import Depends, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from reticent.records.citations import Citation
+from reticent.records.dates import is_day
+from reticent.records.evidence import Filters
 from reticent.server.problems import Problem
-from reticent.server.room import Room
+from reticent.server.room import MAX_CITED, Room
+from reticent.server.scans import Scan, Size, scan_of
+from reticent.server.search_state import VIEWS, SearchState
 from reticent.server.translations import LANGUAGES, direction, preferred_language, wording
+from reticent.server.workers import Workers
 from reticent.text.views import readable
 
 COOKIE = "reticent_staff"
@@ -27,19 +35,25 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.filters["readable"] = readable
 _TEMPLATES.globals |= {
     "direction": direction,
     "languages": LANGUAGES,
+    "views": VIEWS,
+    "scan_of": scan_of,
+    "is_day": is_day,
     "paragraphs": re.compile(r"(\n\s*\n)").split,
+    "line_end_hyphens": re.compile(r"([¬\xad]\n|(?<=[^\W\d])[-⸗]\n(?=[a-zß-ÿſ]))").split,
 }
 
 
 class Visit:
-    """One request for a page. The language travels in the address, so readers get no cookie."""
+    """One request for a page. The language and the search travel in the address, so readers get no cookie."""
 
     def __init__(self, request: Request) -> None:
         self.request = request
         self.room: Room = request.app.state.room
+        self.search = SearchState.model_validate({})
         settings = self.room.settings
         chosen = request.query_params.get("lang")
         self.chosen_language = chosen if chosen in LANGUAGES else None
@@ -51,17 +65,49 @@ class Visit:
         sessions = request.app.state.sessions
         self.has_staff = sessions is not None
         self.form_key: str | None = sessions and sessions.form_key(request.cookies.get(COOKIE, ""))
-        """Only staff have one. Their forms send it back."""
+        """The secret that the forms of signed-in staff send back. Readers have none."""
+        self._image_origins: set[str] = set()
 
     def link(self, path: str, /, **query: Any) -> str:
-        return _address(self.prefix + path, query | {"lang": query.get("lang", self.chosen_language)})
+        """Return the address of a page with the language and the search, which `query` overrides.
+
+        The front page and the staff's pages start afresh.
+        """
+        afresh = path == "/" or path.startswith("/staff")
+        carried = {} if afresh else self.search.parameters(place=path[1:] not in VIEWS)
+        if query.get("q", self.search.words) != self.search.words:
+            # Spellings that were added for other words would widen the new search unseen.
+            carried.pop("also", None)
+        return _address(self.prefix + path, carried | {"lang": self.chosen_language} | query)
+
+    def here(self, **changes: Any) -> str:
+        """Return the address of this page, with some of its parameters changed."""
+        given = self.request.query_params
+        # The address of a missing page is anyone's invention, and "//host" would lead off the site.
+        path = self.request.scope["path"] if "route" in self.request.scope else "/"
+        return _address(self.prefix + path, {name: given.getlist(name) for name in given} | changes)
 
     def stable_link(self, citation: Citation) -> str:
-        place = {name: getattr(citation, name) for name in ("document", "version", "start", "end")}
-        return _address(f"{self.home}/quote", place)
+        """Return the lasting address of a quote, or of its document if it is longer than a link may name."""
+        source = {"document": citation.document, "version": citation.version}
+        if not 0 < citation.end - citation.start <= MAX_CITED:
+            return _address(f"{self.home}/article", source)
+        return _address(f"{self.home}/quote", source | {"start": citation.start, "end": citation.end})
 
-    def reference(self, citation: Citation) -> str:
-        """A citation to paste into a footnote."""
+    def iiif_address(self, document: str) -> str:
+        """Return the base of a document's IIIF addresses. Proxies decode slashes, so the id is in base 64."""
+        return f"{self.home}/iiif/{base64.urlsafe_b64encode(document.encode()).decode().rstrip('=')}"
+
+    def image(self, scan: Scan, size: Size) -> str:
+        """Return the address of a scan's image, and let this page load images from its server."""
+        if scan.remote:
+            self._image_origins.add(scan.remote.origin)
+            return scan.remote_address(size)
+        place = scan.span._asdict() if size == "cutting" else {"number": scan.page.number, size: True}
+        return _address(f"{self.prefix}/scan", {"document": scan.document, "version": scan.version} | place)
+
+    def reference(self, citation: Citation, *, quoting: bool = True) -> str:
+        """Return a citation to paste into a footnote."""
         t = self.t
         source = (
             citation.title,
@@ -74,47 +120,51 @@ class Visit:
             f"{self.title}, {t('source.identity', id=citation.document, version=citation.version)}",
             self.stable_link(citation),
         )
-        quote = t("source.quoted", text=one_line(readable(citation.quote)))
-        return f"{quote} {one_line('. '.join(filter(None, sentences)))}"
+        quote = t("source.quoted", text=readable(citation.quote).strip()) if quoting else ""
+        return " ".join(f"{quote} {'. '.join(filter(None, sentences))}".split())
 
-    def here(self, **changes: Any) -> str:
-        """This page, with some of its parameters changed."""
-        given = self.request.query_params
-        # The address of a missing page is anyone's invention, and "//host" would lead off the site.
-        path = self.request.scope["path"] if "route" in self.request.scope else "/"
-        return self.link(path, **{name: given.getlist(name) for name in given} | changes)
-
-    def page(
-        self, template: str, status: int = 200, image_origins: Iterable[str] = (), **values: Any
-    ) -> Response:
+    def page(self, template: str, status: int = 200, **values: Any) -> Response:
+        """Render a template. Beside `values` it gets `visit`, `search`, `link` and `t`, the sentences."""
         html = _TEMPLATES.get_template(f"{template}.html").render(
-            visit=self, t=self.t, link=self.link, **values
+            visit=self, search=self.search, link=self.link, t=self.t, **values
         )
         for_staff = self.form_key or self.request.scope["path"].startswith("/staff")
         framing = () if for_staff else self.room.settings.frame_origins
         headers = {
             "Content-Language": self.t.language,
-            "Content-Security-Policy": content_policy(image_origins, framing),
+            "Content-Security-Policy": content_policy(self._image_origins, framing),
         }
         return HTMLResponse(html.encode(errors="replace"), status, headers)
 
     def redirect(self, path: str, /, **query: Any) -> Response:
         return RedirectResponse(self.link(path, **query), 303)
 
+    async def queued(self, workers: Workers, reply: Callable[[str, Filters], Response]) -> Response:
+        """Call `reply` with the search's words and filters, in its turn. A `Problem` gives the form back."""
+        try:
+            return await workers.do(partial(reply, *self.search.checked(self.t.language)), self.request)
+        except Problem as problem:
+            page = await run_in_threadpool(self.page, "unmet", problem.status, problem=problem)
+            page.headers.update(problem.headers)
+            return page
 
-async def visit_of(request: Request) -> Visit:
-    return Visit(request)
+
+async def _visit_of(request: Request) -> Visit:
+    visit = Visit(request)
+    visit.search = SearchState.of(request)
+    return visit
 
 
-TheVisit = Annotated[Visit, Depends(visit_of)]
+TheVisit = Annotated[Visit, Depends(_visit_of)]
 
 
 def content_policy(image_origins: Iterable[str] = (), frame_origins: Iterable[str] = ()) -> str:
-    images = " ".join(["'self'", *sorted(set(image_origins))])
+    """Return a content security policy that allows this server's own files, and images from those origins."""
+    images = " ".join(["'self'", *sorted(image_origins)])
     framing = " ".join(frame_origins) or "'none'"
     return (
         f"default-src 'none'; style-src 'self' {_VIEWER_STYLE}; script-src 'self'; img-src {images}; "
-        f"form-action 'self'; base-uri 'none'; frame-ancestors {framing}"
+        f"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors {framing}"
     )
 
 
@@ -123,14 +173,21 @@ def json_reply(record: Any, status: int = 200) -> Response:
 
 
 def download(filename: str, pieces: Iterable[str], media_type: str) -> Response:
-    """Of any length, sent as it is read."""
-    encoded = (piece.encode(errors="replace") for piece in pieces)
+    """Send a file of any length as it is made. `filename` must never be a reader's or a document's words."""
     return StreamingResponse(
-        encoded, headers=_attachment(filename), media_type=f"{media_type}; charset=utf-8"
+        (piece.encode(errors="replace") for piece in pieces),
+        headers={"Content-Disposition": f'attachment; filename="{filename}"'},
+        media_type=f"{media_type}; charset=utf-8",
     )
 
 
+def json_lines(filename: str, records: Iterable[Any]) -> Response:
+    lines = (json.dumps(one, ensure_ascii=False) + "\n" for one in records)
+    return download(filename, lines, "application/jsonl")
+
+
 def problem_reply(request: Request, problem: Problem) -> Response:
+    """Tell a program of a problem in JSON, and a person on a page."""
     if request.scope["path"].startswith(("/api/", "/iiif/", "/readyz")):
         detail = wording("en")(f"problem.{problem.name}", **problem.values)
         reply = json_reply({"error": problem.name, "detail": detail}, problem.status)
@@ -138,21 +195,6 @@ def problem_reply(request: Request, problem: Problem) -> Response:
         reply = Visit(request).page("problem", problem.status, problem=problem)
     reply.headers.update(problem.headers)
     return reply
-
-
-def json_lines(filename: str, records: Iterable[Any]) -> Response:
-    return download(
-        filename, (json.dumps(one, ensure_ascii=False) + "\n" for one in records), "application/jsonl"
-    )
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def _attachment(filename: str) -> dict[str, str]:
-    """`filename` is always one of ours, never a reader's or a document's words."""
-    return {"Content-Disposition": f'attachment; filename="{filename}"'}
 
 
 def _address(path: str, query: dict[str, Any]) -> str:

@@ -6,9 +6,10 @@ import logging
 import secrets
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
 
@@ -23,30 +24,38 @@ from reticent.retrieval.finding.find import Finder, Sort
 from reticent.runtime.errors import ReticentError, TooLong, UsageError
 from reticent.server.metrics import Metrics
 from reticent.server.problems import Problem
+from reticent.server.search_state import SearchState
 from reticent.server.workers import Workers
 
 MAX_CITED = 20_000
 """Characters that one link may name."""
 _SECONDS_BETWEEN_TRIES = 30
+_IMAGES_WAITING = 2000
+"""Enough for a hundred readers who each open a page of thumbnails."""
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
 class Room:
+    """An archive with the queues in front of it, and its calls as the pages and the API make them.
+
+    Each kind of work has its own queue, so that none waits behind another or is turned away for it.
+    """
+
     def __init__(self, archive: Archive) -> None:
         self.archive = archive
-        self.settings = archive.settings.server
-        self.answering = Workers(self.settings.workers, self.settings.queue)
+        self.settings = settings = archive.settings.server
+        self.answering = Workers(settings.workers, settings.queue)
+        self.gathering = Workers(1, settings.queue)
+        self.finding = Workers(settings.workers, settings.search_queue)
+        self.ranking = Workers(settings.workers, settings.search_queue)
         # A decoded newspaper page takes hundreds of megabytes, so few are open at once.
-        self.imaging = Workers(workers=2, queue=64)
-        # Finding needs no model, so it does not wait behind questions.
-        self.finding = Workers(self.settings.workers, self.settings.queue)
-        self.metrics = Metrics(
-            {"answering": self.answering, "finding": self.finding, "imaging": self.imaging}
-        )
+        self.imaging = Workers(2, _IMAGES_WAITING)
+        self._queues = {name: one for name, one in vars(self).items() if isinstance(one, Workers)}
+        self.metrics = Metrics(self._queues)
         self.ready = False
         self.sends_questions = load_reader(archive.settings).remote
-        self.question_log = archive.path / self.settings.question_log if self.settings.question_log else None
+        self.question_log = archive.path / settings.question_log if settings.question_log else None
         self._logging = threading.Lock()
         if self.question_log:
             self.question_log.touch(mode=0o600)
@@ -55,10 +64,15 @@ class Room:
         return self.settings.in_language(self.settings.title, language) or self.archive.path.resolve().name
 
     def find(
-        self, query: str, filters: Filters, exact: bool, without: Sequence[str], sort: Sort, rows: range
+        self, query: str, filters: Filters, sort: Sort, rows: range, contexts: int | None, **spellings: Any
     ) -> tuple[Mentions, Finder]:
+        """Return those `rows` of a query's result, and the finder that can give the rest.
+
+        `spellings` are `exact`, `without` and `also`, as `Archive.find` takes them.
+        """
+
         def work() -> tuple[Mentions, Finder]:
-            finder = Finder(self.archive.index, query, filters, exact=exact, without=without)
+            finder = Finder(self.archive.index, query, filters, **spellings)
             return finder.page(sort, len(rows), rows.start), finder
 
         try:
@@ -66,18 +80,25 @@ class Room:
         except QueryError as error:
             raise Problem(422, f"query_{error.fault}") from error
 
-    def matches(self, query: str, text: str, stretch: Span) -> list[Span]:
-        """Where a query matches in a stretch of a text. Words that are no query match nowhere."""
-        try:
-            finder = Finder(self.archive.index, query, None, exact=False, without=())
-        except UsageError:
-            return []
-        return [Span(stretch.start + a, stretch.start + b) for a, b in finder.matches(text[slice(*stretch)])]
+    def has_matches(self, query: str) -> bool:
+        """Say whether any document matches. Words that are no query match nowhere."""
+        with suppress(UsageError):
+            return self.archive.find(query, limit=0).total > 0
+        return False
+
+    def matcher(self, search: SearchState) -> Callable[[str], Sequence[Span]]:
+        """Return a function that finds the words of a search in any text, but not those of a question."""
+        with suppress(UsageError):
+            if search.view == "search":
+                spellings = search.model_dump(include={"exact", "without"})
+                return Finder(self.archive.index, search.words, None, **spellings).matches
+        return lambda text: ()
 
     def search(self, question: str, k: int, filters: Filters) -> Evidence:
         return without_the_withdrawn(self.archive, lambda: self.archive.search(question, k, filters))
 
     def ask(self, question: str, filters: Filters, id: str | None = None) -> Answer:
+        """Return an answer or a refusal, and count it. A failure is raised as a `Problem`."""
         if self.question_log:
             self._record(question, self.question_log)
         try:
@@ -93,9 +114,11 @@ class Room:
             raise Problem(500, "failed")
         return answer
 
-    def document(self, id: str, version: int | None = None, span: Span | None = None) -> Document:
-        """A withdrawn document is not told apart from one that never was."""
-        document = self.archive.document(id, version)
+    def document(
+        self, id: str, version: int | None = None, span: Span | None = None, *, boxes: bool = True
+    ) -> Document:
+        """Return a document, which must hold `span`. A withdrawn one looks like one that never existed."""
+        document = self.archive.store.document(id, version, boxes=boxes)
         if document is None:
             raise Problem(404, "no_document")
         if span and not span.start < span.end <= len(document.text):
@@ -118,19 +141,18 @@ class Room:
                 await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
 
     def close(self) -> None:
-        self.answering.close()
-        self.imaging.close()
-        self.finding.close()
+        for workers in self._queues.values():
+            workers.close()
 
     def _record(self, question: str, path: Path) -> None:
-        """The log is a question file. It holds no time of day, which would tie it to a proxy's log."""
+        """Add a question to the log, without the time of day, which would tie it to a proxy's log."""
         entry = {"id": secrets.token_hex(8), "question": question, "asked": f"{datetime.now(UTC):%Y-%m-%d}"}
         with self._logging, path.open("a", encoding="utf-8") as file:
             file.write(json.dumps(entry) + "\n")
 
 
 def without_the_withdrawn(archive: Archive, work: Callable[[], T]) -> T:
-    """Work that a withdrawal overtook is done again."""
+    """Return the result of `work`, done again if a document was withdrawn while it ran."""
     while True:
         before = archive.store.last_withdrawal
         result = work()
@@ -138,8 +160,8 @@ def without_the_withdrawn(archive: Archive, work: Callable[[], T]) -> T:
             return result
 
 
-async def room_of(request: Request) -> Room:
+async def _room_of(request: Request) -> Room:
     return request.app.state.room
 
 
-TheRoom = Annotated[Room, Depends(room_of)]
+TheRoom = Annotated[Room, Depends(_room_of)]

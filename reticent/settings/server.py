@@ -25,6 +25,7 @@ class Server(Section):
     metrics: bool = False
     workers: int = Field(2, ge=1, le=256)
     queue: int = Field(32, ge=0)
+    search_queue: int = Field(512, ge=0)
     requests_per_minute: int = Field(600, ge=1)
     body_bytes: int = Field(262_144, ge=1024)
 

@@ -15,9 +15,10 @@ QUESTION = "When was the new lighthouse on Gannet Point first lit?"
 UNANSWERABLE = "What is the melting point of tungsten carbide?"
 
 
-def ask(page, question, button="Ask"):
+def ask(page, question):
     page.get_by_label("Your question").fill(question)
-    click(page, "button", button)
+    with page.expect_navigation():
+        page.get_by_label("Your question").press("Enter")
 
 
 def click(page, role, name):
@@ -33,7 +34,7 @@ def sign_in(page):
 
 def open_passage(page, words):
     page.goto("/")
-    ask(page, words, "Search")
+    ask(page, words)
     click(page, "link", "Read in context")
 
 
@@ -77,7 +78,7 @@ def test_filters_are_in_the_address_and_outlast_a_change_of_language(page):
     page.get_by_text("Narrow by date").click()
     page.get_by_label("From", exact=True).fill("1880")
     page.get_by_role("combobox", name="Language").select_option("de")
-    ask(page, "Brücke OR bridge", "Search")
+    ask(page, "Brücke OR bridge")
     found = page.locator(".passages blockquote").all_inner_texts()
     assert found and page.locator(".passages blockquote[lang=de]").count() == len(found)
     assert min(time.get_attribute("datetime") for time in page.locator("time").all()) >= "1880"
@@ -90,7 +91,7 @@ def test_a_publication_is_chosen_from_the_list(page):
     page.goto("/")
     page.get_by_text("Narrow by date").click()
     page.get_by_role("combobox", name="Publication").select_option("Erlenfurter Bote")
-    ask(page, "lighthouse OR Brücke", "Search")
+    ask(page, "lighthouse OR Brücke")
     assert set(page.locator(".passages cite").all_inner_texts()) == {"Erlenfurter Bote"}
 
 
@@ -168,7 +169,7 @@ def test_a_reader_unticks_a_spelling_and_comes_back_to_the_results(page, folder)
             ]
         )
     page.goto("/")
-    ask(page, "Lindquist", "Search")
+    ask(page, "Lindquist")
     expect(page.get_by_role("heading", level=1)).to_have_text("2 documents")
     page.get_by_label("lindqnist").uncheck()
     with page.expect_navigation():

@@ -26,7 +26,7 @@ def test_every_hit_has_a_page_and_is_saved(room):
     )
     room.archive.add([Document("undated", "Zanzibar")])
     last = room.page("/search", q="Zanzibar", sort="date", page=7, **{"from": "1700"})
-    assert texts(last, "//h1") == ["130 documents"] and last.xpath("//time/@datetime")[-1] == "1829"
+    assert texts(last, "//h1")[0].endswith("130 documents") and last.xpath("//time/@datetime")[-1] == "1829"
     assert "have no date, and are therefore left out: 1" in last.text_content()
     hits = room.get("/search", params={"q": "Zanzibar", "sort": "date", "format": "json"}).json()["hits"]
     assert len(hits) == 131 and hits[0]["title"] == "Mail" and room.get(hits[0]["link"]).status_code == 200
@@ -49,7 +49,8 @@ def test_faults_are_told_in_the_pages_language(room):
 def test_a_subject_gets_what_the_archive_says(open_room, typed):
     room = open_room({"reading.min_confidence": 1})
     page, answer = room.page("/ask", q=typed), room.archive.ask(typed)
-    assert texts(page, "//h1") == ["What the archive says"] and page.find_class("timeline")
+    assert texts(page, "//h1") == texts(room.page("/search", q="lighthouse"), "//h1")
+    assert page.find_class("timeline") and page.forms[0].fields["q"] == "lighthouse"
     assert (answer.status, answer.subject) == ("refused", "lighthouse") and answer.mentions.years
     assert type(answer).from_json(answer.to_json(candidate=True)) == answer
 

@@ -112,7 +112,7 @@ def test_a_mets_picture_without_a_suffix_is_no_service(room, tmp_path):
     write(tmp_path / "in", {"mets.xml": listed, "1.xml": alto("Hello there")})
     room.archive.ingest(tmp_path / "in")
     page = room.page("/quote", document=read(tmp_path / "in").only.id, version=1, start=0, end=5)
-    assert page.xpath("//image/@href") == [address]
+    assert page.xpath("//figure/@data-image | //figure//img/@src") == [address] * 2
 
 
 @pytest.mark.skipif(not MIRADOR.exists(), reason="Mirador is not in .mirador; .ci/run fetches it")

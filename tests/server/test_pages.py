@@ -126,7 +126,10 @@ def test_the_browser_chooses_the_language_unless_the_address_does(room):
 def test_links_follow_the_public_address(open_room):
     room = open_room({"server.public_url": "https://library.invalid/papers/"})
     page = room.page("/quote", **place("courier-lighthouse"))
-    assert all(link.startswith(("/papers/", "#")) for link in page.xpath("//@href | //@src"))
+    assert all(
+        link.startswith(("/papers/", "https://library.invalid/papers/", "#"))
+        for link in page.xpath("//@href | //@src")
+    )
     assert "https://library.invalid/papers/quote?document=courier-lighthouse" in page.text_content()
 
 
@@ -147,6 +150,6 @@ def test_only_the_pixels_of_a_known_page_are_served(room, tmp_path):
 def test_a_page_may_load_images_from_its_own_server_alone(room):
     room.archive.add([scanned("remote", "https://images.invalid/iiif/page-3/info.json")])
     reply = room.get("/quote", params=place("remote"))
-    assert 'href="https://images.invalid/iiif/page-3/full/max/0/default.jpg' in reply.text
+    assert 'src="https://images.invalid/iiif/page-3/full/max/0/default.jpg' in reply.text
     assert "img-src 'self' https://images.invalid;" in reply.headers["content-security-policy"]
     assert "img-src 'self';" in room.get("/").headers["content-security-policy"]

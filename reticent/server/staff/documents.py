@@ -13,7 +13,7 @@ from reticent.corpora.corrected import SIDES
 from reticent.records.documents import Span
 from reticent.runtime.errors import UsageError
 from reticent.server.enquiries import Place
-from reticent.server.excerpts import excerpt, image_origins
+from reticent.server.excerpts import excerpt
 from reticent.server.problems import Problem
 from reticent.server.replies import TheVisit, Visit, json_lines
 from reticent.server.scans import scans_of
@@ -148,6 +148,4 @@ def _correction_page(visit: Visit, place: Place, **values: Any) -> Response:
     if now.version != place.version:
         span = placed(document.text, place.span, now.text)
         latest = {"document": now.id, "version": now.version} | (span._asdict() if span else {})
-    return visit.page(
-        "staff/correct", image_origins=image_origins([shown]), shown=shown, latest=latest, **values
-    )
+    return visit.page("staff/correct", shown=shown, latest=latest, **values)

@@ -12,7 +12,7 @@ from reticent.calibration.labelling import Labelling, MarkedMeanwhile, Verdict, 
 from reticent.records.answers import Finding
 from reticent.records.citations import Citation
 from reticent.runtime.errors import UsageError
-from reticent.server.excerpts import image_origins, passages_of, quotes_of
+from reticent.server.excerpts import passages_of, quotes_of
 from reticent.server.replies import TheVisit, Visit, json_lines
 from reticent.server.room import Room
 from reticent.server.staff.documents import declined
@@ -124,7 +124,6 @@ def _candidate_page(visit: Visit, id: str | None, *, overtaken: bool = False, **
     # Neither the confidence nor whether it was withheld is shown: either would sway the verdict.
     return visit.page(
         "staff/label",
-        image_origins=image_origins(quotes),
         id=answer.id,
         question=answer.question,
         candidate=answer.candidate,

@@ -1,6 +1,28 @@
 // Comforts only: every page works without this script.
 
-for (const button of document.querySelectorAll("[data-copy]")) {
+const SECONDS_FOR_AN_IMAGE = 6;
+
+/** Record that the image in `holder` is "loading", "slow", "failed" or "loaded", and show the notice for that. */
+function setImageState(holder, state) {
+  holder.dataset.state = state;
+  for (const notice of holder.querySelectorAll("[data-when]")) notice.hidden = notice.dataset.when !== state;
+}
+
+/** Say so if the image in `holder` has neither come nor failed after a while. */
+function awaitImage(holder) {
+  if (!holder.dataset.state) setImageState(holder, "loading");
+  setTimeout(() => holder.dataset.state === "loading" && setImageState(holder, "slow"), 1000 * SECONDS_FOR_AN_IMAGE);
+}
+
+// An image that fails is just blank. These events do not bubble, so they are caught on their way down.
+for (const [event, state] of [["load", "loaded"], ["error", "failed"]]) {
+  document.addEventListener(event, ({ target }) => {
+    const holder = target.closest?.(".scan, .thumbnail");
+    if (holder) setImageState(holder, state);
+  }, true);
+}
+
+function offerCopying(button) {
   const reference = button.parentElement;
   button.hidden = false;
   button.addEventListener("click", async () => {
@@ -14,23 +36,46 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   });
 }
 
-for (const form of document.querySelectorAll("[data-wait]")) {
+function showWaiting(form) {
   const status = form.querySelector("[role=status]");
   form.addEventListener("submit", () => (status.textContent = form.dataset.wait));
   addEventListener("pageshow", () => (status.textContent = ""));
 }
 
-// An SVG image that fails is just blank.
-for (const image of document.querySelectorAll(".cutting image")) {
-  const probe = new Image();
-  probe.addEventListener("error", () => {
-    image.closest(".cutting").hidden = true;
-    image.closest("figure").querySelector("[data-no-image]").hidden = false;
-  });
-  probe.src = image.href.baseVal;
+/** A cutting that is wider than the screen opens at its marked words. */
+function openCutting(cutting) {
+  awaitImage(cutting.closest(".scan"));
+  const mark = cutting.querySelector(".marked") ?? cutting.querySelector(".quoted");
+  if (!mark) return;
+  const [frame, words] = [cutting, mark].map((one) => one.getBoundingClientRect());
+  cutting.scrollLeft += words.left - frame.left - Math.max((frame.width - words.width) / 2, 8);
 }
 
-// The page that the reader came from still has their filters, order and place.
-for (const back of document.querySelectorAll("[data-back]")) {
-  if (document.referrer && /\/(search|ask)$/.test(new URL(document.referrer).pathname)) back.href = document.referrer;
+function suggestTitles(input) {
+  let timer;
+  input.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(async () => {
+      const reply = await fetch(`${input.dataset.suggest}?${new URLSearchParams({ title: input.value })}`);
+      if (reply.ok) input.list.replaceChildren(...(await reply.json()).map((title) => new Option(title)));
+    }, 200);
+  });
 }
+
+function closeOnLeaving(menu) {
+  document.addEventListener("pointerdown", ({ target }) => menu.contains(target) || (menu.open = false), true);
+  menu.addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  });
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  document.querySelectorAll("[data-copy]").forEach(offerCopying);
+  document.querySelectorAll("[data-wait]").forEach(showWaiting);
+  document.querySelectorAll(".cutting").forEach(openCutting);
+  document.querySelectorAll("[data-suggest]").forEach(suggestTitles);
+  document.querySelectorAll(".menu").forEach(closeOnLeaving);
+  document.getElementById("cited")?.scrollIntoView();
+});
