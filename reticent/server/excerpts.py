@@ -1,17 +1,22 @@
 """A quote as a page shows it: in its context, with words marked, beside its scan."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any, NamedTuple
+from itertools import chain, pairwise
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
 
 from reticent.archive import Archive
 from reticent.records.answers import Answer, Finding
 from reticent.records.citations import Citation, Nearest
+from reticent.records.disputes import DisputedWord
 from reticent.records.documents import Document, Span
 from reticent.server.problems import Problem
 from reticent.server.scans import Scan, scans_of
+from reticent.text.disputed_words import disputed_words
 from reticent.text.quality import frequencies
 from reticent.text.views import WORD, fold, folded_view
 
@@ -20,6 +25,7 @@ _COMMON = 3e-4
 """The frequency in its language from which a word is not worth marking."""
 # Bounded, for scripts that have no spaces.
 _PART_OF_A_WORD = re.compile(r"^\S{0,30}\s+")
+_Placed = TypeVar("_Placed", Span, DisputedWord)
 
 
 class Piece(NamedTuple):
@@ -27,6 +33,8 @@ class Piece(NamedTuple):
 
     text: str
     marked: bool
+    dispute: DisputedWord | None = None
+    """The disputed name or number that it is, or is a part of."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +46,11 @@ class Excerpt:
     pieces: tuple[Piece, ...]
     after: str
     scans: tuple[Scan, ...] = ()
+
+    @property
+    def disputes(self) -> list[DisputedWord]:
+        """The disputed names and numbers among its marked words."""
+        return list(dict.fromkeys(piece.dispute for piece in self.pieces if piece.marked and piece.dispute))
 
     @property
     def place(self) -> dict[str, Any]:
@@ -96,15 +109,16 @@ def passages_of(archive: Archive, citations: Iterable[Citation], question: str) 
 
 
 def pieces_of(document: Document, span: Span, marks: Iterable[Span]) -> Iterator[Piece]:
-    """Divide a span of a document at `marks`, which are in order. What lies outside the span is ignored."""
-    text, done = document.text, span.start
-    for mark in marks:
-        start, end = max(mark.start, done), min(mark.end, span.end)
-        if start < end:
-            yield Piece(text[done:start], marked=False)
-            yield Piece(text[start:end], marked=True)
-            done = end
-    yield Piece(text[done : span.end], marked=False)
+    """Divide a span of a document at `marks`, which are in order, and at its disputed names and numbers."""
+    marks, disputes = list(marks), disputed_words(document, span)
+    edges = {*span, *chain(*marks), *(edge for word in disputes for edge in (word.start, word.end))}
+    for start, end in pairwise(sorted(edge for edge in edges if span.start <= edge <= span.end)):
+        yield Piece(document.text[start:end], bool(_holding(marks, start)), _holding(disputes, start))
+
+
+def _holding(spans: Sequence[_Placed], offset: int) -> _Placed | None:
+    at = bisect_right(spans, offset, key=attrgetter("end"))
+    return spans[at] if at < len(spans) and spans[at].start <= offset else None
 
 
 def _sources(

@@ -1,5 +1,7 @@
 """Picks out the disputes that can change a fact: those about a name or a number."""
 
+from bisect import bisect_left, bisect_right
+from operator import attrgetter
 from urllib.parse import urlencode
 
 from reticent.records.disputes import DisputedWord
@@ -15,10 +17,11 @@ def disputed_words(document: Document, span: Span | None = None, home: str = "")
     `home` is the address of the reading room, for their links.
     """
     first, last = span or (0, len(document.text))
-    found = []
-    for start, end, other, doubt in document.disputes:
+    disputes, found = document.disputes, []
+    within = slice(bisect_right(disputes, first, key=attrgetter("end")), bisect_left(disputes, (last,)))
+    for start, end, other, doubt in disputes[within]:
         text = document.text[start:end]
-        if start < last and first < end and _matters(text, other, document.language):
+        if _matters(text, other, document.language):
             place = urlencode(
                 {"document": document.id, "version": document.version, "start": start, "end": end}
             )

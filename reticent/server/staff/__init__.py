@@ -2,7 +2,17 @@
 
 from fastapi import Depends, FastAPI
 
-from reticent.server.staff import certifying, dates, documents, drafts, labels, redactions, removals, sessions
+from reticent.server.staff import (
+    certifying,
+    dates,
+    documents,
+    drafts,
+    labels,
+    redactions,
+    removals,
+    sessions,
+    settling,
+)
 
 
 def admit_staff(app: FastAPI, token: str | None) -> None:
@@ -12,7 +22,7 @@ def admit_staff(app: FastAPI, token: str | None) -> None:
     app.state.certifying = certifying.Certifying(app.state.room.archive)
     app.add_exception_handler(sessions.Interrupted, sessions.hold)
     app.include_router(sessions.router, prefix="/staff", include_in_schema=False)
-    for pages in (documents, dates, removals, redactions, labels, certifying, drafts):
+    for pages in (documents, settling, dates, removals, redactions, labels, certifying, drafts):
         app.include_router(
             pages.router,
             prefix="/staff",

@@ -21,6 +21,7 @@ from reticent.server.staff.textareas import as_edited
 from reticent.server.standing import calibration_standing
 from reticent.store.corrections import Correction, NothingToCorrect
 from reticent.store.merging import edits, placed
+from reticent.text.disputed_words import disputed_words
 
 _CORRECTIONS_A_PAGE = 50
 _CONTEXT = 300
@@ -56,7 +57,11 @@ def whole_text(visit: TheVisit, document: str, start: Annotated[int, Query(ge=0)
         bound = _PART_END.search(text, start + _PART, start + 2 * _PART)
         parts.append(Span(start, start := bound.end() if bound else min(start + 2 * _PART, len(text))))
     return visit.page(
-        "staff/document", document=found, stretches=parts, later=start if start < len(text) else None
+        "staff/document",
+        document=found,
+        disputed=disputed_words(found),
+        stretches=parts,
+        later=start if start < len(text) else None,
     )
 
 
