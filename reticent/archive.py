@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
 from reticent.index.analysis import stories_in
 from reticent.index.checking import CheckReport, check
-from reticent.index.erasing import erased_afterwards
+from reticent.index.erasing import erase
 from reticent.index.index import Index
 from reticent.index.recipes import recipe_for
 from reticent.index.selection import Statistics, checked
@@ -28,10 +29,12 @@ from reticent.settings import Settings, given_settings
 from reticent.store.corrections import Correction
 from reticent.store.folder import Store
 from reticent.store.intake.batches import IngestReport, take_in
-from reticent.store.removal.backups import lacking, take_over
-from reticent.store.removal.redactions import Part
+from reticent.store.removal import withdrawals
+from reticent.store.removal.backups import missed_removals, take_over, write_log
+from reticent.store.removal.copies import copies_of
+from reticent.store.removal.embargoes import Embargoed
+from reticent.store.removal.redactions import Part, Redacted, preview, redact
 from reticent.store.removal.register import Removal
-from reticent.store.removal.withdrawals import Embargoed, Redacted, Removing
 from reticent.text.disputed_words import disputed_words
 
 if TYPE_CHECKING:
@@ -255,19 +258,31 @@ class Archive:
 
         Returns the other documents that hold those words already. With `copies`, they are hidden there too.
         """
-        return _distinct(Removing(self.store).remove("withdrawal", _several(document), copies).values())
+        return sorted(set().union(*self.remove(document, erase=False, copies=copies).values()))
+
+    def remove(
+        self, document: str | Iterable[str], *, erase: bool, copies: bool = False
+    ) -> dict[str, list[str]]:
+        """Do what `withdraw` does or, with `erase`, what `delete` does. Returns each document's copies."""
+        with self._removing(erases=erase):
+            kind: withdrawals.WholeKind = "deletion" if erase else "withdrawal"
+            return withdrawals.remove(self.store, kind, _several(document), copies)
+
+    def copies(self, document: str) -> list[str]:
+        """The ids of the other documents that hold a document's text. This reads the whole archive."""
+        return copies_of(self.store, document)
 
     def restore(self, document: str) -> None:
         """Undo a withdrawal. For a deleted document, let the next ingest bring it back."""
-        Removing(self.store).restore(document)
+        with self._removing():
+            withdrawals.restore(self.store, document)
 
     def delete(self, document: str | Iterable[str], *, copies: bool = False) -> list[str]:
         """Erase one or more documents for good, and empty the cache. No ingest brings them back unasked.
 
         Returns the other documents that hold those words already. With `copies`, they are erased there too.
         """
-        with erased_afterwards(self.store):
-            return _distinct(Removing(self.store).remove("deletion", _several(document), copies).values())
+        return sorted(set().union(*self.remove(document, erase=True, copies=copies).values()))
 
     def redact(
         self,
@@ -278,14 +293,17 @@ class Archive:
         start: int | None = None,
         end: int | None = None,
         version: int | None = None,
+        dry_run: bool = False,
     ) -> list[Redacted]:
         """Erase a part of each document from all its versions and scans, for good. Blanks take its place.
 
         The part is `words` wherever they stand, or the story that holds the words `story`, or a span.
         """
-        part = Part(words, story, start, end, version)
-        with erased_afterwards(self.store):
-            return Removing(self.store).redact(_several(document), part, partial(stories_in, self.settings))
+        ids, part = _several(document), Part(words, story, start, end, version)
+        if dry_run:
+            return preview(self.store, ids, part, partial(stories_in, self.settings))
+        with self._removing(erases=True):
+            return redact(self.store, ids, part, partial(stories_in, self.settings))
 
     def embargo(
         self, publications: str | Iterable[str] = (), date_from: str | None = None, date_to: str | None = None
@@ -294,27 +312,29 @@ class Archive:
         if not (rule := checked(Filters(date_from, date_to, tuple(filter(None, _several(publications)))))):
             raise UsageError("An embargo needs a publication, a first date or a last date. Give one of them.")
         embargo = Removal("embargo", None, rule.publications, rule.date_from, rule.date_to)
-        return Removing(self.store).embargo(embargo)
+        with self._removing(), self.store.removing():
+            return self.store.embargoes.add(embargo)
 
     def removals(self) -> list[Removal]:
         """The withdrawals, deletions, redactions and embargoes in force, oldest first."""
         return [one for one in self.store.removals.every() if not one.lifted]
 
-    def lift(self, removal: str) -> Removal:
+    def lift(self, removal: str, document: str | None = None) -> Removal:
         """End the removal of that id. Words that it erased come back only with the next ingest."""
-        return Removing(self.store).lift(removal)
+        with self._removing():
+            return withdrawals.lift(self.store, removal, document)
 
     def take_over_removals(self, source: str | Path) -> list[Removal]:
         """Repeat in this restored backup what was removed, or lifted, since. Returns those removals.
 
         `source` is the folder of the archive that was backed up, or a copy of its `removals.jsonl`.
         """
-        with erased_afterwards(self.store), Removing(self.store).session():
-            take_over(self.store, entries := lacking(self.store, Path(source)))
-        return [entry.removal for entry in entries]
+        with self._removing(erases=True):
+            take_over(self.store, missed := missed_removals(self.store, Path(source)))
+        return list(missed)
 
     def withdrawn(self) -> list[str]:
-        return self.store.withdrawn()
+        return self.store.removals.withdrawn()
 
     def statistics(self) -> Statistics:
         return self.index.statistics
@@ -323,6 +343,15 @@ class Archive:
         """Verify the store and the index for these settings, and repair what can be."""
         self._sync.forget()
         return check(self.store, self.settings, repair=repair)
+
+    @contextmanager
+    def _removing(self, *, erases: bool = False) -> Iterator[None]:
+        """Log the block's removals for backups. If it `erases`, wait for ingests, and then clear the disk."""
+        with self.store.ingest_lock() if erases else nullcontext():
+            yield
+            write_log(self.store)
+            if erases:
+                erase(self.store)
 
     @cached_property
     def _reader(self) -> "Reader":
@@ -386,7 +415,3 @@ class Archive:
 
 def _several(given: str | Iterable[str]) -> list[str]:
     return [given] if isinstance(given, str) else list(dict.fromkeys(given))
-
-
-def _distinct(lists: Iterable[list[str]]) -> list[str]:
-    return sorted({id for ids in lists for id in ids})

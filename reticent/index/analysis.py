@@ -18,7 +18,10 @@ from reticent.text.views import fold, words
 
 
 def analyse(settings: Settings, documents: Sequence[Document]) -> list[list[Analysis] | str]:
-    """Each document's passages, or why it has none. One that cannot be indexed must not stop the rest."""
+    """Cut each document into passages and analyse them.
+
+    A document that cannot be indexed must not stop the rest, so it gets a message in place of its passages.
+    """
     results: list[list[Analysis] | str] = []
     for document in documents:
         try:
@@ -31,7 +34,7 @@ def analyse(settings: Settings, documents: Sequence[Document]) -> list[list[Anal
 
 
 def embed(settings: Settings, texts: Sequence[str | None]) -> np.ndarray:
-    """None stands for a passage that is no longer searched, and gets zeros."""
+    """A vector for each text. None stands for a passage that is no longer searched, and gets zeros."""
     embedder = load_embedder(settings.models)
     vectors = np.zeros((len(texts), embedder.dimensions), np.float32)
     prepared = cache(lambda text: embedded_text(text, settings))
@@ -42,7 +45,7 @@ def embed(settings: Settings, texts: Sequence[str | None]) -> np.ndarray:
 
 
 def stories_in(settings: Settings, document: Document) -> list[Story]:
-    """The stories that the index knows, with offsets in the whole text."""
+    """A document's stories as the index finds them, with offsets in its whole text."""
     return [
         Story(section.start + story.start, section.start + story.end, story.headline)
         for section in sections(document)

@@ -1,4 +1,8 @@
-"""An index's passages and words, in SQLite. Rows are only added, so an id never changes its meaning."""
+"""The catalogue of an index: its documents, stories, passages and words, in SQLite.
+
+An *entry* is one version of a document, or one section of a long one. It *dies* when the document changes or
+is withdrawn, and is then no longer searched. Rows are only added, so an id never changes its meaning.
+"""
 
 import math
 from collections import Counter
@@ -7,88 +11,21 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Literal, NamedTuple
-from unicodedata import normalize
 
+from reticent.index.migrations import migrate
 from reticent.index.sections import Section
 from reticent.records.dates import date_range
 from reticent.records.documents import Passage, Span, Story
 from reticent.runtime.errors import ArchiveError
 from reticent.store.database import IN_LIST, Database, listed
 from reticent.text.letters import BLANK
-from reticent.text.quality import quality
-from reticent.text.views import fold, modernised
+from reticent.text.views import fold, name_key
 
 REMEDY = "Run `reticent check` on the archive to rebuild its index."
 FILE = "catalogue.sqlite"
 LONGEST_WORD = 40
-"""Longer ones are OCR debris or unspaced sentences, and stay out of the vocabulary."""
-_PAGE = 2000
-_SCHEMA = """
-    CREATE TABLE marks (name TEXT PRIMARY KEY, change, token, entries, passages, words, dead);
-    INSERT INTO marks VALUES ('written', 0, x'', 0, 0, 0, 0), ('published', 0, x'', 0, 0, 0, 0);
-
-    -- An entry is one version of a document. It dies at the change that replaces or withdraws it.
-    CREATE TABLE entries (
-        id INTEGER PRIMARY KEY, document TEXT, version, language, date, publication, title,
-        first_day, last_day, first, count, quality, died
-    );
-    CREATE INDEX entries_by_document ON entries (document);
-    CREATE INDEX entries_by_death ON entries (died) WHERE died IS NOT NULL;
-    CREATE TABLE passages (id INTEGER PRIMARY KEY, entry, start, end, quality, text, folded, repeated);
-    CREATE TABLE words (word TEXT PRIMARY KEY, count) WITHOUT ROWID;
-    CREATE TABLE spellings (id INTEGER PRIMARY KEY, word TEXT);
-    CREATE TABLE vectors (end INTEGER PRIMARY KEY, start, dimensions, checksum);
-    CREATE TABLE blocks (end INTEGER PRIMARY KEY, start, checksum)
-"""
-_ESTIMATE_ANEW = """
-    UPDATE passages SET quality = estimated_quality(text, (SELECT language FROM entries WHERE id = entry));
-    UPDATE entries SET quality = (SELECT TOTAL(quality) FROM passages
-        WHERE id BETWEEN first AND first + count - 1)
-"""
-# With nothing published, the lexical indexes are built anew from these rows. The vectors stay.
-_FOLD_ANEW = """
-    UPDATE passages SET folded = modernised(folded) WHERE folded != modernised(folded);
-    CREATE TEMP TABLE merged AS SELECT modernised(word) AS word, SUM(count) AS count FROM words GROUP BY 1;
-    DELETE FROM words;
-    DELETE FROM spellings;
-    INSERT INTO words SELECT word, count FROM merged;
-    INSERT INTO spellings SELECT rowid - 1, word FROM merged;
-    DROP TABLE merged;
-    UPDATE marks SET words = (SELECT COUNT(*) FROM words) WHERE name = 'written';
-    REPLACE INTO marks VALUES ('published', 0, x'', 0, 0, 0, 0);
-    CREATE INDEX entries_by_issue ON entries (publication, date)
-"""
-# A long document has an entry for each section. Its passages count from its `shift`.
-_SECTIONS = """
-    ALTER TABLE entries ADD COLUMN shift DEFAULT 0;
-    ALTER TABLE entries ADD COLUMN digest;
-    ALTER TABLE entries ADD COLUMN following DEFAULT '';
-    ALTER TABLE entries ADD COLUMN failure;
-    CREATE INDEX sections ON entries (document, shift) WHERE digest IS NOT NULL;
-    CREATE INDEX failures ON entries (document) WHERE failure IS NOT NULL;
-    CREATE TABLE publications (key TEXT PRIMARY KEY, name TEXT);
-    INSERT OR IGNORE INTO publications SELECT name_key(publication), publication FROM entries
-        WHERE publication IS NOT NULL ORDER BY id;
-    REPLACE INTO marks SELECT 'published', 0, x'', 0, 0, 0, 0 FROM entries
-        WHERE publication NOT IN (SELECT name FROM publications) AND publication IS NOT NULL LIMIT 1;
-    UPDATE entries SET publication = (SELECT name FROM publications WHERE key = name_key(publication))
-        WHERE publication NOT IN (SELECT name FROM publications)
-"""
-# A story has the id of its first passage. In an older index each entry counts as one story.
-_STORIES = """
-    CREATE TABLE stories (id INTEGER PRIMARY KEY, entry, size, opens, closes, headline);
-    CREATE INDEX stories_by_entry ON stories (entry);
-    INSERT INTO stories SELECT first, entries.id, count, 0, end, NULL
-        FROM entries JOIN passages ON passages.id = first + count - 1 WHERE count > 0;
-    REPLACE INTO marks VALUES ('published', 0, x'', 0, 0, 0, 0)
-"""
-_MIGRATIONS = (
-    ("catalogue", _SCHEMA),
-    ("quality by word lists", _ESTIMATE_ANEW),
-    ("letter variants", _FOLD_ANEW),
-    ("sections and publications", _SECTIONS),
-    ("stories", _STORIES),
-)
+"""Longer words are OCR debris or unspaced sentences, and stay out of the vocabulary."""
+_ROWS_A_QUERY = 2000
 STORY_OF_PASSAGE = "(SELECT MAX(id) FROM stories WHERE stories.id <= passages.id)"
 _PASSAGES = f"""SELECT passages.id, shift + opens, shift + closes, document, version, shift + start,
     shift + end, text, language, date, publication, NULLIF(IFNULL(headline, title), ''), passages.quality
@@ -97,15 +34,16 @@ _PASSAGES = f"""SELECT passages.id, shift + opens, shift + closes, document, ver
 
 
 class Mark(NamedTuple):
-    """How far an index has come: the store's change, and the ids given out by then, which count from 0."""
+    """How far an index has come: the store's latest change in it, and the number of ids of each kind."""
 
     change: int = 0
     token: bytes = b""
+    """The store's token for that change."""
     entries: int = 0
     passages: int = 0
     words: int = 0
     dead: int = 0
-    """Passages deleted from the lexical index since it was last built whole."""
+    """The number of passages deleted from the lexical index since it was last built whole."""
 
     @property
     def alive(self) -> str:
@@ -114,22 +52,25 @@ class Mark(NamedTuple):
 
 
 class Analysis(NamedTuple):
-    """What an index needs to know of a passage beside its text."""
+    """What an index needs to know of a passage, beside its text."""
 
     span: Span
     quality: float
     folded: str
+    """Its words in lower case and without accents or hyphenation."""
     repeated: int
-    """Where passages overlap: how many of its first words an earlier one holds."""
+    """How many of its first words an earlier passage holds too, where passages overlap."""
     story: Story
 
 
 class Entry(NamedTuple):
+    """What the lexical indexes need of an entry."""
+
     id: int
     first: int
     """The id of its first passage."""
     about: Passage
-    """The document's details, without text."""
+    """The document's details, as a passage without text."""
     folded: list[tuple[str, int]]
     """Each passage's `folded` and `repeated`."""
     following: str
@@ -141,21 +82,15 @@ class Entry(NamedTuple):
         return _words(self.folded[start:stop])
 
 
-class Listed(NamedTuple):
-    id: int
-    passage: Passage
-
-
 class Catalogue:
+    """Reads and writes the catalogue in an index's folder. Writing needs the index's lock."""
+
     def __init__(self, folder: Path) -> None:
         self.database = Database(folder / FILE, REMEDY)
-        self.database.define("estimated_quality", quality)
-        self.database.define("modernised", lambda folded: " ".join(map(modernised, folded.split())))
-        self.database.define("name_key", lambda name: name and _name_key(name))
-        self.database.migrate(_MIGRATIONS)
+        migrate(self.database)
 
     def mark(self, name: Literal["written", "published"]) -> Mark:
-        """What is written here becomes published once the lexical indexes hold it too."""
+        """How far the catalogue is `written`, or how far the lexical indexes have `published` it."""
         if not (row := self.database.row("SELECT * FROM marks WHERE name = ?", name)):
             raise ArchiveError(f"{self.database.path} is damaged. {REMEDY}")
         return Mark(*row[1:])
@@ -163,23 +98,22 @@ class Catalogue:
     def is_whole(self) -> bool:
         """Whether the file is sound, and holds every row that it has given an id."""
         mark = self.mark("written")
-        rows = {
-            "entries": mark.entries,
-            "passages": mark.passages,
-            "words": mark.words,
-            "spellings": mark.words,
+        expected = {
+            "SELECT COUNT(*) FROM entries": mark.entries,
+            "SELECT COUNT(*) FROM passages": mark.passages,
+            "SELECT TOTAL(size) FROM stories": mark.passages,
+            "SELECT COUNT(*) FROM words": mark.words,
+            "SELECT COUNT(*) FROM spellings": mark.words,
         }
-        in_stories = self.database.value("SELECT TOTAL(size) FROM stories") == mark.passages
         return (
-            in_stories
-            and not self.database.faults()
-            and all(
-                self.database.value(f"SELECT COUNT(*) FROM {table}") == count for table, count in rows.items()
-            )
+            all(self.database.value(sql) == n for sql, n in expected.items()) and not self.database.faults()
         )
 
-    def set_mark(self, name: Literal["written", "published"], mark: Mark) -> None:
-        self.database.run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?)", name, *mark)
+    def set_published(self, mark: Mark) -> None:
+        """Note that the lexical indexes now hold all that is written here."""
+        with self.database.transaction():
+            self._set_mark("written", mark)
+            self._set_mark("published", mark)
 
     def write(
         self,
@@ -189,20 +123,22 @@ class Catalogue:
         new: Iterable[tuple[Section, list[Analysis] | str]],
         kept: Mapping[int, Section],
     ) -> None:
-        """Follow the store up to `change`. The entries that are `kept` only move to their new places."""
+        """Follow the store up to `change`, in one transaction.
+
+        The entries of the documents that are `gone` die, and the `new` sections get entries. The entries that
+        are `kept` are unchanged sections of a long document, and only move to their new offsets.
+        """
         with self.database.transaction():
             mark = self.mark("written")
             entries, passages, dead = mark.entries, mark.passages, mark.dead
             words: Counter[str] = Counter()
-            kill = (
-                f"UPDATE entries SET died = ? WHERE document {IN_LIST} AND died IS NULL AND id NOT {IN_LIST}"
-            )
+            kill = f"""UPDATE entries SET died = ? WHERE document {IN_LIST} AND died IS NULL
+                AND id NOT {IN_LIST} RETURNING first, count"""
             self.database.run_many(
                 "UPDATE entries SET version = ?, shift = ? WHERE id = ?",
                 ((section.document.version, section.start, id) for id, section in kept.items()),
             )
-            killed = self.database.rows(f"{kill} RETURNING first, count", change, listed(gone), listed(kept))
-            for first, count in killed:
+            for first, count in self.database.rows(kill, change, listed(gone), listed(kept)):
                 words.subtract(_words(self._folded(first, count)))
                 dead += max(count, 1)
             for section, analysed in new:
@@ -211,10 +147,10 @@ class Catalogue:
                 words.update(_words((analysis.folded, analysis.repeated) for analysis in analyses))
                 entries, passages = entries + 1, passages + len(analyses)
             spellings = self._count(words, mark.words)
-            self.set_mark("written", Mark(change, token, entries, passages, spellings, dead))
+            self._set_mark("written", Mark(change, token, entries, passages, spellings, dead))
 
     def sections_of(self, document: str) -> dict[bytes, list[int]]:
-        """The entries of its sections, by their digest."""
+        """The ids of the live entries of a long document, by the digest of their section."""
         found: dict[bytes, list[int]] = {}
         sql = """SELECT digest, id FROM entries WHERE document = ? AND digest IS NOT NULL
             AND died IS NULL AND failure IS NULL ORDER BY shift DESC"""
@@ -223,15 +159,15 @@ class Catalogue:
         return found
 
     def failures(self) -> dict[str, str]:
-        """Why documents could not be indexed."""
+        """The error for each document that could not be indexed."""
         sql = "SELECT document, failure FROM entries WHERE failure IS NOT NULL AND died IS NULL"
-        return {row[0]: row[1] for row in self.database.rows(sql)}
+        return dict(self.database.rows(sql))
 
     def publication(self, name: str) -> str:
-        """As it was first written. Letter case and Unicode's forms make no other publication."""
-        return self.database.value("SELECT name FROM publications WHERE key = ?", _name_key(name)) or name
+        """A publication's name as it was first written. Letter case and Unicode forms do not count."""
+        return self.database.value("SELECT name FROM publications WHERE key = ?", name_key(name)) or name
 
-    def erase(self, documents: Sequence[str], followed: Sequence[str]) -> list[range]:
+    def erase(self, documents: Sequence[str], followed: Sequence[str]) -> list[int]:
         """Blank all that is held of those documents, and return the ids of the blanked passages.
 
         The index has `followed` some of them since their words were erased, and their live entries stay.
@@ -247,10 +183,8 @@ class Catalogue:
             self._count(words, self.mark("written").words)
             blank = "UPDATE passages SET text = '', folded = '' WHERE id >= ?1 AND id < ?1 + ?2"
             self.database.run_many(blank, (row[:2] for row in rows))
-            run(
-                f"UPDATE stories SET headline = NULL WHERE entry IN (SELECT id FROM entries WHERE {theirs})",
-                *values,
-            )
+            entries = f"SELECT id FROM entries WHERE {theirs}"
+            run(f"UPDATE stories SET headline = NULL WHERE entry IN ({entries})", *values)
             details = "title", "publication", "date", "first_day", "last_day", "language", "digest", "failure"
             unset = ", ".join(f"{name} = NULL" for name in details)
             run(f"UPDATE entries SET {unset}, following = '' WHERE {theirs}", *values)
@@ -262,31 +196,31 @@ class Catalogue:
             )
             run(f"DELETE FROM words WHERE word IN ({gone})")
             self.database.run_many("INSERT INTO words VALUES (?, 0)", map(tuple, blanks))
-        return [range(first, first + count) for first, count, _ in rows if count]
+        return [id for first, count, _ in rows for id in range(first, first + count)]
 
     def passages(self, ids: Iterable[int]) -> list[Passage]:
         wanted = list(map(int, ids))
-        found = {row.id: row.passage for row in self._listed(f"passages.id {IN_LIST}", listed(wanted))}
+        found = self._passages(f"passages.id {IN_LIST}", listed(wanted))
         return [found[id] for id in wanted]
 
     def folded(self, ids: Sequence[int]) -> list[str]:
-        rows = self.database.rows(f"SELECT id, folded FROM passages WHERE id {IN_LIST}", listed(ids))
-        found = {row[0]: row[1] for row in rows}
+        """The folded text of each of those passages."""
+        found = dict(self.database.rows(f"SELECT id, folded FROM passages WHERE id {IN_LIST}", listed(ids)))
         return [found[id] for id in ids]
 
-    def walk(self, mark: Mark, start: int = 0, end: int | None = None) -> Iterator[Listed]:
-        """The passages with ids in that range that are alive at `mark`."""
+    def walk(self, mark: Mark, start: int = 0, end: int | None = None) -> Iterator[tuple[int, Passage]]:
+        """The id and the passage of each one in that range of ids that is alive at `mark`."""
         end = mark.passages if end is None else end
-        for first in range(start, end, _PAGE):
+        for first in range(start, end, _ROWS_A_QUERY):
             condition = f"passages.id >= ? AND passages.id < ? AND {mark.alive} ORDER BY passages.id"
-            yield from self._listed(condition, first, min(first + _PAGE, end))
+            yield from self._passages(condition, first, min(first + _ROWS_A_QUERY, end)).items()
 
     def grouped_texts(self, start: int, end: int, size: int) -> list[str | None]:
         """For each id, the text of the `size` or fewer passages of its entry that share a vector."""
         sql = """SELECT passages.id, first, count FROM passages JOIN entries ON entries.id = entry
             WHERE passages.id >= ? AND passages.id < ? AND died IS NULL"""
         near = "SELECT id, text FROM passages WHERE id >= ? AND id < ?"
-        texts = {row[0]: row[1] for row in self.database.rows(near, start - size, end + size)}
+        texts = dict(self.database.rows(near, start - size, end + size))
         found = {}
         for id, first, count in self.database.rows(sql, start, end):
             step = math.ceil(count / math.ceil(count / size))
@@ -298,8 +232,8 @@ class Catalogue:
         """The entries from id `start` that are alive at `mark`."""
         sql = f"""SELECT id, first, count, following, document, version, 0, 0, '', language, date,
             publication, title FROM entries WHERE id >= ? AND id < ? AND {mark.alive}"""
-        for page in range(start, mark.entries, _PAGE):
-            for id, first, count, following, *about in self.database.rows(sql, page, page + _PAGE):
+        for page in range(start, mark.entries, _ROWS_A_QUERY):
+            for id, first, count, following, *about in self.database.rows(sql, page, page + _ROWS_A_QUERY):
                 yield Entry(id, first, Passage(*about), self._folded(first, count), following)
 
     def stories(self, entry: int) -> list[range]:
@@ -309,58 +243,54 @@ class Catalogue:
 
     def deaths(self, after: int, until: int) -> list[tuple[int, int, int]]:
         """The id, first passage and number of passages of each entry that died between those changes."""
-        rows = self.database.rows(
-            "SELECT id, first, count FROM entries WHERE died > ? AND died <= ?", after, until
-        )
-        return [(row[0], row[1], row[2]) for row in rows]
+        sql = "SELECT id, first, count FROM entries WHERE died > ? AND died <= ?"
+        return self.database.rows(sql, after, until)
 
     def spellings(self, start: int, end: int) -> Iterator[tuple[int, str]]:
+        """The words of the vocabulary that have ids in that range, each after its id."""
         sql = "SELECT id, word FROM spellings WHERE id >= ? AND id < ?"
-        for first in range(start, end, _PAGE):
-            yield from ((row[0], row[1]) for row in self.database.rows(sql, first, min(first + _PAGE, end)))
+        for first in range(start, end, _ROWS_A_QUERY):
+            yield from self.database.rows(sql, first, min(first + _ROWS_A_QUERY, end))
 
     def word_frequency(self, word: str) -> int:
         return self.database.value("SELECT count FROM words WHERE word = ?", word) or 0
 
     def known_words(self, words: Iterable[str], beginning: str) -> dict[str, int]:
-        """The frequencies of those that some document holds, and of all that begin so."""
+        """The frequencies of those words that some document holds, and of all words with that beginning."""
         sql = f"""SELECT word, count FROM words WHERE word {IN_LIST} AND count > 0
             UNION SELECT word, count FROM words WHERE word > ? AND word < ? AND count > 0"""
-        rows = self.database.rows(sql, listed(words), beginning, beginning and beginning + "\U0010ffff")
-        return {row[0]: row[1] for row in rows}
+        return dict(self.database.rows(sql, listed(words), beginning, beginning and beginning + "\U0010ffff"))
 
     def word_frequencies(self, ids: Iterable[int]) -> list[tuple[str, int]]:
-        """Commonest first, without the words that no searched document holds any more."""
+        """The words with those ids and their frequencies, commonest first, if a document still holds them."""
         sql = f"""SELECT word, count FROM spellings JOIN words USING (word)
             WHERE spellings.id {IN_LIST} AND count > 0 ORDER BY count DESC, word"""
-        return [(row[0], row[1]) for row in self.database.rows(sql, listed(ids))]
+        return self.database.rows(sql, listed(ids))
 
-    def _listed(self, condition: str, *values: object) -> list[Listed]:
+    def _set_mark(self, name: str, mark: Mark) -> None:
+        self.database.run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?)", name, *mark)
+
+    def _passages(self, condition: str, *values: object) -> dict[int, Passage]:
         rows = self.database.rows(f"{_PASSAGES} WHERE {condition}", *values)
-        return [Listed(row[0], replace(Passage(*row[3:]), story=Span(*row[1:3]))) for row in rows]
+        return {row[0]: replace(Passage(*row[3:]), story=Span(*row[1:3])) for row in rows}
 
     def _folded(self, first: int, count: int) -> list[tuple[str, int]]:
         sql = "SELECT folded, repeated FROM passages WHERE id >= ? AND id < ? ORDER BY id"
-        return [(row[0], row[1]) for row in self.database.rows(sql, first, first + count)]
+        return self.database.rows(sql, first, first + count)
 
     def _enter(
         self, entry: int, first: int, section: Section, analyses: Sequence[Analysis], failure: str | None
     ) -> None:
+        """Write one entry with its passages and stories."""
         document, publication = section.document, section.document.publication
         if publication:
-            self.database.run(
-                "INSERT OR IGNORE INTO publications VALUES (?, ?)", _name_key(publication), publication
-            )
+            sql = "INSERT OR IGNORE INTO publications VALUES (?, ?)"
+            self.database.run(sql, name_key(publication), publication)
+            publication = self.publication(publication)
         self.database.run(
             "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?)",
-            *(entry, document.id, document.version),
-            *(
-                document.language,
-                document.date,
-                publication and self.publication(publication),
-                document.title,
-            ),
-            *(date_range(document.date) if document.date else (None, None)),
+            *(entry, document.id, document.version, document.language, document.date, publication),
+            *(document.title, *(date_range(document.date) if document.date else (None, None))),
             *(first, len(analyses), sum(analysis.quality for analysis in analyses)),
             *(section.start, section.digest, fold(section.following).rpartition(" ")[0], failure),
         )
@@ -380,7 +310,7 @@ class Catalogue:
         """Add to each word's count, and give new words their ids. Returns the next free id."""
         ordered = sorted(word for word, count in words.items() if count and len(word) <= LONGEST_WORD)
         unknown = "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM words WHERE word = value)"
-        new = [row[0] for row in self.database.rows(unknown, listed(ordered))]
+        new = self.database.column(unknown, listed(ordered))
         self.database.run_many("INSERT INTO spellings VALUES (?, ?)", enumerate(new, next_id))
         self.database.run_many(
             "INSERT INTO words VALUES (?1, ?2) ON CONFLICT DO UPDATE SET count = count + ?2",
@@ -391,7 +321,3 @@ class Catalogue:
 
 def _words(passages: Iterable[tuple[str, int]]) -> list[str]:
     return [word for folded, repeated in passages for word in folded.split()[repeated:]]
-
-
-def _name_key(name: str) -> str:
-    return " ".join(normalize("NFKC", name).casefold().split())

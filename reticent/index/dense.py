@@ -1,4 +1,7 @@
-"""Nearest vectors: approximate in compressed blocks, exact in the rest. Scores are always exact."""
+"""Finds the vectors nearest to a query.
+
+Compressed blocks are searched approximately, and the remaining rows exactly. Every score is exact.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,13 +14,16 @@ import numpy as np
 from reticent.index.vectors import Vectors
 
 _TIES = 32
-"""Where nothing is compressed, the candidates beyond those asked for."""
+"""The candidates beyond those asked for where nothing is compressed. They show ties with the last one."""
 _ROUGH_SPARE = 64
+"""The most candidates beyond those asked for in a rough search."""
 _SURVEYED = 512
 """The rows that a question's first pass keeps of each part."""
 
 
 class _Part(NamedTuple):
+    """A stretch of rows that is searched at once."""
+
     start: int
     end: int
     rows: Any
@@ -30,9 +36,9 @@ class _Found(NamedTuple):
 
 
 class Dense:
-    """The vectors as they stood when this was made, up to row `limit`.
+    """Searches the vectors as they stood when this was made, up to row `limit`.
 
-    `spare` candidates beyond those asked for are scored exactly, against the error of compression.
+    `spare` more candidates than were asked for are scored exactly, to make up for the error of compression.
     """
 
     def __init__(self, vectors: Vectors, limit: int, spare: int) -> None:
@@ -67,6 +73,11 @@ class Dense:
         return []
 
     def _candidates(self, query: np.ndarray, k: int, allowed: np.ndarray) -> np.ndarray:
+        """The ids of about the `k` nearest allowed rows.
+
+        A part is searched again under the filter only if the unfiltered first pass may have missed some of
+        them.
+        """
         surveyed = self._survey(query.tobytes())
         found = [_Found(ids[allowed[ids]], scores[allowed[ids]]) for ids, scores in surveyed]
         best = _best(found, k)
@@ -87,7 +98,7 @@ def _best(found: Sequence[_Found], k: int) -> _Found:
 
 @contextmanager
 def _one_thread() -> Iterator[None]:
-    """One query gives OpenMP nothing to share, and its waiting threads spin. The setting is this thread's."""
+    """Keep faiss to the calling thread. One query gives OpenMP nothing to share, and idle threads spin."""
     threads = faiss.omp_get_max_threads()
     faiss.omp_set_num_threads(1)
     try:
@@ -98,7 +109,7 @@ def _one_thread() -> Iterator[None]:
 
 @_one_thread()
 def _nearest(part: _Part, query: np.ndarray, k: int, allowed: np.ndarray | None = None) -> _Found:
-    """Best first. Every allowed row is compared, so a narrow filter loses nothing."""
+    """A part's `k` nearest rows, best first. Every allowed row is compared, so a filter loses nothing."""
     selector = None if allowed is None else faiss.IDSelectorBitmap(np.packbits(allowed, bitorder="little"))
     if isinstance(part.rows, np.ndarray):
         scores, rows = np.empty(k, np.float32), np.empty(k, np.int64)

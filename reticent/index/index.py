@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from rank_bm25 import BM25Okapi
@@ -29,11 +28,12 @@ from reticent.text.running_text import goes_on
 from reticent.text.terms import plain_words
 
 Ranking = list[tuple[int, float]]
-MAX_EDITS = 2
+"""Passage ids with their scores, best first. Equal scores are in order of document id and offset."""
+_MOST_EDITS = 2
 
 
 class Index:
-    """Rankings put the best first, and equals by document id and offset. Safe to share between threads."""
+    """All that retrieval asks of an index. It never changes once made, and threads may share it."""
 
     def __init__(self, folder: Path, catalogue: Catalogue, store: Store, settings: Settings) -> None:
         self.mark = catalogue.mark("published")
@@ -63,51 +63,51 @@ class Index:
         return sizes == (self.size, stories, documents, self.mark.words)
 
     def checked(self, filters: Filters | None) -> Filters | None:
-        """With each publication named as the index has it."""
-        if (filters := selection.checked(filters)) and filters.publications:
-            return replace(
-                filters, publications=tuple(map(self._catalogue.publication, filters.publications))
-            )
-        return filters
+        """The filters validated, with each publication named as the index has it. None if they are empty."""
+        if not (filters := selection.checked(filters)):
+            return None
+        return replace(filters, publications=tuple(map(self._catalogue.publication, filters.publications)))
 
     def lexical(self, terms: Mapping[str, float], n: int, filters: Filters | None = None) -> Ranking:
-        """BM25 over each passage's grams, every term counting by its weight."""
-        found = self._passages.best(_weighty(terms), n, self.checked(filters), self._settings.index.postings)
+        """The `n` best passages by BM25 over their character grams. Every term counts by its weight."""
+        found = self._passages.best(_positive(terms), n, self.checked(filters), self._settings.index.postings)
         # An ingest may have committed more since this index's moment.
         return self._ranked([row for row in found if row[0] < self.mark.passages], n)
 
     def lexical_scores(self, terms: Mapping[str, float], ids: Iterable[int]) -> np.ndarray:
-        return self._passages.scores(_weighty(terms), list(map(int, ids)))
+        """The scores that `lexical` would give those passages."""
+        return self._passages.scores(_positive(terms), list(map(int, ids)))
 
     def stories(
         self, terms: Mapping[str, float], n: int, filters: Filters | None = None
     ) -> list[tuple[range, float]]:
-        """BM25 over whole stories' grams. A story is given as the ids of its passages."""
-        found = self._stories.best(_weighty(terms), n, self.checked(filters), self._settings.index.postings)
+        """The `n` best stories by BM25 over their grams. A story is given as the ids of its passages."""
+        found = self._stories.best(_positive(terms), n, self.checked(filters), self._settings.index.postings)
         best = self._ranked([row for row in found if row[0] < self.mark.passages], n)
         sql = f"SELECT id, size FROM stories WHERE id {IN_LIST}"
-        sizes = {row[0]: row[1] for row in self._catalogue.database.rows(sql, listed(dict(best)))}
+        sizes = dict(self._catalogue.database.rows(sql, listed(dict(best))))
         return [(range(id, id + sizes[id]), score) for id, score in best]
 
     def story_scores(self, terms: Mapping[str, float], passages: Sequence[int]) -> np.ndarray:
         """For each passage, the score of its story."""
         sql = f"SELECT id, {STORY_OF_PASSAGE} FROM passages WHERE id {IN_LIST}"
-        stories = {row[0]: row[1] for row in self._catalogue.database.rows(sql, listed(passages))}
+        stories = dict(self._catalogue.database.rows(sql, listed(passages)))
         distinct = list(set(stories.values()))
-        scores = dict(zip(distinct, self._stories.scores(_weighty(terms), distinct), strict=True))
+        scores = dict(zip(distinct, self._stories.scores(_positive(terms), distinct), strict=True))
         return np.array([scores[stories[id]] for id in passages])
 
     def headlined(self, citation: Citation) -> Citation:
-        """Give it the headline of the story in which it starts. Only current versions have stories."""
+        """Give a citation the headline of the story in which it starts, if its version is current."""
         sql = f"""SELECT headline FROM entries JOIN stories ON entry = entries.id WHERE document = ?1
             AND version = ?2 AND shift + opens <= ?3 AND ?3 < shift + closes AND {self.mark.alive}"""
         headline = self._catalogue.database.value(sql, citation.document, citation.version, citation.start)
         return citation if headline is None else replace(citation, title=headline or None)
 
     def continued(self, passage: Passage, step: int) -> Passage | None:
-        """Where its story goes on in the next document (`step` 1), or began in the one before (-1).
+        """The passage in which a story goes on in the next document (`step` 1), or began in the last (-1).
 
-        That is the first passage of the one, or the last of the other.
+        It is None unless both documents are of one issue, and the sentence runs on from the one into the
+        other.
         """
         other = self._store.versions.beside(passage.document, step)
         if not (other and passage.date and (ids := self.passages_of([other.id])[other.id])):
@@ -119,7 +119,7 @@ class Index:
         return edge if goes_on(*pair[::step]) else None
 
     def words(self, words: Sequence[str], n: int, filters: Filters | None = None) -> Ranking:
-        """The baseline: rank-bm25 over plain words, built in memory on first use."""
+        """The `n` best passages by the baseline: rank-bm25 over plain words, built in memory on first use."""
         ids, score = self._word_scorer
         scores = score(words)
         matching = np.flatnonzero(self._allowed(self.checked(filters))[ids] & (scores != 0))
@@ -129,11 +129,11 @@ class Index:
     def dense(
         self, vector: np.ndarray, n: int, filters: Filters | None = None, rough: bool = False
     ) -> Ranking:
-        """A `rough` search is quicker, and misses more of the compressed vectors."""
+        """The `n` passages nearest to a vector. A `rough` search is quicker, and misses more of them."""
         return self._ranked(self._dense.best(vector, n, self._allowed(self.checked(filters)), rough), n)
 
     def vectors(self, ids: Iterable[int]) -> np.ndarray:
-        """Zeros for a passage that is not embedded yet."""
+        """The vectors of those passages. One that is not embedded yet gets zeros."""
         wanted = list(map(int, ids))
         if not self.embedded:
             return np.zeros((len(wanted), load_embedder(self._settings.models).dimensions), np.float32)
@@ -143,6 +143,7 @@ class Index:
         return self._catalogue.passages(ids)
 
     def passage_ids(self) -> np.ndarray:
+        """The ids of all passages that are searched."""
         return np.flatnonzero(self._allowed(None))
 
     def folded(self, ids: Sequence[int]) -> list[str]:
@@ -151,8 +152,9 @@ class Index:
     def passages_of(self, documents: Iterable[str]) -> dict[str, list[int]]:
         """Each document's passage ids in the order of its text."""
         found: dict[str, list[int]] = {document: [] for document in documents}
-        for row in sorted(self._entries("document", found), key=lambda row: row["shift"]):
-            found[row["document"]] += list(range(row["first"], row["first"] + row["count"]))
+        sql = f"SELECT document, first, count FROM entries WHERE document {IN_LIST} AND {self.mark.alive}"
+        for document, first, count in self._catalogue.database.rows(f"{sql} ORDER BY shift", listed(found)):
+            found[document] += range(first, first + count)
         return found
 
     def text(self, document: str, version: int) -> str:
@@ -167,7 +169,7 @@ class Index:
         return replace(passage, disputes=disputed_words(document, passage.reach, home))
 
     def gram_frequency(self, gram: str) -> int:
-        """The passages that hold it."""
+        """The number of passages that hold a gram."""
         return min(self._passages.frequency(gram), self.size)
 
     def word_frequency(self, word: str) -> int:
@@ -175,14 +177,14 @@ class Index:
         return self._catalogue.word_frequency(word)
 
     def known_words(self, words: Iterable[str], beginning: str = "") -> dict[str, int]:
-        """The frequencies of those that the documents hold, and of all longer ones that begin so."""
+        """The frequencies of those words that the documents hold, and of all words with that beginning."""
         return self._catalogue.known_words(words, beginning)
 
     def documents_of(self, entries: Sequence[int]) -> Iterator[Document]:
-        """Without their word boxes."""
-        rows = {row["id"]: row for row in self._entries("id", entries)}
+        """The documents of those entries, without their word boxes."""
+        sql = "SELECT document, version FROM entries WHERE id = ?"
         for id in entries:
-            yield self._store.versions.document(rows[id]["document"], rows[id]["version"], boxes=False)
+            yield self._store.versions.document(*self._catalogue.database.row(sql, id), boxes=False)
 
     def similar_words(self, word: str, max_edits: int) -> list[tuple[str, int]]:
         """The archive's words within that many edits (two at most), with their frequencies, commonest first.
@@ -190,12 +192,13 @@ class Index:
         The word itself is among them if the archive holds it. In a large vocabulary one edit is the most,
         since a second would cost more than the rest of the search.
         """
-        edits = min(max_edits, MAX_EDITS if self.mark.words <= self._settings.index.vocabulary else 1)
+        edits = min(max_edits, _MOST_EDITS if self.mark.words <= self._settings.index.vocabulary else 1)
         if len(word) > LONGEST_WORD + edits:
             return []
         return self._catalogue.word_frequencies(self._vocabulary.near(word, edits))
 
     def searched(self, filters: Filters | None = None) -> Searched:
+        """What part of the archive those filters leave."""
         filters = self.checked(filters)
         waiting = self._allowed(filters)[self.embedded :].sum() if self._settings.retrieval.dense else 0
         return self._searched(filters, int(waiting))
@@ -205,40 +208,32 @@ class Index:
         return selection.statistics(self._catalogue, self.mark)
 
     def places(self, entries: Iterable[int]) -> list[Span]:
-        """Where those sections' passages stand, in order."""
+        """The span of text that each of those sections covers, in order."""
         sql = f"""SELECT shift, shift + end FROM entries JOIN passages ON passages.id = first + count - 1
             WHERE entries.id {IN_LIST} AND count > 0 ORDER BY shift"""
         return [Span(*row) for row in self._catalogue.database.rows(sql, listed(entries))]
 
     def _sections(self) -> dict[int, int]:
-        """For each section of a long document, the first one, which stands for it in counts."""
+        """For each section of a long document, the first section's entry, which stands for it in counts."""
         sql = f"""SELECT id, FIRST_VALUE(id) OVER (PARTITION BY document ORDER BY shift) FROM entries
             INDEXED BY sections WHERE digest IS NOT NULL AND {self.mark.alive}"""
-        return {row[0]: row[1] for row in self._catalogue.database.rows(sql)}
-
-    def _entries(self, column: str, values: Iterable[Any]) -> list[Any]:
-        sql = f"SELECT * FROM entries WHERE {column} {IN_LIST} AND {self.mark.alive}"
-        return self._catalogue.database.rows(sql, listed(values))
+        return dict(self._catalogue.database.rows(sql))
 
     def _ranked(self, found: Ranking, n: int) -> Ranking:
+        """The `n` best, with ties put in an order that does not depend on the order of ingest."""
         found.sort(key=lambda row: -row[1])
         found = [row for at, row in enumerate(found) if at < n or row[1] == found[n - 1][1]]
         tied = list({id for pair in itertools.pairwise(found) if pair[0][1] == pair[1][1] for id, _ in pair})
-        places = {
-            id: (passage.document, passage.start)
-            for id, passage in zip(tied, self.passages(tied), strict=True)
-        }
+        places = {id: (one.document, one.start) for id, one in zip(tied, self.passages(tied), strict=True)}
         return sorted(found, key=lambda row: (-row[1], places.get(row[0], ("", 0))))[:n]
 
     @cached_property
     def _word_scorer(self) -> tuple[np.ndarray, Callable[[Sequence[str]], np.ndarray]]:
-        rows = sorted(
-            self._catalogue.walk(self.mark), key=lambda row: (row.passage.document, row.passage.start)
-        )
-        texts = [plain_words(row.passage.text) for row in rows]
+        rows = sorted(self._catalogue.walk(self.mark), key=lambda row: (row[1].document, row[1].start))
+        texts = [plain_words(passage.text) for _, passage in rows]
         score = BM25Okapi(texts).get_scores if any(texts) else lambda words: np.zeros(len(texts))
-        return np.array([row.id for row in rows], np.int64), score
+        return np.array([id for id, _ in rows], np.int64), score
 
 
-def _weighty(terms: Mapping[str, float]) -> dict[str, float]:
+def _positive(terms: Mapping[str, float]) -> dict[str, float]:
     return {term: float(weight) for term, weight in terms.items() if weight > 0}

@@ -5,7 +5,7 @@ Every step can be repeated, and is done by whoever next needs it, so a killed pr
 
 import shutil
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -36,13 +36,14 @@ _IDLE_SECONDS = 0.1
 
 @contextmanager
 def index_lock(folder: Path) -> Iterator[None]:
+    """Keep other threads and processes from writing to the index in that folder."""
     folder.parent.mkdir(exist_ok=True)
     with locked(folder.with_suffix(".lock").resolve(), "other work on the index"):
         yield
 
 
 def discard(folder: Path) -> None:
-    """Renamed first, so that a kill cannot leave half an index under its own name."""
+    """Remove an index's folder. It is renamed first, so that a kill cannot leave half an index."""
     aside = folder.with_suffix(".discarded")
     shutil.rmtree(aside, ignore_errors=True)
     if folder.exists():
@@ -50,9 +51,11 @@ def discard(folder: Path) -> None:
 
 
 class Indexer:
+    """Writes the index for these settings. Making one creates the index's folder if it is missing."""
+
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
-        self.folder, self._settings, text, self.outdated = recipe_for(store.folder, settings)
+        self.folder, self._settings, text, _ = recipe_for(store.folder, settings)
         if not (recipe := self.folder / "recipe.json").exists():
             self.folder.mkdir(parents=True, exist_ok=True)
             write_atomically(recipe, text)
@@ -61,28 +64,33 @@ class Indexer:
 
     @property
     def is_foreign(self) -> bool:
-        """Whether it follows another history than the store's, as after the store alone was restored."""
+        """Whether the index follows another history than the store's, as after a backup was restored."""
         mark = self.catalogue.mark("written")
         return mark.token != self._store.token(mark.change)
 
     @property
     def unembedded(self) -> int:
-        """Ids without a vector, where these settings need vectors."""
+        """The number of passages that lack a vector, or 0 if these settings use no vectors."""
         wanted = self.catalogue.mark("published").passages if self._settings.retrieval.dense else 0
         return max(wanted - self.vectors.shape()[0], 0)
 
+    def failures(self) -> dict[str, str]:
+        """For each document that could not be indexed, a message that says why."""
+        remedy = "Split or mend its text, and ingest it again."
+        failures = self.catalogue.failures().items()
+        return {id: f'"{id}" is stored, but could not be indexed ({why}). {remedy}' for id, why in failures}
+
     def index_words(self, scheduler: str | None = None, advance: Callable[[int], None] | None = None) -> None:
-        """Make what the store holds now searchable by words."""
+        """Make all that the store holds now searchable by words. `advance` is told of finished documents."""
         goal = self._store.change
         while (start := self.catalogue.mark("written").change) < goal:
             removed = self._store.last_withdrawal
             change, ids, fresh, kept = self._batch(start, goal)
             analyses: list[list[Analysis] | str] = []
             for analysed in spread(partial(analyse, self._settings), _tasks(fresh), scheduler, threads=2):
+                done = fresh[len(analyses) : len(analyses) + len(analysed)]
                 if advance:
-                    advance(
-                        sum(not one.start for one in fresh[len(analyses) : len(analyses) + len(analysed)])
-                    )
+                    advance(sum(not section.start for section in done))
                 analyses += analysed
             with index_lock(self.folder):
                 publish(self.folder, self.catalogue)
@@ -91,9 +99,8 @@ class Indexer:
                     new = zip(fresh, analyses, strict=True)
                     self.catalogue.write(change, self._store.token(change), ids, new, kept)
                     publish(self.folder, self.catalogue)
-        if self.catalogue.mark("published").change < goal or not all(
-            lexical.exists(self.folder / name) for name in LEXICAL
-        ):
+        all_exist = all(lexical.exists(self.folder / name) for name in LEXICAL)
+        if self.catalogue.mark("published").change < goal or not all_exist:
             with index_lock(self.folder):
                 publish(self.folder, self.catalogue)
 
@@ -123,19 +130,25 @@ class Indexer:
                 stop.set()
             following.result()
 
-    def embed_again(self, start: int, end: int) -> None:
-        vectors = embed(self._settings, self._texts(start, end))
-        with index_lock(self.folder):
-            self.vectors.write(start, vectors)
+    def embed_again(self, stretches: Iterable[tuple[int, int]]) -> None:
+        """Embed those stretches of passage ids anew, in the place of damaged vectors."""
+        for start, end in stretches:
+            vectors = embed(self._settings, self._texts(start, end))
+            with index_lock(self.folder):
+                self.vectors.write(start, vectors)
 
     def compress(self) -> None:
+        """Compress each block of vectors that is full."""
         while self.vectors.next_block(self._settings.index.block):
             with index_lock(self.folder):
                 if block := self.vectors.next_block(self._settings.index.block):
                     self.vectors.compress(*block)
 
     def tidy(self) -> None:
-        """tantivy counts deleted rows in its statistics. Waiting until they are many keeps costs linear."""
+        """Rebuild or compact the lexical indexes if they have become wasteful.
+
+        tantivy counts deleted rows in its statistics. Waiting until they are many keeps the cost linear.
+        """
         mark = self.catalogue.mark("published")
         if mark.dead > _DEAD_SHARE * mark.passages:
             self.rebuild_lexical()
@@ -150,7 +163,7 @@ class Indexer:
             publish(self.folder, self.catalogue, afresh=True)
 
     def _batch(self, start: int, goal: int) -> tuple[int, list[str], list[Section], dict[int, Section]]:
-        """The change that the next batch reaches, its ids, the sections to index, and those that may stay."""
+        """The next batch: its last change, its documents, the sections to index, and those that stay."""
         change, ids, fresh, kept, size = goal, [], [], {}, 0
         for head in self._store.versions.changed_since(start, BATCH_DOCUMENTS):
             change = head.change
@@ -193,14 +206,16 @@ class Indexer:
             yield len(vectors)
 
     def _texts(self, start: int, end: int) -> list[str | None]:
+        """The text to embed for each passage id in that range, or None for one that is no longer searched."""
         if (size := self._settings.passages.per_vector) > 1:
             return self.catalogue.grouped_texts(start, end, size)
         rows = self.catalogue.walk(self.catalogue.mark("published"), start, end)
-        texts = {row.id: row.passage.text for row in rows}
+        texts = {id: passage.text for id, passage in rows}
         return [texts.get(id) for id in range(start, end)]
 
 
 def _tasks(fresh: list[Section]) -> Iterator[list[Document]]:
+    """Divide sections into tasks of about equal work."""
     sizes = accumulate(len(section.document.text) + 500 for section in fresh)
     for _, task in groupby(zip(fresh, sizes, strict=True), lambda pair: pair[1] // _CHARACTERS_A_TASK):
         yield [section.document for section, _ in task]

@@ -1,4 +1,7 @@
-"""BM25 and fuzzy look-up over rows of terms, in tantivy. Passages, stories and words have an index each."""
+"""BM25 and fuzzy look-up over rows of terms, in tantivy.
+
+Passages, stories, whole documents (`positions`) and the vocabulary each have such an index.
+"""
 
 import itertools
 import math
@@ -24,7 +27,7 @@ from reticent.store.database import disk_trouble
 _WRITER_BYTES = 128_000_000
 _LARGE_SEGMENT = 400_000
 _SCATTERED_SHARE = 0.1
-_REMEMBERED = 4096
+_CACHED_FREQUENCIES = 4096
 
 
 def _schema(*, positions: bool) -> tantivy.Schema:
@@ -45,27 +48,23 @@ _UNDATED = 99_999_999
 
 
 class Row(NamedTuple):
+    """One row of a lexical index: a passage, a story, a document or a word."""
+
     id: int
     terms: str
-    """Separated by spaces."""
+    """Its terms, separated by spaces."""
     about: Passage | None = None
-    """Gives what filters look at."""
+    """The date, language and publication that filters look at."""
 
 
 def write(
-    folder: Path,
-    rows: Iterable[Row],
-    deleted: Sequence[int],
-    *,
-    afresh: bool = False,
-    again: bool = False,
-    positions: bool = False,
+    folder: Path, rows: Iterable[Row], deleted: Sequence[int], *, afresh: bool = False, again: bool = False
 ) -> None:
-    """All or nothing. Repeating a write that was already committed changes nothing.
+    """Delete and add rows, all or nothing. Repeating a write that was committed changes nothing.
 
-    `again` writes rows whose ids the index has held before.
+    `afresh` deletes all earlier rows. `again` is needed to add rows whose ids the index has held before.
     """
-    rows = iter(rows)
+    rows, positions = iter(rows), folder.name == "positions"
     first = list(itertools.islice(rows, 1))
     if not (first or deleted or afresh) and exists(folder):
         return
@@ -95,7 +94,7 @@ def exists(folder: Path) -> bool:
 
 
 def files(folder: Path) -> list[Path]:
-    """Those that the index consists of now, without locks and leftovers."""
+    """The files that the index consists of now, without locks and leftovers."""
     segments = {segment["segment_id"].replace("-", "") for segment in _segments(folder)}
     return [
         path for path in folder.iterdir() if path.suffix == ".json" or path.name.split(".")[0] in segments
@@ -116,8 +115,7 @@ def is_fragmented(folder: Path) -> bool:
 def is_sound(folder: Path) -> bool:
     """Whether every file matches the checksum in its footer, which tantivy does not test on opening."""
     try:
-        segments = [segment["segment_id"].replace("-", "") for segment in _segments(folder)]
-        for path in (path for segment in segments for path in folder.glob(f"{segment}.*")):
+        for path in (path for path in files(folder) if path.suffix != ".json"):
             content = np.memmap(path, mode="r").data
             footer = -8 - int.from_bytes(content[-8:-4], "little")
             if zlib.crc32(content[:footer]) != loads(bytes(content[footer:-8]))["crc"]:
@@ -129,7 +127,7 @@ def is_sound(folder: Path) -> bool:
 
 
 def searcher_of(folder: Path) -> tantivy.Searcher:
-    """It goes on seeing the index as it stands now."""
+    """Open an index. The searcher goes on seeing it as it stands now."""
     with explained(folder):
         index = tantivy.Index.open(str(folder))
         index.config_reader("manual")
@@ -137,13 +135,13 @@ def searcher_of(folder: Path) -> tantivy.Searcher:
 
 
 class Lexical:
-    """An index as it stood when this was made."""
+    """Searches a lexical index as it stood when this was made."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._searcher = searcher_of(folder)
         self.size = self._searcher.num_docs
-        self.frequency = lru_cache(_REMEMBERED)(partial(self._searcher.doc_freq, "terms"))
+        self.frequency = lru_cache(_CACHED_FREQUENCIES)(partial(self._searcher.doc_freq, "terms"))
 
     def best(
         self, terms: Mapping[str, float], n: int, filters: Filters | None, postings: int
@@ -152,14 +150,15 @@ class Lexical:
 
         To read about `postings` entries, the commonest terms are left out, unless the rest find too few rows.
         """
-        telling = self._telling(terms, postings)
+        informative = self._informative(terms, postings)
         conditions = conditions_of(filters) if filters else []
-        found = self._top(_query(telling, conditions), n)
-        if len(found) < n and len(telling) < len(terms):
+        found = self._top(_query(informative, conditions), n)
+        if len(found) < n and len(informative) < len(terms):
             return self._top(_query(terms, conditions), n)
         return found
 
     def scores(self, terms: Mapping[str, float], ids: Sequence[int]) -> np.ndarray:
+        """The BM25 score of each of those rows."""
         # A union reads its terms' lists whole. Clauses that all must match skip from row to row instead.
         always = Occur.Must, Query.const_score_query(Query.all_query(), 0)
         clauses = [Query.boolean_query([always, (Occur.Should, term)]) for term in _weighted(terms)]
@@ -176,8 +175,8 @@ class Lexical:
             limit *= 10
         return [id for id, _ in found]
 
-    def _telling(self, terms: Mapping[str, float], postings: int) -> Mapping[str, float]:
-        """The terms that tell most for the entries they cost, as far as `postings` goes."""
+    def _informative(self, terms: Mapping[str, float], postings: int) -> Mapping[str, float]:
+        """The most informative terms for the postings that they cost, up to that many postings in all."""
         if self.size * len(terms) <= postings:
             return terms
         frequencies = {term: self.frequency(term) for term in terms}
@@ -233,6 +232,7 @@ def _document(row: Row, positions: bool) -> tantivy.Document:
 
 
 def conditions_of(filters: Filters, schema: tantivy.Schema = _SCHEMA) -> list[Query]:
+    """The queries that a row must match to pass those filters."""
     conditions = [
         Query.term_set_query(schema, name, values)
         for name, values in (("language", filters.languages), ("publication", filters.publications))
@@ -263,7 +263,7 @@ def _query(terms: Mapping[str, float], conditions: Sequence[Query]) -> Query:
 
 @contextmanager
 def explained(folder: Path) -> Iterator[None]:
-    """tantivy raises ValueError for everything."""
+    """Turn tantivy's errors, which are all ValueError, into ours."""
     try:
         yield
     except ValueError as error:

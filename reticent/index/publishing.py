@@ -1,6 +1,5 @@
-"""Gives the lexical indexes what the catalogue has and they lack."""
+"""Writes to the lexical indexes what the catalogue has and they lack. All of this needs the index's lock."""
 
-import shutil
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -12,28 +11,25 @@ from reticent.text.terms import detail_words, word_grams
 from reticent.text.views import tokens
 
 LEXICAL = "passages", "stories", "positions", "vocabulary"
+"""The folders of an index's lexical indexes."""
 SMALL = 2000
 """An index of up to this many passages is rebuilt after every deletion, which takes under a second."""
 
 
 def publish(folder: Path, catalogue: Catalogue, *, afresh: bool = False) -> None:
-    """Needs the index's lock."""
+    """Bring the lexical indexes up to the catalogue's `written` mark. With `afresh`, build them anew."""
     published, new = catalogue.mark("published"), catalogue.mark("written")
     # A new catalogue may stand where one was lost, beside lexical indexes in which ids meant something else.
     afresh = afresh or published.change == 0 < new.change
     afresh = afresh or (new.dead > 0 and new.passages - new.dead <= SMALL)
     old, new = (Mark(), new._replace(dead=0)) if afresh else (published, new)
     write_changes(folder, catalogue, old, new, afresh=afresh)
-    # Releases before stories kept an index of whole documents, whose words a deletion would not reach.
-    shutil.rmtree(folder / "documents", ignore_errors=True)
     if new != published:
-        with catalogue.database.transaction():
-            catalogue.set_mark("written", new)
-            catalogue.set_mark("published", new)
+        catalogue.set_published(new)
 
 
 def compact_vocabulary(folder: Path, catalogue: Catalogue) -> None:
-    """A fuzzy look-up walks each segment's words anew. Needs the index's lock."""
+    """Rewrite the vocabulary if it lies in many segments, since a fuzzy look-up walks each of them."""
     if lexical.is_fragmented(folder / "vocabulary"):
         publish(folder, catalogue)
         rows = _spellings(catalogue, Mark(), catalogue.mark("published"))
@@ -47,13 +43,11 @@ def write_changes(folder: Path, catalogue: Catalogue, old: Mark, new: Mark, *, a
     deleted = {"passages": passages, "stories": passages, "positions": [id for id, *_ in deaths]}
     for name in LEXICAL:
         rows = rows_of(name, catalogue, old, new)
-        lexical.write(
-            folder / name, rows, deleted.get(name, []), afresh=afresh, positions=name == "positions"
-        )
+        lexical.write(folder / name, rows, deleted.get(name, []), afresh=afresh)
 
 
 def rows_of(name: str, catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
-    """What that lexical index gains between two marks."""
+    """The rows that the lexical index of that name gains between two marks."""
     sources = {"passages": _passages, "stories": _stories, "positions": _positions, "vocabulary": _spellings}
     return sources[name](catalogue, old, new)
 
@@ -77,9 +71,8 @@ def _stories(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row
 
 def _positions(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
     for entry in catalogue.entries(new, old.entries):
-        yield lexical.Row(
-            entry.id, " ".join(tokens(" ".join([*entry.words(), entry.following]))), entry.about
-        )
+        text = " ".join([*entry.words(), entry.following])
+        yield lexical.Row(entry.id, " ".join(tokens(text)), entry.about)
 
 
 def _row(id: int, folded: list[str], about: Passage) -> lexical.Row:

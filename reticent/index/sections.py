@@ -12,20 +12,25 @@ from reticent.records.documents import Document, WordBox
 
 _LONGEST_WHOLE, _SECTION, _SLACK = 100_000, 20_000, 2000
 _FOLLOWING = 600
-"""Characters: the longest phrase or NEAR that can run on into the next section."""
+"""The most characters by which a phrase or a NEAR can run on into the next section."""
 _ENDS = re.compile(r"[.!?]\s+(?=[^\sa-z])|[。！？]|\n\n+"), re.compile(r"(?<![-¬⸗\s])\s+")
 
 
 class Section(NamedTuple):
+    """A part of a long document that is indexed on its own, or the whole of a short one."""
+
     document: Document
-    """With the section's text alone."""
+    """The section as a document, with only its own text."""
     start: int = 0
+    """Its offset in the whole text."""
     digest: bytes | None = None
-    """Of all that is indexed of it. None for a whole document."""
+    """A hash of all that is indexed of it, by which it is known in the next version. None if it is whole."""
     following: str = ""
+    """The text just after it, so that a phrase is found across the bound."""
 
 
 def sections(document: Document) -> Iterator[Section]:
+    """Divide a document into sections, at the ends of sentences where possible."""
     text, start = document.text, 0
     if len(text) <= _LONGEST_WHOLE or document.cuts is not None or document.stories is not None:
         yield Section(document)

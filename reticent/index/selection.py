@@ -1,4 +1,4 @@
-"""The part of an index that filters leave, and its counts."""
+"""Validates filters, finds the part of an index that they leave, and counts what an index holds."""
 
 import json
 from dataclasses import dataclass, replace
@@ -10,12 +10,15 @@ from reticent.records.dates import FIRST_DAY, LAST_DAY, date_range, parse_date
 from reticent.records.evidence import Filters, Searched
 from reticent.records.languages import language_code
 from reticent.runtime.errors import InputError, UsageError
+from reticent.store.database import storable
 
 
 @dataclass(frozen=True, slots=True)
 class Year:
+    """The documents and passages of one year."""
+
     year: int | None
-    """None for undated documents."""
+    """It is None for undated documents."""
     documents: int
     passages: int
     quality: float | None
@@ -24,17 +27,19 @@ class Year:
 
 @dataclass(frozen=True, slots=True)
 class Statistics:
-    """Withdrawn documents are not counted."""
+    """How many documents and passages an archive has, without those that are withdrawn or embargoed."""
 
     documents: int
     passages: int
     languages: dict[str, int]
+    """The number of documents in each language, commonest first."""
     publications: dict[str, int]
+    """The number of documents of each publication, commonest first."""
     years: tuple[Year, ...]
 
 
 def checked(filters: Filters | None) -> Filters | None:
-    """Filters with ISO dates and language codes, or None where they leave everything."""
+    """The filters with ISO dates and language codes, or None if they leave everything."""
     if filters is None:
         return None
     try:
@@ -44,9 +49,7 @@ def checked(filters: Filters | None) -> Filters | None:
     if first and last and date_range(first)[0] > date_range(last)[1]:
         raise UsageError(f"The dates run backwards, from {first} to {last}. Swap them.")
     publications, languages = (
-        (names,)
-        if isinstance(names, str)
-        else tuple(name.encode(errors="replace").decode() for name in names)
+        tuple(map(storable, [names] if isinstance(names, str) else names))
         for names in (filters.publications, filters.languages)
     )
     plain = Filters(first, last, publications, tuple(language_code(name) or name for name in languages))
@@ -54,22 +57,17 @@ def checked(filters: Filters | None) -> Filters | None:
 
 
 class Entries:
-    """What filters look at in each entry, as columns: a filter then costs milliseconds, not a table scan."""
+    """What filters look at in each entry, held as arrays, so that a filter costs no scan of the table."""
 
     def __init__(self, catalogue: Catalogue, mark: Mark) -> None:
-        names = (
-            mark.alive,
-            "shift = 0",
-            "count",
-            "IFNULL(first_day, 0)",
-            "IFNULL(last_day, 0)",
-            "language",
-            "publication",
-        )
+        days = "IFNULL(first_day, 0)", "IFNULL(last_day, 0)"
+        names = mark.alive, "shift = 0", "count", *days, "language", "publication"
         columns = ", ".join(f"json_group_array({name})" for name in names)
         (row,) = catalogue.database.rows(f"SELECT {columns} FROM entries WHERE id < ?", mark.entries)
         *numbers, languages, publications = map(json.loads, row)
-        self._alive, self._leading, self._counts, self._first, self._last = np.array(numbers, np.int32)
+        self._alive, self._is_first_section, self._counts, self._first, self._last = np.array(
+            numbers, np.int32
+        )
         self._languages, self._publications = _Names(languages), _Names(publications)
 
     def allowed(self, filters: Filters | None) -> np.ndarray:
@@ -77,17 +75,19 @@ class Entries:
         return np.repeat(self._passing(filters or Filters()), self._counts)
 
     def searched(self, filters: Filters | None, unembedded: int) -> Searched:
-        passing = self._passing(filters or Filters()) & (self._leading > 0)
+        """How many documents the filters leave, with their years and languages."""
+        passing = self._passing(filters or Filters()) & (self._is_first_section > 0)
         days = np.concatenate([self._first[passing], self._last[passing]])
         days = days[(days > FIRST_DAY) & (days < LAST_DAY)]
         years = (days.min(), days.max()) if len(days) else ()
         first, last = [int(day) // 10000 for day in years] or (None, None)
         at_any_date = self._passing(replace(filters or Filters(), date_from=None, date_to=None))
-        undated = at_any_date & (self._leading > 0) & (self._last == 0) & ~passing
+        undated = at_any_date & (self._is_first_section > 0) & (self._last == 0) & ~passing
         languages = self._languages.commonest_first(passing)
         return Searched(int(passing.sum()), first, last, languages, unembedded, int(undated.sum()))
 
     def _passing(self, filters: Filters) -> np.ndarray:
+        """For each entry, whether it is alive and passes the filters."""
         passing = self._alive > 0
         if filters.date_from:
             passing &= self._last >= date_range(filters.date_from)[0]
@@ -101,6 +101,8 @@ class Entries:
 
 
 class _Names:
+    """A column of names, held as small numbers."""
+
     def __init__(self, column: list[str | None]) -> None:
         self._codes = {name: code for code, name in enumerate(dict.fromkeys(column))}
         self._column = np.array(list(map(self._codes.__getitem__, column)), np.int32)
@@ -118,7 +120,7 @@ def statistics(catalogue: Catalogue, mark: Mark) -> Statistics:
     def counted(column: str) -> dict[str, int]:
         sql = f"""SELECT {column}, COUNT(*) FROM entries WHERE {mark.alive} AND {column} IS NOT NULL
             AND shift = 0 GROUP BY 1 ORDER BY 2 DESC, 1"""
-        return {row[0]: row[1] for row in catalogue.database.rows(sql)}
+        return dict(catalogue.database.rows(sql))
 
     by_year = f"""SELECT CASE first_day WHEN {FIRST_DAY} THEN last_day ELSE first_day END / 10000,
         SUM(shift = 0), SUM(count), ROUND(SUM(quality) / SUM(count), 3)

@@ -5,7 +5,7 @@ A vector's row is its passage's id. The catalogue lists the complete rows and bl
 
 import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import faiss
@@ -16,12 +16,12 @@ from reticent.runtime.errors import ArchiveError
 from reticent.runtime.files import write_atomically
 
 _COMPRESSION = "RR,RaBitQ"
-"""A bit a dimension. The rotation spreads any model's variance evenly, which the quantiser assumes."""
+"""One bit for each dimension, after a rotation that spreads any model's variance evenly."""
 _QUERY_BITS = 4
 
 
 class Vectors:
-    """Writing needs the index's lock."""
+    """Reads and writes an index's vectors. Writing needs the index's lock."""
 
     def __init__(self, folder: Path, catalogue: Catalogue) -> None:
         self._folder = folder
@@ -29,10 +29,11 @@ class Vectors:
         self._database = catalogue.database
 
     def shape(self) -> tuple[int, int]:
-        row = self._database.row("SELECT end, dimensions FROM vectors ORDER BY end DESC LIMIT 1")
-        return (row[0], row[1]) if row else (0, 0)
+        """The number of rows that are written, and of their dimensions."""
+        return self._database.row("SELECT end, dimensions FROM vectors ORDER BY end DESC LIMIT 1") or (0, 0)
 
     def mapped(self, start: int, end: int) -> np.ndarray:
+        """A stretch of rows, mapped into memory."""
         dimensions = self.shape()[1]
         try:
             return np.memmap(self._path, "<f4", "r", start * dimensions * 4, (end - start, dimensions))
@@ -40,7 +41,10 @@ class Vectors:
             raise self._cut_short() from error
 
     def read(self, ids: Sequence[int], rows: int, dimensions: int) -> np.ndarray:
-        """Zeros for ids from `rows` on. Read, not mapped, so that a long-lived server's memory stays flat."""
+        """The vectors with those ids, or zeros for ids from `rows` on.
+
+        They are read and not mapped, so that a long-lived server's memory stays flat.
+        """
         width = 4 * dimensions
         content = memoryview(bytearray(len(ids) * width))
         if rows:
@@ -55,6 +59,7 @@ class Vectors:
         return np.frombuffer(content, "<f4").reshape(len(ids), dimensions)
 
     def write(self, start: int, vectors: np.ndarray) -> None:
+        """Write vectors from row `start` on, durably, and record their checksum."""
         content = vectors.astype("<f4").tobytes()
         self._path.touch()
         try:
@@ -68,14 +73,21 @@ class Vectors:
         row = start + len(vectors), start, vectors.shape[1], zlib.crc32(content)
         self._database.run("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)", *row)
 
-    def stretches(self) -> list[tuple[int, int]]:
-        """The rows that were written together, and share a checksum."""
-        return [
-            (row[0], row[1]) for row in self._database.rows("SELECT start, end FROM vectors ORDER BY end")
-        ]
+    def erase(self, ids: Sequence[int]) -> None:
+        """Overwrite those rows with zeros, and compress their blocks anew."""
+        rows = np.array(ids, np.int64)
+        for start, end in self._database.rows("SELECT start, end FROM vectors"):
+            if len(held := rows[(start <= rows) & (rows < end)]):
+                content = np.array(self.mapped(start, end))
+                content[held - start] = 0
+                self.write(start, content)
+        for start, end in self.blocks():
+            if ((start <= rows) & (rows < end)).any():
+                self.compress(start, end)
 
     def blocks(self) -> list[tuple[int, int]]:
-        return [(row[0], row[1]) for row in self._database.rows("SELECT start, end FROM blocks ORDER BY end")]
+        """The first row and the end of each compressed block."""
+        return self._database.rows("SELECT start, end FROM blocks ORDER BY end")
 
     def open_block(self, start: int, end: int) -> faiss.Index:
         path = self._block_path(start, end)
@@ -85,12 +97,12 @@ class Vectors:
             raise ArchiveError(f"{path} is damaged or missing. {REMEDY}") from error
 
     def next_block(self, size: int) -> tuple[int, int] | None:
-        """The rows that are ready to be compressed."""
+        """The next `size` rows to be compressed, or None if there are not yet so many."""
         start = self._database.value("SELECT MAX(end) FROM blocks") or 0
         return (start, start + size) if start + size <= self.shape()[0] else None
 
     def compress(self, start: int, end: int) -> None:
-        """Each block stands alone, so none is ever built twice."""
+        """Write the compressed block for those rows. Each block stands alone, so none is ever built twice."""
         vectors = self.mapped(start, end)
         index = faiss.index_factory(vectors.shape[1], _COMPRESSION, faiss.METRIC_INNER_PRODUCT)
         faiss.downcast_index(index.index).qb = _QUERY_BITS
@@ -100,27 +112,26 @@ class Vectors:
         write_atomically(self._block_path(start, end), content)
         self._database.run("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?)", end, start, zlib.crc32(content))
 
-    def damaged_rows(self) -> list[tuple[int, int]]:
-        damaged = []
+    def damaged_rows(self) -> Iterator[tuple[int, int]]:
+        """The stretches of rows that no longer match the checksum that they were written with."""
         for start, end, checksum in self._database.rows(
             "SELECT start, end, checksum FROM vectors ORDER BY end"
         ):
             try:
                 if zlib.crc32(self.mapped(start, end).data) != checksum:
-                    damaged.append((start, end))
+                    yield start, end
             except ArchiveError:
-                damaged.append((start, end))
-        return damaged
+                yield start, end
 
-    def damaged_blocks(self) -> list[tuple[int, int]]:
-        return [
-            (start, end)
-            for start, end, checksum in self._database.rows(
-                "SELECT start, end, checksum FROM blocks ORDER BY end"
-            )
-            if not (path := self._block_path(start, end)).exists()
-            or zlib.crc32(path.read_bytes()) != checksum
-        ]
+    def damaged_blocks(self) -> Iterator[tuple[int, int]]:
+        for start, end, checksum in self._database.rows(
+            "SELECT start, end, checksum FROM blocks ORDER BY end"
+        ):
+            if (
+                not (path := self._block_path(start, end)).exists()
+                or zlib.crc32(path.read_bytes()) != checksum
+            ):
+                yield start, end
 
     def _block_path(self, start: int, end: int) -> Path:
         return self._folder / f"block-{start}-{end}.faiss"

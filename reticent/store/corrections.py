@@ -1,17 +1,21 @@
-"""Corrections by staff. One of the text makes a new version, and so does undoing it. A date makes none."""
+"""The corrections that staff make to a document's text.
+
+Making a correction adds a version, and so does undoing one. The corrections are also kept on their own, so
+that they can be applied again to a new scan.
+"""
 
 import logging
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal
 
 from reticent.records.documents import Span
 from reticent.runtime.errors import UsageError
-from reticent.store.database import Database
+from reticent.store.database import Database, storable
 from reticent.store.layout import with_text
-from reticent.store.merging import WORDS, edits, merge, placed
+from reticent.store.merging import edits, merge, placed
 from reticent.store.removal.blanks import blanked_text, carried, without
 from reticent.store.versions import Head, Versions
 from reticent.text.letters import BLANK
@@ -34,6 +38,7 @@ class Correction:
     """
 
     id: int
+    """The number by which it is reverted."""
     document: str
     version: int
     start: int
@@ -41,18 +46,20 @@ class Correction:
     after: str
     note: str
     made: str
+    """When it was made, in ISO form."""
     status: Literal["active", "reverted", "lapsed"]
-    """A correction lapses when its words cannot surely be found in a new ingest."""
+    """A correction has lapsed if its words could not be found for certain in a new scan."""
 
     @property
     def end(self) -> int:
         return self.start + len(self.before)
 
     def applied(self, text: str) -> str:
+        """The text of its version, with this correction made."""
         return text[: self.start] + self.after + text[self.end :]
 
     def blanked(self, spans: Sequence[Span]) -> "Correction":
-        """Without those words of its version, and without what it put in their place."""
+        """The correction without those spans of its version, and without what it put in their place."""
         cut = (Span(max(start - self.start, 0), min(end, self.end) - self.start) for start, end in spans)
         if not (inside := [span for span in cut if span.start < span.end]):
             return self
@@ -62,25 +69,32 @@ class Correction:
 
 
 class Corrections:
+    """Makes, lists and reverts corrections, and carries them onto new scans."""
+
     def __init__(self, database: Database, versions: Versions) -> None:
         self._database = database
         self._versions = versions
 
     def of(self, document: str | None) -> list[Correction]:
-        """Oldest first, without those of withdrawn documents."""
+        """The corrections of one document or of all, oldest first, without any removed words."""
         which, values = ("", ()) if document is None else ("AND document = ?", (document,))
         rows = self._database.rows(f"{_VISIBLE} {which} ORDER BY corrections.id", *values)
         return [self._shown(Correction(*row)) for row in rows]
 
+    def active(self, document: str) -> list[Correction]:
+        """A document's corrections that are neither reverted nor lapsed, oldest first."""
+        return [self._shown(one) for one in self._every(document) if one.status == "active"]
+
     def make(self, document: str, start: int, end: int, after: str, version: int | None, note: str) -> int:
-        """Offsets count in `version`. Later changes elsewhere in the document are kept."""
-        if any("\ud800" <= character <= "\udfff" for character in after + note):
-            raise UsageError("The correction is not valid Unicode. Give it in UTF-8.")
+        """Put `after` in the place of a span, and return the document's new version.
+
+        The offsets count in `version`, by default the latest. Later changes elsewhere in the document are
+        kept.
+        """
+        _check_unicode(after + note)
         with self._database.transaction():
-            head = self._head(document)
-            version = head.version if version is None else version
-            if version not in self._versions.numbers(document):
-                raise UsageError(f'"{document}" has no version {version}. Its latest is {head.version}.')
+            head = self._public_head(document, version)
+            version = version or head.version
             base, current = (self._versions.text(document, number) for number in (version, head.version))
             if not 0 <= start <= end <= len(base):
                 raise UsageError(
@@ -105,11 +119,10 @@ class Corrections:
 
     def settle(self, document: str, start: int, other: bool, version: int | None, note: str) -> int:
         """Settle the dispute at `start` of `version`, for the `other` reading or for the one in the text."""
+        _check_unicode(note)
         with self._database.transaction():
-            head = self._head(document)
-            version = head.version if version is None else version
-            if version not in self._versions.numbers(document):
-                raise UsageError(f'"{document}" has no version {version}. Its latest is {head.version}.')
+            head = self._public_head(document, version)
+            version = version or head.version
             then, now = (self._versions.document(document, n, boxes=False) for n in (version, head.version))
             meant = [one for one in then.disputes if one.start <= start < one.end]
             carried = with_text(replace(then, disputes=tuple(meant)), now.text, now.version).disputes
@@ -125,58 +138,36 @@ class Corrections:
             return self._add_version(head, now.text)
 
     def revert(self, id: int) -> int:
-        """The document becomes its ingested text with the other corrections."""
+        """Undo a correction, and return the new version: the source's text with the other corrections."""
         with self._database.transaction():
             row = self._database.row(f"{_VISIBLE} AND corrections.id = ?", id) if abs(id) < 2**63 else None
-            head = self._versions.head(row["document"]) if row else None
-            if row is None or head is None:
+            if row is None:
                 raise UsageError(f"There is no correction {id}. List the corrections to find its number.")
-            if row["status"] != "active":
-                raise UsageError(f"Correction {id} is {row['status']} already.")
+            correction = Correction(*row)
+            if correction.status != "active":
+                raise UsageError(f"Correction {id} is {correction.status} already.")
+            head = self._versions.require(correction.document)
             self._mark(id, "reverted")
             text, lost = self._replay(head)
             if lost:
                 raise UsageError(f"Correction {lost[0].id} builds on correction {id}. Revert that one first.")
-            if later := self._repeating(Correction(*row)):
+            if later := self._repeating(correction):
                 raise UsageError(f"Correction {later.id} repeats correction {id}. Revert that one first.")
-            if row["before"] != row["after"] and text == self._versions.text(head.id, head.version):
+            if correction.before != correction.after and text == self._versions.text(head.id, head.version):
                 raise UsageError(
                     f'Reverting {id} would change nothing: "{head.id}" has these words from its latest scan '
                     "or from another correction. Make a new correction instead."
                 )
             return self._add_version(head, text)
 
-    def damaged(self) -> Iterator[tuple[Head, list[str]]]:
-        """Documents with words that neither their scan nor staff wrote. The first release could make such."""
-        for (id,) in self._database.rows("SELECT DISTINCT document FROM corrections"):
-            head = self._versions.head(id)
-            if head is None or head.version == head.source:
-                continue
-            source, text = (self._versions.text(id, version) for version in (head.source, head.version))
-            strange = {word[0] for word in WORDS.finditer(text)}
-            strange.difference_update(word[0] for word in WORDS.finditer(source))
-            for correction in self._active(id):
-                base = self._versions.text(id, correction.version)
-                left = correction.applied(base)
-                for _, typed in edits(base, left):
-                    strange.difference_update(WORDS.findall(left, *typed))
-            if strange:
-                yield head, sorted(strange)
-
-    def repair(self, id: str) -> None:
-        """Make the latest version anew from the scan and the corrections."""
-        with self._database.transaction():
-            if head := self._versions.head(id):
-                self.carry_onto(head)
-
     def blank(self, document: str, places: Mapping[int, Sequence[Span]], words: Sequence[str]) -> None:
-        """Erase words from a document's corrections, in the caller's transaction."""
+        """Erase those spans and words from a document's corrections, in the caller's transaction."""
         for one in self._every(document):
             one = one.blanked(places.get(one.version, ()))
             self._reword(replace(one, after=without(one.after, words), note=without(one.note, words)))
 
     def unblank(self, document: str) -> None:
-        """Put restored words back into what was corrected while they were hidden."""
+        """Put restored words back into the corrections that were made while they were hidden."""
         for one in self._every(document):
             now = self._versions.stored_text(document, one.version)[one.start : one.end]
             words = [now[slice(*blanks.span())] for blanks in _BLANKS.finditer(one.before)]
@@ -187,7 +178,7 @@ class Corrections:
             self.carry_onto(head)
 
     def carry_onto(self, head: Head) -> None:
-        """Apply a document's corrections to its newly ingested or reread version, in that transaction."""
+        """Apply a document's corrections to its latest source version, in the caller's transaction."""
         text, lost = self._replay(head)
         for correction in lost:
             self._mark(correction.id, "lapsed")
@@ -211,23 +202,23 @@ class Corrections:
     def _confirmed(self, document: str, text: str) -> list[Span]:
         """Where the disputed readings that staff have confirmed stand in that text of the document."""
         spans = []
-        for one in (one for one in self._active(document) if one.before == one.after):
+        for one in (one for one in self.active(document) if one.before == one.after):
             found = placed(self._versions.text(document, one.version), Span(one.start, one.end), text)
             if found and (start := text.find(one.after, *found)) >= 0:
                 spans.append(Span(start, start + len(one.after)))
         return spans
 
-    def _head(self, document: str) -> Head:
+    def _public_head(self, document: str, version: int | None) -> Head:
         head = self._versions.head(document)
         if head is None or head.withdrawn:
             raise UsageError(f'The archive has no document "{document}", or it is withdrawn. Check the id.')
-        return head
+        return self._versions.require(document, version)
 
     def _repeating(self, correction: Correction) -> Correction | None:
-        """A later correction that makes one of its edits again. Earlier releases recorded such."""
+        """A later correction that makes one of this one's edits again. Earlier releases recorded such."""
         base = self._versions.text(correction.document, correction.version)
         wanted = correction.applied(base)
-        for later in self._active(correction.document):
+        for later in self.active(correction.document):
             if later.id > correction.id and later.version <= correction.version:
                 text = self._versions.text(later.document, later.version)
                 if _edits_made(base, wanted, later.applied(text)) > _edits_made(base, wanted, text):
@@ -235,25 +226,23 @@ class Corrections:
         return None
 
     def _replay(self, head: Head) -> tuple[str, list[Correction]]:
-        """The ingested text with the active corrections, and those that found no place in it."""
+        """The source's text with the active corrections, and the corrections that found no place in it."""
         text, lost = self._versions.text(head.id, head.source), []
-        for correction in self._active(head.id):
+        for correction in self.active(head.id):
             base = self._versions.text(head.id, correction.version)
-            merged = merge(base, correction.applied(base), text, reread=correction.version < head.source)
+            merged = merge(base, correction.applied(base), text, rescanned=correction.version < head.source)
             if merged is None:
                 lost.append(correction)
             else:
                 text = merged
         return text, lost
 
-    def _active(self, document: str) -> list[Correction]:
-        return [self._shown(one) for one in self._every(document) if one.status == "active"]
-
     def _every(self, document: str) -> list[Correction]:
         sql = "SELECT * FROM corrections WHERE document = ? ORDER BY id"
         return [Correction(*row) for row in self._database.rows(sql, document)]
 
     def _shown(self, correction: Correction) -> Correction:
+        """A correction without the words that removals hide."""
         return correction.blanked(self._versions.masks(correction.document, correction.version))
 
     def _reword(self, one: Correction) -> None:
@@ -262,6 +251,11 @@ class Corrections:
 
     def _mark(self, id: int, status: str) -> None:
         self._database.run("UPDATE corrections SET status = ? WHERE id = ?", status, id)
+
+
+def _check_unicode(text: str) -> None:
+    if storable(text) != text:
+        raise UsageError("The correction is not valid Unicode. Give it in UTF-8.")
 
 
 def _edits_made(before: str, after: str, text: str) -> int:

@@ -1,4 +1,4 @@
-"""A SQLite file that threads and processes share."""
+"""A SQLite file that threads and processes share, with migrations and with errors that name a remedy."""
 
 import json
 import sqlite3
@@ -16,19 +16,27 @@ from reticent.runtime.folders import is_writable
 
 _PATIENCE_SECONDS = 60
 IN_LIST = "IN (SELECT value FROM json_each(?))"
-"""Takes `listed(values)`: one parameter, however many values."""
+"""SQL that takes `listed(values)` as its one parameter, however many values there are."""
 
 
 def listed(values: Iterable[Any]) -> str:
     return json.dumps(list(values))
 
 
+def storable(text: str) -> str:
+    """A text that can be looked up, even if it came from a command line that was not valid Unicode."""
+    return text.encode(errors="replace").decode()
+
+
 class Unwritable(ArchiveError):
-    """A file is sound, but is busy, protected or on a full disk."""
+    """A file is intact but cannot be written, because it is busy, protected or on a full disk."""
 
 
 class Database:
-    """`remedy` tells people what to do if the file is damaged. Without a path it is a temporary one."""
+    """One connection to a SQLite file, or to a temporary database if there is no path.
+
+    `remedy` is the sentence that tells people what to do if the file is damaged.
+    """
 
     def __init__(self, path: Path | None, remedy: str) -> None:
         self.path = path or Path(tempfile.gettempdir())
@@ -42,21 +50,25 @@ class Database:
             if path and path.is_file() and not is_writable(path.parent):
                 self._connection.close()
                 self._connection = _read_only(path)
-            self._connection.row_factory = sqlite3.Row
 
-    def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
+    def rows(self, sql: str, *values: Any) -> list[Any]:
         with self._explained():
             return self._connection.execute(sql, values).fetchall()
 
-    def row(self, sql: str, *values: Any) -> sqlite3.Row | None:
+    def row(self, sql: str, *values: Any) -> Any:
         return next(iter(self.rows(sql, *values)), None)
 
+    def column(self, sql: str, *values: Any) -> list[Any]:
+        """The first value of each row."""
+        return [row[0] for row in self.rows(sql, *values)]
+
     def value(self, sql: str, *values: Any) -> Any:
+        """The first value of the first row, or None if there is no row."""
         row = self.row(sql, *values)
         return None if row is None else row[0]
 
     def run(self, sql: str, *values: Any) -> int:
-        """Returns the row id of what was inserted."""
+        """Run one statement, and return the id of the row that it inserted."""
         with self._explained():
             return self._connection.execute(sql, values).lastrowid or 0
 
@@ -66,7 +78,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All or nothing, and on disk when the block ends. One within another is a part of it."""
+        """Make the block's writes all or nothing, and durable. A transaction within another joins it."""
         with self._explained():
             if self._connection.in_transaction:
                 yield
@@ -79,11 +91,11 @@ class Database:
                 self._connection.rollback()
 
     def migrate(self, migrations: Sequence[tuple[str, str]], then: Callable[[], None] | None = None) -> None:
-        """Run the named scripts that have not run yet. The file's format is the number of those that have.
+        """Run the named scripts that have not run yet. A file's format is the number of those that have.
 
-        `then` does, in the same transaction, what SQL cannot.
+        `then` is called in the same transaction, to do what SQL cannot.
         """
-        if self._format(len(migrations)) == len(migrations):
+        if self._stored_format(len(migrations)) == len(migrations):
             return
         writable = is_writable(self.path.parent)
         if not writable:
@@ -91,7 +103,7 @@ class Database:
             copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
             self._connection.backup(copy)
             self._connection.close()
-            self._connection, copy.row_factory = copy, sqlite3.Row
+            self._connection = copy
             for name, function in self._functions.items():
                 self.define(name, function)
         # SQLite does not wait for a busy file when it changes the journal mode.
@@ -99,7 +111,7 @@ class Database:
             self.rows("PRAGMA journal_mode = WAL")
             with self.transaction():
                 self.run("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")
-                for name, script in migrations[self._format(len(migrations)) :]:
+                for name, script in migrations[self._stored_format(len(migrations)) :]:
                     for statement in script.split(";"):
                         self.run(statement)
                     self.run("INSERT INTO migrations VALUES (?)", name)
@@ -109,7 +121,7 @@ class Database:
         self.run(f"PRAGMA query_only = {int(not writable)}")
 
     def define(self, name: str, function: Callable[..., Any]) -> None:
-        """Lets this connection's SQL call a function."""
+        """Let this connection's SQL call a function by that name."""
         self._functions[name] = function
         self._connection.create_function(name, -1, function, deterministic=True)
 
@@ -124,13 +136,15 @@ class Database:
                 raise Unwritable(f"{self.path} is being read, so its log is not yet erased. Run this again.")
 
     def faults(self) -> list[str]:
-        return [row[0] for row in self.rows("PRAGMA integrity_check(5)") if row[0] != "ok"]
+        """The first few faults that SQLite's own integrity check finds."""
+        return [fault for fault in self.column("PRAGMA integrity_check(5)") if fault != "ok"]
 
     def close(self) -> None:
         with self._lock:
             self._connection.close()
 
-    def _format(self, known: int) -> int:
+    def _stored_format(self, known: int) -> int:
+        """The file's format. Raises ArchiveError if it is newer than the `known` one."""
         found: int = self.value("PRAGMA user_version")
         if found > known:
             raise ArchiveError(
@@ -141,6 +155,7 @@ class Database:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
+        """Hold the connection for the block, and turn SQLite's errors into ours."""
         with self._lock:
             try:
                 yield
@@ -165,7 +180,10 @@ class Database:
 
 
 def _read_only(path: Path) -> sqlite3.Connection:
-    """Without a log beside it the file is whole, and SQLite need not make one, which it could not."""
+    """Open a file in a folder that cannot be written to.
+
+    If no write-ahead log lies beside it, the file is complete, and SQLite must be kept from making one.
+    """
     how = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
     return sqlite3.connect(
         f"{path.resolve().as_uri()}?{how}", uri=True, isolation_level=None, check_same_thread=False
@@ -173,6 +191,7 @@ def _read_only(path: Path) -> sqlite3.Connection:
 
 
 def disk_trouble(path: Path, error: object) -> Unwritable:
+    """The error for a write that failed, most likely on a full disk."""
     return Unwritable(
         f"{path} cannot be written ({error}). The disk may be full: free some space and run the command "
         "again. Finished work is kept."

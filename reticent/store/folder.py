@@ -1,8 +1,8 @@
-"""The archive's source of truth. Everything else in its folder can be built again from this."""
+"""Opens the store in an archive's folder, and keeps its parts in step with each other."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,39 +10,48 @@ from reticent.records.calibration import Calibration
 from reticent.records.dates import parse_date
 from reticent.records.documents import Document, Span
 from reticent.runtime.errors import ArchiveError, InputError, UsageError
+from reticent.runtime.locks import locked
 from reticent.store.corrections import Corrections
 from reticent.store.database import Database
 from reticent.store.intake.origins import Origin, Origins
-from reticent.store.migrations import MIGRATIONS
+from reticent.store.migrations import MIGRATIONS, record_earlier_removals
 from reticent.store.outcomes import Outcomes
 from reticent.store.removal.embargoes import Embargoes
 from reticent.store.removal.page_images import Cover, Covers
 from reticent.store.removal.register import Removal, Removals
 from reticent.store.stored_form import Record, fingerprint
-from reticent.store.upgrading import record_earlier_removals
 from reticent.store.versions import Head, Versions
 
 FILE = "archive.sqlite"
+INGEST_LOCK = "ingest.lock"
 _REMEDY = "Restore it from a backup, or ingest into a new archive."
 
 
 class Arrival(NamedTuple):
-    """What an ingest leaves in the store for one document."""
+    """What an ingest or a rereading gives the store for one document."""
 
     id: str
     record: Record | None = None
+    """The document's next version. Without one, only its origin and covers are noted."""
     origin: Origin | None = None
     hidden_by: Sequence[str] = ()
+    """The ids of the withdrawals that hide it whole, because it is a copy of their text."""
     masks: Mapping[str, Sequence[Span]] = {}
-    """The words that each removal takes out of the record."""
+    """The spans of the record that are hidden, by the id of their removal."""
     covers: Sequence[Cover] = ()
     released_from: Sequence[str] = ()
-    """The removals that staff say are of another text."""
+    """The ids of the removals that no longer hold it, because staff say that it is another text."""
     engine: str | None = None
     """The engine that made the record by reading the document's scan again, unless it was ingested."""
 
 
 class Store:
+    """An archive's documents, corrections, removals, marks and calibrations.
+
+    Opening it brings an earlier format up to date. With `create`, an empty or missing folder gets a new
+    store.
+    """
+
     def __init__(self, folder: Path, *, create: bool = False) -> None:
         self.folder = folder
         if not (folder / FILE).is_file():
@@ -54,7 +63,7 @@ class Store:
         self.origins = Origins(database)
         self.outcomes = Outcomes(database)
         self.corrections = Corrections(database, self.versions)
-        self.removals = Removals(database)
+        self.removals = Removals(database, self.versions)
         self.covers = Covers(database)
         self.embargoes = Embargoes(self.versions, self.removals, self.covers)
         database.define("fingerprint", lambda text: fingerprint(text.decode(errors="replace")))
@@ -64,18 +73,21 @@ class Store:
 
     @property
     def state(self) -> str:
-        """Changes whenever what can be searched does."""
+        """A hash that changes whenever what can be searched does."""
         return self.versions.state
 
     def document(self, id: str, version: int | None = None, *, boxes: bool = True) -> Document | None:
-        """As readers may see it, with the parts of its page images that they may not."""
+        """A version as readers may see it, by default the latest. None if it is missing or withdrawn.
+
+        Each page says which parts of its image must be covered.
+        """
         head = self.versions.head(id)
         if head is None or head.withdrawn or not (version is None or version in self.versions.numbers(id)):
             return None
         return self.covers.laid_on(self.versions.document(id, version or head.version, boxes=boxes))
 
     def put(self, arrivals: Iterable[Arrival]) -> None:
-        """Store a batch at once. A record becomes its document's next version, and gets its corrections."""
+        """Store a batch in one transaction. A new version gets its document's corrections and embargoes."""
         with self.database.transaction():
             embargoes = self.removals.in_force("embargo")
             for arrival in arrivals:
@@ -89,12 +101,12 @@ class Store:
 
     def release(self, removal: Removal, id: str) -> None:
         """Show again what a removal hides of one document, in the caller's transaction."""
-        masked = any(removal.id in self.removals.masks(id, number) for number in self.versions.numbers(id))
-        with self.versions.changing(id) if masked else nullcontext():
-            self.removals.release(removal.id, id)
-        if masked and not removal.erases:
+        if self.removals.release(removal.id, id) and not removal.erases:
             self.corrections.unblank(id)
-        self.versions.follow_removals(id)
+
+    def ingest_lock(self) -> AbstractContextManager[None]:
+        """Wait until no other ingest, erasure or check runs, and keep them waiting during the block."""
+        return locked(self.folder / INGEST_LOCK, "another ingest into this archive")
 
     def set_date(self, ids: Sequence[str], date: str | None) -> None:
         """Date all of those documents or none. That may bring one under an embargo, or free it from one."""
@@ -105,26 +117,20 @@ class Store:
         with self.removing():
             embargoes = self.removals.in_force("embargo")
             for id in ids:
-                if not (head := self.versions.head(id)) or set(self.removals.hiding(id)) - set(embargoes):
+                if not (head := self.versions.head(id)) or self.removals.hiding(id, embargoes=False):
                     raise UsageError(f'The archive has no document "{id}", or it is withdrawn. Check the id.')
-                if self.versions.datings.of(id) != date:
-                    self.versions.set_date(head, date)
+                if self.versions.staff_date(id) != date:
+                    self.versions.set_date(id, date)
                 self.embargoes.apply(embargoes, head)
 
     @contextmanager
     def removing(self) -> Iterator[None]:
-        """A transaction that every index must have followed before it is searched again."""
+        """A transaction whose changes every index must follow before it may be searched again."""
         with self.database.transaction():
             before = self.change
             yield
             if self.change != before:
                 self.note("withdrawal", str(self.change))
-
-    def withdrawn(self) -> list[str]:
-        """Without those that only an embargo withholds."""
-        sql = """SELECT DISTINCT hidden.document FROM removals JOIN hidden ON removal = id
-            WHERE kind != 'embargo' ORDER BY 1"""
-        return [row[0] for row in self.database.rows(sql)]
 
     @property
     def change(self) -> int:
@@ -133,15 +139,16 @@ class Store:
 
     @property
     def last_withdrawal(self) -> int:
-        """No index may be searched that has not come this far."""
+        """The number of the latest change that was made within `removing`."""
         return int(self.fact("withdrawal") or 0)
 
     def token(self, change: int) -> bytes:
+        """The random bytes stored with a change. They tell this history from that of a restored backup."""
         return self.database.value("SELECT token FROM changes WHERE number = ?", change) or b""
 
     def fact(self, name: str) -> str | None:
-        value: str | None = self.database.value("SELECT value FROM facts WHERE name = ?", name)
-        return value
+        """The value that `note` stored under that name."""
+        return self.database.value("SELECT value FROM facts WHERE name = ?", name)
 
     def note(self, name: str, value: str) -> None:
         if self.fact(name) != value:
@@ -152,7 +159,7 @@ class Store:
         self.database.run("INSERT INTO calibrations VALUES (NULL, ?, ?)", calibration.pipeline, record)
 
     def calibration(self, pipeline: str | None = None) -> Calibration | None:
-        """The latest for that pipeline, or for any."""
+        """The latest calibration made for that pipeline's fingerprint, or for any pipeline."""
         record = self.database.value(
             "SELECT record FROM calibrations WHERE pipeline = COALESCE(?, pipeline) ORDER BY id DESC LIMIT 1",
             pipeline,
@@ -163,18 +170,19 @@ class Store:
         self.database.run("INSERT INTO labels VALUES (NULL, ?)", json.dumps(label))
 
     def labels(self) -> list[dict[str, Any]]:
-        """Oldest first."""
-        return [json.loads(row[0]) for row in self.database.rows("SELECT record FROM labels ORDER BY id")]
+        """The staff's marks, with every earlier state of each, oldest first."""
+        return list(map(json.loads, self.database.column("SELECT record FROM labels ORDER BY id")))
 
     def put_draft(self, draft: Mapping[str, Any]) -> None:
         sql = "INSERT INTO drafts VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET record = ?3"
         self.database.run(sql, draft["id"], draft["document"], json.dumps(draft))
 
     def drafts(self) -> list[dict[str, Any]]:
-        """Oldest first."""
-        return [json.loads(row[0]) for row in self.database.rows("SELECT record FROM drafts ORDER BY rowid")]
+        """The questions that a language model has drafted, oldest first."""
+        return list(map(json.loads, self.database.column("SELECT record FROM drafts ORDER BY rowid")))
 
     def faults(self) -> list[str]:
+        """What is damaged in the file or in its versions. Only a backup can mend these."""
         return [f"{FILE}: {fault}" for fault in self.database.faults()] or [
             f'{FILE}: version {version} of document "{id}" is damaged'
             for id, version in self.versions.damaged()
@@ -186,13 +194,10 @@ class Store:
     def _add(self, record: Record, arrival: Arrival) -> Head:
         old = self.versions.head(record.id)
         head = self.versions.add(record, arrival.engine)
-        if arrival.masks:
-            with self.versions.changing(head.id):
-                for removal, spans in arrival.masks.items():
-                    self.removals.mask(removal, head.id, head.version, spans)
+        for removal, spans in arrival.masks.items():
+            self.removals.mask(removal, head.id, {head.version: spans})
         for removal in arrival.hidden_by:
             self.removals.hide(removal, head.id)
-            self.versions.follow_removals(head.id)
         if old:
             pages = (self.versions.document(head.id, one.source, boxes=False).pages for one in (old, head))
             self.covers.follow(*pages)
@@ -201,6 +206,7 @@ class Store:
 
 
 def _prepare(folder: Path, create: bool) -> None:
+    """Make sure that a new store may be made in the folder."""
     if not create:
         raise ArchiveError(
             f"There is no archive at {folder}. Check the path, or make one with `reticent ingest`."

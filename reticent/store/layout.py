@@ -1,4 +1,4 @@
-"""Carrying pages, word boxes, cuts and stories from an ingested text to its corrected version."""
+"""Carries pages, word boxes, cuts, stories and disputes from a text to its corrected version."""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
@@ -16,7 +16,7 @@ _MARGIN = 60
 
 
 class Difference:
-    """Two texts aligned word by word."""
+    """Two versions of a text, aligned word by word, so that a span can be carried from the old to the new."""
 
     def __init__(self, old: str, new: str) -> None:
         self._pairs: list[tuple[Span, Span, bool]] = []
@@ -64,6 +64,7 @@ class Difference:
 
 
 def _regions(old: str, new: str) -> list[tuple[Span, Span]]:
+    """The pairs of stretches that need aligning: all of a short text, or the changed parts of a long one."""
     if len(old) < LONG:
         return [(Span(0, len(old)), Span(0, len(new)))]
     found: list[tuple[Span, Span]] = []

@@ -1,4 +1,4 @@
-"""Carrying a correction from one version of a text to another.
+"""Carries a correction from one version of a text to another, as a three-way merge of words.
 
 Only whole words are ever replaced, and by whole words as staff left them. So every word of the result stands
 in the new text or in the corrected one. Where a correction's place is in doubt, nothing is carried.
@@ -17,6 +17,7 @@ from reticent.text.alignment import align
 from reticent.text.views import UNSPACED, fold, readable
 
 WORDS = regex.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+"""Matches a word with its punctuation, or one character of a script that has no spaces."""
 _PIECES = regex.compile(rf"\s+|{WORDS.pattern}")
 _INSIDE = regex.compile(rf"(?<=[^\s{UNSPACED}])[^\s{UNSPACED}]")
 _SAME_WORDS = 0.6
@@ -24,10 +25,10 @@ _SAME_WORDS = 0.6
 _CONTEXT, _AROUND, _PROBE = 24, 400, 20
 
 
-def merge(before: str, after: str, text: str, *, reread: bool = False) -> str | None:
-    """`text` with the edits that turn `before` into `after`, or None if it has changed at their places.
+def merge(before: str, after: str, text: str, *, rescanned: bool = False) -> str | None:
+    """Apply to `text` the edits that turn `before` into `after`. None if it has changed at their places.
 
-    With `reread`, `text` is new OCR output, and an edit also replaces another misreading of its words.
+    With `rescanned`, `text` is new OCR output, and an edit also replaces another misreading of its words.
     """
     if text == before:
         return after
@@ -37,9 +38,9 @@ def merge(before: str, after: str, text: str, *, reread: bool = False) -> str | 
         if found is None or (carried and found.start < carried[-1][1]):
             return None
         there, old = text[found.start : found.end], before[was.start : was.end]
-        if there == words or (reread and readable(there) == readable(words) != readable(old)):
+        if there == words or (rescanned and readable(there) == readable(words) != readable(old)):
             continue
-        if there != old and not (reread and _rereads(there, old, words)):
+        if there != old and not (rescanned and _is_misread_anew(there, old, words)):
             return None
         carried.append((*found, words))
     merged = patched(text, carried)
@@ -47,7 +48,10 @@ def merge(before: str, after: str, text: str, *, reread: bool = False) -> str | 
 
 
 def edits(old: str, new: str) -> Iterator[tuple[Span, Span]]:
-    """What differs, as runs of whole words. One that only adds or removes takes in a word on each side."""
+    """The runs of whole words in which two texts differ, each as its span in the old text and in the new.
+
+    An edit that only adds or removes words takes in one more word on each side, so that it can be placed.
+    """
     if old == new:
         return
     a, b = trimmed(old, new, Span(0, len(old)), Span(0, len(new)))
@@ -74,13 +78,13 @@ def edits(old: str, new: str) -> Iterator[tuple[Span, Span]]:
 
 
 def _joined(first: list[int], second: list[int]) -> list[int]:
-    """The earlier one's beginning is sound in both texts, and so is the later one's end."""
+    """Join two edits that touch. Each is its start and end among the old pieces, and then among the new."""
     back = max(first[0] - second[0], 0)
     return [first[0] - back, second[1], first[2] - back, second[3]]
 
 
 def _to_word(pieces: list[str], at: int, step: int) -> int:
-    """How many pieces, from that one on, reach a word."""
+    """Count the pieces from `at`, in the direction of `step`, up to and including the next word."""
     count = 0
     while 0 <= at + count * step < len(pieces):
         count += 1
@@ -94,7 +98,7 @@ def _offsets(pieces: list[str], first: int) -> list[int]:
 
 
 def placed(old: str, span: Span, new: str) -> Span | None:
-    """The whole words of `new` that stand where that span stood, if their neighbours agree."""
+    """The whole words of `new` that stand where a span of `old` stood. None unless their neighbours agree."""
     span = _widened(old, span)
     a, b = trimmed(old, new, Span(0, len(old)), Span(0, len(new)))
     if span.end <= a.start or span.start >= a.end:
@@ -132,7 +136,7 @@ def _parted_alike(left: tuple[str, str], right: tuple[str, str]) -> bool:
 
 
 def _drift(old: str, span: Span, new: str) -> int | None:
-    """How far the text around a span has moved, by the stretches of it that are unchanged."""
+    """How far the text around a span has moved, going by the stretches of it that are unchanged."""
     expected = span.start * len(new) // len(old) - span.start
     probes = range(max(span.start - _AROUND, 0), min(span.start + _AROUND, len(old) - _PROBE), _PROBE)
     places = ((at, nearest(new, old[at : at + _PROBE], at + expected, Span(0, len(new)))) for at in probes)
@@ -142,6 +146,7 @@ def _drift(old: str, span: Span, new: str) -> int | None:
 
 
 def _widened(text: str, span: Span) -> Span:
+    """Widen a span to whole words."""
     start, end = span
     while _INSIDE.match(text, start):
         start -= 1
@@ -150,8 +155,8 @@ def _widened(text: str, span: Span) -> Span:
     return Span(start, end)
 
 
-def _rereads(there: str, old: str, corrected: str) -> bool:
-    """Whether it is the same words misread anew, with none run into them."""
+def _is_misread_anew(there: str, old: str, corrected: str) -> bool:
+    """Whether `there` is another misreading of the same words, with no neighbour run into them."""
     letters = [len(fold(text).replace(" ", "")) for text in (there, old, corrected)]
     fits = min(letters[1:]) - 2 <= letters[0] <= max(letters[1:]) + 1
     return fits and (_alike(there, old) or _alike(there, corrected))

@@ -1,4 +1,13 @@
-"""The archive's format. A released migration never changes: a new format is a new entry at the end."""
+"""The store's tables, as the migrations that make them. A new format is a new entry at the end.
+
+A migration that has been released never changes.
+"""
+
+from reticent.runtime.hashing import key
+from reticent.store.database import Database
+from reticent.store.removal.page_images import Covers, covers_of
+from reticent.store.removal.register import Kind, Removal, Removals, Signature
+from reticent.store.versions import Versions
 
 MIGRATIONS = (
     (
@@ -164,3 +173,27 @@ MIGRATIONS = (
         """,
     ),
 )
+
+
+def record_earlier_removals(
+    database: Database, versions: Versions, removals: Removals, covers: Covers
+) -> None:
+    """Give the withdrawals and deletions of earlier releases the records that removals have now.
+
+    Their ids are made from their documents' ids, so that an archive and its backups agree on them.
+    """
+
+    def removal_of(kind: Kind, id: str) -> Removal:
+        return Removal(kind, id, id=key(kind, id)[:12], made="")
+
+    sql = "SELECT id FROM documents WHERE withdrawn AND id NOT IN (SELECT document FROM hidden)"
+    for id in database.column(sql):
+        removal = removal_of("deletion" if id in removals.unfinished() else "withdrawal", id)
+        removals.put(removal, Signature.of(versions, id, None))
+        removals.hide(removal.id, id)
+        for version in versions.sources(id):
+            covers.add(covers_of(versions.stored(id, version), removal.id))
+    sql = "SELECT id FROM erased WHERE change = 0 AND id NOT IN (SELECT IFNULL(document, '') FROM removals)"
+    for id in database.column(sql):
+        hashes = database.column("DELETE FROM fingerprints WHERE document = ? RETURNING content", id)
+        removals.put(removal_of("deletion", id), Signature(fingerprints=[one.hex() for one in hashes]))

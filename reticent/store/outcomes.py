@@ -1,4 +1,4 @@
-"""How each marked question of the sample was last answered. Certificates are held against these outcomes."""
+"""How each marked question was last answered. A certificate lapses if these outcomes contradict it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,6 +16,8 @@ class Outcome(NamedTuple):
 
 
 class Outcomes:
+    """The store's table of outcomes, by pipeline and question."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -1,20 +1,20 @@
-"""What differs between two versions of a long text, found in little more than the time to read them."""
+"""Finds what differs between two versions of a long text, in little more than the time to read them."""
 
 from collections.abc import Iterable, Iterator
 
 from reticent.records.documents import Span
 
 Patch = tuple[int, int, str]
-"""A stretch of the old text, and what takes its place."""
+"""The start and end of a stretch of the old text, and the text that takes its place."""
 
 LONG = 20_000
-"""Characters from which a text is handled by its changes, and not whole."""
+"""The number of characters from which a text is stored and aligned by its changes, and not whole."""
 _BLOCK, _ANCHOR, _FINE = 1 << 14, 48, 400
 _TRIES = 0.5, 0.3, 0.7, 0.1, 0.9
 
 
 def changes(old: str, new: str) -> Iterator[tuple[Span, Span]]:
-    """Pairs of stretches, in order, outside which the texts are the same."""
+    """The pairs of stretches, in order, outside which the two texts are the same."""
     waiting = [(Span(0, len(old)), Span(0, len(new)))]
     while waiting:
         a, b = trimmed(old, new, *waiting.pop())
@@ -26,10 +26,12 @@ def changes(old: str, new: str) -> Iterator[tuple[Span, Span]]:
 
 
 def patches(old: str, new: str) -> list[Patch]:
+    """The patches that turn `old` into `new`."""
     return [(a.start, a.end, new[b.start : b.end]) for a, b in changes(old, new)]
 
 
 def patched(text: str, edits: Iterable[Patch]) -> str:
+    """Apply patches, which must be in order and must not overlap."""
     pieces: list[str] = []
     done = 0
     for start, end, replacement in edits:
@@ -39,7 +41,7 @@ def patched(text: str, edits: Iterable[Patch]) -> str:
 
 
 def trimmed(old: str, new: str, a: Span, b: Span) -> tuple[Span, Span]:
-    """Two stretches without the beginning and the end that they share."""
+    """Stretch `a` of `old` and stretch `b` of `new`, without the beginning and the end that they share."""
     (i, last_i), (j, last_j) = a, b
     for size in _BLOCK, 128, 1:
         while size <= min(last_i - i, last_j - j) and old[i : i + size] == new[j : j + size]:
@@ -53,7 +55,7 @@ def trimmed(old: str, new: str, a: Span, b: Span) -> tuple[Span, Span]:
 
 
 def nearest(text: str, words: str, expected: int, within: Span) -> int | None:
-    """Where those words stand closest to the expected place."""
+    """The offset of the occurrence of `words` that is closest to the expected one, if there is any."""
     reach = _BLOCK
     while True:
         first, last = max(expected - reach, within.start), min(expected + reach, within.end)
@@ -69,7 +71,7 @@ def nearest(text: str, words: str, expected: int, within: Span) -> int | None:
 
 
 def _anchor(old: str, new: str, a: Span, b: Span) -> tuple[int, int] | None:
-    """A place inside both stretches at which they agree."""
+    """An offset inside each of two stretches at which they agree, so that they can be split there."""
     for share in _TRIES if min(a.end - a.start, b.end - b.start) > _FINE else ():
         i, expected = (start + int(share * (end - start - _ANCHOR)) for start, end in (a, b))
         if (j := nearest(new, old[i : i + _ANCHOR], expected, b)) is not None:

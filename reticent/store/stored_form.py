@@ -1,4 +1,4 @@
-"""A document as the store keeps it, and back."""
+"""Turns a document into the form in which the store keeps it, and back."""
 
 import hashlib
 import json
@@ -6,7 +6,7 @@ import math
 import re
 import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
@@ -24,15 +24,19 @@ _NO_LETTERS, _CHUNK, _FEWEST_LETTERS = re.compile(r"[\W_]+"), 1 << 20, 16
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """A document in its stored form."""
+
     id: str
     text: str
     details: str
+    """Its language, date, publication, title, pages and other fields, as JSON."""
     boxes: bytes | None
+    """Its word boxes, packed by `pack_boxes`."""
     digest: bytes
 
     @classmethod
     def of(cls, document: Document) -> "Record":
-        """Raises InputError for a document that could not be given back as it came."""
+        """Make a document's record. Raises InputError if it could not be given back as it came."""
         if not (isinstance(document.id, str) and document.id.strip() and "\0" not in document.id):
             raise InputError(f"{document.id!r} cannot be a document's id. Give it a name, as text.")
         if not isinstance(document.text, str):
@@ -42,7 +46,7 @@ class Record:
                 raise InputError(f'the {name} of document "{document.id}" is not a string. Give it as text.')
         if any(not 0 <= start < end <= len(document.text) for start, end in document.cuts or ()):
             raise InputError(f'document "{document.id}" has cuts that are empty or outside its text.')
-        if document.stories is not None and not _tiles(document.stories, len(document.text)):
+        if document.stories is not None and not _cover(document.stories, len(document.text)):
             raise InputError(
                 f'the stories of document "{document.id}" do not cover its text. Let the first start at 0, '
                 "each other where the one before it ends, and the last end with the text."
@@ -65,16 +69,19 @@ class Record:
         except (TypeError, ValueError) as error:
             raise InputError(f'document "{document.id}" cannot be stored: {error}.') from error
 
+    @property
+    def fields(self) -> dict[str, Any]:
+        """The details, parsed."""
+        return json.loads(self.details)
+
     def document(self) -> Document:
         return to_document(self.id, 0, self.text, self.details, self.boxes)
 
     def under(self, id: str) -> "Record":
-        """The same with another id."""
+        """The same record with another id."""
         if id == self.id:
             return self
-        return Record(
-            id, self.text, self.details, self.boxes, digest(id, self.text, self.details, self.boxes)
-        )
+        return replace(self, id=id, digest=digest(id, self.text, self.details, self.boxes))
 
 
 def _details(document: Document) -> dict[str, Any]:
@@ -92,29 +99,35 @@ def _details(document: Document) -> dict[str, Any]:
 
 
 def _in_order(disputes: Sequence[Dispute], length: int) -> bool:
+    """Whether the disputes lie within a text of that length, in order and without overlapping."""
     edges = [0, *(edge for dispute in disputes for edge in dispute[:2]), length]
     return edges == sorted(edges) and all(dispute.start < dispute.end for dispute in disputes)
 
 
-def _tiles(stories: Sequence[Story], length: int) -> bool:
+def _cover(stories: Sequence[Story], length: int) -> bool:
+    """Whether the stories follow each other without a gap, from the start of the text to its end."""
     starts, ends = [story[0] for story in stories], [story[1] for story in stories]
     return [*starts, length] == [0, *ends] and all(story[0] < story[1] for story in stories)
 
 
 def _page(page: Page) -> dict[str, Any]:
-    """Without a service it is stored as ever, so that its digest stays the same."""
+    """A page as it is stored. An absent `service` is left out, so that earlier digests stay valid."""
     stored = {name: value for name, value in asdict(page).items() if name != "covered"}
     return {name: value for name, value in stored.items() if value or name != "service"}
 
 
-def digest(id: str, text: str, details: str | None, boxes: bytes | None) -> bytes:
+def digest(id: str, text: str, details: str = "", boxes: bytes | None = None) -> bytes:
+    """A checksum of all that is stored of one version."""
     # Boxes count uncompressed, since zlib's output may differ between its builds.
-    parts = id.encode(), text.encode(), (details or "").encode(), zlib.decompress(boxes) if boxes else b""
+    parts = id.encode(), text.encode(), details.encode(), zlib.decompress(boxes) if boxes else b""
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()[:16]
 
 
 def fingerprint(text: str) -> bytes | None:
-    """A hash of a text's letters and digits, whatever its layout. A short one may recur by chance."""
+    """A hash of a text's letters and digits, whatever its layout.
+
+    It is None for a text that is so short that another may have the same words by chance.
+    """
     hashed, count = hashlib.sha256(), 0
     text = normalize("NFKD", text) if not text.isascii() else text
     for start in range(0, len(text), _CHUNK):
@@ -124,7 +137,7 @@ def fingerprint(text: str) -> bytes | None:
     return hashed.digest()[:16] if count >= _FEWEST_LETTERS else None
 
 
-def to_document(id: str, version: int, text: str, details: str, boxes: bytes | None) -> Document:
+def to_document(id: str, version: int, text: str, details: str, boxes: bytes | None = None) -> Document:
     fields = json.loads(details)
     fields["pages"] = tuple(
         Page(**page | {"service": page.get("service") and ImageService(*page["service"])})
@@ -139,7 +152,11 @@ def to_document(id: str, version: int, text: str, details: str, boxes: bytes | N
 
 
 def pack_boxes(words: Sequence[WordBox]) -> bytes:
-    """Columns as differences of whole thousandths, with bytes of like weight together, to compress well."""
+    """Pack word boxes into few bytes, to a precision of one thousandth.
+
+    Each column is stored as the differences between neighbouring words, and bytes of the same significance
+    are put together, because that compresses well.
+    """
     table = np.array(
         [(*word[:-1], -1 if word.confidence is None else word.confidence) for word in words], float
     )

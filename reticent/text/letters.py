@@ -1,4 +1,4 @@
-"""A text's letters and figures, apart from its layout."""
+"""A text's letters and figures, apart from its layout, its punctuation and its letter case."""
 
 import unicodedata
 from typing import NamedTuple
@@ -24,7 +24,7 @@ _codes = np.full(0x110000, _UNKNOWN, np.int32)
 
 
 class Letters(NamedTuple):
-    """Letters and digits in lower case and without accents, and the offset of each in its text."""
+    """The code points of a text's letters and digits, folded, and the offset of each in the text."""
 
     codes: np.ndarray
     places: np.ndarray
@@ -43,6 +43,7 @@ class Letters(NamedTuple):
 
 
 def letters(text: str) -> Letters:
+    """A text's letters and digits in lower case and without accents. A blank counts as the code `BLANKED`."""
     points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
     codes = _codes[points]
     if len(new := points[codes == _UNKNOWN]):
@@ -54,17 +55,17 @@ def letters(text: str) -> Letters:
 
 
 def count_letters(text: str) -> int:
-    """Blanks are not counted."""
+    """The number of letters and digits in a text, without its blanks."""
     return int(np.count_nonzero(letters(text).codes != BLANKED))
 
 
 def figures(text: str) -> list[str]:
-    """Its numbers with their signs, and symbols such as a ticked box. A digit within a word is none."""
+    """A text's numbers with their signs, and symbols such as a ticked box. A digit within a word is none."""
     return [found.replace(" ", "") for found in _FIGURE.findall(text)]
 
 
 def whole_words(text: str, span: Span) -> Span | None:
-    """From the first to the last letter of the words that a span touches. None if it holds no letter."""
+    """Fit a span to the whole words that it touches. None if it holds no letter."""
     if not (inner := _to_letters(text, *span)):
         return None
     return Span(_word_around(text, inner.start).start, _word_around(text, inner.end).end)
@@ -96,6 +97,7 @@ def _word_around(text: str, offset: int) -> Span:
 
 
 def _code(character: str) -> int:
+    """A character's code among the letters, or 0 if it is none."""
     if character == BLANK:
         return BLANKED
     if unicodedata.category(character)[0] not in "LNM" or "\u0300" <= character <= "\u036f":

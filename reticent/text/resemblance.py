@@ -1,6 +1,6 @@
-"""Whether one text is another, or a new reading of it.
+"""Says whether one text is the same as another, an edit of it, or another scan of the same page.
 
-The limits were set on newspapers' OCR against its corrected twins.
+The thresholds were set on newspapers' OCR against its corrected twins.
 """
 
 import hashlib
@@ -20,16 +20,21 @@ _LAYOUT = regex.compile(r"\s+|(?<=[\p{L}\p{M}])-\s*(?=\p{L})")
 _WORD = regex.compile(rf"(?V1)[{UNSPACED}]{{1,3}}|[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+")
 _MARKS = regex.compile(r"\p{M}")
 LONGEST_ALIGNED = 200_000
+"""Texts of more characters are too costly to align whole."""
 _KEPT = 0.7
+"""The share of the old text's letters that a new version must still hold."""
 _NAME = regex.compile(r"\b\p{Lu}(?:\p{Ll}{3,}|\p{Lu}{3,})\b")
 _LONGEST_FORM = 1500
+"""Up to this many letters, one name is enough to tell two texts apart."""
 
 
 class Resemblance(IntEnum):
+    """How a new text stands to an old one. Only `NONE` is false."""
+
     NONE = 0
     EDITED = 1
     """Most of the old text is in the new, but words or figures have given way to others."""
-    REREAD = 2
+    RESCANNED = 2
     """It differs as two readings of one page do: in misread letters, and in lines that only one has."""
 
 
@@ -50,10 +55,11 @@ def overlap(one: str, other: str) -> float:
 
 
 def resemblance(old: str, new: str) -> Resemblance:
+    """Align two texts, and weigh the words that are misread against those that have given way to others."""
     if (shared := overlap(old, new)) < 0.1:
         return Resemblance.NONE
     if max(len(old), len(new)) > LONGEST_ALIGNED:
-        return Resemblance.REREAD if shared > 0.5 and len(new) > _KEPT * len(old) else Resemblance.NONE
+        return Resemblance.RESCANNED if shared > 0.5 and len(new) > _KEPT * len(old) else Resemblance.NONE
     old, new = readable(old), readable(new)
     alignment = align(old, new)
     partners = alignment.partners.tolist()
@@ -79,11 +85,11 @@ def resemblance(old: str, new: str) -> Resemblance:
         total <= _LONGEST_FORM and _names_another(old, new) and _names_another(new, old)
     ):
         return Resemblance.EDITED
-    return Resemblance.REREAD
+    return Resemblance.RESCANNED
 
 
 def _names_another(text: str, other: str) -> bool:
-    """Whether it has a name of which the other has no reading, as two misread copies of one form do."""
+    """Whether a text has a name of which the other has no reading, as two copies of one form do."""
     words = {word.lower() for word in _WORD.findall(other)}
     string = letters(other).string
     return any(
@@ -96,12 +102,13 @@ def _names_another(text: str, other: str) -> bool:
 
 
 def _differs_in_marks(word: str, other: str) -> bool:
-    """In Indic scripts the marks are the vowels, and make another word."""
+    """Whether two words differ only in their marks. In Indic scripts those are the vowels."""
     one, two = (unicodedata.normalize("NFC", side) for side in (word, other))
     return one != two and _MARKS.sub("", one) == _MARKS.sub("", two)
 
 
 def _runs(codes: np.ndarray, width: int) -> np.ndarray:
+    """A hash of each run of `width` letters."""
     hashed = np.zeros(len(codes) - width + 1, np.int64)
     for offset in range(width):
         hashed = hashed * 1_000_003 + codes[offset : offset + len(hashed)]

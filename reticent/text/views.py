@@ -122,6 +122,11 @@ def fold(source: str) -> str:
     return " ".join(words(source))
 
 
+def name_key(name: str) -> str:
+    """A name in a form that is the same for any letter case, spacing and Unicode form of it."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
 def holds_words(source: str, wanted: str) -> bool:
     """Whether they stand in it, once both are folded. A long text is folded a part at a time."""
     padded, step = f" {' '.join(tokens(fold(wanted)))} ", 1 << 18

@@ -9,7 +9,7 @@ from reticent.store.folder import Store
 from reticent.store.intake.batches import take_in
 from reticent.store.layout import with_text
 from reticent.store.merging import merge
-from reticent.store.removal.withdrawals import Removing
+from reticent.store.removal.withdrawals import remove
 
 TEXT = "The congress met at Clerrnont on the S. of May, and the delegates dined at tbe town hall."
 texts = st.text("ab .\n", max_size=30)
@@ -125,7 +125,7 @@ def test_a_wrong_correction_changes_nothing(store, call):
 
 def test_a_withdrawn_documents_corrections_are_hidden(store):
     correct(store, "tbe", "the")
-    Removing(store).remove("withdrawal", ["d"])
+    remove(store, "withdrawal", ["d"])
     assert store.corrections.of(None) == []
     with pytest.raises(UsageError):
         store.corrections.revert(1)

@@ -2,15 +2,13 @@ import json
 
 import pytest
 
+from reticent import Archive
 from reticent.ingest.files import Sourced
 from reticent.records.documents import Dispute, Document
 from reticent.runtime.errors import UsageError
-from reticent.settings import Settings
 from reticent.store.export import exported
 from reticent.store.folder import Store
 from reticent.store.intake.batches import take_in
-from reticent.store.removal.redactions import Part
-from reticent.store.removal.withdrawals import Removing
 
 TEXT = "The mayor, Mr. Edmurd Hole, opened tbe new bridge at Clermont on the 8th of May before a crowd."
 OTHERS = {"Edmurd": "Edmund", "Hole": "Hale", "Clermont": "Clerrnont", "8th": "3th"}
@@ -27,6 +25,11 @@ def store(tmp_path, empty_cache):
 
 def ingest(store, document):
     return take_in(store, [Sourced(document, "d", "d")], lambda unchanged: None)
+
+
+def redact(store, id, words):
+    with Archive(store.folder) as archive:
+        return archive.redact(id, words)[0]
 
 
 def disputed(store, version=None, id="d"):
@@ -64,7 +67,7 @@ def test_a_dispute_is_settled_for_either_reading_and_opened_again_by_a_revert(st
 
 @pytest.mark.parametrize("words", ["Edmurd Hole", "Edmund Hale", "Edmund Hole", "Edmurd Hale"])
 def test_a_redaction_by_either_reading_erases_both(store, words):
-    Removing(store).redact(["d"], Part(words), Settings())
+    redact(store, "d", words)
     assert disputed(store) == but("Edmurd", "Hole")
     assert store.document("d").text == TEXT.replace("Edmurd Hole", "█" * 11)
     on_disk = b"".join(path.read_bytes() for path in store.folder.iterdir() if path.is_file())
@@ -72,8 +75,22 @@ def test_a_redaction_by_either_reading_erases_both(store, words):
 
 
 def test_a_redaction_takes_the_other_reading_of_its_neighbour(store):
-    Removing(store).redact(["d"], Part("Hole"), Settings())
+    redact(store, "d", "Hole")
     assert disputed(store) == but("Edmurd", "Hole")
+
+
+def test_a_redaction_finds_a_name_whose_words_need_different_readings(store):
+    text = "Then Dr. Zcbnl0u Horatio Qnil1fcatlier rose to speak."
+    others = {"Zcbnl0u": "Zebulon", "Horatio": "Ilorat'o", "Qnil1fcatlier": "Quillfeather"}
+    disputes = (Dispute(text.index(w), text.index(w) + len(w), other) for w, other in others.items())
+    ingest(store, Document("e", text, disputes=tuple(disputes)))
+    assert redact(store, "e", "Zebulon Horatio Quillfeather").words == ("Zcbnl0u Horatio Qnil1fcatlier",)
+    assert disputed(store, id="e") == {}
+
+
+def test_a_redaction_names_a_document_that_has_the_words_only_as_another_reading(store):
+    ingest(store, Document("e", "A letter from Edmund Hale was read."))
+    assert redact(store, "e", "Edmund Hale").copies == ("d",)
 
 
 def test_an_export_brings_its_disputes_into_another_archive(store):

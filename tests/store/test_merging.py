@@ -39,7 +39,7 @@ def corrected(ocr, clean, chance):
 def carried_soundly(ocr, clean, chance):
     if not (after := corrected(ocr, clean, chance)):
         return True
-    merged = merge(ocr, after, clean, reread=True)
+    merged = merge(ocr, after, clean, rescanned=True)
     if merged is not None:
         assert set(merged.split()) <= {*clean.split(), *after.split()}
         assert abs(len(merged) - len(clean)) <= 6
@@ -61,7 +61,7 @@ def test_on_real_newspapers_that_holds_and_most_corrections_are_carried(shared):
 @given(scraps, scraps, scraps, scraps, scraps)
 def test_that_holds_for_any_edit_and_any_new_text(head, was, wanted, tail, reread):
     text, after = head + reread + tail, head + wanted + tail
-    if (merged := merge(head + was + tail, after, text, reread=True)) is not None:
+    if (merged := merge(head + was + tail, after, text, rescanned=True)) is not None:
         assert set(WORDS.findall(merged)) <= {*WORDS.findall(text), *WORDS.findall(after)}
 
 
@@ -76,7 +76,7 @@ def test_a_neighbour_that_the_scan_reads_better_is_left_alone():
         "Der Männerc'or Wrideslusaus Unterbach sang.",
         "Der Männerchor Liederlust aus Unterbach sang.",
     )
-    assert merge(ocr, ocr.replace("c'or", "chor"), clean, reread=True) in (clean, None)
+    assert merge(ocr, ocr.replace("c'or", "chor"), clean, rescanned=True) in (clean, None)
 
 
 def test_a_long_text_is_handled_by_its_changes():
@@ -86,4 +86,4 @@ def test_a_long_text_is_handled_by_its_changes():
     assert patched(old, patches(old, new)) == new and len(str(patches(old, new))) < 200
     assert new[slice(*Difference(old, new).carry(150_000, 150_020))] == old[150_000:150_020]
     rescan = new.replace("tbe", "tke").replace("w1", "wl")
-    assert merge(old, old.replace("tbe", "the"), rescan, reread=True) == rescan.replace("tke", "the")
+    assert merge(old, old.replace("tbe", "the"), rescan, rescanned=True) == rescan.replace("tke", "the")

@@ -13,7 +13,7 @@ from reticent.store.export import exported
 from reticent.store.folder import Store
 from reticent.store.intake.batches import take_in
 from reticent.store.migrations import MIGRATIONS
-from reticent.store.removal.withdrawals import Removing
+from reticent.store.removal.withdrawals import remove
 from reticent.store.stored_form import Record, pack_boxes, unpack_boxes
 
 thousandths = st.integers(-(10**8), 10**8).map(lambda number: number / 1000)
@@ -83,7 +83,7 @@ def test_the_state_depends_on_what_can_be_searched_and_not_on_history(store):
     first = store.state
     put(store, Document("b", "two"))
     assert store.state != first
-    Removing(store).remove("withdrawal", ["b"])
+    remove(store, "withdrawal", ["b"])
     assert store.state == first
     store.corrections.make("a", 0, 3, "the", None, "")
     assert store.state != first

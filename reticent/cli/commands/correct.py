@@ -47,7 +47,7 @@ def correct(
 
 
 def _place(words: str, text: str) -> tuple[int, int]:
-    """A typed space also matches a line break."""
+    """The span of the one place where the words stand. A typed space also matches a line break."""
     places = [
         match.span() for match in re.finditer(r"\s+".join(map(re.escape, re.split(r"\s+", words))), text)
     ]

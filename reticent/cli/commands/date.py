@@ -6,12 +6,13 @@ import typer
 
 from reticent.cli.options import ArchivePath, Config, Json
 from reticent.cli.output import emit, say
+from reticent.cli.removing import Documents
 from reticent.runtime.errors import UsageError
 
 
 def date(
     archive: ArchivePath,
-    documents: Annotated[list[str], typer.Argument(metavar="DOCUMENT...", help="The documents' ids.")],
+    documents: Documents,
     date: Annotated[
         str | None, typer.Option("--date", metavar="DATE", help="As 1887-03-21, 1887, 1887/1889 or 1887~.")
     ] = None,

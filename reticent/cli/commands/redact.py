@@ -35,17 +35,13 @@ def redact(
 ) -> None:
     """Erase a name or a story from documents for good, in all versions and on their scans."""
     from reticent.archive import Archive
-    from reticent.index.analysis import stories_in
-    from reticent.store.removal.redactions import Part, latest_words
 
     with Archive(archive, config) as opened:
-        for id in () if yes else document:
-            places = Part(words, story, start, end, version).places(
-                opened.store, partial(stories_in, opened.settings), id
-            )
-            typer.echo(_listed(id, latest_words(opened.store, id, places)), err=True)
+        run = partial(opened.redact, document, words, story=story, start=start, end=end, version=version)
+        for one in () if yes else run(dry_run=True):
+            typer.echo(_listed(one.document, one.words), err=True)
         confirm(yes, "Erase these words for good?", "A redaction cannot be undone. Add --yes.")
-        done = opened.redact(document, words, story=story, start=start, end=end, version=version)
+        done = run()
     for one in done:
         if json:
             emit(asdict(one))
@@ -56,6 +52,8 @@ def redact(
 
 
 def _listed(id: str, places: tuple[str, ...]) -> str:
+    """A line with a document's id and the words that go from it, shortened and counted."""
+
     def short(words: str) -> str:
         return words if len(words) <= 2 * _SHOWN else f"{words[:_SHOWN]} … {words[-_SHOWN:]}"
 

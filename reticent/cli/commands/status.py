@@ -14,27 +14,19 @@ def status(
     from reticent.archive import Archive
     from reticent.server.standing import calibration_standing
     from reticent.server.translations import wording
-    from reticent.store.removal.backups import behind_its_ledger
-    from reticent.store.removal.hiding import unfinished
+    from reticent.store.removal.backups import missed_removals
 
     with Archive(archive, chosen_settings(config, url, model)) as opened:
         statistics, withdrawn = opened.statistics(), opened.withdrawn()
-        erasing, behind = unfinished(opened.store), len(behind_its_ledger(opened.store))
+        erasing, behind = opened.store.removals.unfinished(), len(missed_removals(opened.store))
         embargoes = opened.store.removals.in_force("embargo")
         calibration, standing = opened.calibration, calibration_standing(opened)
         stored = opened.store.calibration(opened.pipeline_fingerprint if standing == "contradicted" else None)
     if json:
-        certified = calibration and calibration.to_json()
-        removed: dict[str, object] = {
-            "withdrawn": withdrawn,
-            "embargoes": [one.to_json() for one in embargoes],
-        }
-        removed |= {"unfinished": erasing}
-        emit(
-            asdict(statistics)
-            | removed
-            | {"removals_lacking": behind, "standing": standing, "calibration": certified}
-        )
+        removed = {"withdrawn": withdrawn, "embargoes": [one.to_json() for one in embargoes]}
+        to_check = {"unfinished": erasing, "removals_lacking": behind}
+        certified = {"standing": standing, "calibration": calibration and calibration.to_json()}
+        emit({**asdict(statistics), **removed, **to_check, **certified})
         return
     t = wording("en")
     languages = (f"{t.language_name(code)} {count:,}" for code, count in statistics.languages.items())

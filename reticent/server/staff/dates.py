@@ -51,7 +51,7 @@ def set_date(visit: TheVisit, form: Annotated[DateForm, Form()]) -> Response:
         fault = visit.t("problem.bad_date", text=form.date)
         return _page(visit, form.document, status=422, typed=form.date, fault=fault)
     with _saving, declined():
-        if archive.store.versions.datings.of(form.document) not in (form.seen or None, date):
+        if archive.store.versions.staff_date(form.document) not in (form.seen or None, date):
             return _page(visit, form.document, status=409, typed=date, fault=visit.t("dates.overtaken"))
         archive.set_date(form.document, date)
     if not archive.document(form.document):
@@ -60,6 +60,6 @@ def set_date(visit: TheVisit, form: Annotated[DateForm, Form()]) -> Response:
 
 
 def _page(visit: Visit, id: str, **values: Any) -> Response:
-    document, given = visit.room.document(id), visit.room.archive.store.versions.datings.of(id)
+    document, given = visit.room.document(id), visit.room.archive.store.versions.staff_date(id)
     plain: dict[str, Any] = {"done": None, "typed": None, "fault": None}
     return visit.page("staff/date", document=document, given=given, **plain | values)

@@ -1,6 +1,5 @@
 """Staff erase a name or a story from a document. They see the words before they go."""
 
-from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query
@@ -12,7 +11,6 @@ from reticent.runtime.errors import UsageError
 from reticent.server.replies import TheVisit
 from reticent.server.staff.documents import declined
 from reticent.server.staff.removals import removed, stored
-from reticent.store.removal.redactions import Part, latest_words
 from reticent.text.letters import count_letters
 
 router = APIRouter()
@@ -29,12 +27,11 @@ class RedactionForm(BaseModel):
 @router.get("/redact")
 def choose(visit: TheVisit, form: Annotated[RedactionForm, Query()]) -> Response:
     archive, document = visit.room.archive, stored(visit, form.document)
-    part, error = Part(form.words, None, form.start, form.end, form.version), None
-    if part != Part():
+    part, error = form.model_dump(exclude_none=True, exclude={"document"}), None
+    if part:
         try:
-            places = part.places(archive.store, partial(stories_in, archive.settings), document.id)
-            taken = latest_words(archive.store, document.id, places)
-            given = form.model_dump(exclude_none=True) | {"document": document.id}
+            taken = archive.redact(document.id, **part, dry_run=True)[0].words
+            given = part | {"document": document.id}
             return visit.page("staff/redaction", document=document, taken=taken, fields=given)
         except UsageError as declining:
             error = declining

@@ -9,8 +9,6 @@ from reticent.records.documents import Document
 from reticent.server.problems import Problem
 from reticent.server.replies import TheVisit, Visit
 from reticent.server.staff.documents import declined, typed_id
-from reticent.store.removal.hiding import unfinished
-from reticent.store.removal.withdrawals import Removing
 
 MOST_NAMED = 20
 """The copies that an address names."""
@@ -40,7 +38,7 @@ def withdrawn(
         deletions=removals.in_force("deletion"),
         redactions=removals.in_force("redaction"),
         publications=sorted(visit.room.archive.statistics().publications, key=str.casefold),
-        unfinished=unfinished(store),
+        unfinished=removals.unfinished(),
         copies=[id for id in copies or () if store.versions.head(id)],
         done=done,
         more=more,
@@ -85,7 +83,7 @@ def restore(visit: TheVisit, document: Field, removal: Field = "") -> Response:
         raise Problem(409, "stale_removal")
     with declined():
         for one in meant:
-            Removing(archive.store).lift(one.id, id)
+            archive.lift(one.id, id)
     return visit.redirect("/staff/withdrawn", done="restored")
 
 
@@ -122,7 +120,7 @@ def stored(visit: Visit, id: str) -> Document:
 
 def _confirmation(visit: Visit, action: str, id: str, *, mistyped: bool = False) -> Response:
     document = stored(visit, id)
-    copies = Removing(visit.room.archive.store).copies([document.id])
+    copies = visit.room.archive.copies(document.id)
     return visit.page(
         *("staff/confirm", 422 if mistyped else 200),
         action=action,

@@ -2,9 +2,10 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import Any
 
 from reticent.records.deliveries import FileOutcome, Sourced
@@ -14,37 +15,39 @@ from reticent.runtime.errors import InputError
 from reticent.store.export import with_exported_disputes
 from reticent.store.folder import Arrival, Store
 from reticent.store.intake.admission import Admission, Delivered
-from reticent.store.intake.identity import Match
 from reticent.store.stored_form import Record
 from reticent.text.language import detect
 
 BATCH_CHARACTERS, BATCH_DOCUMENTS = 4_000_000, 4000
-_FIRST_BATCH = 250_000
-"""Characters. Batches start small and double, so that searching and embedding can begin early."""
+_FIRST_BATCH_CHARACTERS = 250_000
+"""Batches start at this size and double, so that searching and embedding can begin early."""
 
 
 @dataclass(frozen=True, slots=True)
 class IngestReport:
-    """Counts of documents, and what became of each file."""
+    """How many documents an ingest added, updated and left unchanged, and what became of each file."""
 
     added: int
     updated: int
     unchanged: int
     files: tuple[FileOutcome, ...]
-    """A file with bad rows has an outcome `failed` for each, beside its own."""
+    """An outcome for each file. One with bad rows also has an outcome `failed` for each of those."""
     planned: tuple[tuple[str, str], ...] = ()
-    """After a dry run: each id that would be `added` or `updated`, with that word."""
+    """After a dry run, each id that would be `added` or `updated`, with that word."""
     notes: tuple[tuple[str, str], ...] = ()
-    """Files, each with something that staff should know of a document that it gave."""
+    """Pairs of a file's path and something that staff should know of a document that it gave."""
 
     @property
     def failed(self) -> tuple[FileOutcome, ...]:
+        """The files and rows that could not be taken in, each with the reason."""
         return self.with_status("failed")
 
     def with_status(self, status: str) -> tuple[FileOutcome, ...]:
+        """The files whose status is `read`, `part`, `skipped` or `failed`."""
         return tuple(file for file in self.files if file.status == status)
 
     def to_json(self) -> dict[str, Any]:
+        """The report as `reticent ingest --json` prints it."""
         counts = {"added": self.added, "updated": self.updated, "unchanged": self.unchanged}
         explained = {
             status: [{"path": str(file.path), "reason": file.reason} for file in self.with_status(status)]
@@ -64,17 +67,17 @@ def take_in(
     replace: bool = False,
     admit: bool = False,
 ) -> IngestReport:
-    """`stored` is called once a batch is on disk, with the number of its unchanged documents.
+    """Store a delivery's documents, and report what became of each.
 
-    Without it, this is a dry run, and nothing is stored. `prefix` and `replace` are those of `Identity`,
-    and `admit` is that of `Screening`.
+    `stored` is called once each batch is on disk, with the number of its unchanged documents. If it is None,
+    this is a dry run, and nothing is stored. The other options are those of `Admission`.
     """
     counts: Counter[str] = Counter()
     files: list[FileOutcome] = []
     planned: list[tuple[str, str]] = []
     notes: list[tuple[str, str]] = []
     batch: list[Arrival] = []
-    size, budget = 0, _FIRST_BATCH
+    size, limit = 0, _FIRST_BATCH_CHARACTERS
 
     def flush() -> None:
         if stored:
@@ -84,44 +87,38 @@ def take_in(
             stored(unchanged)
         batch.clear()
 
-    def delivered() -> Iterator[tuple[Delivered, Match | None]]:
-        for item in delivery:
+    with closing(Admission(store, prefix, replace, admit)) as admission:
+        for item, turn in chain(zip(delivery, repeat(None)), admission.waiting()):
             if isinstance(item, FileOutcome):
                 files.append(item)
                 continue
             try:
-                yield Delivered(item.place, item.path, item.name, _record(item.document)), None
-            except InputError as error:
-                files.append(FileOutcome(item.path, "failed", f"{item.place}: {error}"))
-        yield from admission.waiting()
-
-    with closing(Admission(store, prefix, replace, admit)) as admission:
-        for one, turn in delivered():
-            try:
-                if not (verdict := admission.judge(one, turn)):
+                if isinstance(item, Sourced):
+                    item = Delivered(item.place, item.path, item.name, _record(item.document))
+                if not (verdict := admission.judge(item, turn)):
                     continue
             except InputError as error:
-                files.append(FileOutcome(one.path, "failed", f"{one.place}: {error}"))
+                files.append(FileOutcome(item.path, "failed", f"{item.place}: {error}"))
                 continue
             counts[verdict.outcome] += 1
             if verdict.outcome == "skipped":
-                files += [FileOutcome(one.path, "skipped", note) for note in verdict.notes]
+                files += [FileOutcome(item.path, "skipped", note) for note in verdict.notes]
             else:
-                notes += [(one.path, note) for note in verdict.notes]
+                notes += [(item.path, note) for note in verdict.notes]
             if not stored and verdict.arrival.record:
                 planned.append((verdict.arrival.id, verdict.outcome))
             batch.append(verdict.arrival)
-            size += len(one.record.text)
-            if size >= budget or len(batch) >= BATCH_DOCUMENTS:
+            size += len(item.record.text)
+            if size >= limit or len(batch) >= BATCH_DOCUMENTS:
                 flush()
-                size, budget = 0, min(2 * budget, BATCH_CHARACTERS)
+                size, limit = 0, min(2 * limit, BATCH_CHARACTERS)
     flush()
     added, updated, unchanged = (counts[outcome] for outcome in ("added", "updated", "unchanged"))
     return IngestReport(added, updated, unchanged, tuple(files), tuple(planned), tuple(notes))
 
 
 def _record(document: Document) -> Record:
-    """Of several languages that are stated, the text's own is taken."""
+    """A document's stored form, with one language: that of its text, unless the source states another."""
     if isinstance(document.language, str | None) and isinstance(document.text, str):
         stated = language_codes(document.language)
         found = stated[0] if len(stated) == 1 else detect(document.text)

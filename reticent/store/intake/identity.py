@@ -11,11 +11,11 @@ A text from another file must not contradict the document's date or publication.
 are the same stored document. Anything else is a new document.
 """
 
-import json
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import chain, count
+from typing import Any, NamedTuple
 
 from reticent.records.dates import date_range
 from reticent.runtime.errors import InputError
@@ -27,18 +27,20 @@ from reticent.text.letters import count_letters
 from reticent.text.resemblance import Resemblance, resemblance, wording
 
 
-class Ground(IntEnum):
-    """Why a text is taken for a stored document. The surest comes first."""
+class Basis(IntEnum):
+    """Why a text is taken for a stored document: the four cases above, with the surest first."""
 
     SAME = 1
-    MOVED = 2
+    RENAMED = 2
     EDITED = 3
-    REREAD = 4
+    RESCANNED = 4
 
 
 class Match(NamedTuple):
+    """The stored document that a delivered text is, and why."""
+
     id: str
-    ground: Ground
+    basis: Basis
 
 
 class Issued(NamedTuple):
@@ -47,14 +49,14 @@ class Issued(NamedTuple):
     date: str | None
     publication: str | None
     staff_date: str | None = None
-    """A delivery may have this date, or still the one that it replaces."""
+    """The date that staff gave. A delivery may agree with this one, or with the one that it replaced."""
 
     @classmethod
-    def of(cls, details: str) -> "Issued":
-        fields = json.loads(details)
+    def of(cls, fields: Mapping[str, Any]) -> "Issued":
         return cls(fields["date"], fields["publication"])
 
     def agrees(self, other: "Issued") -> bool:
+        """Whether both may be the same issue: no two publications are named, and the dates overlap."""
         if len({name.casefold() for name in (self.publication, other.publication) if name}) > 1:
             return False
         ours, theirs = (
@@ -66,33 +68,35 @@ class Issued(NamedTuple):
 class Identity:
     """Matches the files of one ingest with stored documents.
 
-    `taken` says whether another of its texts has been given that id. Only ids with the `prefix` are matched.
-    With `replace`, staff have said that a file is the new version of the document of its name.
+    `taken` says whether another text of the ingest has been given an id. Only ids that start with `prefix`
+    are matched. With `replace`, staff have said that a file is the new version of the document of its name.
     """
 
     def __init__(self, store: Store, taken: Callable[[str], bool], prefix: str, replace: bool) -> None:
         self._store, self._versions, self._start = store, store.versions, store.change
+        self._text = store.versions.delivered_text
         self._taken, self._prefix, self._replace = taken, prefix, replace
         self._holders = lru_cache(256)(self._read_holders)
-        self._renamed = "", ""
-        """The issue that was last recognised under another id."""
+        self._renamed_issue = "", ""
+        """The delivered and the stored id of the issue that was last recognised under another name."""
 
     def match(
         self, record: Record, origin: Origin, texts: Sequence[str], outgrown: Collection[str]
     ) -> Match | None:
-        """`texts` are the record's text, and the same without any erased words.
+        """The stored document that a file's text is, or None if it is a new one.
 
-        `outgrown` are the withdrawn documents whose text it holds beside much else.
+        `texts` are the record's text, and the same without any erased words. `outgrown` are the withdrawn
+        documents whose text it holds beside much else.
         """
-        issued, origins = Issued.of(record.details), self._store.origins
+        issued, origins = Issued.of(record.fields), self._store.origins
         own = list(self._free(origins.from_file(origin)))
         named = [head for head in self._free(origins.named(origin.name)) if head not in own]
         agreeing = [head for head in named if issued.agrees(self._issued(head))]
         for head in (*own, *agreeing):
             if self._has_had(head, texts):
-                return Match(head.id, Ground.SAME)
-        if moved := self._moved(origin, issued, texts):
-            return Match(moved, Ground.MOVED)
+                return Match(head.id, Basis.SAME)
+        if moved := self._renamed_document(origin, issued, texts):
+            return Match(moved, Basis.RENAMED)
         for head in own[:1] + [head for head in agreeing if self._is_of_unknown_file(head)]:
             check_whole(record, self._text(head))
         # What a page adds to a withdrawn text must not be hidden with it.
@@ -100,18 +104,19 @@ class Identity:
         for head in own:
             stored = self._text(head)
             if self._replace or not count_letters(stored) or any(resemblance(stored, one) for one in texts):
-                return Match(head.id, Ground.EDITED)
+                return Match(head.id, Basis.EDITED)
         for head in agreeing:
-            if any(resemblance(self._text(head), text) == Resemblance.REREAD for text in texts):
-                return Match(head.id, Ground.REREAD)
-        return Match(named[0].id, Ground.REREAD) if self._replace and named else None
+            if any(resemblance(self._text(head), text) == Resemblance.RESCANNED for text in texts):
+                return Match(head.id, Basis.RESCANNED)
+        return Match(named[0].id, Basis.RESCANNED) if self._replace and named else None
 
-    def _moved(self, origin: Origin, issued: Issued, texts: Sequence[str]) -> str | None:
+    def _renamed_document(self, origin: Origin, issued: Issued, texts: Sequence[str]) -> str | None:
+        """The document that has the same text under another name."""
         issue, _, part = origin.name.rpartition(":")
         contents = list(filter(None, map(fingerprint, texts)))
-        if not contents and issue and issue == self._renamed[0]:
+        if not contents and issue and issue == self._renamed_issue[0]:
             # A blank or short page goes with the rest of its issue.
-            heads = self._free([f"{self._renamed[1]}:{part}"])
+            heads = self._free([f"{self._renamed_issue[1]}:{part}"])
             return next((head.id for head in heads if self._text(head) in texts), None)
         for content in contents:
             holders = self._holders(content)
@@ -121,12 +126,12 @@ class Identity:
                 if not head or (self._taken(id) and fingerprint(self._text(head)) == content):
                     del holders[id]
                 elif not self._lies_beside(id, origin) and self._has_had(head, texts):
-                    self._renamed = issue, id.rpartition(":")[0]
+                    self._renamed_issue = issue, id.rpartition(":")[0]
                     return id
         return None
 
     def _lies_beside(self, id: str, origin: Origin) -> bool:
-        """Whether the document's own file is still in the same folder, so that two pages print it."""
+        """Whether the document's own file is still in the same folder, so that two pages print its words."""
         known = self._store.origins.of(id)
         if not (known and known.path and origin.path) or known.path == origin.path or ":" in known.part:
             return False
@@ -134,7 +139,7 @@ class Identity:
         return alike and known.is_still_there
 
     def _has_had(self, head: Head, texts: Sequence[str]) -> bool:
-        """Whether it has that text, or had it before it was rescanned or corrected."""
+        """Whether a document has one of those texts, or had it before it was rescanned or corrected."""
         now = self._text(head)
         if now in texts:
             return True
@@ -142,16 +147,18 @@ class Identity:
         for version in reversed(self._versions.numbers(head.id)):
             then = self._versions.stored_text(head.id, version)
             if wording(then) in wanted and (
-                version >= head.delivered or resemblance(then, now) == Resemblance.REREAD
+                version >= head.delivered or resemblance(then, now) == Resemblance.RESCANNED
             ):
                 return True
         return False
 
     def _read_holders(self, content: bytes) -> dict[str, Issued]:
+        """The documents that had that fingerprint before this ingest, with their dates and publications."""
         ids = (id for id in self._store.origins.holders(content, self._start) if id.startswith(self._prefix))
         return {head.id: self._issued(head) for head in filter(None, map(self._versions.head, ids))}
 
     def _free(self, ids: Sequence[str]) -> Iterator[Head]:
+        """The heads of those documents that a text of this ingest may still be matched with."""
         wanted = (id for id in ids if id.startswith(self._prefix) and not self._taken(id))
         return filter(None, map(self._versions.head, wanted))
 
@@ -159,15 +166,22 @@ class Identity:
         known = self._store.origins.of(head.id)
         return not (known and known.path)
 
-    def _text(self, head: Head) -> str:
-        return self._versions.stored_text(head.id, head.delivered)
-
     def _issued(self, head: Head) -> Issued:
-        return Issued.of(self._versions.details(head))._replace(staff_date=self._versions.datings.of(head.id))
+        issued = Issued.of(self._versions.details(head.id, head.delivered))
+        return issued._replace(staff_date=self._versions.staff_date(head.id))
+
+
+def free_id(store: Store, wanted: str, taken: Callable[[str], bool] = lambda id: False) -> str:
+    """The wanted id or, if a document has it, had it or it is `taken`, the same with a number added."""
+    # Counting on from 20 would take ever longer where thousands of texts come under one name.
+    ids = chain([wanted], (f"{wanted}-{n}" for n in chain(range(2, 20), count(20 + store.change))))
+    return next(
+        id for id in ids if not (taken(id) or store.versions.head(id) or store.removals.of(id, "deletion"))
+    )
 
 
 def check_whole(record: Record, stored: str) -> None:
-    """A file that was cut short while it was copied must not replace the stored text."""
+    """Raise InputError if a record is the stored text cut short, as happens when a copy is interrupted."""
     text, remedy = record.text, "The stored text was kept. Copy the file again, or withdraw the document."
     if stored.strip() and not text.strip():
         raise InputError(f'"{record.id}" would be emptied. {remedy}')

@@ -1,4 +1,4 @@
-"""The file that each document last came from, and the documents that have had a text."""
+"""Remembers the file that each document last came from, and looks documents up by file, name or text."""
 
 import os
 from contextlib import suppress
@@ -13,12 +13,14 @@ _MOST_NAMESAKES = 20
 
 
 class Origin(NamedTuple):
+    """The file that a text was read from."""
+
     name: str
-    """The id that its path gave it, which may have been taken."""
+    """The id that the file's path gave the text. If that was taken, its document has another."""
     path: Path | None = None
-    """None where an earlier release ingested it."""
+    """None if an earlier release ingested the document, or if it is a row of a table."""
     stamp: str = ""
-    """The file's size and time of change."""
+    """The file's size and time of change when it was read."""
 
     @classmethod
     def of(cls, name: str, file: str) -> "Origin":
@@ -32,10 +34,12 @@ class Origin(NamedTuple):
 
     @property
     def key(self) -> str | None:
+        """A hash of the path and the part, by which a removal knows its document's file again."""
         return key(str(self.path), self.part)[:16] if self.path else None
 
     @property
     def is_still_there(self) -> bool:
+        """Whether the file lies unchanged where it was read."""
         return bool(self.path and self.stamp and _stamp(self.path) == self.stamp)
 
 
@@ -47,6 +51,8 @@ def _stamp(path: Path) -> str:
 
 
 class Origins:
+    """The store's tables of origins and fingerprints."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -60,20 +66,18 @@ class Origins:
             self._database.run("INSERT OR REPLACE INTO origins VALUES (?, ?, ?, ?, ?)", *row)
 
     def from_file(self, origin: Origin) -> list[str]:
-        """The documents that last came from that very place, latest first."""
+        """The documents that last came from that very part of that very file, latest first."""
         sql = "SELECT document FROM origins WHERE path = ? AND part = ? ORDER BY rowid DESC LIMIT ?"
-        rows = self._database.rows(sql, os.fsencode(origin.path or ""), origin.part, _MOST_NAMESAKES)
-        return [row[0] for row in rows]
+        return self._database.column(sql, os.fsencode(origin.path or ""), origin.part, _MOST_NAMESAKES)
 
     def named(self, name: str) -> list[str]:
-        """The documents that have that id, or last came under it."""
+        """The documents that have that id, or whose file would have given them that id."""
         sql = "SELECT document FROM origins WHERE name = ? ORDER BY rowid DESC LIMIT ?"
-        others = (row[0] for row in self._database.rows(sql, name, _MOST_NAMESAKES))
-        own = self._database.rows("SELECT id FROM documents WHERE id = ?", name)
-        return list(dict.fromkeys([*(row[0] for row in own), *others]))
+        own = self._database.column("SELECT id FROM documents WHERE id = ?", name)
+        return list(dict.fromkeys(own + self._database.column(sql, name, _MOST_NAMESAKES)))
 
     def holders(self, content: bytes | None, change: int) -> list[str]:
-        """The documents with that fingerprint in some version, of those that have not changed since."""
+        """The documents that have that fingerprint in some version, and have not changed since `change`."""
         sql = """SELECT document FROM fingerprints JOIN documents ON id = document
             WHERE content = ? AND change <= ? ORDER BY documents.rowid"""
-        return [row[0] for row in self._database.rows(sql, content, change)]
+        return self._database.column(sql, content, change)

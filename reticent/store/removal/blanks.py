@@ -1,4 +1,7 @@
-"""Puts blanks in the place of removed words. A text keeps its length, so every offset stays true."""
+"""Finds removed words in a document and puts blanks in their place.
+
+A text keeps its length, so every offset stays true.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
@@ -7,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import regex
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import LCSseq, Levenshtein
 
 from reticent.records.documents import Dispute, Document, Span
 from reticent.store.layout import Difference
@@ -20,15 +23,19 @@ from reticent.text.views import UNSPACED
 _ON_A_LINE = regex.compile(r"[^\n\r\f]")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _LETTERS_A_MISREADING = 8
-_NEAR, _WINDOW = 60, 2000
+"""Words are still found with one misread letter for every so many, and with two at most."""
+_NEAR = 60
+"""The characters on each side of a span within which its neighbours are looked for."""
+_WINDOW = 2000
+"""The characters on each side of a span that are aligned, in a text that is too long to align whole."""
 _BESIDE = 5
 """Characters of punctuation and space that may part a word from its neighbour."""
 _OWN_FIELDS = "kind", "date_source"
-"""Reticent writes these itself."""
+"""The fields that Reticent writes itself. They hold no words of the document."""
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
-    """In order, with those that overlap joined."""
+    """The spans in order, with those that overlap or touch joined."""
     joined: list[Span] = []
     for span in sorted(spans):
         if joined and span.start <= joined[-1].end:
@@ -39,7 +46,7 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 
 
 def blanked_text(text: str, spans: Iterable[Span]) -> str:
-    """Spaces are blanked too, since the lengths of words would help to guess them."""
+    """A text with those spans blanked. Spaces go too, since the lengths of words would help to guess them."""
     return patched(text, ((*span, _ON_A_LINE.sub(BLANK, text[slice(*span)])) for span in merged(spans)))
 
 
@@ -63,7 +70,7 @@ def blanked(document: Document, spans: Iterable[Span], words: Iterable[str] = ()
         return apart and without(dispute.other, phrases) == dispute.other
 
     # A long passage's words recur elsewhere, where they are as public as the text around them.
-    phrases = [one for one in removed if len(one) <= _NEAR]
+    phrases = [one for one in removed if len(one) <= _NEAR and count_letters(one)]
     return replace(
         document,
         text=blanked_text(document.text, spans),
@@ -80,7 +87,7 @@ def blanked(document: Document, spans: Iterable[Span], words: Iterable[str] = ()
 
 
 def without(value: Any, removed: Sequence[str]) -> Any:
-    """A JSON value with the removed words blanked. A string that is a part of them is blanked whole."""
+    """A JSON value with the removed texts blanked in it. A string that is a part of one is blanked whole."""
     if isinstance(value, list | tuple):
         return [without(one, removed) for one in value]
     if isinstance(value, dict):
@@ -93,7 +100,10 @@ def without(value: Any, removed: Sequence[str]) -> Any:
 
 
 def occurrences(text: str, words: str) -> list[Span]:
-    """Where those words stand, in any case and across line ends. Long ones may be slightly misread."""
+    """Where those words stand in a text, in any letter case and across line ends.
+
+    Long words may be slightly misread, unless they hold a digit.
+    """
     wanted, found = letters(words.replace(BLANK, "")).string, letters(text)
     string, size = found.string, len(wanted)
     if not 0 < size <= len(string) + 2:
@@ -118,27 +128,28 @@ def occurrences(text: str, words: str) -> list[Span]:
     return sorted(spans)
 
 
-def disputed_occurrences(document: Document, words: str) -> list[Span]:
-    """Where those words stand in a document if some of its disputes are read the other way."""
-    text, disputes, reach, found = document.text, document.disputes, 2 * len(words), []
-    for at, first in enumerate(disputes):
-        start = max(first.start - reach, 0)
-        run = [one for one in disputes[at : at + len(words.split())] if one.start <= first.end + reach]
-        for count, last in enumerate(run, 1):
-            edits = [(one.start - start, one.end - start, one.other) for one in run[:count]]
-            window = patched(text[start : last.end + reach], edits)
-            growth = sum(len(other) - (end - begin) for begin, end, other in edits)
-            places = (Span(start + begin, start + end - growth) for begin, end in occurrences(window, words))
-            found += [
-                Span(min(place.start, first.start), max(place.end, last.end))
-                for place in places
-                if place.start < first.start + len(first.other) and place.end > last.end - len(last.other)
-            ]
-    return merged(found)
+def in_either_reading(document: Document, words: str) -> list[Span]:
+    """Where those words stand in a document, with each of its disputes read in whichever way fits them."""
+    text, wanted = document.text, letters(words).string
+
+    def fit(reading: str) -> int:
+        """The letters that a reading shares with the words, less those that it does not."""
+        own = letters(reading).string
+        return 2 * LCSseq.similarity(own, wanted) - len(own)
+
+    better = (one[:3] for one in document.disputes if fit(one.other) > fit(text[one.start : one.end]))
+    if (other := patched(text, better)) == text or not (found := occurrences(other, words)):
+        return occurrences(text, words)
+    carry = Difference(other, text).carry
+    return merged([*occurrences(text, words), *(carry(*span) for span in found)])
 
 
 def carried(old: str, spans: Sequence[Span], new: str) -> list[Span]:
-    """Where those spans stand in another reading of the text. They may hold nothing but blanks."""
+    """Where those spans of `old` stand in `new`, which is another reading of the same text.
+
+    The spans may hold nothing but blanks, so they are placed by the words around them. Unlike a correction, a
+    removal is carried even where its place is in some doubt.
+    """
     a, b = trimmed(old, new, Span(0, len(old)), Span(0, len(new)))
     shift = b.end - a.end
     kept = [span for span in spans if span.end <= a.start]
@@ -166,6 +177,7 @@ def _aligned(old: str, spans: Sequence[Span], new: str) -> list[Span]:
 
 
 def _between_neighbours(alignment: Alignment, span: Span) -> list[Span]:
+    """Place a span by the nearest letters on either side that the two texts share."""
     old, new, size = alignment.a, alignment.b, span.end - span.start
 
     def shift(offsets: range) -> int | None:

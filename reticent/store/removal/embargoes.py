@@ -1,21 +1,36 @@
 """Withholds documents by publication or date, as for a copyright wall."""
 
-import json
 from collections.abc import Sequence
-from unicodedata import normalize
+from dataclasses import dataclass, replace
 
 from reticent.records.dates import date_range
 from reticent.records.documents import WHOLE_IMAGE
 from reticent.store.removal.page_images import Cover, Covers, image_key
-from reticent.store.removal.register import Removal, Removals
+from reticent.store.removal.register import Removal, Removals, Signature
 from reticent.store.versions import Head, Versions
+from reticent.text.views import name_key
+
+
+@dataclass(frozen=True, slots=True)
+class Embargoed:
+    """What an embargo did to the documents that the archive holds."""
+
+    removal: str
+    """The id by which it can be lifted."""
+    withheld: int
+    """The number of documents that it hides."""
+    undecided: int
+    """The number that stay public because they lack a date or a publication."""
 
 
 def falls_under(embargo: Removal, publication: str | None, date: str | None) -> bool | None:
-    """A date counts if any day of it may. None if the document lacks a detail that would decide."""
+    """Whether an embargo takes a document, or None if the document lacks the detail that would decide.
+
+    A range or a guess falls under it if any of its days does.
+    """
     verdicts: list[bool | None] = []
     if embargo.publications:
-        verdicts.append(_plain(publication) in map(_plain, embargo.publications) if publication else None)
+        verdicts.append(name_key(publication) in map(name_key, embargo.publications) if publication else None)
     if embargo.date_from:
         verdicts.append(date_range(date)[1] >= date_range(embargo.date_from)[0] if date else None)
     if embargo.date_to:
@@ -24,36 +39,40 @@ def falls_under(embargo: Removal, publication: str | None, date: str | None) -> 
 
 
 class Embargoes:
+    """Applies embargoes to the store's documents, inside the caller's transaction."""
+
     def __init__(self, versions: Versions, removals: Removals, covers: Covers) -> None:
         self._versions, self._removals, self._covers = versions, removals, covers
 
-    def apply(self, embargoes: Sequence[Removal], head: Head) -> int:
-        """Hide or show a document, in the caller's transaction. Returns how many could not be decided.
+    def add(self, embargo: Removal) -> Embargoed:
+        """Record and impose an embargo. The same rule twice is one embargo, so one lifting ends it."""
+        others = self._removals.in_force("embargo")
+        same = (one for one in others if replace(one, id=embargo.id, made=embargo.made) == embargo)
+        embargo = next(same, embargo)
+        self._removals.put(embargo, Signature())
+        return self.impose(embargo)
 
-        A version that lacks a date or a publication has that of the one before it.
-        """
+    def impose(self, embargo: Removal) -> Embargoed:
+        """Hide every document that falls under an embargo."""
+        undecided = sum(self.apply([embargo], head) for head in self._versions.heads())
+        return Embargoed(embargo.id, self._removals.count_hidden(embargo.id), undecided)
+
+    def apply(self, embargoes: Sequence[Removal], head: Head) -> int:
+        """Hide or show one document, as each embargo demands. Returns how many could not decide."""
         if not embargoes:
             return 0
-        details = json.loads(self._versions.details(head))
-        date = self._versions.datings.of(head.id) or details["date"] or self._earlier(head, "date")
-        publication, undecided = details["publication"] or self._earlier(head, "publication"), 0
-        hiding = self._removals.hiding(head.id) if head.withdrawn else []
-        for embargo in embargoes:
-            verdict = falls_under(embargo, publication, date)
-            undecided += verdict is None
+        newest_first = [self._versions.details(head.id, n) for n in reversed(self._versions.sources(head.id))]
+        # A version that lacks a date or a publication has that of the one before it.
+        date = self._versions.staff_date(head.id) or next(
+            filter(None, (d["date"] for d in newest_first)), None
+        )
+        publication = next(filter(None, (details["publication"] for details in newest_first)), None)
+        images = {image_key(page["image"]) for page in newest_first[0]["pages"] if page["image"]}
+        verdicts = [falls_under(embargo, publication, date) for embargo in embargoes]
+        for embargo, verdict in zip(embargoes, verdicts, strict=True):
             if verdict:
                 self._removals.hide(embargo.id, head.id)
-                images = {image_key(page["image"]) for page in details["pages"] if page["image"]}
                 self._covers.add(Cover(image, embargo.id, head.id, (WHOLE_IMAGE,)) for image in images)
-            elif embargo in hiding:
+            elif head.withdrawn:
                 self._removals.release(embargo.id, head.id)
-        self._versions.follow_removals(head.id)
-        return undecided
-
-    def _earlier(self, head: Head, detail: str) -> str | None:
-        sources = (head._replace(delivered=one) for one in self._versions.sources(head.id)[-2::-1])
-        return next(filter(None, (json.loads(self._versions.details(one))[detail] for one in sources)), None)
-
-
-def _plain(name: str) -> str:
-    return " ".join(normalize("NFKC", name).casefold().split())
+        return verdicts.count(None)

@@ -1,4 +1,4 @@
-"""The parts of page images on which removed words stand."""
+"""Records the parts of page images on which removed words stand, so that the server can black them out."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,11 +13,16 @@ from reticent.store.database import IN_LIST, Database, listed
 from reticent.text.letters import count_letters
 
 _MARGIN = 0.25
-"""Of a line's height. OCR's boxes often cut off the tops and tails of letters."""
-_OFF_PAGE, _OTHER_SHAPE = 0.02, 0.03
+"""The share of a line's height that is covered beyond it, as OCR's boxes often cut off tops and tails."""
+_OFF_PAGE = 0.02
+"""The share of a page's width or height by which a box may stick out, and still be trusted."""
+_OTHER_SHAPE = 0.03
+"""The share by which an image's proportions may differ from those that its OCR states."""
 
 
 class Cover(NamedTuple):
+    """The parts of one image that show words which a removal took from a document."""
+
     image: str
     removal: str
     document: str
@@ -25,7 +30,10 @@ class Cover(NamedTuple):
 
 
 def covers_of(document: Document, removal: str, spans: Sequence[Span] | None = None) -> Iterator[Cover]:
-    """For those spans, or all of it. Words that cannot be placed take the whole image with them."""
+    """The covers for those spans of a document, or for all of it.
+
+    Where the words cannot be placed on an image, the whole image is covered.
+    """
     for page in document.pages:
         own = Span(page.start, page.end)
         cut = (Span(max(own.start, start), min(own.end, end)) for start, end in spans or ())
@@ -36,12 +44,12 @@ def covers_of(document: Document, removal: str, spans: Sequence[Span] | None = N
 
 
 def image_key(image: str) -> str:
-    """A IIIF service has several addresses."""
+    """The name that an image's covers are stored under. It is the same for each address of a IIIF service."""
     return image.removesuffix("/info.json").rstrip("/")
 
 
 class Covers:
-    """The methods that write run inside the caller's transaction."""
+    """The store's table of covers. The methods that write run inside the caller's transaction."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -52,7 +60,7 @@ class Covers:
             self._insert(image, removal, document, json.dumps(boxes), moved=False)
 
     def follow(self, old: Sequence[Page], new: Sequence[Page]) -> None:
-        """A page that has got another image keeps its covers, until the removed words are placed on it."""
+        """Move covers to a page's new image, where they stay until the removed words are placed on it."""
         before = {page.number: page for page in old}
         for page in new:
             if not (
@@ -69,7 +77,7 @@ class Covers:
                 )
 
     def laid_on(self, document: Document) -> Document:
-        """The document with each page's `covered` filled in, whichever document the words belong to."""
+        """The document with each page's `covered` filled in, whichever document the words are from."""
         if not (images := {image_key(page.image) for page in document.pages if page.image}):
             return document
         found: dict[str, list[Shares]] = {}
@@ -89,7 +97,10 @@ class Covers:
 
 
 def _boxes(document: Document, page: Page, parts: Sequence[Span]) -> tuple[Shares, ...] | None:
-    """Whole lines, since the widths of single words would help to guess them."""
+    """The boxes to cover, or None if some word has no box or lies off the page.
+
+    Words are covered by the line, since the widths of single words would help to guess them.
+    """
     if not (size := _size(page)):
         return None
     boxes = []
@@ -114,7 +125,7 @@ def _boxes(document: Document, page: Page, parts: Sequence[Span]) -> tuple[Share
 
 
 def _size(page: Page) -> tuple[float, float] | None:
-    """The image's size in the page's unit. None if unknown, or if the image was cropped or turned since."""
+    """The image's size in the page's unit. None if it is unknown, or the image was cropped or turned."""
     try:
         with Image.open(page.image or "") as image:
             pixels = image.size

@@ -1,46 +1,87 @@
-"""Finds the words that staff name for a redaction: a name, a story or a span."""
+"""Erases a name, a story or a span from all versions of a document."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from reticent.records.documents import Document, Span, Story
 from reticent.runtime.errors import UsageError
 from reticent.store.folder import Store
-from reticent.store.removal.blanks import disputed_occurrences, occurrences, without
-from reticent.store.removal.hiding import in_every_version
-from reticent.text.letters import count_letters, whole_words
+from reticent.store.removal.blanks import in_either_reading, occurrences, without
+from reticent.store.removal.copies import follow_into_copies
+from reticent.store.removal.register import Removal, Signature
+from reticent.store.removal.taking_out import Places, in_every_version, take_words
+from reticent.text.letters import count_letters, letters, whole_words
+from reticent.text.recognition.sketches import sketches_of_parts
 
-Places = dict[int, list[Span]]
 Stories = Callable[[Document], list[Story]]
+"""Divides a document into the stories that the index knows."""
+
+
+@dataclass(frozen=True, slots=True)
+class Redacted:
+    """What a redaction took out of one document."""
+
+    document: str
+    removal: str
+    """The id by which it can be lifted. It is empty after a dry run."""
+    words: tuple[str, ...]
+    """The words that stood in each redacted place of the latest version."""
+    copies: tuple[str, ...] = ()
+    """The other documents that hold those words, and stay as they are. A dry run does not look for them."""
 
 
 class Part(NamedTuple):
-    """Words wherever they stand, or the story that holds the words `story`, or a span of a version."""
+    """What to redact: `words` wherever they stand, the story that holds the words `story`, or a span."""
 
     words: str | None = None
     story: str | None = None
     start: int | None = None
     end: int | None = None
     version: int | None = None
-
-    def places(self, store: Store, stories_in: Stories, id: str) -> Places:
-        """Where it stands in each version of that document."""
-        match self:
-            case (str(words), None, None, None, None):
-                found = _places_of_words(store, id, words)
-            case (None, str(story), None, None, None):
-                found = _place_of_story(store, stories_in, id, story)
-            case (None, None, int(start), int(end), version):
-                found = _place_of_span(store, id, start, end, version)
-            case _:
-                raise UsageError("Name what to redact in one way: by words, by a story, or by start and end.")
-        return in_every_version(store, id, found)
+    """The version that `start` and `end` count in, if not the latest."""
 
 
-def latest_words(store: Store, id: str, places: Places) -> tuple[str, ...]:
-    """What stands in those places of the latest version."""
-    text = store.versions.stored_text(id, max(places))
-    return tuple(text[slice(*span)] for span in places[max(places)])
+def preview(store: Store, ids: Sequence[str], part: Part, stories: Stories) -> list[Redacted]:
+    """What `redact` would take out of each document."""
+    places = _places(store, ids, part, stories)
+    return [Redacted(id, "", _latest_words(store, id, places[id])) for id in ids]
+
+
+def redact(store: Store, ids: Sequence[str], part: Part, stories: Stories) -> list[Redacted]:
+    """Erase that part from all of those documents, or from none."""
+    made = {}
+    with store.removing():
+        for id, places in _places(store, ids, part, stories).items():
+            removal, texts = Removal("redaction", id), store.versions.stored_texts(id)
+            made[id] = removal, _latest_words(store, id, places)
+            sketched = {*store.versions.sources(id), max(texts)}
+            sketches = (one for n in sketched for one in sketches_of_parts(texts[n], places[n]))
+            spans = [(n, len(texts[n]), *span) for n in places for span in places[n]]
+            store.removals.put(removal, Signature(list(dict.fromkeys(sketches)), places=spans))
+            take_words(store, removal, id, places, [part.words] if part.words else [])
+    copies = follow_into_copies(store, [removal for removal, _ in made.values()])
+    mentioning = _mentioning(store, part.words) if part.words else []
+    return [
+        Redacted(id, removal.id, words, tuple(sorted({*copies[removal], *mentioning})))
+        for id, (removal, words) in made.items()
+    ]
+
+
+def _places(store: Store, ids: Sequence[str], part: Part, stories: Stories) -> dict[str, Places]:
+    """Where the part stands in each version of each document."""
+    match part:
+        case (str(words), None, None, None, None):
+            found = {id: _places_of_words(store, id, words) for id in ids}
+        case (None, str(story), None, None, None):
+            found = {id: _place_of_story(store, id, story, stories) for id in ids}
+        case (None, None, int(start), int(end), version):
+            if len(ids) > 1:
+                raise UsageError("A start and an end count in one document. Name only that one.")
+            found = {id: _place_of_span(store, id, start, end, version) for id in ids}
+        case _:
+            raise UsageError("Name what to redact in one way: by words, by a story, or by start and end.")
+    return {id: in_every_version(store, id, places) for id, places in found.items()}
 
 
 def _places_of_words(store: Store, id: str, words: str) -> Places:
@@ -48,22 +89,22 @@ def _places_of_words(store: Store, id: str, words: str) -> Places:
     versions = store.versions
     if not count_letters(words):
         raise UsageError("There are no words to redact. Give them as they are printed.")
-    found = {number: occurrences(versions.stored_text(id, number), words) for number in _numbers(store, id)}
+    texts = versions.stored_texts(versions.require(id).id)
+    found = {number: occurrences(text, words) for number, text in texts.items()}
     sources = [versions.stored(id, number) for number in versions.sources(id)]
-    for source in sources:
-        found[source.version] += disputed_occurrences(source, words)
+    found |= {source.version: in_either_reading(source, words) for source in sources}
     details = ([one.title, dict(one.extra)] for one in sources)
     if not any(found.values()) and all(without(one, [words]) == one for one in details):
         raise UsageError(f'"{words}" is not in "{id}". Type it as it was read. Nothing was changed.')
     return found
 
 
-def _place_of_story(store: Store, stories_in: Stories, id: str, words: str) -> Places:
+def _place_of_story(store: Store, id: str, words: str, stories: Stories) -> Places:
     """The one story of the latest version that holds those words."""
-    version = _numbers(store, id)[-1]
+    version = store.versions.require(id).version
     places = occurrences(store.versions.stored_text(id, version), words)
-    stories = stories_in(store.versions.document(id, version))
-    holding = [one for one in stories if any(one.start <= place.start < one.end for place in places)]
+    every = stories(store.versions.document(id, version))
+    holding = [one for one in every if any(one.start <= place.start < one.end for place in places)]
     if len(holding) != 1:
         raise UsageError(
             f'"{words}" stands in {len(holding) or "none"} of the stories of "{id}". '
@@ -73,20 +114,26 @@ def _place_of_story(store: Store, stories_in: Stories, id: str, words: str) -> P
 
 
 def _place_of_span(store: Store, id: str, start: int, end: int, version: int | None) -> Places:
-    """The words that the span touches, in that version or the latest."""
-    numbers = _numbers(store, id)
-    version = numbers[-1] if version is None else version
-    if version not in numbers:
-        raise UsageError(f'"{id}" has no version {version}. Its latest is {numbers[-1]}.')
-    text = store.versions.stored_text(id, version)
+    """The whole words that the span touches, in that version or the latest."""
+    head = store.versions.require(id, version)
+    text = store.versions.stored_text(id, version or head.version)
     if not 0 <= start < end <= len(text):
         raise UsageError(f'{start} to {end} is not within "{id}", which has {len(text)} characters.')
     if not (count_letters(text[start:end]) and (span := whole_words(text, Span(start, end)))):
         raise UsageError(f'"{id}" has no words from {start} to {end}. They may be redacted already.')
-    return {version: [span]}
+    return {version or head.version: [span]}
 
 
-def _numbers(store: Store, id: str) -> list[int]:
-    if not store.versions.head(id):
-        raise UsageError(f'The archive has no document "{id}". Check the id. Nothing was changed.')
-    return store.versions.numbers(id)
+def _latest_words(store: Store, id: str, places: Places) -> tuple[str, ...]:
+    text = store.versions.stored_text(id, max(places))
+    return tuple(text[slice(*span)] for span in places[max(places)])
+
+
+def _mentioning(store: Store, words: str) -> list[str]:
+    """The documents that hold those words, in their text or in the other reading of a dispute."""
+    wanted = letters(words).string
+    return [
+        one.id
+        for one in store.versions.all_sources()
+        if (one.disputes or wanted in letters(one.text).string) and in_either_reading(one, words)
+    ]

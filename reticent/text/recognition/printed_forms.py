@@ -1,7 +1,8 @@
 """Tells another copy of a printed form from another scan of the same copy, given only a sketch.
 
-Misreadings are scattered. Another name, date or sum is a run of other letters in a text that otherwise
-agrees. The limits were set on newspapers' OCR against its corrected twins, and on the same texts as forms.
+Misreadings are scattered. An *entry*, such as another name, date or sum, is a run of other letters in a text
+that otherwise agrees. The thresholds were set on newspapers' OCR against its corrected twins, and on the same
+texts made into forms.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,9 +20,9 @@ from reticent.text.recognition.sketches import UNKNOWN, Sketch, bits_of
 from reticent.text.recognition.tracing import Run, misreadings
 
 _LONGEST_FORM = 1000
-"""Letters. Up to this length, one name or figure tells two texts apart."""
-_LONGEST_SLIP = 300
-"""Letters. Up to this length, so does a sign, which leaves no trace in the bits."""
+"""Up to this many letters, one name or figure tells two texts apart."""
+_LONGEST_TOLD_BY_A_SIGN = 300
+"""Up to this many letters, so does a sign such as £, which leaves no trace in the bits."""
 _MOST_ENTRIES, _MOST_LOOKALIKES, _LONGEST_ENTRY, _BESIDE, _SLACK = 12, 3, 60, 12, 24
 _ENTRY = regex.compile(r"[\p{Lu}\p{Lo}\p{N}][\p{L}\p{M}\p{N}]*")
 """A word that may have been filled in: a figure, or a name in a script with capitals or without."""
@@ -35,7 +36,7 @@ _NEW_LINE, _NEW_PARAGRAPH, _NEW_SENTENCE = map(regex.compile, (r"\n", r"\n\s*\n"
 
 
 class _Gap(NamedTuple):
-    """Bits of the sketch, and the bits that the text has in their place."""
+    """A stretch in which the two differ: `ours` in the sketch's bits, and `theirs` in the text's."""
 
     ours: Span
     theirs: Span
@@ -47,11 +48,13 @@ _Kind = Literal["entry", "figure", "words", "misread", "misread name"]
 
 
 class _Difference(NamedTuple):
+    """A gap, judged."""
+
     kind: _Kind
-    """An entry is a run of other letters in names and figures. `words` is such a run anywhere else."""
+    """An `entry` is a run of other letters in names and figures. `words` is such a run anywhere else."""
     place: Span
     size: int
-    """The number of misreadings, or else of bits."""
+    """The number of misreadings, or for the other kinds the number of bits."""
 
 
 class Differences:
@@ -70,6 +73,7 @@ class Differences:
 
     @property
     def are_other_words(self) -> bool:
+        """Whether the differences are better explained by other words than by misreading."""
         entries, words, misread = self._sizes("entry"), self._sizes("words"), self._misread("entry", "figure")
         if not entries:
             return sum(words) > 0.1 * self._known and len(words) == len(self._found)
@@ -78,7 +82,7 @@ class Differences:
 
     def allow_other_figures(self, *, same_letters: bool) -> bool:
         """Whether nothing but figures and signs can differ. With `same_letters`, no digit does."""
-        longest = _LONGEST_SLIP if same_letters else _LONGEST_FORM
+        longest = _LONGEST_TOLD_BY_A_SIGN if same_letters else _LONGEST_FORM
         others = self._noisy or self._misread("figure") or self._sizes("words")
         return self._known <= longest and not others
 
@@ -96,7 +100,10 @@ class Differences:
         )
 
     def _edges(self, first: Run, last: Run) -> Iterator[_Gap]:
-        """A headline or a neighbouring story in the place of the sketch's first or last words is no entry."""
+        """The gaps before the first run and after the last.
+
+        A headline or a neighbouring story in the place of the sketch's first or last words is no entry.
+        """
         size, end, (at, place) = len(self._ours), len(self._theirs), last.ends
         if first.at:
             alone = first.place <= first.at + _SLACK
@@ -110,10 +117,12 @@ class Differences:
             yield _Gap(Span(at, size), Span(place, stop), int(not alone))
 
     def _is_near(self, pattern: regex.Pattern[str], place: int) -> bool:
+        """Whether the pattern matches within a few letters of that one."""
         near = self._letters.span(max(place - 4, 0), min(place + 5, len(self._letters.codes)))
         return bool(pattern.search(self._source, *near))
 
     def _trimmed(self, gap: _Gap) -> _Gap:
+        """The gap without the bits that agree at its two ends."""
         (at, last_at), (place, last_place), ours, theirs = gap.ours, gap.theirs, self._ours, self._theirs
         while at < last_at and place < last_place and ours[at] == theirs[place]:
             at, place = at + 1, place + 1
@@ -122,6 +131,7 @@ class Differences:
         return _Gap(Span(at, last_at), Span(place, last_place), gap.open)
 
     def _difference(self, gap: _Gap) -> _Difference | None:
+        """Judge a gap, or give None if it shows nothing."""
         ours, theirs = self._ours[slice(*gap.ours)], self._theirs[slice(*gap.theirs)]
         if ours == theirs or UNKNOWN in ours or UNKNOWN in theirs:
             return None
@@ -132,7 +142,9 @@ class Differences:
         end = min(end, start + _BESIDE) if gap.open > 0 else end
         cut_off = not theirs and start in (0, len(self._theirs))
         figure = not cut_off and longer <= 8 and self._share(_NUMBER, start, end) >= 0.3
-        if figure and (self._known <= _LONGEST_SLIP or not self._share(_MISREAD_LETTER, start, end)):
+        if figure and (
+            self._known <= _LONGEST_TOLD_BY_A_SIGN or not self._share(_MISREAD_LETTER, start, end)
+        ):
             return _Difference("figure", gap.theirs, longer)
         named = shorter <= _LONGEST_ENTRY and self._share(_ENTRY, start, end) >= 0.55
         if count := self._misreadings(gap, ours, theirs):
@@ -173,7 +185,7 @@ class Differences:
         return fits("", read, _MOST_LOOKALIKES + (len(read) >= 16))
 
     def _share(self, pattern: regex.Pattern[str], start: int, end: int) -> float:
-        """How many of the letters that give those bits belong to such words."""
+        """The share of the letters behind those bits of the text that lie in matches of the pattern."""
         places = self._letters.places[start : end + 1]
         if not len(places):
             return 0
@@ -182,7 +194,7 @@ class Differences:
 
 
 def _between(before: Run, after: Run) -> tuple[Span, Span]:
-    """Runs of two traces may overlap by a few bits that agree by chance."""
+    """The bits between two runs, in the sketch and in the text. The runs may overlap a little by chance."""
     at, place = before.ends
     back = max(at - after.at, place - after.place, 0)
     return Span(max(at - back, 0), after.at), Span(max(place - back, 0), after.place)

@@ -1,6 +1,6 @@
 """Finds sketched texts in another text: whole, misread, or as part of a larger page.
 
-The limits were set on newspapers' OCR against its corrected twins.
+The thresholds were set on newspapers' OCR against its corrected twins. `benchmarks.removal` measures them.
 """
 
 import math
@@ -20,21 +20,28 @@ from reticent.text.recognition.sketches import UNKNOWN, Sketch, bits_of, check_o
 from reticent.text.recognition.tracing import Bits, Trace, trace, trace_whole
 
 FEWEST_LETTERS = 16
-"""A text with fewer may recur by chance."""
-_SHORT, _LONG_PART = 128, 300
-"""Letters. A short text is also compared as a whole. A long part of a text is taken for a part of it."""
+"""A text with fewer letters may recur by chance."""
+_SHORT = 128
+"""A text with fewer letters is also compared as a whole, since no seed of it may be intact."""
+_LONG_PART = 300
+"""The letters that a text must share with a much longer sketched one, to be taken for a part of it."""
 _EVIDENCE, _EVIDENCE_ENTIRE, _EVIDENCE_EXACT, _EVIDENCE_WHOLE = 48, 38, 31, 20
-"""Bits needed for any stretch, for all of a sketch, for one that passes its check, and for a whole text."""
+"""The evidence, in bits, that a trace needs: in general, if it covers all of the sketch, if it also passes
+the sketch's check, and if it covers all of the text too."""
 _SEED_STEP, _FILTER = 4, (1 << 20) - 1
 _MISREADING = 5
 """The most bits in a row that a misread letter or two can change."""
-_LONGEST_FILL, _EDGE = 200, 16
-_SIGNS = 0, 1, 2
+_LONGEST_FILL = 200
+"""The most garbled letters that are taken for a part of the sketched text, between or beside its traces."""
+_EDGE = 16
+"""About the length of a long word, by which a trace may stop short."""
 
 
 class Sighting(NamedTuple):
+    """One sketch's text, found in another text."""
+
     sketch: int
-    """Its position among the recogniser's sketches."""
+    """The sketch's position among those that the recogniser was given."""
     spans: tuple[Span, ...]
     sure: bool
     """False for a text that is alike, but has other words or figures, as another copy of a form has."""
@@ -43,6 +50,8 @@ class Sighting(NamedTuple):
 
 
 class Recogniser:
+    """Looks for many sketches at once, in a time that hardly grows with their number."""
+
     def __init__(self, sketches: Sequence[Sketch]) -> None:
         self._sketches = sketches
         self._bits = [Bits(one.bits) for one in sketches]
@@ -50,12 +59,12 @@ class Recogniser:
         by_width: dict[int, list[int]] = {}
         for number, one in enumerate(sketches):
             # A long text has more chances of an intact stretch, so its seeds can be rarer.
-            by_width.setdefault(20 if len(one.bits) < _SHORT else 24 + 4 * (len(one.bits) > 1000), []).append(
-                number
-            )
+            width = 20 if len(one.bits) < _SHORT else 24 if len(one.bits) <= 1000 else 28
+            by_width.setdefault(width, []).append(number)
         self._seeds = [_Seeds(width, numbers, sketches) for width, numbers in by_width.items()]
 
     def find(self, source: str) -> list[Sighting]:
+        """One sighting for each sketch whose text the given one holds, or resembles."""
         if not self._sketches:
             return []
         text = _Text(source)
@@ -73,18 +82,13 @@ class Recogniser:
         """The short sketches that a short text may match as a whole, though no seed of theirs is intact."""
         if text.size >= _SHORT + _EDGE:
             return []
-        near = process.extract(
-            text.bits.forward,
-            self._short,
-            scorer=Levenshtein.distance,
-            score_cutoff=text.size // 5,
-            limit=None,
-        )
+        bits, most = text.bits.forward, text.size // 5
+        near = process.extract(bits, self._short, scorer=Levenshtein.distance, score_cutoff=most, limit=None)
         return [number for _, _, number in near]
 
 
 class _Seeds:
-    """Stretches of `width` bits of the sketches, sorted for look-up."""
+    """Stretches of `width` bits, taken at every few bits of some sketches, and sorted for look-up."""
 
     def __init__(self, width: int, numbers: Sequence[int], sketches: Sequence[Sketch]) -> None:
         self._width = width
@@ -99,6 +103,7 @@ class _Seeds:
         self._present[self._keys & _FILTER] = True
 
     def hits(self, bits: bytes) -> Iterator[tuple[int, int, int]]:
+        """Each seed that those bits hold, as its sketch's number and its places there and in `bits`."""
         keys = _windows(bits, self._width)
         places = np.flatnonzero(self._present[keys & _FILTER])
         firsts, lasts = (np.searchsorted(self._keys, keys[places], side) for side in ("left", "right"))
@@ -123,6 +128,8 @@ def _windows(bits: bytes, width: int) -> np.ndarray:
 
 
 class _Text:
+    """A text that is searched, with its letters and their bits."""
+
     def __init__(self, source: str) -> None:
         self.source, self.letters = source, letters(source)
         self.bits = Bits(bits_of(self.letters.codes))
@@ -139,8 +146,8 @@ class _Comparison:
 
     def __init__(self, sketch: Sketch, text: _Text, traces: list[Trace]) -> None:
         self._sketch, self._text, self._size = sketch, text, len(sketch.bits)
-        self._alone = abs(text.size - self._size) <= 2 + self._size // 20
-        self._traces = self._chosen(traces)
+        self._same_length = abs(text.size - self._size) <= 2 + self._size // 20
+        self._traces = self._significant(traces)
 
     def sighting(self, number: int) -> Sighting | None:
         if not self._traces:
@@ -160,15 +167,15 @@ class _Comparison:
         part = traced >= max(0.8 * self._text.size, 100) or (share >= 0.4 and traced >= _LONG_PART)
         if share < 0.7 and not (of_a_page or part):
             return None
-        spans = self._spans()
+        found = (self._text.span(first[1], last[1] + 1) for first, last in self._stretches)
+        spans = tuple(filter(None, found))
         exact = any(map(self._is_exact, self._traces))
-        sure = not (
-            (not exact and self._differences.are_other_words) or self._has_other_figures(spans, exact)
-        )
+        other_words = not exact and self._differences.are_other_words
+        sure = not (other_words or self._has_other_figures(spans, exact))
         return Sighting(number, spans, sure, sure and exact)
 
-    def _chosen(self, traces: list[Trace]) -> list[Trace]:
-        """The best traces that are no accident, in the order of the text."""
+    def _significant(self, traces: list[Trace]) -> list[Trace]:
+        """The best traces that are no accident and do not overlap, in the order of the text."""
         chosen: list[Trace] = []
         in_sketch, in_text = np.zeros(self._size, bool), np.zeros(self._text.size, bool)
         for one in sorted(traces, key=lambda one: -one.evidence):
@@ -179,25 +186,28 @@ class _Comparison:
                 overlaps = in_text[place:last_place].sum() > (last_place - place) / 2
                 if one.evidence < needed or overlaps or (again and last_at - at < 0.8 * self._size):
                     continue
-            elif not self._is_evident(one):
+            elif not self._has_enough_evidence(one):
                 continue
             chosen.append(one)
             in_sketch[at:last_at] = in_text[place:last_place] = True
         return sorted(chosen, key=lambda one: one.start[1])
 
-    def _is_evident(self, one: Trace) -> bool:
-        in_step = self._alone and abs(one.start[0] - one.start[1]) <= _MISREADING
+    def _has_enough_evidence(self, one: Trace) -> bool:
+        """Whether a trace alone shows that the sketched text is there."""
+        in_step = self._same_length and abs(one.start[0] - one.start[1]) <= _MISREADING
         entire = one.ends[0] - one.start[0] >= 0.85 * self._size
         if one.evidence >= (_EVIDENCE_WHOLE if in_step else _EVIDENCE_ENTIRE if entire else _EVIDENCE):
             return True
         return (in_step or one.evidence >= _EVIDENCE_EXACT) and self._is_exact(one)
 
     def _is_exact(self, one: Trace) -> bool:
+        """Whether a trace covers the whole sketch without a gap, and its letters pass the check."""
         (at, place, length), codes = one.runs[0], self._text.letters.codes
         return length - at == self._size and check_of(codes[place : place + length + 1]) == self._sketch.check
 
     @cached_property
     def _traced(self) -> np.ndarray:
+        """For each bit of the sketch, whether it is found in the text or is unknown."""
         traced = np.frombuffer(self._sketch.bits, np.uint8) == UNKNOWN
         for first, last in self._stretches:
             traced[first[0] : last[0]] = True
@@ -221,7 +231,7 @@ class _Comparison:
         return [(self._edge(first, -1), self._edge(last, 1)) for first, last in joined]
 
     def _edge(self, reached: tuple[int, int], step: int) -> tuple[int, int]:
-        """A trace stops short of a misread first or last word. This takes that word in."""
+        """Move the start (`step` -1) or end (1) of a stretch over a misread word at which a trace stopped."""
         (at, place), breaks = reached, self._sketch.breaks
         bounds = [0, *breaks] if step < 0 else [*(one - 1 for one in breaks), self._size]
         bound = min((one for one in bounds if (one - at) * step >= -_MISREADING), key=lambda x: abs(x - at))
@@ -230,11 +240,6 @@ class _Comparison:
         if 0 < lost <= (_LONGEST_FILL if noisy else _EDGE) and left <= 1.5 * lost:
             return at + step * min(lost, left), place + step * left
         return (bound, place + step * lost) if lost <= (3 * _EDGE if noisy else _EDGE) else reached
-
-    def _spans(self) -> tuple[Span, ...]:
-        return tuple(
-            filter(None, (self._text.span(first[1], last[1] + 1) for first, last in self._stretches))
-        )
 
     def _holes(self, hole: Span) -> tuple[Span, ...]:
         """What stands in the text where the sketch has its hole, wherever the surroundings are found."""
@@ -262,13 +267,14 @@ class _Comparison:
         return Differences(self._sketch, text.source, text.letters, text.bits.forward, runs)
 
     def _has_other_figures(self, spans: Sequence[Span], exact: bool) -> bool:
+        """Whether the text has all the sketch's words, but other numbers or signs."""
         if len(spans) != 1 or self._share(0, self._size) < 1:
             return False
         if not self._differences.allow_other_figures(same_letters=exact):
             return False
         source, (start, end) = self._text.source, spans[0]
         # A sign before the first letter, or after the last, may belong to the text or to its neighbour.
-        forms = [source[max(start - a, 0) : end + b] for a in _SIGNS for b in _SIGNS]
-        if self._alone:
+        forms = [source[max(start - a, 0) : end + b] for a in range(3) for b in range(3)]
+        if self._same_length:
             forms = [source, *(forms if count_letters(source) > count_letters(forms[0]) else ())]
         return all(figures_check(form) != self._sketch.figures for form in forms)

@@ -17,24 +17,29 @@ from reticent.records.documents import Span
 from reticent.text.letters import BLANKED, Letters, figures, letters
 
 UNKNOWN = 2
-"""Stands among the bits where a letter is not kept."""
+"""Stands among the bits where a letter is blanked."""
 _CONTEXT = 150
-"""The letters on each side by which the place of a few removed words is known."""
-_TELLING, _SELF_SUFFICIENT = 60, 300
+"""The number of letters on each side by which the place of a few redacted words is known."""
+_FEWEST_SKETCHED = 60
+"""Redacted words of fewer letters get no sketch of their own, since they could be guessed from it."""
+_FEWEST_ALONE = 300
+"""Redacted words of this many letters or more need no sketch of their surroundings."""
 
 
 @dataclass(frozen=True, slots=True)
 class Sketch:
+    """The bits of a removed text, or of the text around a few removed words."""
+
     bits: bytes
-    """A byte for each pair of letters: 0, 1 or `UNKNOWN`."""
+    """A byte for each pair of neighbouring letters: 0, 1 or `UNKNOWN`."""
     check: int
-    """16 bits of a hash of all the letters, which a short text needs to be told from chance."""
+    """16 bits of a hash of all the letters. Without them, a short text could match by chance."""
     figures: int
-    """8 bits of a hash of its numbers and signs."""
+    """8 bits of a hash of the text's numbers and signs."""
     breaks: tuple[int, ...] = ()
-    """The letters at which it goes on to another page."""
+    """The letters at which the text goes on to another page."""
     hole: Span | None = None
-    """If it sketches the surroundings of removed words: the letters at which those stood."""
+    """If this sketches the surroundings of removed words, the letters at which those stood."""
 
     def to_json(self) -> dict[str, Any]:
         bits = np.frombuffer(self.bits, np.uint8)
@@ -55,30 +60,35 @@ class Sketch:
 
 
 def sketch(text: str, breaks: Sequence[int] = ()) -> Sketch:
-    """`breaks` are the offsets at which the text goes on to another page."""
+    """Sketch a whole text. `breaks` are the offsets at which it goes on to another page."""
     found = letters(text)
     inner = {found.among((offset, offset)).start for offset in breaks} - {0, len(found.codes)}
     return Sketch(bits_of(found.codes), check_of(found.codes), figures_check(text), tuple(sorted(inner)))
 
 
 def sketches_of_parts(text: str, spans: Sequence[Span]) -> list[Sketch]:
-    """A name could be guessed from its own sketch, so a few words are known only by what surrounds them."""
+    """Sketch those spans of a text. A short one is known only by the text around it."""
     found = letters(text)
     holes = [hole for hole in map(found.among, spans) if hole.start < hole.end]
     around = found.codes.copy()
     for hole in holes:
         around[hole.start : hole.end] = BLANKED
     return [
-        *(sketch(text[slice(*found.span(*hole))]) for hole in holes if hole.end - hole.start >= _TELLING),
+        *(
+            sketch(text[slice(*found.span(*hole))])
+            for hole in holes
+            if hole.end - hole.start >= _FEWEST_SKETCHED
+        ),
         *(
             _surroundings(Letters(around, found.places), hole)
             for hole in holes
-            if hole.end - hole.start < _SELF_SUFFICIENT
+            if hole.end - hole.start < _FEWEST_ALONE
         ),
     ]
 
 
 def bits_of(codes: np.ndarray) -> bytes:
+    """One bit for each pair of neighbouring letters, from a hash of the two."""
     mixed = codes[:-1].astype(np.uint32) * np.uint32(0x9E3779B1) + codes[1:].astype(np.uint32)
     for factor in 0x85EBCA6B, 0xC2B2AE35:
         mixed = (mixed ^ (mixed >> np.uint32(15))) * np.uint32(factor)
@@ -97,6 +107,7 @@ def figures_check(text: str) -> int:
 
 
 def _surroundings(around: Letters, hole: Span) -> Sketch:
+    """Sketch the letters on both sides of a hole, which is blanked in `around`."""
     first = max(hole.start - _CONTEXT, 0)
     codes = around.codes[first : hole.end + _CONTEXT]
     return Sketch(bits_of(codes), 0, 0, hole=Span(hole.start - first, hole.end - first))

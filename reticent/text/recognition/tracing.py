@@ -1,11 +1,14 @@
-"""Follows a sketch through a text's bits from one place at which they agree, across misread letters."""
+"""Extends a seed, at which a sketch and a text agree, in both directions and across misread letters."""
 
 import math
 from typing import NamedTuple
 
 _RESUMING = 14
-"""Bits that must agree for a trace to go on after a difference."""
-_LONGEST_GAP, _GIVING_UP, _SHORTEST_TAIL = 48, 30, 4
+"""The number of bits that must agree for a trace to go on after a difference."""
+_LONGEST_GAP, _SHORTEST_TAIL = 48, 4
+"""The most bits of the sketch that a trace may pass over, and the fewest that must then be left."""
+_GIVING_UP = 30
+"""A trace ends once its evidence has fallen this far below its best, as in BLAST's X-drop rule."""
 
 
 class Run(NamedTuple):
@@ -21,9 +24,11 @@ class Run(NamedTuple):
 
 
 class Trace(NamedTuple):
+    """The runs in which a sketch and a text agree. Its start and end are pairs like `at` and `place`."""
+
     runs: list[Run]
     evidence: float
-    """In bits: chance gives such a trace about once in two to this power."""
+    """A score in bits. Unrelated texts give such a trace about once in two to this power."""
 
     @property
     def start(self) -> tuple[int, int]:
@@ -42,6 +47,7 @@ class Bits:
 
 
 def trace(sketch: Bits, at: int, text: Bits, place: int) -> Trace:
+    """The best trace that runs through bit `at` of the sketch and bit `place` of the text."""
     sizes = len(sketch.forward), len(text.forward)
     ahead = _follow(sketch.forward, at, text.forward, place)
     behind = _follow(sketch.backward, sizes[0] - at, text.backward, sizes[1] - place)
@@ -72,6 +78,7 @@ def misreadings(sketch: bytes, text: bytes) -> list[int]:
 
 
 def _follow(sketch: bytes, at: int, text: bytes, place: int) -> Trace:
+    """Trace forwards. Each bit that agrees adds to the evidence, and each gap costs by its length."""
     runs: list[Run] = []
     evidence, best, kept = 0.0, 0.0, 1
     while evidence > best - _GIVING_UP:
@@ -89,6 +96,7 @@ def _follow(sketch: bytes, at: int, text: bytes, place: int) -> Trace:
 
 
 def _agreeing(sketch: bytes, at: int, text: bytes, place: int) -> int:
+    """The number of bits that agree from those places on."""
     length = 0
     for step in 256, 16, 1:
         while at + length + step <= len(sketch) and text.startswith(

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from reticent import Archive, Document, ReticentError, Settings
-from reticent.index import erasing, lexical, publishing, purging
+from reticent.index import erasing, lexical, publishing
 from reticent.models import cache
 from reticent.store.export import exported
 from tests.ingest.samples import write
@@ -120,6 +120,12 @@ def test_deleting_a_withdrawn_document_erases_the_copies_that_came_meanwhile(arc
     archive.delete("p1")
     assert on_disk(archive.path, "quillf", "guineas") == [] and archive.withdrawn() == []
     assert archive.document("page").text.endswith(FIRE) and archive.check(repair=False).problems == ()
+
+
+def test_a_withdrawn_document_and_its_hidden_copy_can_be_deleted_together(archive):
+    archive.withdraw("p1")
+    archive.add([Document("copy", SECRET)])
+    assert archive.delete(["p1", "copy"]) == [] and on_disk(archive.path, "quillf") == []
 
 
 @either
@@ -327,14 +333,14 @@ def test_readers_go_on_while_the_indexes_are_rebuilt(archive, monkeypatch):
 
 @pytest.mark.parametrize("followed", [True, False])
 def test_a_large_index_is_merged_and_not_built_anew(archive, monkeypatch, followed):
-    for module in publishing, purging:
+    for module in publishing, erasing:
         monkeypatch.setattr(module, "SMALL", 0)
     archive.add([Document("again", SECRET), *(Document(f"d{n}", f"{FIRE} Item {n}.") for n in range(12))])
     if followed:
         archive.withdraw(["p1", "again"])
         assert_gone(archive)
-    merged, results = purging._merged, []
-    monkeypatch.setattr(purging, "_merged", lambda *given: results.append(merged(*given)) or results[-1])
+    merged, results = erasing._merged, []
+    monkeypatch.setattr(erasing, "_merged", lambda *given: results.append(merged(*given)) or results[-1])
     archive.delete(["p1", "again"])
     assert results == [True] * 4 and on_disk(archive.path, "quillf") == []
     for name, term in (
@@ -356,7 +362,7 @@ def test_on_a_full_disk_a_deletion_hides_fails_and_keeps_the_index(archive, monk
     ):
         patch.setattr(shutil, "disk_usage", lambda path: shutil._ntuple_diskusage(1, 1, 150_000))
         archive.delete("p1")
-    assert files <= set(archive.path.glob("indexes/*/*")) and erasing.unfinished(archive.store) == ["p1"]
+    assert files <= set(archive.path.glob("indexes/*/*")) and archive.store.removals.unfinished() == ["p1"]
     assert_gone(archive)
     archive.delete("p1")
     assert on_disk(archive.path, "quillf") == [] and archive.check(repair=False).problems == ()

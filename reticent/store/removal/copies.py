@@ -1,0 +1,112 @@
+"""Finds removed words in other texts, and takes them out of the copies that the archive holds already."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from reticent.records.documents import Span
+from reticent.store.folder import Store
+from reticent.store.removal.blanks import blanked_text, merged
+from reticent.store.removal.register import Removal, Signature
+from reticent.store.removal.taking_out import in_every_version, take_document, take_words
+from reticent.store.stored_form import fingerprint
+from reticent.store.versions import Head
+from reticent.text.letters import count_letters
+from reticent.text.recognition.recogniser import FEWEST_LETTERS, Recogniser
+
+
+class Finding(NamedTuple):
+    """The words of one removal, found in a text."""
+
+    removal: Removal
+    spans: list[Span]
+    whole: bool
+    """Whether the text holds next to nothing else."""
+    sure: bool
+    """False if the text is only alike, with other words or figures, as another copy of a form is."""
+    exact: bool
+    """Whether it has all of the removed text, letter for letter."""
+
+
+class RemovedTexts:
+    """Recognises the texts of some removals by their signatures."""
+
+    def __init__(self, signatures: Mapping[Removal, Signature]) -> None:
+        self.signatures = signatures
+        self._owners = [removal for removal, one in signatures.items() for _ in one.sketches]
+        self._recogniser = Recogniser([sketch for one in signatures.values() for sketch in one.sketches])
+        self._hashed = {removal: one for removal, one in signatures.items() if one.fingerprints is not None}
+
+    @classmethod
+    def of(cls, store: Store, removals: Iterable[Removal]) -> "RemovedTexts":
+        return cls({removal: store.removals.signature(removal.id) for removal in removals})
+
+    def find(self, text: str, id: str | None = None) -> list[Finding]:
+        """One finding for each removal whose words the text holds, or resembles.
+
+        A text that an earlier release deleted is known only as an exact copy, or under its own `id`.
+        """
+        seen: dict[tuple[Removal, bool], list[Span]] = {}
+        exact: set[Removal] = set()
+        for sighting in self._recogniser.find(text):
+            removal = self._owners[sighting.sketch]
+            seen.setdefault((removal, sighting.sure), []).extend(sighting.spans)
+            if sighting.exact:
+                exact.add(removal)
+        content = fingerprint(text) if self._hashed else None
+        for removal, signature in self._hashed.items():
+            if content and content.hex() in (signature.fingerprints or ()):
+                exact.add(removal)
+            if removal in exact or id == removal.document:
+                seen[removal, True] = [Span(0, len(text))]
+        findings = []
+        for (removal, sure), spans in seen.items():
+            if sure or (removal, True) not in seen:
+                left = count_letters(blanked_text(text, spans))
+                whole = removal.kind != "redaction" and left < FEWEST_LETTERS
+                findings.append(Finding(removal, merged(spans), whole, sure, removal in exact))
+        return findings
+
+    def in_archive(self, store: Store) -> dict[tuple[Removal, str], dict[int, Finding]]:
+        """Read the whole archive. For each removal and document that holds its words, give the versions."""
+        found: dict[tuple[Removal, str], dict[int, Finding]] = {}
+        for document in store.versions.all_sources() if self.signatures else ():
+            for finding in self.find(document.text):
+                if finding.sure:
+                    found.setdefault((finding.removal, document.id), {})[document.version] = finding
+        return found
+
+
+def follow_into_copies(store: Store, removals: Sequence[Removal]) -> dict[Removal, list[str]]:
+    """Find the other documents that hold each removal's words, and return their ids.
+
+    A removal made with `copies` takes the words out there too. A document that has them only in a version
+    that an ingest has superseded always loses them, and is not listed.
+    """
+    found = RemovedTexts.of(store, removals).in_archive(store)
+    copies: dict[Removal, list[str]] = {removal: [] for removal in removals}
+    with store.removing():
+        for (removal, id), findings in found.items():
+            if not (head := store.versions.head(id)) or removal in store.removals.hiding(id):
+                continue
+            current = _current(head, findings)
+            if current and removal.id not in store.removals.masks(id, head.source):
+                copies[removal].append(id)
+            if current and current.whole and removal.copies:
+                take_document(store, removal, id)
+            elif removal.copies or not current:
+                places = {version: finding.spans for version, finding in findings.items()}
+                take_words(store, removal, id, in_every_version(store, id, places))
+    return copies
+
+
+def copies_of(store: Store, id: str) -> list[str]:
+    """The other documents that hold a document's text. Nothing is removed."""
+    signature = Signature.of(store.versions, store.versions.require(id).id, None)
+    found = RemovedTexts({Removal("withdrawal", id): signature}).in_archive(store)
+    heads = ((store.versions.head(other), findings) for (_, other), findings in found.items() if other != id)
+    return sorted(head.id for head, findings in heads if head and _current(head, findings))
+
+
+def _current(head: Head, findings: Mapping[int, Finding]) -> Finding | None:
+    """The finding in a document's latest delivery, by whichever reading of its scan shows the words."""
+    return next((findings[n] for n in sorted(findings, reverse=True) if n >= head.delivered), None)
