@@ -37,7 +37,7 @@ def stories_of(document: Document, settings: Settings) -> list[Story]:
 
 
 def cut_stories(text: str, found: Iterable[Story], settings: Settings) -> list[Span]:
-    """No passage runs from one story into another."""
+    """Cut each story of a text into passages, so that no passage runs from one story into another."""
     return [
         Span(story.start + start, story.start + end)
         for story in found
@@ -46,12 +46,14 @@ def cut_stories(text: str, found: Iterable[Story], settings: Settings) -> list[S
 
 
 def cut(text: str, settings: Settings) -> list[Span]:
+    """Cut a text into passages by sentences, or by a fixed number of words if the settings say so."""
     if settings.passages.cut == "words":
         return _by_words(text, settings.passages.words, settings.passages.stride)
     return _by_sentences(text, settings)
 
 
 def embedded_text(text: str, settings: Settings) -> str:
+    """Return the form of a passage that the embedding model is given."""
     if settings.passages.cut == "sentences":
         room = settings.passages.embedded_tokens
         return load_embedder(settings.models).condensed(readable(text), room) if room else readable(text)
@@ -69,6 +71,7 @@ def _by_words(text: str, size: int, stride: int) -> list[Span]:
 
 
 def _by_sentences(text: str, settings: Settings) -> list[Span]:
+    """Cut passages as long as the limits allow, ending at a sentence, or else a clause or a word."""
     embedder = load_embedder(settings.models)
     room = min(settings.passages.tokens, embedder.max_tokens) - embedder.overhead - _TOKENS_SPARE
     view = reading_view(text)
@@ -92,7 +95,7 @@ def _by_sentences(text: str, settings: Settings) -> list[Span]:
 
 
 def _best_end(ends_by_preference: Iterable[list[int]], start: int, limit: int) -> int:
-    """The last bound of the best kind that leaves the passage at least half full."""
+    """Return the last bound of the best kind that leaves the passage at least half full."""
     for ends in ends_by_preference:
         if fitting := ends[bisect_left(ends, (start + limit + 1) // 2) : bisect_right(ends, limit)]:
             return fitting[-1]

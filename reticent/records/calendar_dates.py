@@ -26,11 +26,11 @@ _MONTHS_IN = "en de fr es it nl pt sv da nb fi pl cs hu ru uk el tr ar he"
 
 
 class AmbiguousDate(InputError):
-    """Day and month could be swapped."""
+    """Raised for a date such as 03/04/1887, whose day and month could be swapped."""
 
 
 def calendar_date(text: str, order: Order | None) -> str | None:
-    """`1887`, `1887-03` or `1887-03-21`, or None if the text is no such date."""
+    """Return `1887`, `1887-03` or `1887-03-21`, or None if the text is not a single such date."""
     parts = _parts(text, order)
     if not parts or not exists(*parts):
         return None
@@ -38,16 +38,16 @@ def calendar_date(text: str, order: Order | None) -> str | None:
 
 
 def order_shown(text: str) -> Order | None:
-    """The order that a date proves, as 21/03/1887 does."""
-    for found in _YEAR_LAST.finditer(text[:_LONGEST]):
-        alone = not text[: found.start()][-1:].isdigit() and not text[found.end() :][:1].isdigit()
-        if alone and found[1] and (int(found[1]) > 12) != (int(found[2]) > 12):
-            return "dmy" if int(found[1]) > 12 else "mdy"
+    """Return the order of day and month that a date proves, as 21/03/1887 does, or None."""
+    for match in _YEAR_LAST.finditer(text[:_LONGEST]):
+        alone = not text[: match.start()][-1:].isdigit() and not text[match.end() :][:1].isdigit()
+        if alone and match[1] and (int(match[1]) > 12) != (int(match[2]) > 12):
+            return "dmy" if int(match[1]) > 12 else "mdy"
     return None
 
 
 def is_numeric(text: str) -> bool:
-    """Whether it has the form of one date in numbers, whose hyphens and slashes then part no range."""
+    """Say whether a text is one date in numbers, so that its hyphens and slashes mark no range."""
     return bool(_YEAR_FIRST.fullmatch(text) or _YEAR_LAST.fullmatch(text))
 
 
@@ -56,27 +56,27 @@ def without_time(text: str) -> str:
 
 
 def _parts(text: str, order: Order | None) -> tuple[int, int, int] | None:
-    """Year, month and day, with 0 for what is not given."""
-    if found := _YEAR_FIRST.fullmatch(text):
-        year, month, day = (int(part or 0) for part in found.groups()[3 * bool(found[4]) :][:3])
+    """Return the year, month and day, with 0 for a part that is not given."""
+    if match := _YEAR_FIRST.fullmatch(text):
+        year, month, day = (int(part or 0) for part in match.groups()[3 * bool(match[4]) :][:3])
         return year, month, day
-    if found := _ROMAN_MONTH.fullmatch(text):
-        return int(found[3]), _ROMAN.index(found[2]) + 1, int(found[1])
-    if found := _YEAR_LAST.fullmatch(text):
-        first, second, year = (int(part or 0) for part in found.groups())
+    if match := _ROMAN_MONTH.fullmatch(text):
+        return int(match[3]), _ROMAN.index(match[2]) + 1, int(match[1])
+    if match := _YEAR_LAST.fullmatch(text):
+        first, second, year = (int(part or 0) for part in match.groups())
         order = order or order_shown(text)
         if not order and first != second and 0 < first <= 12 and 0 < second <= 12:
             raise AmbiguousDate(
                 f'"{text}" could be {first} {calendar.month_name[second]} or {second} '
                 f"{calendar.month_name[first]}. Write the year first, as in 1887-03-21."
             )
-        return (year, first, second) if order == "mdy" and found[1] else (year, second, first)
+        return (year, first, second) if order == "mdy" and match[1] else (year, second, first)
     return _spelled_out(text)
 
 
 @lru_cache(maxsize=4096)
 def _spelled_out(text: str) -> tuple[int, int, int] | None:
-    """dateparser fills gaps from today's date, so only what the text itself holds is believed."""
+    """Read a date with a month's name. Only parts in the text count, as dateparser invents the rest."""
     numbers = sorted(re.findall(r"\d+", text), key=len, reverse=True)
     if not 1 <= len(numbers) <= 2 or len(numbers[0]) != 4 or not re.search(r"[^\W\d]{3}", text):
         return None
@@ -95,4 +95,5 @@ def _parser() -> Any:
 
 
 def exists(year: int, month: int, day: int) -> bool:
+    """Say whether the calendar has this date. A month or day of 0 means that it is not given."""
     return year > 0 and month <= 12 and day <= (calendar.monthrange(year, month)[1] if month else 0)

@@ -7,7 +7,7 @@ from unicodedata import normalize
 from reticent.records.calendar_dates import Order, calendar_date, is_numeric, without_time
 
 Ends = tuple[str | None, str | None]
-"""The first and last calendar date in ISO form. None is an open end."""
+"""The first and last calendar date of a range in ISO form. None stands for an open end."""
 
 
 def _pattern(source: str) -> re.Pattern[str]:
@@ -54,9 +54,9 @@ _A_MONTH, _A_DAY = len("1887-03"), len("1887-03-21")
 
 
 def read_phrase(text: str, order: Order | None) -> tuple[str | None, str | None, str] | None:
-    """Its ends, and `~` if it is approximate or `?` if it is uncertain. None if it cannot be read."""
+    """Return a phrase's two ends and its mark of doubt (`~`, `?` or ""), or None if it is unreadable."""
     text = re.sub("[‐-―−]", "-", " ".join(_BRACKETS.sub("", normalize("NFKC", text)).split()))
-    text = _UNKNOWN_DIGITS.sub(lambda found: found[0].replace("?", "x"), _UNKNOWN_PARTS.sub("", text))
+    text = _UNKNOWN_DIGITS.sub(lambda match: match[0].replace("?", "x"), _UNKNOWN_PARTS.sub("", text))
     doubt = "~" if _APPROXIMATE.search(text) else "?" if _UNCERTAIN.search(text) else ""
     text = " ".join(_UNCERTAIN.sub("", _APPROXIMATE.sub("", text)).split())
     text = without_time(re.sub(r"(?<!\.)[.,;]$|(?<=^\d{4})\.0$", "", text))
@@ -65,16 +65,16 @@ def read_phrase(text: str, order: Order | None) -> tuple[str | None, str | None,
 
 
 def _period(text: str, order: Order | None) -> tuple[str, str] | None:
-    """A century, decade, season, year, month or day. "The late 1880s" is given all of its decade."""
+    """Return the ends of a century, decade, season, year, month or day. "Late 1880s" is the whole decade."""
     text = _PART_OF.sub("", text)
-    if found := _HUNDREDS.fullmatch(text):
-        return f"{found[1]}00", f"{found[1]}99"
-    if found := _DECADE.fullmatch(text):
-        return f"{found[1]}0", f"{found[1]}9"
-    if (found := _CENTURY.fullmatch(text)) and (hundreds := _hundreds(found[1].lower())):
+    if match := _HUNDREDS.fullmatch(text):
+        return f"{match[1]}00", f"{match[1]}99"
+    if match := _DECADE.fullmatch(text):
+        return f"{match[1]}0", f"{match[1]}9"
+    if (match := _CENTURY.fullmatch(text)) and (hundreds := _hundreds(match[1].lower())):
         return f"{hundreds}00", f"{hundreds}99"
-    if found := _SEASON.fullmatch(text):
-        name, year = found[1] or found[4], int(found[2] or found[3])
+    if match := _SEASON.fullmatch(text):
+        name, year = match[1] or match[4], int(match[2] or match[3])
         for names, (first, later, last) in _SEASONS.items():
             if re.fullmatch(names, name.lower()):
                 return f"{year:04}-{first}", f"{year + later:04}-{last}"
@@ -83,39 +83,41 @@ def _period(text: str, order: Order | None) -> tuple[str, str] | None:
 
 
 def _hundreds(century: str) -> int | None:
+    """Return the first two digits of a century's years: 18 for `19` or `xix`."""
     if century in _ROMAN_CENTURIES:
         return _ROMAN_CENTURIES.index(century) + 10
     return int(century) - 1 if century.isdecimal() and int(century) > 10 else None
 
 
 def _short_range(text: str) -> Ends | None:
-    """1887-89. Where the second number could be a month, it is one."""
-    found = _SHORT_RANGE.fullmatch(text)
-    if found and int(found[3]) > max(int(found[2]), 12):
-        return found[1] + found[2], found[1] + found[3]
+    """Read a range such as 1887-89. A second number that could be a month is taken for one."""
+    match = _SHORT_RANGE.fullmatch(text)
+    if match and int(match[3]) > max(int(match[2]), 12):
+        return match[1] + match[2], match[1] + match[3]
     return None
 
 
 def _range(text: str, order: Order | None) -> Ends | None:
+    """Read a range with two ends or with one, such as "before 1900", or a winter that spans two years."""
     winter = _WINTER.fullmatch(text)
     years = winter and (_short_range(winter[1]) or _range(winter[1], order))
     if years and all(_YEAR.fullmatch(year or "") for year in years):
         return f"{years[0]}-12", f"{years[1]}-02"
-    if (found := _UNTIL.fullmatch(text)) and (period := _period(found[1], order)):
+    if (match := _UNTIL.fullmatch(text)) and (period := _period(match[1], order)):
         return None, period[1]
-    if (found := _SINCE.fullmatch(text)) and (period := _period(found[1] or found[2], order)):
+    if (match := _SINCE.fullmatch(text)) and (period := _period(match[1] or match[2], order)):
         return period[0], None
     return next(_joined(_BETWEEN.sub("", text), order), None)
 
 
 def _joined(text: str, order: Order | None) -> Iterator[Ends]:
-    """Each way in which the text is two dates. One of them may leave out what it shares with the other."""
+    """Yield each way to read the text as two dates, of which one may leave out what both share."""
     for joint in _TO.finditer(text):
         left, right = without_time(text[: joint.start()]), text[joint.end() :]
         # In "March 21-28, 1887" the month is on one side, and the year on the other.
-        if _NAME.search(left) and (found := re.fullmatch(rf"{_DAY.pattern},? (\d{{4}})", right)):
-            if start := _completed(left, found[2], _A_DAY, order):
-                yield from ((start, end) for end in _on_day(start, found[1]))
+        if _NAME.search(left) and (match := re.fullmatch(rf"{_DAY.pattern},? (\d{{4}})", right)):
+            if start := _completed(left, match[2], _A_DAY, order):
+                yield from ((start, end) for end in _on_day(start, match[1]))
             continue
         first, last = _period(left, order), _period(right, order)
         if first and last:
@@ -130,18 +132,20 @@ def _joined(text: str, order: Order | None) -> Iterator[Ends]:
 
 
 def _borrowing(short: str, other: str, written: str, order: Order | None) -> Iterator[str]:
-    """The date that lacks its year, or its month as well, and takes them from the `other` end."""
-    if found := _DAY.fullmatch(short):
-        yield from _on_day(other, found[1])
+    """Complete a `short` date that lacks its year, or its month too, from the range's `other` end."""
+    if match := _DAY.fullmatch(short):
+        yield from _on_day(other, match[1])
     elif _NAME.search(short) and _NAME.search(written) and len(other) >= _A_MONTH:
         yield from filter(None, [_completed(short, other[:4], len(other), order)])
 
 
 def _completed(short: str, year: str, length: int, order: Order | None) -> str | None:
+    """Add a year to a date that has none, if the result has the `length` of the range's other end."""
     date = None if _YEAR.search(short) else calendar_date(f"{short} {year}", order)
     return date if date and len(date) == length else None
 
 
 def _on_day(date: str, day: str) -> Iterator[str]:
+    """Yield the date with its day replaced, if it has a day and the new one exists."""
     if len(date) == _A_DAY and int(day):
         yield from filter(None, [calendar_date(f"{date[:_A_MONTH]}-{day}", None)])

@@ -1,6 +1,6 @@
-"""Dates as they are stored: in ISO 8601, as precise and as sure as their source.
+"""Parses and takes apart stored dates, which are in ISO 8601 and no more precise or sure than their source.
 
-That is `1887`, `1887-03` or `1887-03-21`. As in the standard's second part (EDTF), `1887~` is approximate,
+A date is `1887`, `1887-03` or `1887-03-21`. As in the standard's second part (EDTF), `1887~` is approximate,
 `1887?` is uncertain, `1887/1889` is a range, and `../1889` and `1887/..` are ranges with an open end.
 """
 
@@ -8,39 +8,24 @@ import calendar
 import re
 from typing import NamedTuple
 
-from reticent.records.calendar_dates import LAST_YEAR, AmbiguousDate, Order, exists, order_shown
+from reticent.records.calendar_dates import LAST_YEAR, Order, exists
 from reticent.records.date_phrases import read_phrase
 from reticent.runtime.errors import InputError
 
-__all__ = [
-    "FIRST_DAY",
-    "LAST_DAY",
-    "LAST_YEAR",
-    "AmbiguousDate",
-    "DateParts",
-    "Order",
-    "date_parts",
-    "date_range",
-    "is_day",
-    "listed_year",
-    "order_shown",
-    "parse_date",
-]
-
 FIRST_DAY, LAST_DAY = 10101, LAST_YEAR * 10000 + 1231
-"""How far an open end reaches, as `date_range` counts."""
+"""The days that `date_range` gives for the open end of a range."""
 _ISO = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
 _OPEN = ".."
 _LONGEST = 80
 
 
 class DateParts(NamedTuple):
-    """The ends of a stored date. They are equal unless it is a range, and None where that is open."""
+    """The two ends of a stored date. They are equal unless it is a range, and an open end is None."""
 
     first: str | None
     last: str | None
     doubt: str = ""
-    """`~` if it is approximate, or `?` if it is uncertain."""
+    """The mark `~` if the date is approximate, or `?` if it is uncertain."""
 
     def __str__(self) -> str:
         ends = [self.first] if self.first == self.last else [self.first, self.last]
@@ -48,10 +33,13 @@ class DateParts(NamedTuple):
 
 
 def parse_date(text: str, order: Order | None = None) -> str:
-    """The stored form of a date as people write it. Only `order` can settle one such as 03/04/1887."""
-    if not (found := read_phrase(text, order) if len(text) <= _LONGEST else None):
+    """Return the stored form of a date as people write it, or raise InputError.
+
+    A date such as 03/04/1887 needs the `order` of day and month, and raises AmbiguousDate without it.
+    """
+    if not (phrase := read_phrase(text, order) if len(text) <= _LONGEST else None):
         raise _unreadable(text)
-    first, last, doubt = found
+    first, last, doubt = phrase
     if any(int(end[:4]) > LAST_YEAR for end in (first, last) if end):
         raise InputError(
             f'"{text}" would lie after the year {LAST_YEAR}. If it is a spreadsheet\'s day number, or in '
@@ -68,30 +56,32 @@ def parse_date(text: str, order: Order | None = None) -> str:
 
 
 def date_parts(date: str) -> DateParts:
+    """Split a stored date into its ends and its mark of doubt."""
     ends = [None if end == _OPEN else end.rstrip("~?") for end in date.split("/", 1)]
     return DateParts(ends[0], ends[-1], next((mark for mark in "~?" if mark in date), ""))
 
 
 def date_range(date: str) -> tuple[int, int]:
-    """The first and last day, each as the number yyyymmdd. A guess covers just the days that it names."""
+    """Return a stored date's first and last day as numbers, yyyymmdd. A guess is not widened."""
     first, last, _ = date_parts(date)
     return FIRST_DAY if first is None else _days(first)[0], LAST_DAY if last is None else _days(last)[1]
 
 
 def listed_year(date: str | None) -> str:
-    """The year under which a date is counted: the first that it names. Empty for no date."""
+    """Return the year under which a date is counted, which is the first that it names, or else ""."""
     return (date or "").removeprefix(f"{_OPEN}/")[:4]
 
 
 def is_day(date: str | None) -> bool:
-    """Whether it is one day, and no guess."""
-    found = _ISO.fullmatch(date or "")
-    return bool(found and found[3])
+    """Say whether a stored date is a single day, and not a guess."""
+    match = _ISO.fullmatch(date or "")
+    return bool(match and match[3])
 
 
 def _days(iso: str) -> tuple[int, int]:
-    found = _ISO.fullmatch(iso)
-    year, month, day = (int(part or 0) for part in found.groups()) if found else (0, 0, 0)
+    """Return the first and last day of one year, month or day, each as the number yyyymmdd."""
+    match = _ISO.fullmatch(iso)
+    year, month, day = (int(part or 0) for part in match.groups()) if match else (0, 0, 0)
     if not exists(year, month, day):
         raise _unreadable(iso)
     last = day or calendar.monthrange(year, month or 12)[1]

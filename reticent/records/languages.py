@@ -1,4 +1,4 @@
-"""Language codes from the many ways in which catalogues write them."""
+"""Turns the many ways in which catalogues write a language into its code."""
 
 import re
 from functools import cache, lru_cache
@@ -12,9 +12,9 @@ _SHORTEST_ABBREVIATION = 4
 
 
 def language_code(written: str | None) -> str | None:
-    """`de` for `DE`, `de-CH`, `ger`, `deu`, `German` or `Deutsch`. What is not known stays, in lower case.
+    """Return `de` for `DE`, `de-CH`, `ger`, `deu`, `German` or `Deutsch`.
 
-    Several languages give no one code.
+    An unknown name is returned in lower case. The result is None if no language is named, or if several are.
     """
     codes = language_codes(written)
     return codes[0] if len(codes) == 1 else None
@@ -22,7 +22,7 @@ def language_code(written: str | None) -> str | None:
 
 @lru_cache(maxsize=1024)
 def language_codes(written: str | None) -> tuple[str, ...]:
-    """Each language of `eng; fre`, `English and French`, `deu+fra` or `['en', 'fr']`."""
+    """Return the code of each language in a list such as `eng; fre` or `English and French`."""
     name = " ".join((written or "").casefold().split())
     if _UNSTATED.fullmatch(name):
         return ()
@@ -36,6 +36,7 @@ def language_codes(written: str | None) -> tuple[str, ...]:
 
 
 def _code(name: str) -> str:
+    """Return the code for one tag, name or unambiguous abbreviation, or else the name itself."""
     if tag := re.fullmatch(r"([a-z]{2,3})(?:[-_][\w-]+)?", name):
         name = tag[1]
     if len(name) == 2 or name in _codes():
@@ -46,6 +47,7 @@ def _code(name: str) -> str:
 
 @cache
 def _codes() -> dict[str, str]:
+    """Map three-letter codes, and the names of languages in several languages, to their codes."""
     from babel import Locale
     from babel.core import get_global
 

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.records.dates import AmbiguousDate, date_range, is_day, listed_year, order_shown, parse_date
+from reticent.records.calendar_dates import AmbiguousDate, order_shown
+from reticent.records.dates import date_range, is_day, listed_year, parse_date
 from reticent.runtime.errors import InputError
 
 

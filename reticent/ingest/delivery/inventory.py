@@ -1,4 +1,4 @@
-"""The files of a delivery and what became of them, on disk so that memory does not grow with them."""
+"""Lists the files of a delivery in a temporary database, so that memory does not grow with their number."""
 
 import os
 import sqlite3
@@ -6,72 +6,72 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from reticent.ingest.files.delivered import File, printable
+from reticent.ingest.files import File
+from reticent.ingest.files.delivered import printable
 from reticent.ingest.formats.registry import FileFormat, formats, stem
 
-_MOST_COVERS = 500
-"""A folder with more is no issue's own."""
+_MOST_ISSUE_FILES = 500
+"""A folder with more manifests or article files than this holds more than one issue."""
 
 
 class Inventory:
+    """Records each file's format, which files were claimed by others, and which ids are taken."""
+
     def __init__(self) -> None:
         self._roots: dict[File, int] = {}
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.executescript(
             """CREATE TABLE files (real PRIMARY KEY, path, origin, format);
             CREATE TABLE claims (real PRIMARY KEY, owner, failure);
-            CREATE TABLE covers (folder, real, PRIMARY KEY (folder, real));
+            CREATE TABLE issue_files (folder, real, PRIMARY KEY (folder, real));
             CREATE TABLE ids (origin, id, PRIMARY KEY (origin, id));"""
         )
 
     def add(self, file: File, format: FileFormat) -> None:
-        """A file that is given twice counts once."""
+        """List a file to be read. One that is given twice is listed once."""
         origin = self._roots.setdefault(replace(file, path=file.root), len(self._roots))
-        row = _key(file.path), os.fsencode(file.path), origin, formats().index(format)
+        row = _real_path(file.path), os.fsencode(file.path), origin, formats().index(format)
         self._database.execute("INSERT OR IGNORE INTO files VALUES (?, ?, ?, ?)", row)
 
     def claim(self, path: Path, owner: File, failure: str | None = None) -> None:
-        self._database.execute(
-            "INSERT OR IGNORE INTO claims VALUES (?, ?, ?)", (_key(path), str(owner), failure)
-        )
+        row = _real_path(path), str(owner), failure
+        self._database.execute("INSERT OR IGNORE INTO claims VALUES (?, ?, ?)", row)
 
     def owner(self, path: Path) -> tuple[str, str | None] | None:
+        """Return the name of the file that claimed this path and any failure, or None if none did."""
         query = "SELECT owner, failure FROM claims WHERE real = ?"
-        return self._database.execute(query, (_key(path),)).fetchone()
+        return self._database.execute(query, (_real_path(path),)).fetchone()
 
     def files(self) -> Iterator[tuple[File, FileFormat]]:
+        """Yield the files in the order of their formats, and within a format as they were added."""
         return self._listed("ORDER BY format, rowid")
 
-    def cover(self, file: File) -> None:
-        """Notes a file that gave an issue, or some of its articles."""
-        self._database.execute(
-            "INSERT OR IGNORE INTO covers VALUES (?, ?)", (_key(file.path.parent), _key(file.path))
-        )
+    def add_issue_file(self, file: File) -> None:
+        """Note that a file gave an issue, or some of an issue's articles."""
+        row = _real_path(file.path.parent), _real_path(file.path)
+        self._database.execute("INSERT OR IGNORE INTO issue_files VALUES (?, ?)", row)
 
-    def covered(self, file: File) -> Path | None:
-        """The folder of the issue that a file lies in, if it lies in one."""
-        count = "SELECT COUNT(*) FROM (SELECT 1 FROM covers WHERE folder = ? LIMIT ?)"
+    def issue_folder(self, file: File) -> Path | None:
+        """Return the file's folder or the one above it, if an issue has been read from there."""
+        count = "SELECT COUNT(*) FROM (SELECT 1 FROM issue_files WHERE folder = ? LIMIT ?)"
         for folder in file.path.parents[:2]:
-            if (
-                0
-                < self._database.execute(count, (_key(folder), _MOST_COVERS + 1)).fetchone()[0]
-                <= _MOST_COVERS
-            ):
+            (files,) = self._database.execute(count, (_real_path(folder), _MOST_ISSUE_FILES + 1)).fetchone()
+            if 0 < files <= _MOST_ISSUE_FILES:
                 return folder
         return None
 
-    def covering(self, folder: Path) -> Iterator[tuple[File, FileFormat]]:
-        return self._listed("WHERE real IN (SELECT real FROM covers WHERE folder = ?)", _key(folder))
+    def issue_files(self, folder: Path) -> Iterator[tuple[File, FileFormat]]:
+        condition = "WHERE real IN (SELECT real FROM issue_files WHERE folder = ?)"
+        return self._listed(condition, _real_path(folder))
 
     def _listed(self, condition: str, *values: bytes) -> Iterator[tuple[File, FileFormat]]:
         origins = list(self._roots)
-        for path, origin, format in self._database.execute(
-            f"SELECT path, origin, format FROM files {condition}", values
-        ):
+        query = f"SELECT path, origin, format FROM files {condition}"
+        for path, origin, format in self._database.execute(query, values):
             yield origins[origin].at(Path(os.fsdecode(path))), formats()[format]
 
     def id_for(self, file: File) -> str:
-        """The path within the delivery. Suffixes stay only where they tell two files apart."""
+        """Return a file's path in the delivery. It keeps its suffixes only if the id is taken without."""
         name = printable(file.path.relative_to(file.root).as_posix())
         row = self._roots[replace(file, path=file.root)], stem(name)
         first = self._database.execute("INSERT OR IGNORE INTO ids VALUES (?, ?)", row).rowcount
@@ -81,5 +81,5 @@ class Inventory:
         self._database.close()
 
 
-def _key(path: Path) -> bytes:
+def _real_path(path: Path) -> bytes:
     return os.fsencode(path.resolve())

@@ -1,4 +1,4 @@
-"""Unpacks a zip or tar into a scratch folder, which no member can leave."""
+"""Unpacks a zip or tar into a scratch folder, and lets no member be written outside it."""
 
 import os
 import re
@@ -8,17 +8,18 @@ from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any
 
-from reticent.ingest.files.delivered import UNREADABLE, File, FileOutcome, Package, printable
+from reticent.ingest.files import File, FileOutcome
+from reticent.ingest.files.delivered import UNREADABLE, Package, printable
 from reticent.ingest.formats.registry import FileFormat
 from reticent.runtime.errors import InputError
 
 _DAMAGED = (*UNREADABLE, zipfile.BadZipFile, tarfile.TarError, RuntimeError, ValueError)
 _LEAST_ROOM = 4096
-"""What even an empty member takes on disk."""
+"""Even an empty member takes this many bytes on disk."""
 
 
 def unpack(file: File, format: FileFormat, folder: Path) -> Generator[FileOutcome, None, Package]:
-    """Yields the members that were left packed."""
+    """Write a package's members into `folder`. Yield an outcome for each that is left out."""
     assert format.members
     depth = file.package.depth + 1 if file.package else 1
     if depth > file.settings.max_nesting:
@@ -42,6 +43,7 @@ def unpack(file: File, format: FileFormat, folder: Path) -> Generator[FileOutcom
 
 
 def _write(content: Callable[[], Any], target: Path, package: Package) -> str | None:
+    """Write one member, and return the reason if that fails."""
     if os.path.lexists(target):
         return "an earlier member has the same name"
     try:

@@ -1,4 +1,8 @@
-"""Reads a delivery as it came, and accounts for every file."""
+"""Reads a delivery as it came, and accounts for every file in it.
+
+There are two passes. The first walks the folders and detects each file's format. The second reads the files
+in the order of `registry.MODULES`, so that a manifest claims its pages before they are read on their own.
+"""
 
 import os
 import tempfile
@@ -11,9 +15,9 @@ from pathlib import Path
 
 from reticent.ingest.delivery.inventory import Inventory
 from reticent.ingest.delivery.unpacking import unpack
-from reticent.ingest.files.delivered import Claim, File, FileOutcome, NoDocuments, ReadResult, Sourced
-from reticent.ingest.formats.registry import FileFormat, Unread, detect, stem
-from reticent.ingest.metadata.sidecar_records import described, sidecar_details
+from reticent.ingest.files import Claim, File, FileOutcome, NoDocuments, ReadResult, Sourced
+from reticent.ingest.formats.registry import FileFormat, UnsupportedFormat, detect, stem
+from reticent.ingest.metadata.sidecar_records import sidecar_details, with_details
 from reticent.ingest.pairing.page_files import page_documents
 from reticent.ingest.pairing.paperwork import HIDDEN, skip_paperwork
 from reticent.ingest.pairing.references import forget_folders, is_remote, sidecars
@@ -24,45 +28,47 @@ from reticent.runtime.errors import InputError
 from reticent.settings.ingest import Ingest
 from reticent.store.folder import FILE as ARCHIVE_FILE
 
+Results = Iterator[Sourced | FileOutcome]
 _DEEPEST = 100
 
 
-def read_delivery(paths: Iterable[str | Path], settings: Ingest) -> Iterator[Sourced | FileOutcome]:
-    """A file whose rows or pages fail in part has an outcome for each failure, beside its own."""
+def read_delivery(paths: Iterable[str | Path], settings: Ingest) -> Results:
+    """Yield the documents in these files, folders and IIIF addresses, and an outcome for every file.
+
+    Bad input raises nothing. Each row, page or file that cannot be read gets an outcome that is `failed`.
+    """
     forget_folders()
     names = [os.fspath(path) for path in paths]
     local = (Path(name) for name in names if not is_remote(name))
     given = (File(path, path if path.is_dir() else path.parent, settings, named=True) for path in local)
-    for item in chain(_read(given, ""), _fetched(list(filter(is_remote, names)), settings)):
+    results = _read_all(given, "")
+    if addresses := list(filter(is_remote, names)):
+        from reticent.ingest.delivery.harvesting import harvest
+
+        results = chain(results, harvest(addresses, settings, _read_all))
+    for item in results:
         if isinstance(item, Sourced) and settings.id_prefix:
             document = replace(item.document, id=settings.id_prefix + item.document.id)
             item = replace(item, document=document, name=item.name and settings.id_prefix + item.name)
         yield item
 
 
-def or_failure(
-    delivery: Iterable[Sourced | FileOutcome], names: list[str]
-) -> Iterator[Sourced | FileOutcome]:
-    """A delivery from which nothing at all is read has failed."""
+def or_failure(delivery: Iterable[Sourced | FileOutcome], names: list[str]) -> Results:
+    """Pass on the results of reading the paths in `names`, and add a failure if every file was skipped."""
     anything = False
     for item in delivery:
         anything |= isinstance(item, Sourced) or item.status == "failed"
         yield item
     if names and not anything:
-        yield FileOutcome(
-            names[0], "failed", f"No document was read from {', '.join(names[:3])}. Check the path."
-        )
-
-
-def _fetched(addresses: list[str], settings: Ingest) -> Iterator[Sourced | FileOutcome]:
-    if addresses:
-        from reticent.ingest.delivery.harvesting import harvest
-
-        yield from harvest(addresses, settings, lambda folder, prefix: _read([folder], prefix))
+        reason = f"No document was read from {', '.join(names[:3])}. Check the path."
+        yield FileOutcome(names[0], "failed", reason)
 
 
 def read_documents(path: str | Path, settings: Ingest) -> Iterator[Document]:
-    """Every document once. Any failure is raised, as is one id on two texts."""
+    """Yield each document under a path once, for callers such as the evaluator that need all or nothing.
+
+    Raises InputError if any file fails, if one id names two texts, or if there is no document.
+    """
     seen: dict[str, tuple[int, str]] = {}
     skipped = ""
     for item in read_delivery([path], settings):
@@ -84,7 +90,7 @@ def read_documents(path: str | Path, settings: Ingest) -> Iterator[Document]:
 
 
 def _with_full_page_file(item: Sourced, delivery: Path) -> Document:
-    """A page's own file is named from the top of the delivery, as that of its twin will be."""
+    """Make `page_file` relative to the top of the delivery, so that it can be matched with a twin's id."""
     name = item.document.extra.get("page_file")
     if not isinstance(name, str):
         return item.document
@@ -92,38 +98,30 @@ def _with_full_page_file(item: Sourced, delivery: Path) -> Document:
     return replace(item.document, extra={**item.document.extra, "page_file": (within / name).as_posix()})
 
 
-def _read(given: Iterable[File], prefix: str) -> Iterator[Sourced | FileOutcome]:
+def _read_all(given: Iterable[File], id_prefix: str) -> Results:
+    """Make both passes over some files and folders: those that were named, or the contents of a package."""
     with closing(Inventory()) as inventory:
         for file in given:
             yield from _walk(file, inventory, 0)
-        known = lru_cache(1)(lambda folder: KnownText(_texts(inventory.covering(folder))))
+        issue_text = lru_cache(1)(lambda folder: KnownText(_texts(inventory.issue_files(folder))))
         for file, format in inventory.files():
             if claim := inventory.owner(file.path):
                 owner, failure = claim
                 if not failure:
                     yield FileOutcome(str(file), "part", f"part of {owner}")
-            else:
-                file = replace(file, id=prefix + inventory.id_for(file), owner=inventory.owner)
-                folder = (
-                    None
-                    if format.manifest or format.covers or not _is_text(format)
-                    else inventory.covered(file)
-                )
-                yield from _read_file(file, format, inventory, known(folder) if folder else None)
-
-
-def _is_text(format: FileFormat) -> bool:
-    return bool(format.read or format.pages)
-
-
-def _texts(files: Iterable[tuple[File, FileFormat]]) -> Iterator[str]:
-    for file, format in files:
-        with suppress(InputError, OSError):
-            items = _items(file, _refined(file, format))
-            yield from (item.document.text for item in items if isinstance(item, Sourced))
+                continue
+            file = replace(file, id=id_prefix + inventory.id_for(file), owner=inventory.owner)
+            may_repeat = format.is_text and not (format.manifest or format.has_articles)
+            folder = inventory.issue_folder(file) if may_repeat else None
+            known = issue_text(folder) if folder else None
+            try:
+                yield from _read_file(file, _refined(file, format), inventory, known)
+            except (InputError, OSError) as error:
+                yield _unread(file, error)
 
 
 def _walk(file: File, inventory: Inventory, depth: int) -> Iterator[FileOutcome]:
+    """Add a file, or every file under a folder, to the inventory. Yield the outcomes of those left out."""
     try:
         if not file.named and file.path != file.root:
             skip_paperwork(file.path)
@@ -139,56 +137,62 @@ def _walk(file: File, inventory: Inventory, depth: int) -> Iterator[FileOutcome]
             for name in sorted(os.listdir(file.path)):  # noqa: PTH208  (names take less memory than paths)
                 yield from _walk(replace(file, path=file.path / name, named=False), inventory, depth + 1)
     except (InputError, OSError) as error:
-        if isinstance(error, Unread) and not file.named and any(map(_is_read, map(file.at, sidecars(file)))):
+        unsupported = isinstance(error, UnsupportedFormat) and not file.named
+        if unsupported and any(_has_pages(file.at(path)) for path in sidecars(file)):
             error = NoDocuments("another rendition of an item that is read")
         yield _unread(file, error)
 
 
-def _is_read(file: File) -> bool:
+def _has_pages(file: File) -> bool:
+    """Say whether a file holds an item's text, and is not merely its record or the picture of its cover."""
     try:
         return bool(detect(file).pages) and not file.name.lower().endswith(("_meta.xml", ".jpg", ".png"))
     except InputError:
         return False
 
 
-def _read_file(
-    file: File, format: FileFormat, inventory: Inventory, known: KnownText | None
-) -> Iterator[Sourced | FileOutcome]:
-    """What is `known` has been read from the issue that the file lies in."""
-    found = failed = repeats = False
-    try:
-        format = _refined(file, format)
-        details, records = sidecar_details(file) if _is_text(format) else ({}, [])
-        for item in _items(file, format):
-            if isinstance(item, Sourced) and _is_text(format):
-                if known and known.holds(item.document.text):
-                    repeats = True
-                    continue
-                name = item.document.id.replace(file.id, file.id + file.suffix, 1)
-                item = replace(item, document=described(item.document, file, details), name=name)
-            if isinstance(item, Claim):
-                inventory.claim(item.path, file, item.failure)
-                if not item.failure:
-                    continue
-                item = file.at(item.path).failed(item.failure)
-            found |= isinstance(item, Sourced)
-            failed |= isinstance(item, FileOutcome) and item.status == "failed"
-            yield item
-        for record in records if found else ():
+def _read_file(file: File, format: FileFormat, inventory: Inventory, issue_text: KnownText | None) -> Results:
+    """Yield a file's documents and then its outcome, and record its claims on other files.
+
+    If the file lies in an issue's folder, documents that only repeat the `issue_text` are left out.
+    """
+    any_read = any_failed = any_repeated = False
+    details, records = sidecar_details(file) if format.is_text else ({}, [])
+    for item in _results(file, format):
+        if isinstance(item, Sourced) and format.is_text:
+            if issue_text and issue_text.contains(item.document.text):
+                any_repeated = True
+                continue
+            name = item.document.id.replace(file.id, file.id + file.suffix, 1)
+            item = replace(item, document=with_details(item.document, file, details), name=name)
+        if isinstance(item, Claim):
+            inventory.claim(item.path, file, item.failure)
+            if not item.failure:
+                continue
+            item = file.at(item.path).failed(item.failure)
+        any_read |= isinstance(item, Sourced)
+        any_failed |= isinstance(item, FileOutcome) and item.status == "failed"
+        yield item
+    if any_read:
+        for record in records:
             inventory.claim(record, file)
-        if found and (format.manifest or format.covers):
-            inventory.cover(file)
-        if repeats and not (found or failed):
-            yield FileOutcome(str(file), "part", "another rendition of its issue")
-        elif not (found or failed or format.members):
-            raise NoDocuments(
-                "it lists no page that is in the delivery" if format.manifest else "it holds no documents"
-            )
-    except (InputError, OSError) as error:
-        yield _unread(file, error)
-    else:
-        if found or format.members or format.manifest:
-            yield FileOutcome(str(file), "read")
+        if format.manifest or format.has_articles:
+            inventory.add_issue_file(file)
+    if any_read or format.members or (format.manifest and any_failed):
+        yield FileOutcome(str(file), "read")
+    elif any_repeated and not any_failed:
+        yield FileOutcome(str(file), "part", "another rendition of its issue")
+    elif not any_failed:
+        lacks = "it lists no page that is in the delivery" if format.manifest else "it holds no documents"
+        raise NoDocuments(lacks)
+
+
+def _texts(files: Iterable[tuple[File, FileFormat]]) -> Iterator[str]:
+    """Read files again for their texts alone. Their failures have been reported already."""
+    for file, format in files:
+        with suppress(InputError, OSError):
+            results = _results(file, _refined(file, format))
+            yield from (item.document.text for item in results if isinstance(item, Sourced))
 
 
 def _refined(file: File, format: FileFormat) -> FileFormat:
@@ -197,27 +201,29 @@ def _refined(file: File, format: FileFormat) -> FileFormat:
     return format
 
 
-def _items(file: File, format: FileFormat) -> Iterable[ReadResult]:
+def _results(file: File, format: FileFormat) -> Iterable[ReadResult]:
+    """Read a file in the first way that its format offers: whole, by page, by row or by member."""
     if format.read:
         return format.read(file)
     if format.pages:
         return page_documents(file, format.pages(file))
-    return row_documents(file, format) if format.rows else _unpacked(file, format)
+    return row_documents(file, format) if format.rows else _read_package(file, format)
 
 
-def _unpacked(file: File, format: FileFormat) -> Iterator[Sourced | FileOutcome]:
-    """A package stands for a folder of its name, unless all that it holds has that name already."""
+def _read_package(file: File, format: FileFormat) -> Results:
+    """Read a package as if it were a folder of its name, unless all that it holds has that name already."""
     with tempfile.TemporaryDirectory(prefix="reticent-") as scratch:
         root = Path(scratch)
         package = yield from unpack(file, format, root)
         inside = {stem(path.name) for path in root.iterdir() if not HIDDEN.match(path.name)}
         prefix = file.id.removesuffix(stem(file.name)) if inside == {stem(file.name)} else f"{file.id}/"
-        yield from _read([File(root, root, file.settings, package=package)], prefix)
+        yield from _read_all([File(root, root, file.settings, package=package)], prefix)
 
 
 def _unread(file: File, error: InputError | OSError) -> FileOutcome:
+    """Return the outcome of a file that gave an error: skipped if it holds no documents, and else failed."""
+    if isinstance(error, NoDocuments):
+        return FileOutcome(str(file), "skipped", str(error))
     if isinstance(error, OSError):
         return file.failed(f"{file} cannot be read: {error.strerror or error}.")
-    if not isinstance(error, NoDocuments):
-        return file.failed(error)
-    return FileOutcome(str(file), "skipped", str(error))
+    return file.failed(error)

@@ -1,4 +1,4 @@
-"""A delivered file: its name, its bytes and its text, within limits, and what reading it yields."""
+"""A delivered file, whose bytes and text are read within limits of size, and what reading it yields."""
 
 import bz2
 import codecs
@@ -23,7 +23,7 @@ MEGABYTE = 1 << 20
 HEAD = 8192
 _MOST_LAYERS = 3
 _ALWAYS_ALLOWED = 64 * MEGABYTE
-"""Small files may pack at any ratio."""
+"""A file may unpack to this size whatever its compression ratio."""
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d(?:1AY&SY|\x17rE8P)": bz2.open,
@@ -42,21 +42,22 @@ UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError)
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """Another file belongs to the one being read, and is not to be read on its own."""
+    """A reader's notice that another file belongs to the one being read, and must not be read on its own."""
 
     path: Path
     failure: str | None = None
+    """Why the other file could not be read, if it could not."""
 
 
 ReadResult = Sourced | FileOutcome | Claim
 
 
 class NoDocuments(InputError):
-    """A sound file that holds no documents. It is skipped."""
+    """Raised for an undamaged file that holds no documents. The file is skipped, and does not fail."""
 
 
 class UnpackBudget:
-    """The bytes that one delivered file may unpack to, with all that is packed within it."""
+    """Limits the bytes that one delivered file may unpack to, including the packages within it."""
 
     def __init__(self, packed: int, settings: Ingest) -> None:
         by_ratio = max(packed * settings.max_unpacked_ratio, _ALWAYS_ALLOWED)
@@ -69,6 +70,7 @@ class UnpackBudget:
         self._left -= size
 
     def check(self, size: int, shown: str) -> None:
+        """Raise InputError if `size` more bytes would pass the limit. `shown` names the file."""
         if size > self._left:
             raise InputError(
                 f"{shown} unpacks to more than its limit of {self._limit / MEGABYTE:,.0f} MB. "
@@ -83,7 +85,7 @@ class UnpackBudget:
 
 @dataclass(frozen=True, slots=True)
 class Package:
-    """The zip or tar that a file was unpacked from."""
+    """The zip, tar or IIIF address that a file came from, with its name for messages and its depth."""
 
     shown: str
     depth: int
@@ -92,16 +94,19 @@ class Package:
 
 @dataclass(frozen=True, slots=True)
 class File:
+    """A file of a delivery. It is decompressed as it is read, and `str(file)` names it for messages."""
+
     path: Path
     root: Path
     """The delivery's folder, which no reference may leave."""
     settings: Ingest
     id: str = ""
+    """The id of its document, or the start of its documents' ids. It is set when its turn comes."""
     package: Package | None = None
     named: bool = False
-    """Given by itself, not found in a folder."""
+    """Whether the user named this very file, as opposed to a folder that holds it."""
     owner: Callable[[Path], tuple[str, str | None] | None] = lambda path: None
-    """Who has claimed a file of the same delivery, and why it failed if it did."""
+    """Looks up another file of the delivery, and gives the file that claimed it and any failure."""
 
     def __str__(self) -> str:
         shown = f"{self.package.shown}/{self.path.relative_to(self.root)}" if self.package else str(self.path)
@@ -109,6 +114,7 @@ class File:
 
     @property
     def name(self) -> str:
+        """Its name without a suffix of compression, such as `.gz`."""
         return printable(_PACKING.sub("", self.path.name))
 
     @property
@@ -116,14 +122,16 @@ class File:
         return Path(self.name).suffix.lower()
 
     def folders(self) -> list[str]:
-        """The names of the folders around it, the nearest first. A package counts as one."""
+        """Return the names of the folders around it, the nearest first. A package counts as a folder."""
         shown = Path(str(self) if self.package else self.path.absolute())
         return [printable(folder.name) for folder in shown.parents if folder.name]
 
     def at(self, path: Path) -> "File":
+        """Return another file of the same delivery."""
         return replace(self, path=path)
 
     def found(self, document: Document) -> Sourced:
+        """Wrap a document that was read from this file as a result."""
         return Sourced(document, str(self), str(self))
 
     def failed(self, reason: object) -> FileOutcome:
@@ -131,7 +139,7 @@ class File:
 
     @contextmanager
     def reporting(self, message: str, *errors: type[Exception]) -> Iterator[None]:
-        """Blame a library's errors on the file. The message has `{}` for the library's own words."""
+        """Turn a library's `errors` into an InputError on this file. `{}` in the message is the error."""
         try:
             yield
         except InputError:
@@ -143,12 +151,13 @@ class File:
         return self.package.budget if self.package else UnpackBudget(self.path.stat().st_size, self.settings)
 
     def head(self) -> bytes:
+        """Return the first few kilobytes, from which the format is detected."""
         with self._stream() as (stream, _):
             return stream.read(HEAD)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """The bytes, decompressed and seekable."""
+        """Open the decompressed bytes as a seekable stream."""
         with self._stream() as (stream, packed):
             if not packed:
                 yield stream
@@ -165,6 +174,7 @@ class File:
             return stream.read()
 
     def text(self, declared: str | None = None) -> str:
+        """Decode the whole file. `declared` is the encoding that its markup states, if any."""
         content = self.content()
         encoding = self.encoding(content, declared)
         try:
@@ -179,7 +189,7 @@ class File:
             raise InputError(f'{self} declares the unknown encoding "{encoding}". Correct that.') from error
 
     def lines(self) -> Generator[str, None, None]:
-        """A file of any length. Each line ends in a line feed alone."""
+        """Yield the lines of a file of any length. Every kind of line ending becomes a line feed."""
         limit = self.settings.max_file_megabytes * MEGABYTE
         encoding = self.encoding(self.head())
         with self.open() as stream, io.TextIOWrapper(stream, encoding) as text:
@@ -191,6 +201,7 @@ class File:
                 raise self.misencoded(encoding) from error
 
     def encoding(self, head: bytes, declared: str | None = None) -> str:
+        """Choose the encoding by the byte-order mark, the declaration or the setting, in that order."""
         return marked_encoding(head) or declared or self.settings.encoding or "utf-8"
 
     def misencoded(self, encoding: str = "utf-8") -> InputError:
@@ -208,6 +219,7 @@ class File:
 
     @contextmanager
     def _stream(self) -> Iterator[tuple[IO[Any], bool]]:
+        """Open the bytes through any layers of compression, and say whether there were any."""
         try:
             with self.path.open("rb") as raw:
                 stream, depth = raw, 0
@@ -228,10 +240,10 @@ def _unpacker(start: bytes) -> Callable[..., Any] | None:
 
 
 def marked_encoding(head: bytes) -> str | None:
-    """What a byte-order mark declares."""
+    """Return the encoding that a byte-order mark at the start of the bytes stands for."""
     return next((name for mark, name in _MARKS.items() if head.startswith(mark)), None)
 
 
 def printable(name: str) -> str:
-    """A file's name may hold bytes that are no text."""
+    """Escape the bytes of a file name that are not valid text, so that it can be printed and stored."""
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")

@@ -1,4 +1,4 @@
-"""XML and HTML, parsed without loading anything that they name."""
+"""Parses XML and HTML without loading anything that they name, and reads values from their elements."""
 
 import re
 from typing import Any
@@ -10,6 +10,7 @@ from reticent.runtime.errors import InputError
 
 Element = Any
 LARGEST_NUMBER = 1e9
+"""No position or size on a page is as large as this, so a larger number counts as missing."""
 
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
 _META_CHARSET = re.compile(rb"""<meta[^>]*charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
@@ -23,14 +24,15 @@ _MOST_PASSES = 5
 """The parser reports only its first hundred errors, so one pass may not show every undeclared prefix."""
 
 
-class _Nothing(etree.Resolver):
-    """Some builds of libxml2 load a DTD whatever their options say."""
+class _EmptyResolver(etree.Resolver):
+    """Answers every request for a DTD with nothing. Some builds of libxml2 ask despite the options."""
 
     def resolve(self, url: str, id: str, context: Any) -> Any:
         return self.resolve_string(" ", context)
 
 
 def safe_parser(*, keep_space: bool = False) -> Any:
+    """Return an XML parser that loads no DTD or external entity, and drops comments."""
     parser = etree.XMLParser(
         resolve_entities="internal",
         load_dtd=False,
@@ -40,11 +42,12 @@ def safe_parser(*, keep_space: bool = False) -> Any:
         remove_pis=True,
         remove_blank_text=not keep_space,
     )
-    parser.resolvers.add(_Nothing())
+    parser.resolvers.add(_EmptyResolver())
     return parser
 
 
 def parse_xml(file: File, *, keep_space: bool = True) -> Element:
+    """Return a file's root element, or raise InputError with the line at which it is broken."""
     content = file.content()
     declared = marked_encoding(content) or _DECLARED.match(content)
     if not declared and file.settings.encoding:
@@ -68,9 +71,9 @@ def parse_xml(file: File, *, keep_space: bool = True) -> Element:
 
 
 def _with_prefixes(content: bytes, parser: Any) -> bytes | None:
-    """Declares the prefixes that the parser missed. A record cut out of a harvest often lacks some."""
+    """Declare the namespace prefixes that the parser missed, as records cut from a harvest need."""
     faults = parser.error_log.filter_types([etree.ErrorTypes.NS_ERR_UNDEFINED_NAMESPACE])
-    prefixes = {found[1] for fault in faults if (found := _UNDECLARED.match(fault.message))}
+    prefixes = {match[1] for fault in faults if (match := _UNDECLARED.match(fault.message))}
     if not prefixes or not (root := _ROOT_NAME.match(content)):
         return None
     declarations = "".join(f' xmlns:{prefix}="urn:undeclared:{prefix}"' for prefix in sorted(prefixes))
@@ -78,7 +81,11 @@ def _with_prefixes(content: bytes, parser: Any) -> bytes | None:
 
 
 def parse_html(file: File, *, styling: bool = True) -> Element:
-    """Old pages leave their `styling` tags open, by the hundred, which nests them past the parser's limit."""
+    """Return the root element of a web page or hOCR file.
+
+    Without `styling`, tags such as `<font>` are removed first. Old pages leave hundreds of them open, which
+    nests them past the parser's limit.
+    """
     head = file.head()
     declared = _DECLARED.match(head) or _META_CHARSET.search(head)
     encoding = declared[1].decode().lower() if declared else None
@@ -101,24 +108,32 @@ def cut_off(file: File, text: str) -> InputError:
 
 
 def name_of(element: Element) -> str:
+    """Return an element's tag without its namespace."""
     return element.tag.rpartition("}")[2]
 
 
 def text_of(element: Element | None) -> str | None:
+    """Return all the text within an element with its white space collapsed, or None if there is none."""
     return None if element is None else " ".join("".join(element.itertext()).split()) or None
 
 
 def attribute(element: Element, name: str) -> str | None:
-    """In whatever namespace: that of XLink has changed over the years."""
+    """Return an attribute in any namespace, since that of XLink has changed over the years."""
     return next((value for key, value in element.items() if key.rpartition("}")[2] == name), None)
 
 
 def number(text: str | None) -> float | None:
+    """Read a number with a decimal point or comma. Return None if it is missing or implausibly large."""
     try:
         value = float((text or "").replace(",", "."))
     except ValueError:
         return None
     return value if abs(value) < LARGEST_NUMBER else None
+
+
+def numbers(element: Element, *names: str) -> list[Any]:
+    """Return these attributes of an element as numbers, with None for each that is missing or no number."""
+    return [number(element.get(name)) for name in names]
 
 
 def whole_number(text: str | None) -> int | None:

@@ -1,1 +1,1 @@
-"""A file for each format, which `registry.MODULES` lists, and what several of them share."""
+"""The readers of file formats. `registry` lists them, and detects which one a file needs."""

@@ -1,8 +1,8 @@
-"""Azure's replies: Document Intelligence, Read, and Image Analysis."""
+"""Reads the JSON replies of Azure's OCR services: Document Intelligence, Read and Image Analysis."""
 
 from collections.abc import Iterator
 
-from reticent.ingest.files.delivered import File
+from reticent.ingest.files import File
 from reticent.ingest.formats.services import Reply, field, outline, service_format, unfinished
 from reticent.ingest.pages.page_text import LINE, PageText
 
@@ -23,15 +23,15 @@ def _pages(file: File, replies: list[Reply]) -> Iterator[PageText]:
 
 
 def _page(source: Reply, number: int) -> PageText:
+    """Read a page from its list of words if it has one, and otherwise from its lines."""
     scale = _POINTS_AN_INCH if source.get("unit") == "inch" else 1
     width, height = (source.get(side) and source[side] * scale for side in ("width", "height"))
     page = PageText(number, width, height, "pixel" if scale == 1 else "point")
 
     def add(part: Reply) -> None:
         points = part.get("polygon") or field(part, "boundingBox") or field(part, "boundingPolygon", [])
-        page.add(
-            part.get("content") or part.get("text"), outline(points, part.get("confidence"), scale, scale)
-        )
+        box = outline(points, part.get("confidence"), scale, scale)
+        page.add(part.get("content") or part.get("text"), box)
 
     lines = source.get("lines") or []
     if words := source.get("words"):

@@ -1,9 +1,9 @@
-"""The JSON in which Docling saves a document."""
+"""Reads the JSON in which Docling saves a document."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
-from reticent.ingest.files.delivered import File
+from reticent.ingest.files import File
 from reticent.ingest.formats.services import Reply, service_format
 from reticent.ingest.pages.page_text import BLOCK, Box, PageText, box_around
 
@@ -33,7 +33,7 @@ def _document_pages(document: Reply) -> list[PageText]:
 
 
 def _items(document: Reply) -> Iterator[Reply]:
-    """In reading order, and then whatever that leaves out, such as running heads."""
+    """Yield a document's items in reading order, and then those outside it, such as running heads."""
     listed = [item for kind in ("texts", "tables", "pictures", "groups") for item in document.get(kind, ())]
     unread = {item["self_ref"]: item for item in listed}
     waiting = [*document["body"].get("children", ()), *({"$ref": name} for name in unread)][::-1]
@@ -45,7 +45,7 @@ def _items(document: Reply) -> Iterator[Reply]:
 
 
 def _text(item: Reply) -> str:
-    """`orig` is the text as printed, with the number of a list's item. A table is given by row."""
+    """Return an item's text as printed, which `orig` holds with any list number, or a table's text by row."""
     rows: dict[int, list[str]] = defaultdict(list)
     cells = (item.get("data") or {}).get("table_cells", ())
     for cell in sorted(cells, key=lambda cell: (cell["start_row_offset_idx"], cell["start_col_offset_idx"])):
@@ -56,6 +56,7 @@ def _text(item: Reply) -> str:
 
 
 def _box(sides: Reply | None, page: PageText) -> Box | None:
+    """Return a box measured from the top of the page. Docling may measure from the bottom."""
     if not sides or not page.height:
         return None
     upwards = sides.get("coord_origin") == "BOTTOMLEFT"

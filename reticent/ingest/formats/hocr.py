@@ -1,9 +1,9 @@
-"""hOCR. It is HTML by its standard, and often not well-formed XML."""
+"""Reads hOCR, which Tesseract and Kraken write. It is parsed as HTML, since it is often not valid XML."""
 
 import re
 from statistics import fmean
 
-from reticent.ingest.files.delivered import File
+from reticent.ingest.files import File
 from reticent.ingest.files.markup import Element, cut_off, number, parse_html, whole_number
 from reticent.ingest.formats.registry import FileFormat, FileHead, Match
 from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, Box, PageText, box_around, scaled_confidence
@@ -11,13 +11,13 @@ from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, Box, PageText, b
 _LINES = {"ocr_line", "ocrx_line", "ocr_caption", "ocr_header", "ocr_footer", "ocr_textfloat"}
 _WORDS = {"ocrx_word", "ocr_word"}
 _UNREAD = {"head", "script", "style", "del"}
-"""`del` holds the readings that the engine did not prefer."""
+"""Elements whose text is not read. `del` holds the readings that the engine rejected."""
 _IMAGE = re.compile(r"""\bimage\s+(?:"([^"]*)"|'([^']*)'|([^;,]+))""")
-_SIGN = re.compile(r"""class\s*=\s*["']?[\w ]*\bocrx?_(?:page|carea|par|line|word)\b""")
+_MARKER = re.compile(r"""class\s*=\s*["']?[\w ]*\bocrx?_(?:page|carea|par|line|word)\b""")
 
 
 def _probe(head: FileHead) -> Match | None:
-    return Match.CONTENT if head.root and _SIGN.search(head.text) else None
+    return Match.CONTENT if head.root and _MARKER.search(head.text) else None
 
 
 def _pages(file: File) -> list[PageText]:
@@ -29,6 +29,7 @@ def _pages(file: File) -> list[PageText]:
 
 
 def pages_in(root: Element) -> list[PageText]:
+    """Return the pages under the root element of an hOCR document."""
     elements = [element for element in root.iter() if "ocr_page" in _classes(element)] or [root]
     pages = []
     for position, element in enumerate(elements, 1):
@@ -45,6 +46,7 @@ def pages_in(root: Element) -> list[PageText]:
 
 
 def _read(element: Element, page: PageText, box: Box | None) -> None:
+    """Add the text within an element to the page. Text without a box of its own takes the `box` around it."""
     classes = _classes(element)
     start = len(page.words)
     if classes & _WORDS:
@@ -70,7 +72,7 @@ def _classes(element: Element) -> set[str]:
 
 
 def _word(element: Element) -> str:
-    """Characters may have elements of their own, each on a line, with their alternatives after them."""
+    """Return a word's text. Its characters may be elements of their own, followed by alternative readings."""
     inner = (
         ("" if child.tag in _UNREAD or child.get("id", "").startswith("lstm_choices") else _word(child))
         + (child.tail or "").strip()
@@ -90,6 +92,7 @@ def _box(element: Element) -> Box | None:
 
 
 def _property(element: Element, name: str) -> list[str]:
+    """Return the numbers of a property in an element's title, such as those of `bbox 10 20 90 40`."""
     found = re.search(rf"\b{name}\s([-\d.\s]+)", element.get("title", ""))
     return found[1].split() if found else []
 

@@ -1,18 +1,14 @@
-"""Web pages: the text that a reader would see, without the site's navigation."""
+"""Reads the text that a visitor would see on a web page, without the site's navigation."""
 
 import re
 from collections.abc import Iterator
 
-from reticent.ingest.files.delivered import File, NoDocuments, ReadResult
+from reticent.ingest.files import File, NoDocuments, ReadResult
 from reticent.ingest.files.markup import Element, parse_html, text_of
 from reticent.ingest.formats import hocr
 from reticent.ingest.formats.registry import FileFormat, FileHead, Match
-from reticent.ingest.metadata.stated_dates import (
-    as_written,
-    catalogued_date,
-    reported_date,
-)
-from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, PageText, compose, raised_number
+from reticent.ingest.metadata.stated_dates import date_or_none, read_date
+from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, PageText, raised_number
 from reticent.records.documents import Document
 
 _UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "select", "button", "svg", "iframe"}
@@ -31,37 +27,27 @@ def _probe(head: FileHead) -> Match | None:
 
 
 def _refine(file: File) -> FileFormat | None:
+    """Recognise an hOCR file whose first page begins too late to show in the file's head."""
     paged = b"ocr_page" in file.content() and parse_html(file).xpath("//*[contains(@class, 'ocr_page')]")
     return hocr.FORMAT if paged else None
 
 
-def _page(root: Element) -> PageText:
-    _walk(root, page := PageText(), False)
-    return page
-
-
 def _read(file: File) -> Iterator[ReadResult]:
-    root = parse_html(file, styling=False)
-    page = _page(root)
+    root, page = parse_html(file, styling=False), PageText()
+    _write(root, page, False)
     if not page.words:
         raise NoDocuments("a web page without text")
     meta = {tag.get("name", "").lower(): tag.get("content", "").strip() for tag in root.iter("meta")}
     dates = [meta[name] for name in _DATES if meta.get(name)]
-    written = next(filter(catalogued_date, dates), next(iter(dates), None))
-    date = reported_date(file, written)
-    yield file.found(
-        Document(
-            file.id,
-            compose(file.id, page.rest(), {}).text,
-            date=date,
-            publication=meta.get("citation_journal_title") or None,
-            title=text_of(root.find("head/title")) or text_of(root.find(".//h1")),
-            extra={"source": file.name} | as_written(written, date),
-        )
-    )
+    date, as_written = read_date(file, next(filter(date_or_none, dates), next(iter(dates), None)))
+    title = text_of(root.find("head/title")) or text_of(root.find(".//h1"))
+    publication, extra = meta.get("citation_journal_title") or None, {"source": file.name} | as_written
+    yield file.found(Document(file.id, page.text(), None, date, publication, title, extra))
 
 
-def _walk(element: Element, page: PageText, verbatim: bool) -> None:
+def _write(element: Element, page: PageText, verbatim: bool) -> None:
+    """Add an element's visible text to the page. `verbatim` keeps line breaks, as within `<pre>`."""
+
     def write(text: str | None) -> None:
         (page.write_lines if verbatim else page.write)(text or "")
 
@@ -73,7 +59,7 @@ def _walk(element: Element, page: PageText, verbatim: bool) -> None:
             if child.tag == "sup" and (raised := raised_number(text_of(child))):
                 write(raised)
             else:
-                _walk(child, page, verbatim)
+                _write(child, page, verbatim)
         write(child.tail)
     page.gap(_GAPS.get(element.tag, ""))
 

@@ -1,4 +1,4 @@
-"""IIIF Presentation 2 and 3: a manifest with its text in annotations, or in files beside it."""
+"""Reads a IIIF manifest of Presentation 2 or 3, whose text is in annotations or in OCR files beside it."""
 
 import re
 from collections.abc import Iterator
@@ -6,57 +6,45 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from reticent.ingest.files.delivered import Claim, File, NoDocuments, ReadResult
-from reticent.ingest.formats.iiif_annotations import annotated
-from reticent.ingest.formats.iiif_links import (
-    Resource,
-    annotation_pages,
-    bodies_of,
-    canvases_of,
-    id_of,
-    is_held,
-    objects,
-    text_links,
-)
-from reticent.ingest.formats.json import OPENING, load
+from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.formats import iiif_links
+from reticent.ingest.formats.iiif_annotations import annotated_page
+from reticent.ingest.formats.iiif_links import Resource, id_of, is_embedded, objects
+from reticent.ingest.formats.json import OPENING, load_values
 from reticent.ingest.formats.registry import FileFormat, FileHead, Match
-from reticent.ingest.metadata.stated_dates import catalogued_date, most_precise
-from reticent.ingest.pages.articles import (
-    Issue,
-    issue_documents,
-    issue_id,
-    sole_language,
-    split_label,
-)
+from reticent.ingest.metadata.labels import issue_id, sole_language, split_label
+from reticent.ingest.metadata.stated_dates import date_or_none, most_precise
+from reticent.ingest.pages.articles import Issue, issue_documents
 from reticent.ingest.pairing.page_files import PageEntry, load_pages
-from reticent.ingest.pairing.references import is_remote, resolve
+from reticent.ingest.pairing.references import is_remote, present
 from reticent.records.documents import ImageService
 from reticent.records.languages import language_code
 
 _DATE_LABELS = ("date", "date issued", "issued", "publication date", "datum", "erscheinungsdatum")
-_SIGN = re.compile(r"iiif\.io\\?/api\\?/presentation|\"@?type\"\s*:\s*\"(?:sc:)?Manifest\"")
+_MARKER = re.compile(r"iiif\.io\\?/api\\?/presentation|\"@?type\"\s*:\s*\"(?:sc:)?Manifest\"")
 _LEVELS_OF_3 = "level0", "level1", "level2"
 _ROW = re.compile(r'^\{.*"text"\s*:', re.MULTILINE)
 
 
 def _probe(head: FileHead) -> Match | None:
-    signed = OPENING.match(head.text) and _SIGN.search(head.text)
+    """Recognise a manifest, but not a table of documents whose rows merely mention IIIF."""
+    signed = OPENING.match(head.text) and _MARKER.search(head.text)
     return Match.CONTENT if signed and not _ROW.search(head.text) else None
 
 
 def _read(file: File) -> Iterator[ReadResult]:
-    manifest = load(file)[0]
-    if not (canvases := canvases_of(manifest)):
+    manifest = load_values(file)[0]
+    if not (canvases := iiif_links.canvases_of(manifest)):
         raise NoDocuments("IIIF without canvases")
     entries, embedded = [_entry(*numbered) for numbered in enumerate(canvases, 1)], {}
     for at, canvas in enumerate(canvases):
         pages, paths = _annotation_pages(file, canvas)
         yield from map(Claim, paths)
-        if not any(resolve(file, name) for name in entries[at].texts) and (page := annotated(pages)).words:
+        if not present(file, entries[at].texts) and (page := annotated_page(pages)).words:
             embedded[name := f"\0{at}"] = [page]
             entries[at] = replace(entries[at], texts=[name])
     loaded = load_pages(file, entries, embedded=embedded)
-    yield from loaded.items
+    yield from loaded.results
     for position, page in loaded.by_entry.items():
         size = [canvases[position].get(side) for side in ("width", "height")]
         if not page.width and all(isinstance(side, int) for side in size):
@@ -65,27 +53,35 @@ def _read(file: File) -> Iterator[ReadResult]:
 
 
 def _annotation_pages(file: File, canvas: Resource) -> tuple[list[Resource], list[Path]]:
-    """Those that the manifest holds or that lie beside it, and the files of the latter."""
-    listed = annotation_pages(canvas)
-    paths = [path for page in listed if not is_held(page) and (path := resolve(file, id_of(page)))]
-    return [*filter(is_held, listed), *(page for path in paths for page in load(file.at(path)))], paths
+    """Return a canvas's annotation pages, embedded or delivered, and the files of the latter."""
+    listed = iiif_links.annotation_pages(canvas)
+    paths = present(file, [id_of(page) for page in listed if not is_embedded(page)])
+    return [
+        *filter(is_embedded, listed),
+        *(page for path in paths for page in load_values(file.at(path))),
+    ], paths
 
 
-def _entry(position: int, canvas: dict[str, Any]) -> PageEntry:
-    texts, bodies = text_links(canvas), bodies_of(canvas)
+def _entry(position: int, canvas: Resource) -> PageEntry:
+    texts, bodies = iiif_links.text_links(canvas), iiif_links.bodies_of(canvas)
     pictures = [body for body in bodies if "Image" in str(body.get("type") or body.get("@type"))]
     services = {id: service for picture in pictures for id, service in _services(picture, canvas) if id}
     return PageEntry(position, texts, list(services), services=services)
 
 
-def _services(picture: dict[str, Any], canvas: dict[str, Any]) -> Iterator[tuple[str, ImageService]]:
-    """The most useful first. A service of level 0 offers nothing that the picture does not."""
+def _services(picture: Resource, canvas: Resource) -> Iterator[tuple[str, ImageService]]:
+    """Yield the addresses of a canvas's picture with their image services, the most useful first.
+
+    A service of level 0 cannot crop or scale, so the plain picture is preferred to it.
+    """
     for service in objects(picture, "service")[:1]:
-        said = str([service.get(name) for name in ("@context", "type", "@type", "profile")])
-        version = 3 if re.search(r"Service3|image/3", said) or service.get("profile") in _LEVELS_OF_3 else 2
-        level = int(found[1]) if (found := re.search(r"level([012])", said)) else 0
-        # Version 1 names its files otherwise.
-        level *= not re.search(r"Service1|image/1|image-api/", said)
+        description = str([service.get(name) for name in ("@context", "type", "@type", "profile")])
+        version = (
+            3 if re.search(r"Service3|image/3", description) or service.get("profile") in _LEVELS_OF_3 else 2
+        )
+        level = int(match[1]) if (match := re.search(r"level([012])", description)) else 0
+        # Version 1 of the Image API has other addresses, so it is treated as a plain picture.
+        level *= not re.search(r"Service1|image/1|image-api/", description)
         sources = service, picture if re.search("/full/(full|max)/", id_of(picture)) else {}, canvas
         sizes = ([one.get(side) for side in ("width", "height")] for one in sources)
         size = next((size for size in sizes if all(isinstance(side, int) and side > 0 for side in size)), ())
@@ -96,7 +92,7 @@ def _services(picture: dict[str, Any], canvas: dict[str, Any]) -> Iterator[tuple
     yield id_of(picture), ImageService()
 
 
-def _issue(file: File, manifest: dict[str, Any]) -> Issue:
+def _issue(file: File, manifest: Resource) -> Issue:
     fields = {
         label.casefold(): _texts(entry.get("value"))
         for entry in objects(manifest, "metadata")
@@ -104,8 +100,8 @@ def _issue(file: File, manifest: dict[str, Any]) -> Issue:
     }
     publication, labelled = split_label(next(iter(_texts(manifest.get("label"))), None))
     stated = [date for label in _DATE_LABELS for date in fields.get(label, ())]
-    single = [date for date in stated if "/" not in (catalogued_date(date) or "/")]
-    # navDate must be a full date even where only the year is known. But a range may be the whole title's.
+    single = [date for date in stated if "/" not in (date_or_none(date) or "/")]
+    # navDate ranks low, as it must name a day even where none is known. A range may be the whole title's.
     dates = [labelled, *single, *_texts(manifest.get("navDate")), most_precise(stated)]
     date = next(filter(None, dates), None)
     id = issue_id(file, publication, date, [id_of(manifest)] if is_remote(id_of(manifest)) else [])
@@ -113,6 +109,7 @@ def _issue(file: File, manifest: dict[str, Any]) -> Issue:
 
 
 def _texts(value: Any) -> list[str]:
+    """Return the strings in a label or value, which may be a string, a list or a map of languages."""
     if isinstance(value, dict):
         value = value.get("@value") or list(value.values())
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""JSON Lines, and JSON that holds a list of rows."""
+"""Reads tables from JSON Lines and from JSON, and parses JSON for the formats that are written in it."""
 
 import json
 import math
@@ -8,22 +8,24 @@ from contextlib import closing
 from itertools import chain, islice
 from typing import Any
 
-from reticent.ingest.files.delivered import HEAD, File, NoDocuments
-from reticent.ingest.formats.registry import FileFormat, FileHead, Match
-from reticent.ingest.tables.header import SEARCHED_ROWS, Columns, MissingColumn, TableRow, missing_columns
+from reticent.ingest.files import File, NoDocuments
+from reticent.ingest.files.delivered import HEAD
+from reticent.ingest.formats.registry import Columns, FileFormat, FileHead, Match, TableRow
+from reticent.ingest.tables.header import SEARCHED_ROWS, MissingColumn, missing_columns
 from reticent.runtime.errors import InputError
 
 OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"(?:[^"\n]*)"\s*:')
+"""Matches the start of a JSON object, or of a list of objects."""
 _DEEPEST = 50
 _SPACE = re.compile(r"\s*")
 
 
 class NoRows(MissingColumn, NoDocuments):
-    """One object that is no row: some other program's file."""
+    """Raised for a file with a single object that is not a row. It belongs to some other program."""
 
 
 def _probe(head: FileHead) -> Match | None:
-    """Prose may begin with a brace, so a file that is named as text must be JSON as far as its head goes."""
+    """Recognise JSON. Prose may begin with a brace, so a text file must parse as far as its head goes."""
     if not OPENING.match(head.text):
         return None
     if head.file.suffix in (".txt", ".text", ".md"):
@@ -47,8 +49,8 @@ def _rows(file: File, wanted: Columns) -> Iterator[TableRow]:
     yield from chain(top, rows)
 
 
-def load(file: File) -> list[Any]:
-    """The values of a file, one after another."""
+def load_values(file: File) -> list[Any]:
+    """Return the JSON values in a file, which may hold several one after another."""
     text, values, done = file.text(), [], 0
     try:
         while (done := _SPACE.match(text, done).end()) < len(text):  # type: ignore[union-attr]
@@ -61,6 +63,7 @@ def load(file: File) -> list[Any]:
 
 
 def _is_by_line(file: File) -> bool:
+    """Say whether a file is JSON Lines, judging by its suffix and its first two lines."""
     with closing(file.lines()) as lines:
         top = list(islice(filter(None, map(str.strip, lines)), 2))
     if not top or top[0] == "{" or top[0].startswith("["):
@@ -82,37 +85,33 @@ def _lines(file: File) -> Iterator[TableRow]:
 
 
 def _listed(file: File, wanted: Columns) -> Iterator[TableRow]:
-    values = load(file)
-    if len(values) == 1:
-        values = _unwrapped(values[0], wanted)
-    for number, value in enumerate(values, 1):
+    values = load_values(file)
+    for number, value in enumerate(_unwrapped(values[0], wanted) if len(values) == 1 else values, 1):
         yield _row(f"{file}, item {number}", value)
 
 
 def _unwrapped(value: Any, wanted: Columns) -> list[Any]:
-    """The rows of `[...]`, of `{"documents": [...]}`, or of an object that has them by id."""
+    """Return the rows of `[...]`, of `{"documents": [...]}`, or of an object that has them by id."""
+
+    def is_row(row: Any, *implied: str) -> bool:
+        return isinstance(row, dict) and not missing_columns([*implied, *row], wanted)
+
     if isinstance(value, list):
         return value
-    if not isinstance(value, dict) or not missing_columns(value, wanted):
+    if not isinstance(value, dict) or is_row(value):
         return [value]
     lists = [inner for inner in value.values() if isinstance(inner, list)]
-    tables = [
-        rows
-        for rows in lists
-        if any(isinstance(row, dict) and not missing_columns(row, wanted) for row in rows)
-    ]
-    if tables:
+    if tables := [rows for rows in lists if any(map(is_row, rows))]:
         return list(chain(*tables))
-    if value and all(
-        isinstance(row, dict) and not missing_columns(["id", *row], wanted) for row in value.values()
-    ):
+    if value and all(is_row(row, "id") for row in value.values()):
         return [{"id": id} | row for id, row in value.items()]
-    return max(
-        (rows for rows in lists if len(rows) > 1 and isinstance(rows[0], dict)), key=len, default=[value]
-    )
+    # The longest list of objects is returned so that the error names its columns.
+    lists = [rows for rows in lists if len(rows) > 1 and isinstance(rows[0], dict)]
+    return max(lists, key=len, default=[value])
 
 
 def _row(place: str, value: Any) -> TableRow:
+    """Check that a value is an object and is not nested too deeply."""
     if not isinstance(value, dict):
         return place, InputError(f'{place} is not an object. Write a row as {{"id": ..., ...}}.')
     level = [value]
@@ -133,6 +132,7 @@ def _broken(place: str, error: Exception) -> InputError:
 
 
 def _distinct(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Build an object, refusing a name that is given twice with different values."""
     fields: dict[str, Any] = {}
     for name, value in pairs:
         if (first := fields.setdefault(name, value)) is not value and first != value:
@@ -141,17 +141,12 @@ def _distinct(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _finite(text: str) -> float | None:
-    """pandas writes NaN for an empty cell."""
+    """Read a number, with None for infinity and for the NaN that pandas writes in an empty cell."""
     return value if math.isfinite(value := float(text)) else None
 
 
 _DECODER = json.JSONDecoder(
     object_pairs_hook=_distinct, parse_constant=_finite, parse_float=_finite, strict=False
 )
-FORMAT = FileFormat(
-    probe=_probe,
-    suffixes=(".json", ".jsonl", ".ndjson"),
-    rows=_rows,
-    has_null=True,
-    sparse=True,
-)
+_SUFFIXES = ".json", ".jsonl", ".ndjson"
+FORMAT = FileFormat(probe=_probe, suffixes=_SUFFIXES, rows=_rows, has_null=True, sparse=True)

@@ -1,4 +1,4 @@
-"""Olive XML: a file for each article, advertisement or picture, or for each part of a continued article."""
+"""Reads Olive XML, which has a file for each article, advertisement, picture or continuation."""
 
 import html
 import re
@@ -7,13 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from reticent.ingest.files.delivered import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.files.markup import Element, number, parse_xml, whole_number
-from reticent.ingest.formats.registry import FileFormat, id_of
-from reticent.ingest.metadata.stated_dates import catalogued_date
-from reticent.ingest.pages.articles import Article, Issue, issue_documents, stated
+from reticent.ingest.formats.registry import FileFormat, id_by_path
+from reticent.ingest.metadata.labels import unless_placeholder
+from reticent.ingest.metadata.stated_dates import date_or_none
+from reticent.ingest.pages.articles import Article, Issue, issue_documents
 from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, Box, PageText, Word, box_around
-from reticent.ingest.pairing.references import resolve
+from reticent.ingest.pairing.references import first_present, resolve
 from reticent.records.languages import language_code
 from reticent.runtime.errors import InputError
 
@@ -22,11 +23,14 @@ _ID = re.compile(r"[A-Za-z]+(\d{3})\d+")
 _FROM, _TO = "CONTINUATION_FROM", "CONTINUATION_TO"
 _POINTS_AN_INCH = 72
 _SLACK = 1.02
+"""An entity may reach this far beyond its page before the page's size is doubted."""
 _NARROWEST_SPACE = 0.2
-"""In heights of a line."""
+"""A gap of this many line heights between two words is a space."""
 
 
 class _Entity(NamedTuple):
+    """One of Olive's files, with its root element."""
+
     file: File
     root: Element
 
@@ -36,9 +40,13 @@ class _Entity(NamedTuple):
 
 
 def _read(file: File) -> Iterator[ReadResult]:
-    """Whichever part of an article is met first gives all of it, under the id of its beginning."""
+    """Read all of an article from whichever part is met first, under the id of its first part."""
     own, seen = _Entity(file, parse_xml(file)), {file.path}
-    parts = [*reversed(list(_followed(own, _FROM, _TO, seen))), own, *_followed(own, _TO, _FROM, seen)]
+    parts = [
+        *reversed(list(_linked_parts(own, _FROM, _TO, seen))),
+        own,
+        *_linked_parts(own, _TO, _FROM, seen),
+    ]
     pages: list[PageText] = []
     for part in parts:
         page = _page(part)
@@ -50,22 +58,23 @@ def _read(file: File) -> Iterator[ReadResult]:
     first, meta = parts[0], parts[0].meta
     kind = first.root.get("ENTITY_TYPE", "article").lower()
     written = meta.get("ISSUE_DATE")
-    date = catalogued_date(written, file.settings.date_order or "dmy") or written
+    date = date_or_none(written, file.settings.date_order or "dmy") or written
     language = language_code(first.root.get("LANGUAGE"))
-    issue = Issue(id_of(first.file.path, file), meta.get("PUBLICATION"), date, language)
+    issue = Issue(id_by_path(first.file.path, file), meta.get("PUBLICATION"), date, language)
     # Titles are escaped twice.
-    title = stated(re.sub(r"&#?\w+;", lambda found: html.unescape(found[0]), meta.get("NAME", "")).strip())
+    name = re.sub(r"&#?\w+;", lambda match: html.unescape(match[0]), meta.get("NAME", ""))
+    title = unless_placeholder(name.strip())
     extra = {"source": first.file.name, "incomplete": bool(first.root.get(_FROM) or parts[-1].root.get(_TO))}
     ranges = [span for page in pages for span in page.rest()]
     article = Article("", "advertisement" if kind == "ad" else kind, ranges, title, extra=extra)
     yield from issue_documents(file, issue, [page for page in pages if page.words], [article])
 
 
-def _followed(entity: _Entity, link: str, back: str, seen: set[Path]) -> Iterator[_Entity]:
-    """The parts that one link after another leads to, for as long as each links back."""
-    while found := _ID.fullmatch(entity.root.get(link, "")):
-        names = f"{found[0]}.xml", f"../{int(found[1])}/{found[0]}.xml"
-        path = next(filter(None, (resolve(entity.file, name) for name in names)), None)
+def _linked_parts(entity: _Entity, link: str, back: str, seen: set[Path]) -> Iterator[_Entity]:
+    """Yield the parts that `link` leads to one after another, for as long as each links `back`."""
+    while match := _ID.fullmatch(entity.root.get(link, "")):
+        names = f"{match[0]}.xml", f"../{int(match[1])}/{match[0]}.xml"
+        path = first_present(entity.file, names)
         if not path or path in seen:
             return
         try:
@@ -80,20 +89,23 @@ def _followed(entity: _Entity, link: str, back: str, seen: set[Path]) -> Iterato
 
 
 def _page(entity: _Entity) -> PageText:
-    """Words are measured at the resolution of the entity's images, and the page at that of its preview."""
+    """Return an entity's empty page.
+
+    Its size is scaled from the preview's resolution to that of the words.
+    """
     meta, page = entity.meta, PageText(whole_number(entity.root.get("PAGE_NO")) or 1)
     preview = _preview_resolution(entity.file, page.number) or _POINTS_AN_INCH
     scale = (number(meta.get("IMAGES_RESOLUTION")) or preview) / preview
     width, height = (round((number(meta.get(side)) or 0) * scale) for side in ("PAGE_WIDTH", "PAGE_HEIGHT"))
     left, top, across, down, _ = _box(entity.root) or (0, 0, 0, 0, None)
-    # No size is better than a wrong one, by which other words would be marked on the scan.
+    # With a wrong size the wrong words would be marked on the scan, so a doubtful size is left out.
     if width and height and left + across <= _SLACK * width and top + down <= _SLACK * height:
         page.width, page.height = width, height
     return page
 
 
 def _preview_resolution(file: File, page: int) -> float | None:
-    """Only the page's own file states it."""
+    """Return the resolution of a page's preview, which only the page's own file states."""
     with suppress(InputError):  # A broken file is reported when its own turn comes.
         if path := resolve(file, f"Pg{page:03}.xml"):
             return number(_Entity(file, parse_xml(file.at(path))).meta.get("PAGE_THUMBNAIL_RESOLUTION"))
@@ -105,9 +117,10 @@ def _box(element: Element) -> Box | None:
 
 
 def _write(root: Element, page: PageText) -> None:
-    """W is a word or a mark, and NS says that no space follows it.
+    """Add an entity's words to the page.
 
-    Q is a printed piece of a word, and q its last piece. QW, which then repeats the word, is not read.
+    W is a word or a mark, and its NS says that no space follows. Q is a printed piece of a split word, and q
+    is its last piece. QW then repeats the whole word, and is not read.
     """
     page.gap(BLOCK)
     for part in root.iter("Primitive", "L", "W", "Q", "q"):
@@ -128,7 +141,7 @@ def _write(root: Element, page: PageText) -> None:
 
 
 def _stands_apart(before: Word, word: Element, box: Box | None) -> bool:
-    """Whether a space belongs before it in spite of NS: at a gap, or between a number and its note."""
+    """Say whether a word needs a space despite NS: after a gap, or as a note mark after a number."""
     _, text, last = before
     if word.getparent().get("S_TYPE") == "SUP" and (text[-1] + word.text[0]).isdigit():
         return True
@@ -137,4 +150,4 @@ def _stands_apart(before: Word, word: Element, box: Box | None) -> bool:
     )
 
 
-FORMAT = FileFormat(roots=("xmd-entity",), read=_read, covers=True)
+FORMAT = FileFormat(roots=("xmd-entity",), read=_read, has_articles=True)

@@ -1,10 +1,10 @@
-"""PAGE XML, from 2010 on."""
+"""Reads PAGE XML from 2010 on, which Transkribus, OCR-D and most ground truth use."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from reticent.ingest.files.delivered import File
-from reticent.ingest.files.markup import Element, name_of, number, parse_xml, whole_number
+from reticent.ingest.files import File
+from reticent.ingest.files.markup import Element, name_of, number, numbers, parse_xml, whole_number
 from reticent.ingest.formats.registry import FileFormat
 from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, Box, PageText, box_around, scaled_confidence
 from reticent.runtime.errors import InputError
@@ -18,7 +18,7 @@ def _pages(file: File) -> list[PageText]:
     element = root.find("{*}Page")
     if element is None:
         raise InputError(f"{file} is PAGE without a Page. Export it again.")
-    page = PageText(1, number(element.get("imageWidth")), number(element.get("imageHeight")))
+    page = PageText(1, *numbers(element, "imageWidth", "imageHeight"))
     page.image_name = element.get("imageFilename")
     if (transkribus := root.find("{*}Metadata/{*}TranskribusMetadata")) is not None:
         page.number = whole_number(transkribus.get("pageNr")) or 1
@@ -30,6 +30,7 @@ def _pages(file: File) -> list[PageText]:
 
 
 def _references(group: Element) -> Iterator[str]:
+    """Yield the ids of the regions in a reading order, whose groups may be nested."""
     for member in _by_index(group):
         yield from _references(member)
     if id := group.get("regionRef"):
@@ -37,6 +38,7 @@ def _references(group: Element) -> Iterator[str]:
 
 
 def _region(region: Element, page: PageText) -> None:
+    """Add a region's lines to the page, then its table cells by row, then its other regions."""
     if not name_of(region).endswith(("Region", "TableCell")):
         return
     start, row = len(page.words), -1
@@ -55,10 +57,8 @@ def _region(region: Element, page: PageText) -> None:
         for line, text in lines:
             _line(line, text, page)
     cells = {inner: place for inner in region if (place := _cell_place(inner))}
-    for inner in [
-        *sorted(cells, key=cells.__getitem__),
-        *(one for one in _by_index(region) if one not in cells),
-    ]:
+    others = [inner for inner in _by_index(region) if inner not in cells]
+    for inner in [*sorted(cells, key=cells.__getitem__), *others]:
         first = len(page.words)
         _region(inner, page)
         if inner in cells and start < first < len(page.words):
@@ -70,18 +70,15 @@ def _region(region: Element, page: PageText) -> None:
 
 
 def _cell_place(region: Element) -> tuple[int, int] | None:
-    """Its row and column, as PAGE or as Transkribus gives them."""
+    """Return a table cell's row and column, as either PAGE or Transkribus gives them."""
     role = region.find("{*}Roles/{*}TableCellRole")
-    given = (
-        (region.get("row"), region.get("col"))
-        if role is None
-        else (role.get("rowIndex"), role.get("columnIndex"))
-    )
-    row, column = map(whole_number, given)
+    cell, names = (region, ("row", "col")) if role is None else (role, ("rowIndex", "columnIndex"))
+    row, column = (whole_number(cell.get(name)) for name in names)
     return None if row is None or column is None else (row, column)
 
 
 def _line(line: Element, text: str, page: PageText) -> None:
+    """Add a line word by word if its words agree with its `text`, and otherwise as a whole."""
     start = len(page.words)
     words = [(word, piece) for word in line.iterchildren("{*}Word") if (piece := _word_text(word))]
     if words and "".join(piece for _, piece in words).replace(" ", "") == text.replace(" ", ""):
@@ -98,6 +95,7 @@ def _line(line: Element, text: str, page: PageText) -> None:
 
 
 def _line_text(line: Element) -> str:
+    """Return the text of a line or region: its own, or else that of its words or lines."""
     words = (_word_text(word) for word in line.iter("{*}Word"))
     lines = (_reading(inner)[0] for inner in line.iterchildren("{*}TextLine"))
     return _reading(line)[0] or " ".join(filter(None, words)) or " ".join(filter(None, lines))
@@ -108,7 +106,7 @@ def _word_text(word: Element) -> str:
 
 
 def _reading(element: Element) -> tuple[str, float | None]:
-    """Of several readings, the one with the lowest index is the text."""
+    """Return an element's text and confidence. Of several readings, that with the lowest index counts."""
     for reading in _by_index(element.iterchildren("{*}TextEquiv")):
         text = reading.findtext("{*}Unicode") or reading.findtext("{*}PlainText") or ""
         return text.strip(), scaled_confidence(number(reading.get("conf")))
@@ -125,6 +123,8 @@ def _box(element: Element) -> Box | None:
 
 
 def _by_index(elements: Iterable[Element]) -> list[Element]:
+    """Sort elements by the index that PAGE or Transkribus gives them. Those without one come last."""
+
     def index(element: Element) -> tuple[bool, int]:
         custom = _CUSTOM_INDEX.search(element.get("custom", ""))
         stated = whole_number(element.get("index") or (custom[1] if custom else None))

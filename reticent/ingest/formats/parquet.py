@@ -1,12 +1,12 @@
-"""Parquet."""
+"""Reads tables from Parquet files."""
 
 import math
 from collections.abc import Iterator
 from typing import Any
 
-from reticent.ingest.files.delivered import File
-from reticent.ingest.formats.registry import FileFormat
-from reticent.ingest.tables.header import Columns, MissingColumn, TableRow, missing_columns
+from reticent.ingest.files import File
+from reticent.ingest.formats.registry import Columns, FileFormat, TableRow
+from reticent.ingest.tables.header import MissingColumn, missing_columns
 
 _BATCH = 256
 
@@ -29,7 +29,7 @@ def _rows(file: File, wanted: Columns) -> Iterator[TableRow]:
 
 
 def _plain(value: Any) -> Any:
-    """As JSON would hold it. Bytes that are no text, such as a page's image, are left out."""
+    """Convert a value to what JSON can hold. Bytes that are not text, such as an image, become None."""
     if isinstance(value, dict):
         return {name: _plain(inner) for name, inner in value.items()}
     if isinstance(value, list | tuple):

@@ -1,4 +1,4 @@
-"""PDF: the text layer in column order, and Tesseract for pages that have none."""
+"""Reads a PDF's text layer in column order. `pdf_scans` reads the pages that are only scans."""
 
 import html
 import math
@@ -13,10 +13,11 @@ from unicodedata import bidirectional
 import pypdfium2
 from pypdfium2 import raw
 
-from reticent.ingest.files.delivered import Claim, File, ReadResult
+from reticent.ingest.files import Claim, File, ReadResult
 from reticent.ingest.formats.pdf_scans import with_scanned_text
 from reticent.ingest.formats.registry import FileFormat, FileHead, Match
-from reticent.ingest.pages.articles import Issue, issue_documents, split_label
+from reticent.ingest.metadata.labels import split_label
+from reticent.ingest.pages.articles import Issue, issue_documents
 from reticent.ingest.pages.page_text import PageText
 from reticent.ingest.pages.reading_order import TextBox, lay_out, turn_words
 from reticent.ingest.pairing.page_files import copies
@@ -26,13 +27,15 @@ from reticent.runtime.errors import InputError
 _LINE_END_HYPHENS = "\x02\ufffe"
 _QUARTER = math.pi / 2
 _LEVEL = math.cos(0.2)
+"""Text counts as level if it is tilted by less than 0.2 radians."""
 _SAMPLED = 7
-"""Every so many letters are asked which way they run."""
+"""The direction of a page's text is judged from one letter in this many."""
 _XMP_TITLE = re.compile(rb"<dc:title>\s*<rdf:Alt>\s*<rdf:li[^>]*>([^<]{1,500})<")
 _XMP_REACH = 1 << 20
 
 
 def _probe(head: FileHead) -> Match | None:
+    """Recognise a PDF that has other bytes before its signature, as viewers do."""
     return Match.LATE_SIGNATURE if head.file.suffix == ".pdf" and b"%PDF-" in head.content[:1024] else None
 
 
@@ -55,7 +58,7 @@ def _pages(file: File) -> list[PageText]:
 
 
 def _load(file: File) -> tuple[list[PageText], list[str]]:
-    """The pages that can be read, and why the others cannot."""
+    """Return the pages that can be read, and a message for each of the others."""
     pages, failures = [], []
     locked = file.reporting("cannot be opened: {} Copy it again, without a password.", pypdfium2.PdfiumError)
     with file.open() as stream, locked, closing(pypdfium2.PdfDocument(stream)) as document:
@@ -79,7 +82,7 @@ def _page(source: Any, file: File) -> PageText:
 
 
 def _read_layer(source: Any, page: PageText) -> None:
-    """The page is turned until its text runs level, and the boxes are then turned as the page is shown."""
+    """Lay out the text layer as if the page were turned level, then turn the boxes as the page is shown."""
     frame = source.get_bbox()
     with closing(source.get_textpage()) as text:
         angles = (raw.FPDFText_GetCharAngle(text, index) for index in range(0, text.count_chars(), _SAMPLED))
@@ -91,7 +94,7 @@ def _read_layer(source: Any, page: PageText) -> None:
 
 
 def _words(text: Any, frame: tuple[float, ...], turns: int) -> Iterator[TextBox]:
-    """In the order in which they are drawn. PDFium has already put right-to-left words in logical order."""
+    """Yield a text layer's words as they are drawn, with the page turned by `turns` quarter turns."""
     box, size = raw.FS_RECTF(), (frame[2] - frame[0], frame[3] - frame[1])
     word = None
     for index in range(text.count_chars()):
@@ -104,7 +107,7 @@ def _words(text: Any, frame: tuple[float, ...], turns: int) -> Iterator[TextBox]
             glyph.text = "-" if letter in _LINE_END_HYPHENS else letter
             # The letters of a word that stands on end are never level.
             if word and _apart(word, glyph) and _runs_level(raw.FPDFText_GetCharAngle(text, index), turns):
-                yield _finished(word)
+                yield _spelled(word)
                 word = None
             if word is None:
                 word = TextBox.around(glyph)
@@ -113,10 +116,10 @@ def _words(text: Any, frame: tuple[float, ...], turns: int) -> Iterator[TextBox]
             else:
                 word.parts.append(glyph)
         if word and (letter.isspace() or letter in _LINE_END_HYPHENS):
-            yield _finished(word)
+            yield _spelled(word)
             word = None
     if word:
-        yield _finished(word)
+        yield _spelled(word)
 
 
 def _apart(word: TextBox, glyph: TextBox) -> bool:
@@ -127,18 +130,18 @@ def _runs_level(angle: float, turns: int) -> bool:
     return math.cos(angle + turns * _QUARTER) > _LEVEL
 
 
-def _finished(word: TextBox) -> TextBox:
-    """Letters beyond the basic plane come as two halves."""
+def _spelled(word: TextBox) -> TextBox:
+    """Join a word's glyphs into its text, including the two halves of a letter beyond the basic plane."""
     runs = groupby(word.parts, lambda glyph: bidirectional(glyph.text) in ("R", "AL", "NSM"))
     text = "".join(
-        one.text for leftwards, run in runs for one in (_leftwards(list(run)) if leftwards else run)
+        one.text for leftwards, run in runs for one in (_from_the_right(list(run)) if leftwards else run)
     )
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return TextBox(word.left, word.top, word.right, word.bottom, text)
 
 
-def _leftwards(glyphs: list[TextBox]) -> list[TextBox]:
-    """PDFium gives some shaped Arabic words backwards. Where their letters stand shows which."""
+def _from_the_right(glyphs: list[TextBox]) -> list[TextBox]:
+    """Order right-to-left glyphs by position, because PDFium gives some Arabic words backwards."""
 
     def middle(glyph: TextBox) -> float:
         return (glyph.left + glyph.right) / 2
@@ -156,26 +159,21 @@ def _leftwards(glyphs: list[TextBox]) -> list[TextBox]:
 
 
 def _issue(file: File) -> Issue:
-    """A PDF's own dates are those of the file. Only a date in its title is that of the paper."""
+    """Take the details from the PDF's title. Its date fields are the file's, and not the newspaper's."""
     with file.open() as stream:
         ends = stream.read(_XMP_REACH)
         stream.seek(max(0, stream.seek(0, 2) - _XMP_REACH))
-        stated = _XMP_TITLE.search(ends + stream.read())
+        in_xmp = _XMP_TITLE.search(ends + stream.read())
         with closing(pypdfium2.PdfDocument(stream)) as document:
             try:
                 title = document.get_metadata_value("Title").strip()
             except UnicodeError:
                 title = ""
-    title = title or (html.unescape(stated[1].decode(errors="replace")).strip() if stated else "")
+    title = title or (html.unescape(in_xmp[1].decode(errors="replace")).strip() if in_xmp else "")
     publication, date = split_label(title)
     return Issue(file.id, publication, date) if date else Issue(file.id, title=title or None)
 
 
 FORMAT = FileFormat(
-    signature=rb"\s*%PDF-",
-    probe=_probe,
-    suffixes=(".pdf",),
-    suffix_match=None,
-    read=_read,
-    pages=_pages,
+    signature=rb"\s*%PDF-", probe=_probe, suffixes=(".pdf",), suffix_match=None, read=_read, pages=_pages
 )

@@ -1,4 +1,4 @@
-"""PDF pages that are scans, on which the only text may be a library's stamp or download notice."""
+"""Reads PDF pages that are scans, on which the only text may be a library's stamp or download notice."""
 
 import logging
 import math
@@ -6,7 +6,7 @@ from typing import Any
 
 from pypdfium2 import raw
 
-from reticent.ingest.files.delivered import File
+from reticent.ingest.files import File
 from reticent.ingest.formats.image import ocr
 from reticent.ingest.pages.orientation import is_read
 from reticent.ingest.pages.page_text import BLOCK, LINE, Box, PageText, Word
@@ -18,11 +18,11 @@ _SCALE = 300 / 72
 _MOST_PIXELS = 80e6
 _STAMP_WORDS, _NOTICE_LINES = 20, 12
 _FEWEST_NEW = 3
-"""Words. Tesseract finds one or two in many a photograph."""
+"""OCR must add this many words to a text layer. Tesseract finds one or two in many a photograph."""
 
 
 def with_scanned_text(source: Any, layer: PageText, file: File) -> PageText:
-    """The page with the words of its scan, if its text `layer` lacks them."""
+    """Return a PDF page's text `layer`, with the words that OCR finds if the layer lacks them."""
     if not _may_lack_text(source, layer):
         return layer
     scale = min(_SCALE, math.sqrt(_MOST_PIXELS / max(math.prod(source.get_size()), 1)))
@@ -47,6 +47,7 @@ def with_scanned_text(source: Any, layer: PageText, file: File) -> PageText:
 
 
 def _may_lack_text(source: Any, layer: PageText) -> bool:
+    """Say whether a page has no text, or only a stamp or notice on top of a large picture."""
     if not layer.words:
         return next(source.get_objects(), None) is not None
     lines = sum(word[0] in (LINE, BLOCK) for word in layer.words)
@@ -62,7 +63,7 @@ def _may_lack_text(source: Any, layer: PageText) -> bool:
 
 
 def _area(picture: Any) -> float:
-    """On the page. A picture within a form is measured in the form's own units."""
+    """Return a picture's area on the page. One within a form is measured in the form's own units."""
     left, bottom, right, top = picture.get_bounds()
     area = (right - left) * (top - bottom)
     while picture := picture.container:
@@ -77,6 +78,7 @@ def _scaled(box: Box, scale: float) -> Box:
 
 
 def _holds(box: Box, word: Word) -> bool:
+    """Say whether a word's centre lies in a box, or just beside it."""
     if not (inner := word[2]):
         return False
     x, y = inner[0] + inner[2] / 2, inner[1] + inner[3] / 2

@@ -1,4 +1,4 @@
-"""The list of formats, the record that describes one, and the detection of a file's format."""
+"""Lists the file formats, detects a file's format, and takes the formats' suffixes off file names."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 from unicodedata import normalize
 
-from reticent.ingest.files.delivered import File, NoDocuments, ReadResult, marked_encoding, printable
+from reticent.ingest.files import File, NoDocuments, ReadResult
+from reticent.ingest.files.delivered import marked_encoding, printable
 from reticent.ingest.pages.page_text import PageText
 from reticent.runtime.errors import InputError
 
@@ -18,7 +19,6 @@ MODULES = (
     "mets",
     "iiif",
     "ticket",
-    "didl",
     "delpher",
     "olive",
     "alto",
@@ -39,15 +39,15 @@ MODULES = (
     "image",
     "json",
     "csv",
-    "xlsx",
-    "xls",
+    "excel",
     "parquet",
-    "zip",
-    "tar",
+    "packages",
 )
-"""Each is a file in `formats/` that defines `FORMAT`. A delivery is read in this order, so a format comes
-before those whose files it may claim: manifests, then renditions from the richest down,
-then tables, then packages."""
+"""The files in this folder that define a `FileFormat`, or several.
+
+A delivery is read in this order, so a format comes before those whose files it may claim: first manifests,
+then renditions from the richest down, then tables and packages.
+"""
 
 _ROOT = re.compile(
     r"(?>\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)", re.S | re.I
@@ -65,19 +65,19 @@ _RENDITION = re.compile(
 )
 
 Columns = Sequence[Sequence[str]]
-"""For each column that must be there, the names that it may have."""
+"""The columns that a table must have. Each is given as the names that it may go by."""
 TableRow = tuple[str, dict[str, Any] | InputError]
-"""A place, and the row there or what is wrong with it."""
+"""A row's place for messages, and either its cells by column name or the error that it gave."""
 Member = tuple[str, Callable[[], Any] | None]
-"""A name in a package, and how to open it if it is a plain file."""
+"""A name in a package, and a function that opens it, which is None for a link or a device."""
 
 
-class Unread(InputError):
-    """A known format that has no reader."""
+class UnsupportedFormat(InputError):
+    """Raised for a file in a known format that has no reader, such as Word."""
 
 
 class Match(IntEnum):
-    """What speaks for a format, the weakest first. Among equals, the first in `MODULES` wins."""
+    """How strongly a file suggests a format, weakest first. In a tie, the first in `MODULES` wins."""
 
     FALLBACK = auto()
     VAGUE_SUFFIX = auto()
@@ -90,7 +90,7 @@ class Match(IntEnum):
 
 
 class FileHead(NamedTuple):
-    """A file's first few kilobytes, and the root element if they are markup."""
+    """A file's first few kilobytes as bytes and as text, and the name of its root element if it has one."""
 
     file: File
     content: bytes = b""
@@ -100,38 +100,46 @@ class FileHead(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class FileFormat:
-    """How files of one format are recognised and read."""
+    """Says how the files of one format are recognised and read."""
 
     # How it is recognised.
     signature: bytes | None = None
-    """A pattern for its first bytes."""
+    """A regular expression that matches the file's first bytes."""
     roots: tuple[str, ...] = ()
-    """Its root elements, in lower case."""
+    """The names of its root elements, in lower case."""
     probe: Callable[[FileHead], Match | None] = lambda head: None
+    """Judges a file's head, for a format that has no signature or root element of its own."""
     suffixes: tuple[str, ...] = ()
     suffix_match: Match | None = Match.SUFFIX
-    """None for a binary format: a file that has only its suffix is damaged."""
+    """How much a suffix counts. With None, a file with the suffix but no signature is damaged."""
     other_suffixes: tuple[str, ...] = ()
-    """Left out of ids, as `suffixes` are, but no sign of the format."""
+    """Suffixes that are left out of ids, as `suffixes` are, but do not suggest the format."""
     refine: Callable[[File], "FileFormat | None"] = lambda file: None
-    """Looks at the whole file, when its turn comes, for a format that its head does not show."""
+    """Looks at the whole file just before it is read, and may return a more exact format."""
 
     # How it is read: by the first of these that it has.
     read: Callable[[File], Iterable[ReadResult]] | None = None
+    """Yields the file's documents, its failures and its claims on other files."""
     pages: Callable[[File], list[PageText]] | None = None
-    """Also lets a manifest name the file as a page."""
+    """Returns the file's pages. A manifest can list files of any format that has this."""
     rows: Callable[[File, Columns], Iterator[TableRow]] | None = None
-    """Also lets the file hold questions."""
+    """Yields the rows of a table. Questions can be read from any format that has this."""
     members: Callable[[File, IO[bytes]], Iterator[Member]] | None = None
+    """Lists the contents of a package, which are then read as a folder's would be."""
 
     manifest: bool = False
-    """It lists other files as its pages."""
-    covers: bool = False
-    """Like a manifest, it gives an issue's articles. Their text in another file nearby is a rendition."""
+    """Whether it lists other files as its pages."""
+    has_articles: bool = False
+    """Whether it holds an issue's articles, so that a file nearby with their text is a copy."""
     has_null: bool = False
-    """Its rows can tell a blank page from a missing text. A spreadsheet's cannot."""
+    """Whether its rows can tell a blank page from a missing text, as a spreadsheet's cannot."""
     sparse: bool = False
-    """Its rows leave out the fields that they lack, so an empty one is meant, and kept."""
+    """Whether its rows leave out the fields that they lack, so that an empty field is kept."""
+
+    @property
+    def is_text(self) -> bool:
+        """Whether its documents are named after the file, as those of a table or a package are not."""
+        return bool(self.read or self.pages)
 
     def match(self, head: FileHead) -> int:
         if self.signature and re.match(self.signature, head.content, re.DOTALL):
@@ -144,7 +152,9 @@ class FileFormat:
 
 @cache
 def formats() -> list[FileFormat]:
-    return [import_module(f"{__package__}.{name}").FORMAT for name in MODULES]
+    """Return every format, in the order in which a delivery is read."""
+    modules = (import_module(f"{__package__}.{name}") for name in MODULES)
+    return [value for module in modules for value in vars(module).values() if isinstance(value, FileFormat)]
 
 
 def best_match(head: FileHead) -> tuple[FileFormat, int]:
@@ -152,11 +162,17 @@ def best_match(head: FileHead) -> tuple[FileFormat, int]:
 
 
 def detect(file: File) -> FileFormat:
-    """From how the file begins. Its suffix only decides what its content leaves open."""
+    """Return a file's format, judged by how the file begins. The suffix decides only what that leaves open.
+
+    Raises NoDocuments for a file that should be skipped, and InputError for one that is damaged or
+    unsupported.
+    """
     content, suffix = file.head(), file.suffix
     named = next((format for format in formats() if suffix in format.suffixes), None)
     if not named and _OFFICE.fullmatch(suffix):
-        raise Unread(f"{file} is in a format that is not read. Save it as text, PDF, CSV, .xlsx or zip.")
+        raise UnsupportedFormat(
+            f"{file} is in a format that is not read. Save it as text, PDF, CSV, .xlsx or zip."
+        )
     # Markup is ASCII in every encoding but the wide ones, so that is all that is needed of it here.
     wide = marked_encoding(content) or (file.settings.encoding if b"\0" in content else None)
     text = content.decode(wide or "utf-8", errors="replace")
@@ -176,12 +192,15 @@ def detect(file: File) -> FileFormat:
 
 
 def stem(name: str) -> str:
-    """`0007.alto.xml.gz` and `0007.tif` are both `0007`. macOS stores accents apart, and others do not."""
+    """Take the formats' suffixes off a name, so that `0007.alto.xml.gz` and `0007.tif` are both `0007`.
+
+    Accents are composed as well, because macOS stores them apart from their letters.
+    """
     return _format_suffixes().sub("", normalize("NFC", name))
 
 
-def id_of(path: Path, known: File) -> str:
-    """The id that another file of the same delivery has by its path."""
+def id_by_path(path: Path, known: File) -> str:
+    """Return the id of the file at `path`, given a `known` file of the same delivery that has its id."""
 
     def within(one: Path) -> str:
         return printable(one.relative_to(known.root).as_posix())
@@ -191,13 +210,13 @@ def id_of(path: Path, known: File) -> str:
 
 
 def item_name(name: str) -> str:
-    """What the renditions of one item share: `almanac.pdf` and `Almanac_djvu.txt` are both `almanac`."""
+    """Return the name that an item's renditions share: `almanac` for `Almanac_djvu.txt`."""
     return _RENDITION.sub("", stem(name)).casefold()
 
 
 @cache
 def _format_suffixes() -> re.Pattern[str]:
-    """Not those of tables, whose rows have their own ids."""
+    """Match the suffixes that ids leave out. Tables keep theirs, as their rows have their own ids."""
     named_by_file = (format for format in formats() if format.read or not format.rows)
     suffixes = [suffix for format in named_by_file for suffix in (*format.suffixes, *format.other_suffixes)]
     return re.compile(rf"(?<=[^/])(?:{'|'.join(map(re.escape, suffixes))}|\.gz|\.bz2|\.xz)+$", re.IGNORECASE)

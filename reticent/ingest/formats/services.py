@@ -1,31 +1,36 @@
-"""What the replies of OCR services have in common."""
+"""Recognises and opens the JSON replies of OCR services, so that each reader only has to make pages."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from reticent.ingest.files.delivered import File
-from reticent.ingest.formats.json import OPENING, load
+from reticent.ingest.files import File
+from reticent.ingest.formats.json import OPENING, load_values
 from reticent.ingest.formats.registry import FileFormat, FileHead, Match
 from reticent.ingest.pages.page_text import Box, PageText, box_around, scaled_confidence
 from reticent.runtime.errors import InputError
 
 Reply = dict[str, Any]
+ReadReplies = Callable[[File, list[Reply]], Iterable[PageText]]
 _A_ROW = re.compile(r'\s*\[?\s*\{\s*"_?id"\s*:')
 
 
-def service_format(
-    name: str, sign: str, read: Callable[[File, list[Reply]], Iterable[PageText]]
-) -> FileFormat:
-    """`sign` matches a key near the start of a reply. A file may hold several replies."""
-    signed = re.compile(rf'[{{,]\s*"(?:{sign})"\s*:', re.IGNORECASE)
+def service_format(name: str, key: str, read: ReadReplies) -> FileFormat:
+    """Return the format of a service's replies, of which a file may hold several.
+
+    `key` is a pattern for a key near the start of a reply. If `read` trips over a reply of the wrong shape,
+    the file fails with a message that gives the service's `name`.
+    """
+    marker = re.compile(rf'[{{,]\s*"(?:{key})"\s*:', re.IGNORECASE)
 
     def probe(head: FileHead) -> Match | None:
         text = head.text
-        return Match.ROOT if OPENING.match(text) and signed.search(text) and not _A_ROW.match(text) else None
+        return Match.ROOT if OPENING.match(text) and marker.search(text) and not _A_ROW.match(text) else None
 
     def pages(file: File) -> list[PageText]:
-        replies = [one for value in load(file) for one in (value if isinstance(value, list) else [value])]
+        replies = [
+            one for value in load_values(file) for one in (value if isinstance(value, list) else [value])
+        ]
         faults = AttributeError, KeyError, IndexError, TypeError, ValueError
         with file.reporting(f"is not as {name} writes it ({{!r}}). Save the whole reply again.", *faults):
             return list(read(file, replies))
@@ -34,7 +39,7 @@ def service_format(
 
 
 def field(record: Reply, name: str, default: Any = None) -> Any:
-    """The services write `pageNumber`, and their Python libraries `page_number`."""
+    """Look up a name as the services write it, `pageNumber`, or as their libraries do, `page_number`."""
     value = record.get(name)
     if value is None:
         value = record.get(re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name))
@@ -42,15 +47,17 @@ def field(record: Reply, name: str, default: Any = None) -> Any:
 
 
 def outline(points: list[Any], confidence: float | None, x: float = 1, y: float = 1) -> Box | None:
-    """Around points with `x` and `y`, or numbers that alternate. A coordinate of 0 may be left out."""
-    return box_around(((a * x, b * y) * 2 for a, b in _pairs(points)), scaled_confidence(confidence))
+    """Return the box around a polygon, scaled by `x` and `y`.
 
-
-def unfinished(file: File, said: object) -> InputError:
-    return InputError(f"{file} holds no result: the service said {str(said)[:200]}. Run its OCR again.")
-
-
-def _pairs(points: list[Any]) -> Iterator[tuple[float, float]]:
+    The points are either numbers that alternate between the axes, or objects with `x` and `y`, which may
+    leave out a coordinate of 0.
+    """
     if points and isinstance(points[0], dict):
-        return ((point.get("x", 0), point.get("y", 0)) for point in points)
-    return zip(points[::2], points[1::2], strict=True)
+        points = [point.get(axis, 0) for point in points for axis in "xy"]
+    pairs = zip(points[::2], points[1::2], strict=True)
+    return box_around(((a * x, b * y) * 2 for a, b in pairs), scaled_confidence(confidence))
+
+
+def unfinished(file: File, status: object) -> InputError:
+    """Return the error for a reply that reports a failure in place of a result."""
+    return InputError(f"{file} holds no result: the service said {str(status)[:200]}. Run its OCR again.")

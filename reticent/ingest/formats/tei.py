@@ -1,16 +1,17 @@
-"""TEI P4 and P5: the text as it stood on the page, in articles where they are marked."""
+"""Reads TEI P4 and P5 as the text stood on the page, and in articles where they are marked."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reticent.ingest.files.delivered import Claim, File, ReadResult
+from reticent.ingest.files import Claim, File, ReadResult
 from reticent.ingest.files.markup import Element, attribute, name_of, parse_xml, text_of, whole_number
 from reticent.ingest.formats.registry import FileFormat
-from reticent.ingest.pages.articles import Article, Issue, is_article, issue_documents
+from reticent.ingest.metadata.labels import is_article
+from reticent.ingest.pages.articles import Article, Issue, issue_documents
 from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, PageText, WordRange, raised_number
-from reticent.ingest.pairing.references import image_location, resolve
+from reticent.ingest.pairing.references import image_location, present
 from reticent.records.languages import language_code
 
 _GAPS = {
@@ -19,9 +20,9 @@ _GAPS = {
     **dict.fromkeys(("l", "line", "item", "row", "speaker", "salute", "signed", "addrLine"), LINE),
     **dict.fromkeys(("cell", "space", "gap", "label"), SPACE),
 }
-_SILENT = {"teiHeader", "figDesc", "desc", "del", "index", "include", "ex"}
+_UNREAD = {"teiHeader", "figDesc", "desc", "del", "index", "include", "ex"}
 _UNPRINTED = {"del", "corr", "reg", "expan", "rdg"}
-"""Among alternatives, these are the editor's or another witness's."""
+"""Among alternative readings, these come from the editor or from another copy of the text."""
 _ASIDES = {"note", "fw"}
 
 
@@ -30,21 +31,22 @@ def _read(file: File) -> Iterator[ReadResult]:
     members = list(root.iter("{*}TEI", "{*}TEI.2")) or [root]
     for position, member in enumerate(members, 1):
         id = f"{file.id}:{attribute(member, 'id') or position}" if len(members) > 1 else file.id
-        yield from _work(file, member, _issue(member, id))
+        yield from _read_work(file, member, _issue(member, id))
 
 
-def _work(file: File, root: Element, issue: Issue) -> Iterator[ReadResult]:
+def _read_work(file: File, root: Element, issue: Issue) -> Iterator[ReadResult]:
+    """Yield one work's articles, or the work as a single document if it marks none."""
     bodies = root.findall("{*}text") or root.findall("{*}sourceDoc")
     units = [unit for body in bodies for unit in _articles(body) if file.settings.articles]
-    flow = _Flow(root, set(units))
+    writer = _Writer(root, set(units))
     for body in bodies:
-        flow.read(body, None)
+        writer.read(body, None)
     surfaces = {attribute(part, "id"): part for part in root.iter("{*}surface", "{*}graphic", "{*}zone")}
-    for page, reference in flow.facsimiles.items():
+    for page, reference in writer.facsimiles.items():
         yield from _attach_image(file, page, reference, surfaces)
 
     def ranges(unit: Element | None) -> list[WordRange]:
-        spans = [*flow.ranges[unit, False], *flow.ranges[unit, True]]
+        spans = [*writer.ranges[unit, False], *writer.ranges[unit, True]]
         return [span for page, start, end in spans for span in page.take(start, end)]
 
     def article(position: int, unit: Element) -> Article:
@@ -56,26 +58,26 @@ def _work(file: File, root: Element, issue: Issue) -> Iterator[ReadResult]:
     articles = [article(*numbered) for numbered in enumerate(units, 1)]
     if not units and file.settings.articles:
         articles = [Article("", "text", ranges(None), issue.title)]
-    printed = [page for page in flow.pages if page.words] or flow.pages[:1]
-    for found in issue_documents(file, replace(issue, title=None), printed, articles, alone=not units):
-        yield found if flow.paged else file.found(replace(found.document, pages=()))
+    printed = [page for page in writer.pages if page.words] or writer.pages[:1]
+    for item in issue_documents(file, replace(issue, title=None), printed, articles, alone=not units):
+        yield item if writer.paged else file.found(replace(item.document, pages=()))
 
 
 def _articles(element: Element) -> list[Element]:
-    """Scored articles, and sections that have none within them."""
-    found = []
+    """Return the divisions that are typed as articles, and the sections that have none within them."""
+    articles = []
     for child in element:
         inner = _articles(child)
         kinds = (child.get("type"), child.get("subtype")) if name_of(child).startswith("div") else ()
         if any(map(is_article, kinds)) or "item" in kinds or (not inner and "section" in kinds):
-            found.append(child)
+            articles.append(child)
             inner = [unit for unit in inner if unit.get("type") != "section"]
-        found += inner
-    return found
+        articles += inner
+    return articles
 
 
-class _Flow:
-    """Writes the text onto pages, and notes which article each stretch belongs to."""
+class _Writer:
+    """Writes a work's text onto pages, and notes which article each stretch belongs to."""
 
     def __init__(self, root: Element, units: set[Element]) -> None:
         self._units = units
@@ -91,6 +93,7 @@ class _Flow:
         self.ranges: dict[tuple[Element, bool], list[WordRange]] = defaultdict(list)
 
     def read(self, element: Element, unit: Element | None, aside: bool = False) -> None:
+        """Write an element that lies in the article `unit`. An `aside` is a note or a running head."""
         name = name_of(element)
         if name in ("pb", "lb", "cb"):
             self._break(element, name)
@@ -109,15 +112,14 @@ class _Flow:
             self._write(element.text, unit, aside)
             for child in element:
                 if name_of(child) == "supplied":
-                    self._write(
-                        "[…]" * bool(text_of(child)) * (child.get("reason") != "omitted"), unit, aside
-                    )
+                    lost = text_of(child) and child.get("reason") != "omitted"
+                    self._write("[…]" if lost else "", unit, aside)
                 elif _is_raised(child) and (raised := raised_number(text_of(child))):
                     self._write(raised, unit, aside)
-                elif name_of(child) not in _SILENT and not _is_editorial(child):
+                elif name_of(child) not in _UNREAD and not _is_editorial(child):
                     self.read(child, unit, aside)
                 self._write(child.tail, unit, aside)
-                if not child.tail and _parted(child, child.getnext()):
+                if not child.tail and _needs_space(child, child.getnext()):
                     self.pages[-1].gap(SPACE)
         self.pages[-1].gap(gap)
         if before is not None:
@@ -134,6 +136,7 @@ class _Flow:
             self.ranges[unit, aside].append(WordRange(page, start, start + 1))
 
     def _break(self, mark: Element, name: str) -> None:
+        """Handle a page, line or column break. With `break="no"`, a word goes on across it."""
         page = self.pages[-1]
         if name == "pb" and mark.get("ed") == self._edition:
             position = page.number + 1 if self.paged or page.words else 1
@@ -153,14 +156,14 @@ class _Flow:
 
 
 def _is_editorial(element: Element) -> bool:
-    """A note that names who is responsible for it is an editor's, unless it is the author."""
-    said = f"{element.get('type', '')} {element.get('resp', '')}".lower()
-    by_another = element.get("resp") and "auth" not in said
-    return name_of(element) == "note" and bool("editor" in said or "comment" in said or by_another)
+    """Say whether an element is an editor's note: typed so, or credited to anyone but the author."""
+    labels = f"{element.get('type', '')} {element.get('resp', '')}".lower()
+    by_another = element.get("resp") and "auth" not in labels
+    return name_of(element) == "note" and bool("editor" in labels or "comment" in labels or by_another)
 
 
-def _parted(one: Element, following: Element | None) -> bool:
-    """Tokenised texts may leave out the space between words and between sentences."""
+def _needs_space(one: Element, following: Element | None) -> bool:
+    """Say whether two words or sentences need the space that a tokenised text may leave out."""
     if following is None or name_of(following) not in ("w", "s") or name_of(one) not in ("w", "s", "pc"):
         return False
     return one.get("join") not in ("right", "both") and following.get("join") not in ("left", "both")
@@ -169,11 +172,12 @@ def _parted(one: Element, following: Element | None) -> bool:
 def _attach_image(
     file: File, page: PageText, reference: str, surfaces: dict[str | None, Element]
 ) -> Iterator[Claim]:
+    """Give a page the image that its `facs` names, directly or through a surface, and claim that."""
     names = reference.split()[:1]
     if names and names[0].startswith("#"):
         surface = surfaces.get(names[0][1:])
         names = [] if surface is None else [graphic.get("url", "") for graphic in surface.iter("{*}graphic")]
-    local = [path for name in names if (path := resolve(file, name))]
+    local = present(file, names)
     page.image = image_location(file, local, names)
     page.image_name = names[0] if names else None
     yield from map(Claim, local)
@@ -185,7 +189,7 @@ def _is_raised(element: Element) -> bool:
 
 
 def _issue(root: Element, id: str) -> Issue:
-    """The header's own date and publisher are the edition's. The source's are in sourceDesc."""
+    """Take a work's details from `sourceDesc`. The header's own date and publisher are the edition's."""
     described = "{*}teiHeader/{*}fileDesc/{*}sourceDesc//"
     titles = [title for title in root.iterfind(described + "{*}title") if title.get("type") != "sub"]
     journals = [title for title in titles if title.get("level") == "j"]
@@ -193,7 +197,7 @@ def _issue(root: Element, id: str) -> Issue:
     dates = [*root.iterfind(described + "{*}date"), *root.iterfind("{*}text//{*}docDate")]
     for event in ("correspAction", "creation"):
         dates += root.findall(f"{{*}}teiHeader//{{*}}{event}/{{*}}date")
-    written, bounds = next(filter(lambda found: found[0], map(_date, dates)), (None, None))
+    written, bounds = next(filter(lambda pair: pair[0], map(_date, dates)), (None, None))
     text = root.find("{*}text")
     return Issue(
         id,
@@ -206,10 +210,8 @@ def _issue(root: Element, id: str) -> Issue:
 
 
 def _date(date: Element) -> tuple[str | None, str | None]:
-    """The date as written, and again if it is a range."""
-    ends = [
-        date.get(one) or date.get(other) or "" for one, other in (("notBefore", "from"), ("notAfter", "to"))
-    ]
+    """Return a date element's date as written, and the same again if it is a range."""
+    ends = date.get("notBefore") or date.get("from"), date.get("notAfter") or date.get("to")
     if (when := date.get("when") or date.get("when-iso") or date.get("value")) or not any(ends):
         return when or text_of(date), None
     bounds = "/".join(end or ".." for end in ends)

@@ -1,17 +1,17 @@
-"""Amazon Textract's replies."""
+"""Reads the JSON replies of Amazon Textract."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
 
-from reticent.ingest.files.delivered import File
+from reticent.ingest.files import File
 from reticent.ingest.formats.services import Reply, service_format, unfinished
 from reticent.ingest.pages.page_text import BLOCK, LINE, Box, PageText, scaled_confidence
 from reticent.ingest.pages.reading_order import TextBox, lay_out
 from reticent.runtime.errors import InputError
 
 _SIZE = 10_000
-"""It measures in shares of the page, whose size it does not give."""
+"""Textract measures in shares of the page and gives no size, so a page is taken to be this wide and high."""
 _FORMS = "ExpenseDocuments", "IdentityDocuments"
 
 
@@ -36,7 +36,7 @@ def _pages(file: File, replies: list[Reply]) -> Iterator[PageText]:
 
 
 def _blocks(file: File, reply: Reply) -> list[Reply]:
-    """The reply on an invoice or an identity document has the text within each form."""
+    """Return a reply's blocks. For an invoice or identity document, they are within each form."""
     forms = [form for name in _FORMS for form in reply.get(name, ())]
     if not forms and "BlockType" in reply:
         return [reply]
@@ -49,7 +49,7 @@ def _blocks(file: File, reply: Reply) -> list[Reply]:
 
 
 class _Page:
-    """Textract's lines run across the page, through every column, so their order is of no use."""
+    """Puts one page's blocks in reading order. Textract's own order runs across all the columns."""
 
     def __init__(self, number: int, blocks: list[Reply]) -> None:
         self._page, self._blocks = PageText(number, _SIZE, _SIZE), blocks
@@ -58,7 +58,7 @@ class _Page:
         self._written: set[int] = set()
 
     def text(self) -> PageText:
-        """In the order of the layout, if that was asked for. What it leaves out is ordered by position."""
+        """Write the page in the order of its LAYOUT blocks, and order what they leave out by position."""
         for region in self._of_type("LAYOUT_"):
             self._write_region(region)
         self._page.gap(BLOCK)
@@ -72,7 +72,7 @@ class _Page:
         return self._page
 
     def _write_region(self, region: Reply) -> None:
-        """A list holds regions, and any other region lines."""
+        """Write a LAYOUT block. A list holds further regions, and any other region holds lines."""
         self._page.gap(BLOCK)
         last = None
         for child in self._children(region):
@@ -84,7 +84,7 @@ class _Page:
                     last = place
 
     def _write_by_position(self, words: list[Reply]) -> None:
-        """Each table stands in the columns as one word, which is then replaced by its rows."""
+        """Write words by column. Each table is placed as one word, then replaced by its rows."""
         tables = [self._rows(table) for table in self._of_type("TABLE")]
         table_of = {id(word): at for at, rows in enumerate(tables) for row in rows for word in row}
         boxes, stand_ins = [], dict[int, TextBox]()
@@ -111,7 +111,7 @@ class _Page:
             self._page.gap(BLOCK)
 
     def _rows(self, table: Reply) -> list[list[Reply]]:
-        """The words of each row, cell by cell. Only words of lines count, so that none is doubled."""
+        """Return the words of each row of a table. Only words that lines hold count, so none is doubled."""
         known = {id(word) for line in self._lines for word in line}
         cells = [cell for cell in self._children(table) if cell["BlockType"] == "CELL"]
         rows: dict[int, list[Reply]] = defaultdict(list)
@@ -126,11 +126,12 @@ class _Page:
                 self._page.add(word["Text"], _box(word))
 
     def _of_type(self, kind: str) -> list[Reply]:
-        """A `kind` that ends in an underscore stands for all that begin so."""
+        """Return the blocks of a type. A `kind` that ends in an underscore is a prefix of types."""
         types = ((block, block["BlockType"]) for block in self._blocks)
         return [block for block, own in types if own == kind or (kind[-1] == "_" and own.startswith(kind))]
 
     def _words(self, line: Reply) -> list[Reply]:
+        """Return a line's words, or the line itself if any of them is missing from the reply."""
         words = self._children(line)
         return words if words and len(words) == len(_child_ids(line)) else [line]
 
@@ -143,9 +144,7 @@ def _child_ids(block: Reply) -> list[str]:
 
 
 def _place(block: Reply) -> TextBox | None:
-    if not (box := _box(block)):
-        return None
-    return TextBox(*box[:2], box[0] + box[2], box[1] + box[3], block["Text"], confidence=box[4])
+    return TextBox.of(box, block["Text"]) if (box := _box(block)) else None
 
 
 def _box(block: Reply) -> Box | None:

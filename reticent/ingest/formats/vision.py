@@ -1,9 +1,9 @@
-"""Google Cloud Vision's replies, for images and for files."""
+"""Reads the JSON replies of Google Cloud Vision, for images and for whole files."""
 
 from collections.abc import Iterator
 from statistics import fmean
 
-from reticent.ingest.files.delivered import File
+from reticent.ingest.files import File
 from reticent.ingest.formats.services import Reply, field, outline, service_format, unfinished
 from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, PageText
 
@@ -14,19 +14,17 @@ def _pages(file: File, replies: list[Reply]) -> Iterator[PageText]:
     for position, reply in enumerate(_responses(replies), 1):
         if error := field(reply, "error", {}).get("message"):
             raise unfinished(file, error)
-        whole, number = (
-            field(reply, "fullTextAnnotation", {}),
-            field(field(reply, "context", {}), "pageNumber"),
-        )
-        stated = field(whole, "pages") or [{}]
-        for extra, source in enumerate(stated):
+        whole = field(reply, "fullTextAnnotation", {})
+        number = field(field(reply, "context", {}), "pageNumber")
+        sources = field(whole, "pages") or [{}]
+        for extra, source in enumerate(sources):
             page = PageText((number or position) + extra, source.get("width"), source.get("height"))
             for block in source.get("blocks", ()):
                 for paragraph in block.get("paragraphs", ()):
                     page.gap(BLOCK)
                     for word in paragraph.get("words", ()):
                         _word(word, page)
-            if not page.words and len(stated) == 1:
+            if not page.words and len(sources) == 1:
                 _from_annotations(whole.get("text"), field(reply, "textAnnotations", []), page)
             yield page
 
@@ -37,6 +35,7 @@ def _responses(replies: list[Reply]) -> Iterator[Reply]:
 
 
 def _word(word: Reply, page: PageText) -> None:
+    """Add a word to the page, followed by the gap that its last symbol reports."""
     symbols, shape = word.get("symbols", []), field(word, "boundingBox", {})
     each = [symbol["confidence"] for symbol in symbols if symbol.get("confidence")]
     confidence = word.get("confidence") or (fmean(each) if each else None)
@@ -44,8 +43,8 @@ def _word(word: Reply, page: PageText) -> None:
         page.unit, box = "point", outline(shares, confidence, page.width or 1, page.height or 1)
     else:
         box = outline(shape.get("vertices", []), confidence)
-    found = field(field(symbols[-1], "property", {}), "detectedBreak", {}) if symbols else {}
-    kind = found.get("type", found.get("type_"))
+    after = field(field(symbols[-1], "property", {}), "detectedBreak", {}) if symbols else {}
+    kind = after.get("type", after.get("type_"))
     kind = _BREAKS[kind] if isinstance(kind, int) else kind
     # The hyphen of a split word is a kind of break, and is not among the symbols.
     page.add("".join(symbol.get("text", "") for symbol in symbols) + "-" * (kind == "HYPHEN"), box)
@@ -53,14 +52,13 @@ def _word(word: Reply, page: PageText) -> None:
 
 
 def _from_annotations(text: str | None, annotations: list[Reply], page: PageText) -> None:
-    """The first annotation is the whole text, and the others are its words."""
+    """Read a reply without pages. Its first annotation is the whole text, and the rest are words."""
     text, done = text or (annotations[0].get("description", "") if annotations else ""), 0
     for word in annotations[1:]:
         if (at := text.find(word["description"], done)) >= 0:
             page.write_lines(text[done:at])
-            page.write(
-                word["description"], outline(field(word, "boundingPoly", {}).get("vertices", []), None)
-            )
+            points = field(word, "boundingPoly", {}).get("vertices", [])
+            page.write(word["description"], outline(points, None))
             done = at + len(word["description"])
     page.write_lines(text[done:])
 

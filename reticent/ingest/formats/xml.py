@@ -1,11 +1,11 @@
-"""XML that is broken, of an unknown kind, or has its root beyond the first few kilobytes."""
+"""Handles XML that no other format recognised: broken, of an unknown kind, or with a very late root."""
 
 from typing import NoReturn
 
-from reticent.ingest.files.delivered import File, NoDocuments
+from reticent.ingest.files import File, NoDocuments
 from reticent.ingest.files.markup import name_of, parse_xml
 from reticent.ingest.formats.registry import FileFormat, FileHead, Match, best_match
-from reticent.ingest.pairing.page_files import no_page
+from reticent.ingest.pairing.page_files import not_a_page
 
 _SUFFIXES = (".xml", ".alto", ".mets", ".page", ".tei", ".abbyy", ".xhtml")
 
@@ -15,6 +15,7 @@ def _probe(head: FileHead) -> Match | None:
 
 
 def _by_root(file: File) -> FileFormat:
+    """Parse the whole file, and return the format that its root element belongs to."""
     root = name_of(parse_xml(file))
     format, match = best_match(FileHead(file, root=root))
     if match < Match.CONTENT:
@@ -24,7 +25,7 @@ def _by_root(file: File) -> FileFormat:
 
 def _pages(file: File) -> NoReturn:
     parse_xml(file)  # Says where it is broken, if that is why it was not recognised.
-    raise no_page(file)
+    raise not_a_page(file)
 
 
 FORMAT = FileFormat(probe=_probe, suffixes=_SUFFIXES, refine=_by_root, pages=_pages)

@@ -1,4 +1,4 @@
-"""What a METS says of an issue or article, in MODS or Dublin Core."""
+"""Reads the catalogue records within or beside a METS, which are in MODS or Dublin Core."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,17 +9,20 @@ from reticent.records.languages import language_code
 
 @dataclass(frozen=True, slots=True)
 class Description:
+    """What one record says of a newspaper, issue, page or article. Its dates are as written."""
+
     title: str | None
     host: str | None
     """The title of the newspaper that it belongs to."""
     dates: tuple[str, ...]
     languages: tuple[str, ...]
     identifiers: tuple[str, ...]
-    """With the numbers of volume, issue and edition."""
+    """Its identifiers, and also the numbers of its volume, issue and edition."""
     page: int | None
 
 
 def describe(section: Element) -> Description:
+    """Read the MODS record within an element, or else its Dublin Core fields."""
     record = next(section.iter("{*}mods"), None)
     if record is None:
         title, dates, languages, identifiers = (
@@ -46,6 +49,7 @@ def describe(section: Element) -> Description:
 
 
 def _title(record: Element) -> str | None:
+    """Return the main title with its leading article, preferring one that is not an alternative title."""
     titles = sorted(record.iterfind("{*}titleInfo"), key=lambda title: "type" in title.attrib)
     for title in titles:
         if main := text_of(title.find("{*}title")):
@@ -55,6 +59,7 @@ def _title(record: Element) -> str | None:
 
 
 def _dates(record: Element, hosts: list[Element]) -> Iterator[str]:
+    """Yield the dates of publication with the key date first, and leave out those of digitisation."""
     for origin in record.iterfind("{*}originInfo"):
         scanned = "digit" in origin.get("eventType", "") or "lectronic" in (
             origin.findtext("{*}edition") or ""

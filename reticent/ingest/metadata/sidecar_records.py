@@ -1,24 +1,19 @@
-"""A document's details from beyond its own file: a sidecar's record, or its path. Placeholders are none."""
+"""Fills in a document's title, date, publication and language from a record beside it, or from its path."""
 
 import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from reticent.ingest.files.delivered import File
+from reticent.ingest.files import File
 from reticent.ingest.files.markup import Element, name_of, parse_xml, text_of
-from reticent.ingest.formats.json import load
+from reticent.ingest.formats.json import load_values
 from reticent.ingest.formats.registry import item_name
+from reticent.ingest.metadata.labels import unless_placeholder
 from reticent.ingest.metadata.mods import describe
-from reticent.ingest.metadata.stated_dates import (
-    AS_WRITTEN,
-    as_written,
-    catalogued_date,
-    reported_date,
-)
-from reticent.ingest.pages.articles import stated
+from reticent.ingest.metadata.stated_dates import AS_WRITTEN, date_or_none, read_date
 from reticent.ingest.pairing.paperwork import DSPACE_RECORD, is_dspace_item, is_note
-from reticent.ingest.pairing.references import few_neighbours, resolve, sidecars
+from reticent.ingest.pairing.references import few_neighbours, present, sidecars
 from reticent.records.documents import Document
 from reticent.runtime.errors import InputError
 
@@ -29,8 +24,8 @@ _FIELDS = {
     "title": ("title",),
     "date": ("date", "issued", "year", "date.issued", "date.created"),
     "language": ("language", "lang"),
+    "publication": ("publication", "newspaper", "journaltitle"),
 }
-_FIELDS |= {"publication": ("publication", "newspaper", "journaltitle")}
 _LARGEST_RECORD = 200_000
 # Later years in a path are mostly those of the scanning.
 _YEAR = r"(?P<year>1[5-9]\d\d)"
@@ -48,73 +43,74 @@ _FOLDERS_UP = 5
 
 
 def sidecar_details(file: File) -> tuple[dict[str, str], list[Path]]:
-    """What records of the same name, or that of its own folder, say of the item, and their files."""
+    """Return the details that records of the same name or folder give, and those records' paths."""
     details: dict[str, str] = {}
     records: list[Path] = []
     for path in dict.fromkeys([*sidecars(file), *_folder_records(file)]):
         if path.suffix.lower() in (".xml", ".json") and path.stat().st_size <= _LARGEST_RECORD:
             try:
-                found = _record(file.at(path))
+                fields_read = _record(file.at(path))
             except InputError:
                 continue  # It is reported when its own turn comes.
-            if found:
-                details, records = found | details, [*records, path]
+            if fields_read:
+                details, records = fields_read | details, [*records, path]
     return details, records
 
 
 def _folder_records(file: File) -> list[Path]:
-    """A record with a general name describes a folder only where that holds one item."""
+    """Return records such as `metadata.xml`, which describe a file only if it is the folder's item."""
     folder = file.path.parent
     if is_dspace_item(folder):
-        return [*filter(None, [resolve(file, DSPACE_RECORD)])]
+        return present(file, [DSPACE_RECORD])
     names = [name for name in few_neighbours(file) if not is_note(name)]
     records = list(filter(_FOLDER_RECORD.fullmatch, names))
     alone = {item_name(name) for name in names if name not in records} == {item_name(file.path.name)}
-    return list(filter(None, (resolve(file, name) for name in records))) if alone else []
+    return present(file, records) if alone else []
 
 
-def described(document: Document, file: File, details: dict[str, str]) -> Document:
-    """An article keeps its own headline, and any document its own date."""
+def with_details(document: Document, file: File, details: dict[str, str]) -> Document:
+    """Complete a document from `details` and from its file's path, and drop placeholders.
+
+    A record's title replaces that of a page or a whole text, but never an article's headline. Every other
+    detail is used only where the document has none.
+    """
     whole = document.extra.get("kind", "page") in ("page", "text")
-    title = (details.get("title") if whole else None) or stated(document.title)
+    title = (details.get("title") if whole else None) or unless_placeholder(document.title)
     date, extra = document.date, document.extra
     if not date and (written := details.get("date")):
-        date = reported_date(file, written)
-        extra = {**as_written(written, date), **extra}
-    if not date and AS_WRITTEN not in extra and (date := date_in(file)):
+        date, as_written = read_date(file, written)
+        extra = {**as_written, **extra}
+    if not date and AS_WRITTEN not in extra and (date := _date_in_path(file)):
         extra = {**extra, "date_source": "path"}
-    publication = stated(document.publication) or details.get("publication")
+    publication = unless_placeholder(document.publication) or details.get("publication")
     language = document.language or details.get("language")
     return replace(document, title=title, date=date, publication=publication, language=language, extra=extra)
 
 
-def date_in(file: File) -> str | None:
-    """The most precise one, and of those the nearest to the file."""
+def _date_in_path(file: File) -> str | None:
+    """Return the most precise date in a file's path, and of several the one nearest to the file."""
     path = "/" + "/".join([*file.folders()[:_FOLDERS_UP][::-1], file.path.name])
     for pattern in _IN_A_PATH:
-        for found in reversed(list(pattern.finditer(path))):
-            parts = (found.groupdict().get(name) for name in ("year", "month", "day"))
-            if date := catalogued_date("-".join(filter(None, parts))):
+        for match in reversed(list(pattern.finditer(path))):
+            parts = (match.groupdict().get(name) for name in ("year", "month", "day"))
+            if date := date_or_none("-".join(filter(None, parts))):
                 return date
     return None
 
 
 def _record(file: File) -> dict[str, str]:
+    """Return the details in a JSON or XML record. They are empty if the file is something else."""
     fields: dict[str, Any] = {}
     if file.suffix == ".json":
-        record = next(iter(load(file)), None)
+        record = next(iter(load_values(file)), None)
         record = record.get("metadata", record) if isinstance(record, dict) else None
         if isinstance(record, dict) and (_NAMED_AS_RECORD.search(file.name) or "text" not in record):
             fields = {name.lower(): value for name, value in record.items()}
     elif name_of(root := parse_xml(file)).lower() in _ROOTS:
         if name_of(root) == "mods":
-            said = describe(root)
-            fields = {
-                "title": said.title,
-                "publication": said.host,
-                "date": said.dates,
-                "language": said.languages,
-            }
+            mods = describe(root)
+            fields = {"title": mods.title, "publication": mods.host}
+            fields |= {"date": mods.dates, "language": mods.languages}
         else:
             fields = {_field_name(element): text_of(element) for element in reversed(list(root.iter()))}
     values = {
@@ -125,7 +121,7 @@ def _record(file: File) -> dict[str, str]:
 
 
 def _field_name(element: Element) -> str:
-    """DSpace names a field in attributes. Most of its dates are the repository's own."""
+    """Return a field's name. DSpace gives it in attributes, and qualifies its own dates of deposit."""
     name, qualifier = element.get("element"), element.get("qualifier") or "none"
     if name is None:
         return name_of(element).lower()
@@ -134,4 +130,4 @@ def _field_name(element: Element) -> str:
 
 def _first(value: Any) -> str | None:
     value = next(iter(value), None) if isinstance(value, list | tuple) else value
-    return stated(str(value)) if isinstance(value, str | int) else None
+    return unless_placeholder(str(value)) if isinstance(value, str | int) else None

@@ -1,4 +1,4 @@
-"""Finds which way up a scan is, by how much of it can be read each way."""
+"""Finds which way up a scan lies, by how much of it can be read each way."""
 
 from collections.abc import Callable
 from statistics import median
@@ -12,11 +12,14 @@ _SURE = 0.75
 """The confidence from which a word counts as read."""
 _SHORTEST_WORD, _FEWEST_LETTERS = 3, 12
 _SAMPLE = 1400
-"""Pixels on each side of the part that is tried: enough for a few dozen words."""
+"""The side in pixels of the square that is tried each way up. It holds a few dozen words."""
 
 
 def read_upright(image: Image.Image, read: Callable[[Image.Image], PageText]) -> PageText:
-    """If most of it cannot be read as it lies, it is tried the other ways up. Boxes fit it as it lies."""
+    """Read a scan, and try it the other ways up if most of it is unreadable as it lies.
+
+    `read` is the OCR engine. The boxes of the result fit the image as it was given.
+    """
     page = read(image)
     if 2 * _letters_read(page) > sum(len(word[1]) for word in page.words):
         return page
@@ -34,7 +37,7 @@ def read_upright(image: Image.Image, read: Callable[[Image.Image], PageText]) ->
 
 
 def is_read(word: Word) -> bool:
-    """Whether Tesseract is sure of it, and it is long enough not to be a speck."""
+    """Say whether the engine is sure of a word, and it is long enough not to be a speck."""
     _, text, box = word
     return bool(box and (box[4] or 0) >= _SURE and sum(map(str.isalnum, text)) >= _SHORTEST_WORD)
 
@@ -44,7 +47,7 @@ def _letters_read(page: PageText) -> int:
 
 
 def _sample(image: Image.Image, page: PageText) -> Image.Image:
-    """The part around the middle of what looks like print."""
+    """Cut out the square around the middle of what looks like print."""
     corners = [box[:2] for _, _, box in page.words if box] or [(image.width / 2, image.height / 2)]
     left, top = (
         int(max(0, min(median(along) - _SAMPLE / 2, side - _SAMPLE)))
@@ -54,5 +57,5 @@ def _sample(image: Image.Image, page: PageText) -> Image.Image:
 
 
 def _turned(image: Image.Image, turns: int) -> Image.Image:
-    """By so many quarter turns clockwise."""
+    """Turn an image clockwise by this many quarter turns."""
     return image.rotate(-90 * turns, expand=True)

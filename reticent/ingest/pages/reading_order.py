@@ -1,4 +1,8 @@
-"""Puts positioned words in reading order: down each column, then across."""
+"""Puts words that have only positions into reading order: down each column, then across.
+
+Words are joined into lines and lines into blocks. The blocks are then ordered by a recursive XY-cut, which
+splits the page into columns and horizontal bands in turn.
+"""
 
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,17 +12,17 @@ from statistics import median
 
 from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, Box, PageText
 
-# In heights of a line.
+# Distances are in line heights, unless another unit is given.
 _GUTTER = 0.7
 _NARROWEST_COLUMN = 6
-"""What is narrower is a table's column, to be read across."""
+"""Anything narrower is a column of a table, which is read across."""
 _PARAGRAPH_GAP = 0.7
 _RETURN = 1.5
-"""A step up of this much starts another column."""
+"""A step up the page of this much starts another column."""
 _SPANNING = 1.5
-"""In widths of the line below."""
+"""A line this many times as wide as the one below it may be a headline over several columns."""
 _SHORTEST_GUTTER = 3
-"""In rows."""
+"""Gaps in this many rows, one below another, make a gutter between columns."""
 _MOST_COLUMNS = 12
 _DEEPEST = 12
 _HYPHENS = ("-", "¬", "\u00ad")
@@ -26,7 +30,7 @@ _HYPHENS = ("-", "¬", "\u00ad")
 
 @dataclass(slots=True)
 class TextBox:
-    """A word, or a line or block of them. `top` is less than `bottom`."""
+    """The rectangle of a word, or of a line or block with its `parts`. `top` is less than `bottom`."""
 
     left: float
     top: float
@@ -38,7 +42,12 @@ class TextBox:
 
     @classmethod
     def around(cls, part: "TextBox") -> "TextBox":
+        """Start a group with one part, to which `join` adds more."""
         return cls(part.left, part.top, part.right, part.bottom, parts=[part])
+
+    @classmethod
+    def of(cls, box: Box, text: str = "") -> "TextBox":
+        return cls(box[0], box[1], box[0] + box[2], box[1] + box[3], text, confidence=box[4])
 
     @property
     def width(self) -> float:
@@ -59,14 +68,15 @@ class TextBox:
         self.parts.append(part)
 
     def is_level(self, other: "TextBox") -> bool:
+        """Say whether two boxes overlap vertically enough to stand on one line."""
         return min(self.bottom, other.bottom) - max(self.top, other.top) >= min(self.height, other.height) / 2
 
     def distance(self, other: "TextBox") -> float:
-        """Across. Negative where one stands over the other."""
+        """Return the horizontal gap between two boxes, which is negative if one is above the other."""
         return max(self.left, other.left) - min(self.right, other.right)
 
     def turned(self, size: tuple[float, ...], turns: int) -> "TextBox":
-        """Where it stands once a page of that size has had so many quarter turns clockwise."""
+        """Return where the box stands after a page of this size is given quarter turns clockwise."""
         left, top, right, bottom = self.left, self.top, self.right, self.bottom
         width, height = size
         for _ in range(turns):
@@ -77,26 +87,26 @@ class TextBox:
 
 
 def turn_words(page: PageText, size: tuple[float, ...], turns: int) -> None:
-    """Moves the words' boxes with a page of that size, by so many quarter turns clockwise."""
+    """Move the words' boxes as a page of this size is given quarter turns clockwise."""
     for index, (gap, word, box) in enumerate(page.words):
         if box:
-            place = TextBox(box[0], box[1], box[0] + box[2], box[1] + box[3], confidence=box[4])
-            page.words[index] = gap, word, place.turned(size, turns).box
+            page.words[index] = gap, word, TextBox.of(box).turned(size, turns).box
 
 
 def lay_out(words: Sequence[TextBox], page: PageText) -> None:
-    """The file's own order is kept wherever no clear gutter speaks against it: scans are skewed."""
+    """Add words to a page in reading order.
+
+    As scans are skewed, only a clear gutter overrules their order.
+    """
     if not words:
         return
     height = median(word.height for word in words) or 1.0
     lines = _lines(words)
-    blocks = (
-        [TextBox.around(line) for line in lines] if _runs_across(lines, height) else _blocks(lines, height)
-    )
+    blocks = list(map(TextBox.around, lines)) if _is_drawn_by_row(lines, height) else _blocks(lines, height)
     letters = [unicodedata.bidirectional(word.text[0]) for word in words]
-    leftwards = letters.count("R") + letters.count("AL") > letters.count("L")
+    rtl = letters.count("R") + letters.count("AL") > letters.count("L")
     last = None
-    for block in _ordered(blocks, height, leftwards, 0):
+    for block in _ordered(blocks, height, rtl, 0):
         for line in block.parts:
             if last:
                 apart = line.top - last.bottom > _PARAGRAPH_GAP * height or line.bottom < last.top
@@ -107,18 +117,18 @@ def lay_out(words: Sequence[TextBox], page: PageText) -> None:
 
 
 def by_row(cells: Iterable[TextBox]) -> list[list[TextBox]]:
-    """A table's cells, in rows from the top and within each from the left."""
+    """Group a table's cells into rows from the top, each ordered from the left."""
     rows = _grouped(sorted(cells, key=lambda cell: cell.top), lambda row, cell: row.parts[0].is_level(cell))
     return [sorted(row.parts, key=lambda cell: cell.left) for row in rows]
 
 
 def _lines(words: Iterable[TextBox]) -> list[TextBox]:
-    """Stretches of a line, parted where a gutter could be."""
+    """Join words into lines, which end wherever a gap is wide enough to be a gutter."""
     lines: list[TextBox] = []
     for word in words:
         if lines and _continues(lines[-1], word, _GUTTER):
             lines[-1].join(word)
-        elif not _put_back(word, lines[-3:]):
+        elif not _rejoin_mark(word, lines[-3:]):
             lines.append(TextBox.around(word))
     return lines
 
@@ -128,8 +138,8 @@ def _continues(line: TextBox, word: TextBox, reach: float) -> bool:
     return last.is_level(word) and line.distance(word) < reach * max(last.height, word.height)
 
 
-def _put_back(word: TextBox, recent: Sequence[TextBox]) -> bool:
-    """Some OCR layers draw a line's last mark after the next line's first word, even over a hyphen."""
+def _rejoin_mark(word: TextBox, recent: Sequence[TextBox]) -> bool:
+    """Put a line's last mark back, where the OCR layer drew it after the next line's first word."""
     if len(word.text) > 1 or word.text.isalnum():
         return False
     for line in recent[:-1]:
@@ -140,8 +150,8 @@ def _put_back(word: TextBox, recent: Sequence[TextBox]) -> bool:
     return False
 
 
-def _runs_across(lines: Sequence[TextBox], height: float) -> bool:
-    """Whether columns are drawn row by row. Justified text has wide gaps too, but not one below another."""
+def _is_drawn_by_row(lines: Sequence[TextBox], height: float) -> bool:
+    """Say whether the lines alternate between columns, which leaves wide gaps one below another."""
     gaps = [
         TextBox(min(one.right, other.right), one.top, max(one.left, other.left), one.bottom)
         for one, other in pairwise(lines)
@@ -160,7 +170,7 @@ def _runs_across(lines: Sequence[TextBox], height: float) -> bool:
 
 
 def _blocks(lines: Iterable[TextBox], height: float) -> list[TextBox]:
-    """Lines that are drawn one below the other stay together."""
+    """Group the lines that are drawn one below another into blocks."""
 
     def below(block: TextBox, line: TextBox) -> bool:
         last = block.parts[-1]
@@ -172,7 +182,7 @@ def _blocks(lines: Iterable[TextBox], height: float) -> list[TextBox]:
 
 
 def _grouped(parts: Iterable[TextBox], belongs: Callable[[TextBox, TextBox], bool]) -> list[TextBox]:
-    """Each part joins the group before it, or starts a new one."""
+    """Group parts in order. Each joins the latest group if it `belongs` there, or starts a new one."""
     groups: list[TextBox] = []
     for part in parts:
         if groups and belongs(groups[-1], part):
@@ -182,10 +192,10 @@ def _grouped(parts: Iterable[TextBox], belongs: Callable[[TextBox, TextBox], boo
     return groups
 
 
-def _ordered(blocks: list[TextBox], height: float, leftwards: bool, depth: int) -> Iterator[TextBox]:
-    """Cut into columns if a gutter runs the whole way, else into bands that have one, and so on within."""
+def _ordered(blocks: list[TextBox], height: float, rtl: bool, depth: int) -> Iterator[TextBox]:
+    """Yield blocks by column if a gutter runs all the way down, or else by band, and so on within each."""
     pieces = _columns(blocks, height)
-    if leftwards:
+    if rtl:
         pieces.reverse()
     if len(pieces) == 1:
         pieces = _bands(blocks, height)
@@ -194,12 +204,12 @@ def _ordered(blocks: list[TextBox], height: float, leftwards: bool, depth: int) 
         return
     position = {id(block): index for index, block in enumerate(blocks)}
     for piece in pieces:
-        yield from _ordered(
-            sorted(piece, key=lambda block: position[id(block)]), height, leftwards, depth + 1
-        )
+        piece.sort(key=lambda block: position[id(block)])
+        yield from _ordered(piece, height, rtl, depth + 1)
 
 
 def _columns(blocks: Sequence[TextBox], height: float) -> list[list[TextBox]]:
+    """Split blocks at the gutters that run past all of them."""
     across = sorted(blocks, key=lambda block: block.left)
     strips = _grouped(across, lambda strip, block: block.left - strip.right < _GUTTER * height / 2)
     wide = [strip.width >= _NARROWEST_COLUMN * height for strip in strips]
@@ -208,6 +218,7 @@ def _columns(blocks: Sequence[TextBox], height: float) -> list[list[TextBox]]:
 
 
 def _bands(blocks: Sequence[TextBox], height: float) -> list[list[TextBox]]:
+    """Split blocks into horizontal bands, within each of which the columns stay the same."""
     down = sorted(blocks, key=lambda block: block.top)
     rows = _grouped(down, lambda row, block: block.top < row.bottom - height / 2)
     bands: list[list[TextBox]] = []

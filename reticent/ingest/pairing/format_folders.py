@@ -1,4 +1,4 @@
-"""Folders that part a delivery by format, such as `alto/` and `images/`, and which belong together."""
+"""Recognises folders that split a delivery by format, such as `alto/` and `images/`, and pairs them."""
 
 import re
 from collections.abc import Iterable
@@ -23,11 +23,15 @@ def is_format_folder(name: str) -> bool:
     return bool(_FORMAT_FOLDER.fullmatch(name))
 
 
-def label(name: str) -> str:
-    """What a folder's name says beside a format: `box1` of `box1_ocr`, and nothing of `images_hires`."""
+def batch_label(name: str) -> str:
+    """Return what a folder's name says besides a format: `box1` for `box1_ocr`, and "" for `images`."""
     return " ".join(word for word in re.split(r"[-_ ]", name.casefold()) if not _NO_LABEL.fullmatch(word))
 
 
 def belong_together(one: str, other: str, labels: Iterable[str]) -> bool:
-    """Whether folders with these labels do. One without a label goes with any, unless it has a choice."""
+    """Say whether format folders with the batch labels `one` and `other` hold the same items.
+
+    A folder without a label goes with a labelled one only if that is the sole label among the `labels` of all
+    the folders there.
+    """
     return one == other or (not (one and other) and len(set(labels) - {""}) == 1)

@@ -1,4 +1,4 @@
-"""Pages from a file of any format, whether it stands alone or an issue names it."""
+"""Reads pages from files of any format, and pairs each page with its scan and its other renditions."""
 
 import os
 import re
@@ -8,224 +8,212 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from reticent.ingest.files.delivered import Claim, File, NoDocuments, ReadResult, printable
+from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
+from reticent.ingest.files.delivered import printable
 from reticent.ingest.formats.registry import detect
 from reticent.ingest.pages.articles import Issue, issue_documents
 from reticent.ingest.pages.page_text import PageText
-from reticent.ingest.pairing.references import image_location, is_image, is_remote, is_scan, resolve, sidecars
-from reticent.ingest.pairing.renditions import KnownText, says_otherwise
+from reticent.ingest.pairing import references
+from reticent.ingest.pairing.references import is_image, is_remote, is_scan, present, resolve, sidecars
+from reticent.ingest.pairing.renditions import KnownText, is_unrelated_pdf, letters
 from reticent.records.documents import ImageService
 from reticent.runtime.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)
 class PageEntry:
-    """A page as an issue's table of contents gives it."""
+    """A page as a manifest lists it: its number, and references to its files with the best of each first."""
 
     number: int
     texts: Sequence[str]
-    """References to its text, the best first."""
     images: Sequence[str] = ()
     others: Sequence[str] = ()
     services: Mapping[str, ImageService] = field(default_factory=dict)
-    """What kind of image each reference is, where the delivery says."""
+    """The IIIF image service behind each image reference, where the manifest describes one."""
 
 
 @dataclass(slots=True)
 class LoadedPages:
+    """The pages that were read for a manifest, also by the position of their entry and by their file."""
+
     pages: list[PageText] = field(default_factory=list)
     by_entry: dict[int, PageText] = field(default_factory=dict)
-    """By position among the entries."""
     by_reference: dict[str, list[PageText]] = field(default_factory=dict)
-    items: list[ReadResult] = field(default_factory=list)
-    """Claims on the files, and failures."""
+    results: list[ReadResult] = field(default_factory=list)
+    """Claims on the pages' files, and failures. The manifest's reader must yield these."""
+    unassigned: dict[str, deque[PageText]] = field(default_factory=dict)
+    """The pages of each file that no entry has taken yet. Several entries may name one file of many pages."""
+
+    def add(self, reference: str, pages: list[PageText]) -> None:
+        self.pages += pages
+        self.by_reference[reference], self.unassigned[reference] = pages, deque(pages)
 
 
 def page_documents(file: File, pages: list[PageText]) -> Iterator[ReadResult]:
-    """Of a file that no manifest names."""
-    again = copies(file, pages)
+    """Yield a document for each page of a file that no manifest lists, and claim its scans and copies."""
+    renditions = copies(file, pages)
     for page in pages:
-        yield from _attach_image(file, page, [page.image_name] if page.image_name else [], pages, again)
-    yield from map(Claim, again)
+        names = [page.image_name] if page.image_name else []
+        yield from _attach_image(file, page, names, renditions if len(pages) == 1 else [])
+    yield from map(Claim, renditions)
     yield from issue_documents(file, Issue(file.id), pages, alone=True)
-
-
-def no_page(file: File) -> NoDocuments:
-    return NoDocuments(f"{file} is not a page in a format that is read. Deliver it as ALTO, PAGE or hOCR.")
-
-
-def _pages_of(file: File) -> list[PageText]:
-    if not (read := detect(file).pages):
-        raise no_page(file)
-    return read(file)
 
 
 def load_pages(
     file: File,
     entries: Sequence[PageEntry],
-    whole: Iterable[str] = (),
+    whole_issue: Iterable[str] = (),
     embedded: Mapping[str, list[PageText]] | None = None,
 ) -> LoadedPages:
-    """Read each page from the best of its files that is there.
+    """Read each page that a manifest lists from the best of its files that was delivered.
 
-    Its other files are claimed and not read, as are those of the `whole` issue, such as its PDF.
-    `embedded` has the texts that the file holds itself, under references of their own.
+    The page's other files are claimed and not read, as are the files of the `whole_issue`, such as its PDF.
+    `embedded` has the pages that the manifest itself holds, under references that no file can have.
     """
-    result = LoadedPages()
-    entries = _with_renamed_texts(file, entries, embedded or {})
-    paths = {
-        name: resolve(file, name)
-        for entry in entries
-        for name in (*entry.texts, *entry.images, *entry.others)
-    }
-    texts = [path for entry in entries for name in entry.texts if (path := paths[name])]
-    owners = [file.owner(path) for path in texts]
-    if owners and all(owners):
-        raise NoDocuments(f"its pages were already read with {owners[0][0]}")  # type: ignore[index]
+    loaded, embedded = LoadedPages(), embedded or {}
+    entries = _with_renamed_texts(file, entries, embedded)
+    paths = {name: resolve(file, name) for one in entries for name in (*one.texts, *one.images, *one.others)}
+    owners = [file.owner(path) for entry in entries for name in entry.texts if (path := paths[name])]
+    if owners and owners[0] and all(owners):
+        raise NoDocuments(f"its pages were already read with {owners[0][0]}")
     listed = set(paths.values())
-    waiting: dict[str, deque[PageText]] = {}
     has_text = any(entry.texts for entry in entries)
     has_scans = any(paths[name] for entry in entries for name in entry.images)
     for position, entry in enumerate(entries):
-        # A page that has no text among pages that have is a plate or a blank.
+        # Among pages that have text, one without is a plate or a blank, so its scan is not read.
         choices = entry.texts if has_text else [*entry.others, *entry.images]
-        there = [(name, path) for name in choices if (path := paths[name])]
-        if not there and (own_text := next((name for name in choices if name in (embedded or ())), None)):
-            page = result.by_entry[position] = _embedded(own_text, embedded or {}, result, waiting)
+        if delivered := {name: path for name in choices if (path := paths[name])}:
+            page = _page_from_files(file, entry, delivered, listed, loaded)
+        elif name := next((name for name in choices if name in embedded), None):
+            if name not in loaded.unassigned:
+                loaded.add(name, embedded[name])
+            page = loaded.unassigned[name].popleft() if loaded.unassigned[name] else PageText()
             page.number = entry.number
-            result.items += _attach_image(file, page, entry.images, [page], [])
-            page.service = entry.services.get(page.image or "")
+            loaded.results += _attach_image(file, page, entry.images, [])
+        else:
+            page = None
+            if choices and (has_text or has_scans):
+                loaded.results.append(file.failed(_missing(file, entry.number, choices[0])))
+        if page:
+            page.service, loaded.by_entry[position] = entry.services.get(page.image or ""), page
+    if loaded.pages or has_text:
+        loaded.results += [Claim(path) for path in paths.values() if path]
+    if loaded.pages:
+        loaded.results += map(Claim, present(file, whole_issue))
+    return loaded
+
+
+def _page_from_files(
+    file: File, entry: PageEntry, choices: dict[str, Path], listed: set[Path | None], loaded: LoadedPages
+) -> PageText | None:
+    """Take the next page of the best of an entry's files, which is read unless an earlier entry named it."""
+    name = next((name for name in choices if name in loaded.unassigned), None)
+    if not (name := name or _load_best(file, choices, loaded)) or not loaded.unassigned[name]:
+        return None
+    source, pages = file.at(choices[name]), loaded.by_reference[name]
+    for number, later in enumerate(loaded.unassigned[name], entry.number):
+        later.number = number
+    page = loaded.unassigned[name].popleft()
+    renditions = copies(source, pages, listed) if page is pages[0] else []
+    loaded.results += _attach_image(file, page, entry.images, renditions if len(pages) == 1 else [])
+    loaded.results += map(Claim, renditions)
+    if len(pages) == 1 and not is_scan(source.name):
+        page.source = printable(_relative(source.path, file))
+    return page
+
+
+def _load_best(file: File, choices: dict[str, Path], loaded: LoadedPages) -> str | None:
+    """Load the first file that has words, or else the first blank one, and return its reference.
+
+    A broken file is reported and ends the search, so that a poorer file never takes its place unnoticed.
+    """
+    best = None
+    for name, path in choices.items():
+        try:
+            pages = _pages_of(file.at(path))
+        except NoDocuments as error:
+            if name == list(choices)[-1] and not best:
+                loaded.results.append(Claim(path, f"{file.at(path)}, which {file.name} names: {error}"))
             continue
-        if choices and not there and (has_text or has_scans):
-            result.items.append(file.failed(_missing(file, entry.number, choices[0])))
-        name = next((name for name, _ in there if name in waiting), None) or _load(file, there, result)
-        if name and (queue := waiting.setdefault(name, deque(result.by_reference[name]))):
-            own, its_pages = file.at(dict(there)[name]), result.by_reference[name]
-            for number, later in enumerate(queue, entry.number):
-                later.number = number
-            page = result.by_entry[position] = queue.popleft()
-            again = copies(own, its_pages, listed) if page is its_pages[0] else []
-            result.items += [*_attach_image(file, page, entry.images, its_pages, again), *map(Claim, again)]
-            page.service = entry.services.get(page.image or "")
-            if len(its_pages) == 1 and not is_scan(own.name):
-                page.source = printable(Path(os.path.relpath(own.path, file.path.parent)).as_posix())
-    if result.pages or has_text:
-        result.items += [Claim(path) for path in paths.values() if path]
-    if result.pages:
-        result.items += [Claim(path) for name in whole if (path := resolve(file, name))]
-    return result
+        except InputError as error:
+            loaded.results.append(Claim(path, str(error)))
+            return None
+        if any(page.words for page in pages):
+            best = name, pages
+            break
+        best = best or (name, pages)
+    if best:
+        loaded.add(*best)
+    return best and best[0]
 
 
 def _with_renamed_texts(
     file: File, entries: Sequence[PageEntry], embedded: Container[str]
 ) -> list[PageEntry]:
-    """Where a page's text is not under the name that is given, one that is named after its image serves.
+    """Give each page whose text is not under its listed name the XML files that are named after its image.
 
-    Transkribus lists addresses on its server, and names the exported files so.
+    Transkribus lists addresses on its own server, and names the exported files after the images.
     """
-    found = [[resolve(file, name) for name in entry.texts] for entry in entries]
-    taken = {path for paths in found for path in paths}
-
-    def renamed(entry: PageEntry) -> PageEntry:
-        image = re.split(r"[/\\]", entry.images[0].strip())[-1]
-        namesakes = sidecars(file.at(file.path.parent / image)) if is_image(image) else []
-        texts = [path for path in namesakes if path not in taken and ".xml" in path.suffixes]
-        taken.update(texts)
-        names = [Path(os.path.relpath(path, file.path.parent)).as_posix() for path in texts]
-        return replace(entry, texts=[*entry.texts, *names])
-
-    def is_lost(entry: PageEntry, paths: list[Path | None]) -> bool:
-        return (
-            bool(paths and entry.images)
-            and not any(paths)
-            and not any(map(embedded.__contains__, entry.texts))
-        )
-
-    return [renamed(one) if is_lost(one, paths) else one for one, paths in zip(entries, found, strict=True)]
-
-
-def _embedded(
-    name: str,
-    embedded: Mapping[str, list[PageText]],
-    result: LoadedPages,
-    waiting: dict[str, deque[PageText]],
-) -> PageText:
-    """The next page of that text."""
-    if name not in waiting:
-        result.by_reference[name], waiting[name] = embedded[name], deque(embedded[name])
-        result.pages += embedded[name]
-    return waiting[name].popleft() if waiting[name] else PageText()
-
-
-def _load(file: File, choices: Sequence[tuple[str, Path]], result: LoadedPages) -> str | None:
-    """The first with words, or else the first that is blank. A broken file is reported, not passed over."""
-    blank = None
-    for name, path in choices:
-        try:
-            pages = _pages_of(file.at(path))
-        except NoDocuments as error:
-            if name == choices[-1][0] and not blank:
-                result.items.append(Claim(path, f"{file.at(path)}, which {file.name} names: {error}"))
-            continue
-        except InputError as error:
-            result.items.append(Claim(path, str(error)))
-            return None
-        if any(page.words for page in pages):
-            blank = name, pages
-            break
-        blank = blank or (name, pages)
-    if not blank:
-        return None
-    result.by_reference[blank[0]] = blank[1]
-    result.pages += blank[1]
-    return blank[0]
+    delivered = [present(file, entry.texts) for entry in entries]
+    taken, result = {path for paths in delivered for path in paths}, []
+    for entry, paths in zip(entries, delivered, strict=True):
+        is_lost = entry.texts and not paths and not any(name in embedded for name in entry.texts)
+        if is_lost and entry.images and is_image(image := _last_part(entry.images[0])):
+            namesakes = sidecars(file.at(file.path.parent / image))
+            texts = [path for path in namesakes if path not in taken and ".xml" in path.suffixes]
+            taken.update(texts)
+            entry = replace(entry, texts=[*entry.texts, *(_relative(path, file) for path in texts)])
+        result.append(entry)
+    return result
 
 
 def copies(file: File, pages: Sequence[PageText], listed: Container[Path | None] = ()) -> list[Path]:
-    """Other renditions under the same name: scans, and texts that add nothing to these pages.
+    """Return the unclaimed files of the same name that are scans of these pages, or only repeat their text.
 
-    A scan is taken on trust if a manifest has `listed` it, or if nothing speaks against it.
+    A scan is taken on trust if a manifest has `listed` it, or unless it is a PDF with another text.
     """
-    own = cache(lambda: _text(pages))
-
-    def repeats(other: File) -> bool:
-        try:
-            text = _text(_pages_of(other))
-        except InputError:
-            return False  # It is reported when its own turn comes.
-        return _letters(text) == _letters(own()) != "" or KnownText([own()]).holds(text)
+    own_text = cache(lambda: "\n".join(page.text() for page in pages))
 
     def is_copy(other: File) -> bool:
-        if not is_scan(other.name) or other.suffix == file.suffix:
-            return repeats(other)
-        return other.path in listed or not says_otherwise(other, own)
+        if is_scan(other.name) and other.suffix != file.suffix:
+            return other.path in listed or not is_unrelated_pdf(other, own_text)
+        try:
+            text = "\n".join(page.text() for page in _pages_of(other))
+        except InputError:
+            return False  # It is reported when its own turn comes.
+        return letters(text) == letters(own_text()) != "" or KnownText([own_text()]).contains(text)
 
     return [path for path in sidecars(file) if not file.owner(path) and is_copy(file.at(path))]
 
 
-def _text(pages: Sequence[PageText]) -> str:
-    return "\n".join(page.text() for page in pages)
+def not_a_page(file: File) -> NoDocuments:
+    return NoDocuments(f"{file} is not a page in a format that is read. Deliver it as ALTO, PAGE or hOCR.")
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
+def _pages_of(file: File) -> list[PageText]:
+    if not (read := detect(file).pages):
+        raise not_a_page(file)
+    return read(file)
 
 
-def _attach_image(
-    file: File, page: PageText, names: Sequence[str], pages: Sequence[PageText], again: Sequence[Path]
-) -> Iterator[Claim]:
-    """An image among the copies of a file stands for its page if it has only one."""
-    named = [path for name in names if (path := resolve(file, name)) and is_image(path.name)]
-    local = named + [path for path in again if is_image(path.name) and len(pages) == 1]
-    page.image = image_location(file, local, names)
-    page.image_name = re.split(r"[/\\]", names[0].strip())[-1] if names else local[0].name if local else None
-    yield from map(Claim, named)
+def _attach_image(file: File, page: PageText, names: Sequence[str], renditions: list[Path]) -> list[Claim]:
+    """Give a page the first image among `names` or its renditions, and claim the named ones."""
+    named = [path for path in present(file, names) if is_image(path.name)]
+    local = named + [path for path in renditions if is_image(path.name)]
+    page.image = references.image_location(file, local, names)
+    page.image_name = _last_part(names[0]) if names else local[0].name if local else None
+    return list(map(Claim, named))
+
+
+def _last_part(reference: str) -> str:
+    return re.split(r"[/\\]", reference.strip())[-1]
+
+
+def _relative(path: Path, manifest: File) -> str:
+    return Path(os.path.relpath(path, manifest.path.parent)).as_posix()
 
 
 def _missing(file: File, number: int, name: str) -> str:
-    remedy = (
-        "Download it into the same folder, or give the manifest's address" if is_remote(name) else "Add it"
-    )
-    return (
-        f"{file}: page {number} is missing, as {name} is not in the delivery. {remedy}, and run this again."
-    )
+    download = "Download it into the same folder, or give the manifest's address"
+    remedy = f"{download if is_remote(name) else 'Add it'}, and run this again"
+    return f"{file}: page {number} is missing, as {name} is not in the delivery. {remedy}."

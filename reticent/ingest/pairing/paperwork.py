@@ -1,9 +1,10 @@
-"""Files that are about a delivery, and hold none of its documents."""
+"""Recognises files that are about a delivery and hold no documents, such as READMEs and checksums."""
 
 import re
 from pathlib import Path
 
-from reticent.ingest.files.delivered import MEGABYTE, NoDocuments
+from reticent.ingest.files import NoDocuments
+from reticent.ingest.files.delivered import MEGABYTE
 
 HIDDEN = re.compile(r"\.|~\$|(?:__MACOSX|Thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 DSPACE_RECORD = "dublin_core.xml"
@@ -19,7 +20,7 @@ _UNREAD_BUNDLES = re.compile(r"(?m)^(.+?)\t+bundle:(?:(?:CC-)?LICENSE|THUMBNAIL|
 
 
 def skip_paperwork(path: Path) -> None:
-    """Raises NoDocuments, with the reason, for a file in a folder that is not to be read."""
+    """Raise NoDocuments with the reason if a file that was found in a folder should not be read."""
     if HIDDEN.match(path.name):
         raise NoDocuments("hidden, or left by a program")
     if path.is_symlink():
@@ -35,11 +36,12 @@ def is_note(name: str) -> bool:
 
 
 def is_dspace_item(folder: Path) -> bool:
-    """DSpace's Simple Archive Format has a folder for each item, with its record and a list of its files."""
+    """Say whether a folder is an item in DSpace's Simple Archive Format, with a record and a list."""
     return (folder / DSPACE_RECORD).is_file() and (folder / "contents").is_file()
 
 
 def _is_about_item(path: Path) -> bool:
+    """Say whether a file is one of DSpace's own, or is listed as a licence, thumbnail or the like."""
     with (path.parent / "contents").open(encoding="utf-8-sig", errors="replace") as contents:
         return bool(_OF_DSPACE.fullmatch(path.name)) or path.name in _UNREAD_BUNDLES.findall(
             contents.read(MEGABYTE)

@@ -1,20 +1,26 @@
-"""Finds the files that a file names. Nothing is fetched, and no reference leaves the delivery."""
+"""Finds the files that a file names or shares a name with. Nothing outside the delivery is ever used."""
 
 import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from reticent.ingest.files.delivered import File
+from reticent.ingest.files import File
 from reticent.ingest.formats.registry import item_name
-from reticent.ingest.pairing.format_folders import belong_together, is_format_folder, is_text_folder, label
+from reticent.ingest.pairing.format_folders import (
+    batch_label,
+    belong_together,
+    is_format_folder,
+    is_text_folder,
+)
 
 _REMOTE = re.compile(r"https?://[^/\s]", re.IGNORECASE)
 _ELSEWHERE = re.compile(r"/|[A-Za-z][\w+.-]*:|\{\{")
+"""The start of an absolute path, an address or a template, which was written for another machine."""
 _IMAGE = re.compile(r"\.(?:tiff?|jpe?g|jp2|j2k|png|gif|bmp|webp|p[bgp]m)$", re.IGNORECASE)
 _ENDINGS = ("", ".gz", ".bz2", ".xz", ".xml")
 """A page may be compressed after delivery, or saved from an address that has no suffix."""
@@ -30,7 +36,12 @@ def is_image(reference: str) -> bool:
 
 
 def resolve(file: File, reference: str) -> Path | None:
-    """A relative path is taken at its word. Of any other, the longest end that exists."""
+    """Return the file in the delivery that a reference in `file` leads to, or None.
+
+    A relative path is followed as written. For an address, an absolute path or a folder that is gone, the
+    longest end of the path that exists is used. Failing that, the name is looked for in format folders such
+    as `alto/`.
+    """
     plain = re.sub(r"(?i)^file:(?://(?!/)|(?!/))", "", reference.strip().replace("\\", "/"))
     if is_remote(plain):
         plain = "/" + plain.split("?")[0].split("#")[0].split("/", 3)[-1]
@@ -45,7 +56,7 @@ def resolve(file: File, reference: str) -> Path | None:
                 if found := _follow(file, folder, parts[start:]):
                     return found
         if _ELSEWHERE.match(plain) or moved or len(parts) == 1:
-            named = label(parts[-2]) if len(parts) > 1 and is_format_folder(parts[-2]) else ""
+            named = batch_label(parts[-2]) if len(parts) > 1 and is_format_folder(parts[-2]) else ""
             folders = _format_folders(folder).items()
             fitting = [inner for inner, own in folders if not (named and own) or own == named]
             below = [_follow(file, inner, parts[-1:]) for inner in fitting]
@@ -54,16 +65,26 @@ def resolve(file: File, reference: str) -> Path | None:
     return None
 
 
+def present(file: File, references: Iterable[str]) -> list[Path]:
+    """Return the paths of those references that lead to a file in the delivery."""
+    return [path for reference in references if (path := resolve(file, reference))]
+
+
+def first_present(file: File, references: Iterable[str]) -> Path | None:
+    return next(iter(present(file, references)), None)
+
+
 def is_scan(reference: str) -> bool:
+    """Say whether a name is that of an image, a PDF, or the Internet Archive's package of page images."""
     return is_image(reference) or reference.lower().endswith((".pdf", "_jp2.zip", "_jp2.tar", "_images.zip"))
 
 
 def sidecars(file: File) -> list[Path]:
-    """Other files of the same item: beside it, or in folders such as `images/` next to `alto/`."""
+    """Return the other files with the same item name, beside the file or in a paired format folder."""
     folder = file.path.parent
     folders = [folder, *_companions(folder, "")]
     if folder != file.root and is_text_folder(folder.name):
-        own, labels = label(folder.name), _format_folders(folder.parent).values()
+        own, labels = batch_label(folder.name), _format_folders(folder.parent).values()
         folders += [folder.parent] if belong_together(own, "", labels) else []
         folders += _companions(folder.parent, own)
     name = item_name(file.path.name)
@@ -72,7 +93,7 @@ def sidecars(file: File) -> list[Path]:
 
 
 def few_neighbours(file: File) -> list[str]:
-    """The names in its folder, or none if they are too many to be the files of one item."""
+    """Return the names in a file's folder, or none if they are too many to belong to one item."""
     items = _listing(file.path.parent)
     return [name for names in items.values() for name in names] if len(items) <= _FEW else []
 
@@ -82,20 +103,23 @@ def sidecar_images(file: File) -> list[Path]:
 
 
 def image_location(file: File, local: Sequence[Path], references: Sequence[str] = ()) -> str | None:
-    """Where a page image can be found later. One that was unpacked is gone by then."""
+    """Return where a page's image can be found later: a `local` file, or else a remote reference.
+
+    A file from a package does not count, because its scratch folder is removed after reading.
+    """
     if local and not file.package:
         return str(local[0].resolve())
     return next(filter(is_remote, references), None)
 
 
 def forget_folders() -> None:
-    _listing.cache_clear()
-    _format_folders.cache_clear()
-    _companions.cache_clear()
+    """Empty the caches of folder listings, which may be out of date when a new ingest begins."""
+    for cached in _listing, _format_folders, _companions:
+        cached.cache_clear()
 
 
 def _follow(file: File, folder: Path, parts: list[str]) -> Path | None:
-    """Deliveries are made on systems that ignore letter case."""
+    """Follow a path's parts from a folder, ignoring letter case as the systems that make deliveries do."""
     if not parts[0] or len(parts) > 64:
         return None
     path = folder
@@ -124,6 +148,7 @@ def _within(file: File, path: Path) -> bool:
 
 @lru_cache(maxsize=16)
 def _listing(folder: Path) -> dict[str, list[str]]:
+    """Return the names in a folder, grouped by item name."""
     names = defaultdict(list)
     for name in _names(folder):
         names[item_name(name)].append(name)
@@ -139,13 +164,13 @@ def _names(folder: Path) -> list[str]:
 
 @lru_cache(maxsize=16)
 def _format_folders(folder: Path) -> dict[Path, str]:
-    """Those within it, each with its label."""
+    """Return the format folders within a folder, each with its batch label."""
     named = filter(is_format_folder, _names(folder))
-    return {folder / name: label(name) for name in named if (folder / name).is_dir()}
+    return {folder / name: batch_label(name) for name in named if (folder / name).is_dir()}
 
 
 @lru_cache(maxsize=16)
 def _companions(folder: Path, own: str) -> list[Path]:
-    """The format folders within it that belong with one whose label is `own`."""
+    """Return the format folders within a folder that belong with the batch label `own`."""
     labels = set(_format_folders(folder).values())
     return [inner for inner, other in _format_folders(folder).items() if belong_together(own, other, labels)]

@@ -1,4 +1,4 @@
-"""Tells a text that repeats what has been read, in another format or from another OCR run."""
+"""Recognises renditions: texts that repeat what has been read, in another format or from another OCR run."""
 
 from collections.abc import Callable, Iterable
 from contextlib import closing
@@ -7,37 +7,46 @@ from itertools import islice
 import numpy as np
 import pypdfium2
 
-from reticent.ingest.files.delivered import File
+from reticent.ingest.files import File
 from reticent.runtime.errors import InputError
 from reticent.text.views import fold, tokens
 
-_SHARED = 0.5
-"""Of its runs of three words. With one word in six misread, more than that are left."""
+_LEAST_KNOWN = 0.5
+"""A rendition repeats this share of its word trigrams, even with one word in six misread."""
 _LONGEST_NEW = 30
-"""Words in a row. More than that would be a paragraph of its own, which must not be lost."""
-_FEW, _PART = 20, 1 << 20
+"""More new words in a row than this would be a paragraph of its own, which must not be lost."""
+_FEW_TRIGRAMS, _CHUNK = 20, 1 << 20
 NOTICE_WORDS = 200
-"""So many words on a scan may be only a library's notice."""
-_COMMON = 0.4
-"""Of the longer words of the shorter text. Two poor readings of one page have more than that in common."""
+"""Up to this many words of text on a scanned page may be only a library's notice."""
+_LEAST_IN_COMMON = 0.4
+"""Even two poor readings of one page have this share of their longer words in common."""
 _PAGES_COMPARED = 5
 
 
 class KnownText:
+    """The word trigrams of texts that have been read."""
+
     def __init__(self, texts: Iterable[str]) -> None:
-        self._runs = np.unique(np.concatenate([np.zeros(1, np.int64), *map(_runs, texts)]))
+        self._trigrams = np.unique(np.concatenate([np.zeros(1, np.int64), *map(_trigrams, texts)]))
 
-    def holds(self, text: str) -> bool:
-        runs = _runs(text)
-        known = self._runs[np.searchsorted(self._runs, runs).clip(max=len(self._runs) - 1)] == runs
-        if len(runs) < _FEW:
-            return bool(len(runs) and known.all())
-        gaps = np.diff(np.flatnonzero(known), prepend=-1, append=len(runs))
-        return bool(known.mean() >= _SHARED and gaps.max() <= _LONGEST_NEW)
+    def contains(self, text: str) -> bool:
+        """Say whether a text only repeats the known ones, allowing for OCR errors unless it is short."""
+        trigrams = _trigrams(text)
+        places = np.searchsorted(self._trigrams, trigrams).clip(max=len(self._trigrams) - 1)
+        known = self._trigrams[places] == trigrams
+        if len(trigrams) < _FEW_TRIGRAMS:
+            return bool(len(trigrams) and known.all())
+        gaps = np.diff(np.flatnonzero(known), prepend=-1, append=len(trigrams))
+        return bool(known.mean() >= _LEAST_KNOWN and gaps.max() <= _LONGEST_NEW)
 
 
-def says_otherwise(file: File, text: Callable[[], str]) -> bool:
-    """Whether it is a PDF whose own text shows that it is no scan of this one."""
+def letters(text: str) -> str:
+    """Return a text's letters and digits, so that two texts can be compared without spaces and marks."""
+    return "".join(filter(str.isalnum, text))
+
+
+def is_unrelated_pdf(file: File, text: Callable[[], str]) -> bool:
+    """Say whether a file is a PDF whose text layer shows that it is not a scan of `text()`."""
     if file.suffix != ".pdf":
         return False
     layer = ""
@@ -50,10 +59,11 @@ def says_otherwise(file: File, text: Callable[[], str]) -> bool:
     except (InputError, pypdfium2.PdfiumError):
         return False
     ours, theirs = ({word for word in tokens(fold(side)) if len(word) > 3} for side in (text(), layer))
-    return bool(theirs) and len(ours & theirs) < _COMMON * max(min(len(ours), len(theirs)), 1)
+    return bool(theirs) and len(ours & theirs) < _LEAST_IN_COMMON * max(min(len(ours), len(theirs)), 1)
 
 
-def _runs(text: str) -> np.ndarray:
-    parts = (tokens(fold(text[start : start + _PART])) for start in range(0, len(text), _PART))
+def _trigrams(text: str) -> np.ndarray:
+    """Return a hash of each run of three words, in order."""
+    parts = (tokens(fold(text[start : start + _CHUNK])) for start in range(0, len(text), _CHUNK))
     words = np.fromiter((hash(word) for part in parts for word in part), np.int64)
     return words[:-2] * 961 + words[1:-1] * 31 + words[2:]

@@ -1,78 +1,83 @@
-"""Finds the stories that open with headings on lines of their own."""
+"""Finds the stories that open with headings on lines of their own.
+
+A stack is a run of such lines. Its first is the headline, and the smaller ones below are called decks.
+"""
 
 from collections.abc import Iterator
 
+from reticent.ingest.stories.heading_text import dateline, garbled_dateline, title_case
 from reticent.ingest.stories.lines import LARGE, LONGEST_HEADING, Line
 from reticent.ingest.stories.openings import Opening, Sign
-from reticent.ingest.stories.wording import dateline, title_case, worn_dateline
 from reticent.text.running_text import capitals
 
 _TALLEST_STACK = 16
 """More lines of display type than this are an advertisement or a table."""
 
 
-def headed(found: list[Line]) -> Iterator[Opening]:
+def headed_openings(lines: list[Line]) -> Iterator[Opening]:
     """Find each stack of headings and decks that has running text under it."""
-    _mark_headings_over_datelines(found)
+    _mark_headings_over_datelines(lines)
     at, previous = 0, None
-    while at < len(found):
-        first = found[at]
+    while at < len(lines):
+        first = lines[at]
         if first.kind != "heading" or first.text[0] in "([":
             previous = first if first.kind == "text" else None if first.kind == "masthead" else previous
             at += 1
             continue
-        end = next((end for end in range(at + 1, len(found)) if not _in_stack(found, end)), None)
+        end = next((end for end in range(at + 1, len(lines)) if not _in_stack(lines, end)), None)
         if end is None:
             return
-        stack = [line for line in found[at:end] if line.kind in ("heading", "text")]
-        if _heads_column(found[end]):
+        stack = [line for line in lines[at:end] if line.kind in ("heading", "text")]
+        if _heads_column(lines[end]):
             previous = None
-        elif opening := _under(stack, found[end : end + 2], previous):
+        elif opening := _stack_opening(stack, lines[end : end + 2], previous):
             yield opening
         at = end
 
 
-def _mark_headings_over_datelines(found: list[Line]) -> None:
+def _mark_headings_over_datelines(lines: list[Line]) -> None:
     """Take the lines just above a dateline for headings, where they are set apart or in title case."""
-    for at, line in enumerate(found):
-        sound = dateline(line.text)
-        if not (sound or (line.left > 0.4 and worn_dateline(line.text))):
+    for at, line in enumerate(lines):
+        intact = dateline(line.text)
+        if not (intact or (line.left > 0.4 and garbled_dateline(line.text))):
             continue
-        above = found[max(at - 3, 0) : at]
+        above = lines[max(at - 3, 0) : at]
         gaps = [place for place, over in enumerate(above) if over.above > 0.7 and over.kind != "debris"]
         for place, over in reversed(list(enumerate(above))):
             if over.kind != "text":
                 continue
             flush = over.right > 3 * over.left + 3 or over.left > 3 * over.right + 3
-            if flush or len(over.text) > 60 or worn_dateline(over.text) or over.announces:
+            if flush or len(over.text) > 60 or garbled_dateline(over.text) or over.announces:
                 break
             set_apart = gaps and place >= gaps[-1] and line.above < 0.7
             titled = title_case(over.text) and not over.text[0].islower()
-            if not (over.centred or set_apart or (sound and titled)):
+            if not (over.centred or set_apart or (intact and titled)):
                 break
             over.kind = "heading"
 
 
 def _heads_column(line: Line) -> bool:
+    """Say whether a line is a large heading at the top of the next column."""
     return line.kind == "heading" and line.size > 2 and line.above < -30
 
 
-def _in_stack(found: list[Line], at: int) -> bool:
-    line = found[at]
+def _in_stack(lines: list[Line], at: int) -> bool:
+    """Say whether the line at this index continues a stack of headings, as a deck or a credit does."""
+    line = lines[at]
     if line.kind != "text":
         return not _heads_column(line)
-    if dateline(line.text) or len(line.text) > LONGEST_HEADING or at + 1 == len(found):
+    if dateline(line.text) or len(line.text) > LONGEST_HEADING or at + 1 == len(lines):
         return False
-    below = found[at + 1]
+    below = lines[at + 1]
     deck = title_case(line.text) and (below.kind == "heading" or title_case(below.text))
     credit = line.text[0] in "([" or bool(dateline(below.text))
     return line.size >= LARGE or min(line.left, line.right) > 1.7 or deck or credit
 
 
-def _under(stack: list[Line], body: list[Line], previous: Line | None) -> Opening | None:
-    """Weigh a stack of headings by its type, the text that follows it and the line before it."""
+def _stack_opening(stack: list[Line], body: list[Line], previous: Line | None) -> Opening | None:
+    """Return the opening that a stack makes, if its type and the lines around it speak for one."""
     first, size = stack[0], max(line.size for line in stack)
-    dated = any(worn_dateline(line.text) for line in [*stack[1:], *body])
+    dated = any(garbled_dateline(line.text) for line in [*stack[1:], *body])
     display = size >= LARGE and len(stack) > 2
     apart = first.above > 2 or (first.opens_block and (first.above > 0.8 or first.above < -10))
     major = apart and (capitals(first.text) > 0.7 or first.size >= LARGE)

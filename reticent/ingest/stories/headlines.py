@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from reticent.ingest.stories.heading_text import dateline, legible_heading, name_similarity, names_paper
 from reticent.ingest.stories.lines import Line
 from reticent.ingest.stories.openings import Opening
-from reticent.ingest.stories.wording import dateline, likeness, names_paper, readable
 from reticent.text.running_text import shared
 
 _LONGEST_STORY = 8000
@@ -19,12 +19,12 @@ _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 
 def is_masthead(title: str, publication: str | None) -> bool:
     """Say whether a title is only the paper's name, allowing for OCR errors."""
-    return likeness(title, publication) > 0.7
+    return name_similarity(title, publication) > 0.7
 
 
-def breaks(found: list[Line], openings: Iterable[Opening]) -> list[int]:
+def breaks(lines: list[Line], openings: Iterable[Opening]) -> list[int]:
     """Return the places where a story might begin unnoticed: every opening, heading and blank space."""
-    marked = {line.start for line in found if line.kind == "heading" or (line.spaced and line.above > 0.5)}
+    marked = {line.start for line in lines if line.kind == "heading" or (line.spaced and line.above > 0.5)}
     return sorted(marked | {opening.start for opening in openings})
 
 
@@ -33,7 +33,7 @@ def headline(opening: Opening, end: int, inner: list[int], text: str, publicatio
 
     `inner` holds the breaks within that text. A credit that names the paper and a date are no headlines.
     """
-    heading = opening.headline and readable(_RUN_ON.split(opening.headline)[0])
+    heading = opening.headline and legible_heading(_RUN_ON.split(opening.headline)[0])
     if not heading or end - opening.start > _LONGEST_STORY:
         return None
     is_date = dateline(f"{heading}.") or (_YEAR.search(heading) and len(_LONG_WORD.findall(heading)) < 3)

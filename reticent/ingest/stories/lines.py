@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from reticent.ingest.stories.wording import likeness, title_case
+from reticent.ingest.stories.heading_text import name_similarity, title_case
 from reticent.records.dates import listed_year
 from reticent.records.documents import Document
 
@@ -54,6 +54,7 @@ class Line:
 
     @property
     def centred(self) -> bool:
+        """Whether the line has wide and roughly equal margins in its column."""
         return min(self.left, self.right) > max(1.7, 0.55 * max(self.left, self.right))
 
     @property
@@ -62,22 +63,23 @@ class Line:
         return 0.25 < self.above < 4 and 0.4 < self.left < 3 and self.right < 2
 
 
-def lines(document: Document) -> list[Line]:
+def measured_lines(document: Document) -> list[Line]:
     """Return the lines that are not blank, measured and classed."""
     text = document.text
-    found = [
+    lines = [
         Line(at := match.start(), match[0], at == 0 or text[max(at - 2, 0) : at] == "\n\n")
         for match in _LINE.finditer(text)
     ]
-    if found and document.words:
-        _measure(found, document)
-    for line, following in zip(found, [*found[1:], None], strict=False):
+    if lines and document.words:
+        _measure(lines, document)
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
         line.kind = _kind(line, alone=line.opens_block and (following is None or following.opens_block))
-    _mark_masthead(found, document)
-    return found
+    _mark_masthead(lines, document)
+    return lines
 
 
 def _kind(line: Line, alone: bool) -> Literal["text", "heading", "debris"]:
+    """Class a line by its capitals, size and margins. `alone` says that it makes a block by itself."""
     text = line.text
     letters = sum(map(str.isalpha, text))
     if letters < 4 or line.size < 0.55:
@@ -97,17 +99,18 @@ def _kind(line: Line, alone: bool) -> Literal["text", "heading", "debris"]:
     return "heading" if short and alone and (text[-1] != "." or len(text.split()) < 5) else "text"
 
 
-def _measure(found: list[Line], document: Document) -> None:
+def _measure(lines: list[Line], document: Document) -> None:
+    """Set each line's type size, margins and spacing from its word boxes, relative to nearby lines."""
     starts, x, y, width, height = (
         np.fromiter(map(itemgetter(field), document.words), float) for field in (0, 2, 3, 4, 5)
     )
-    owner = np.maximum(np.searchsorted([line.start for line in found], starts, "right") - 1, 0)
+    owner = np.maximum(np.searchsorted([line.start for line in lines], starts, "right") - 1, 0)
     order = np.lexsort((height, owner))
     boxed, first, count = np.unique(owner[order], return_index=True, return_counts=True)
     middle = order[first + (count - 1) // 2]
     left = np.minimum.reduceat(x[order], first)
     right = np.maximum.reduceat((x + width)[order], first)
-    letters = np.array([len(found[at].text) for at in boxed])
+    letters = np.array([len(lines[at].text) for at in boxed])
     body = np.median(np.repeat(height[middle], np.minimum(letters, 80)))
     pitch = np.median(np.repeat((right - left) / letters, np.minimum(letters, 80)))
     if not (body > 0 and pitch > 0):
@@ -135,21 +138,22 @@ def _measure(found: list[Line], document: Document) -> None:
         size, np.c_[left - left_edge, right_edge - right, above] / body, np.nan_to_num(top, nan=1)
     ]
     for at, row in zip(boxed.tolist(), measures.tolist(), strict=True):
-        line = found[at]
+        line = lines[at]
         line.boxed = True
         line.size, line.left, line.right, line.above, line.top = row
 
 
-def _mark_masthead(found: list[Line], document: Document) -> None:
+def _mark_masthead(lines: list[Line], document: Document) -> None:
     """Mark the paper's name, and the headings that stand no lower on the page than its date."""
     paper, year = document.publication, listed_year(document.date)
-    high = [line for at, line in enumerate(found) if (line.top < 0.15 if line.boxed else at < 4)]
+    high = [line for at, line in enumerate(lines) if (line.top < 0.15 if line.boxed else at < 4)]
     dated = [line.top for line in high if year and year in line.text and line.boxed and line.size >= LARGE]
     floor = min(dated, default=-1) + 0.005
     for line in high:
         giant = line.size > 4 and line.top < 0.07
-        if line.top < floor or giant or (line.kind == "heading" and likeness(line.text, paper) > 0.65):
+        names_paper = line.kind == "heading" and name_similarity(line.text, paper) > 0.65
+        if line.top < floor or giant or names_paper:
             line.kind = "masthead"
-    for line in found if paper else ():
-        if line.kind == "heading" and likeness(line.text, paper) > 0.85:
+    for line in lines if paper else ():
+        if line.kind == "heading" and name_similarity(line.text, paper) > 0.85:
             line.kind = "masthead"

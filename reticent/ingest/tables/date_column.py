@@ -1,4 +1,4 @@
-"""A table's column of dates, in which one cell may settle how another is read."""
+"""Reads a table's column of dates, in which one cell may settle how another is read."""
 
 import json
 import logging
@@ -10,7 +10,8 @@ from typing import Any
 
 from reticent.ingest.metadata.stated_dates import as_written
 from reticent.ingest.tables.header import column_key
-from reticent.records.dates import LAST_YEAR, AmbiguousDate, Order, order_shown, parse_date
+from reticent.records.calendar_dates import LAST_YEAR, AmbiguousDate, Order, order_shown
+from reticent.records.dates import parse_date
 from reticent.runtime.errors import InputError
 
 _log = logging.getLogger(__name__)
@@ -20,19 +21,20 @@ _UNKNOWN = re.compile(
 )
 _NUMBER = re.compile(r"(\d{4,5})(?:\.0)?")
 _NO_YEAR = 9999
-"""Catalogues write it for an unknown or open date."""
-_NAMED = 5
-"""So many rows of a table are named in warnings. The rest are counted."""
+"""Catalogues write this year for an unknown or open date."""
+_MOST_WARNINGS = 5
+"""This many rows of a table get a warning of their own, and the rest are counted."""
 
 
 class DateColumn:
+    """Reads dates cell by cell. `cells` goes through the whole column, for a cell that is ambiguous."""
+
     def __init__(self, cells: Callable[[], Iterator[Any]], order: Order | None) -> None:
-        """`cells` goes through the whole column again. That is done only where a cell needs it."""
         self._cells, self._order = cells, order
         self._unread, self._last_place = 0, ""
 
     def read(self, place: str, cell: Any, row: dict[str, Any]) -> tuple[str | None, dict[str, str]]:
-        """A row's date, and the field that keeps it as written where that says more."""
+        """Return a row's date, and the field that keeps it as written where that says more."""
         written = _text(cell)
         if _UNKNOWN.fullmatch(written.lower()):
             return None, {}
@@ -43,12 +45,13 @@ class DateColumn:
             date = self._parsed(written)
         except InputError as error:
             date, self._unread, self._last_place = None, self._unread + 1, place
-            if self._unread <= _NAMED:
+            if self._unread <= _MOST_WARNINGS:
                 _log.warning("%s is read without a date, which is kept as date_as_written: %s", place, error)
         return date, as_written(written, date)
 
     def report(self) -> None:
-        if self._unread > _NAMED:
+        """Warn of the total number of unreadable dates, if not all of them had their own warning."""
+        if self._unread > _MOST_WARNINGS:
             _log.warning(
                 "In all, %s rows up to %s are read without a date. `reticent export` shows each one's "
                 "date_as_written.",
@@ -57,7 +60,7 @@ class DateColumn:
             )
 
     def _check_year(self, year: str) -> None:
-        if self._counts_days:
+        if self._holds_day_numbers:
             raise InputError(
                 f"{year} could be a year, but its column holds a spreadsheet's day numbers. "
                 "Format that column as dates, and save it again."
@@ -77,18 +80,19 @@ class DateColumn:
 
     @cached_property
     def _orders(self) -> set[Order]:
+        """The orders of day and month that the column's unambiguous dates show."""
         return {order for cell in self._cells() if (order := order_shown(_text(cell)))}
 
     @cached_property
-    def _counts_days(self) -> bool:
-        """The days from 1902 to 1905 have numbers that pass for years, unless later ones give them away."""
-        numbers = (int(found[1]) for cell in self._cells() if (found := _NUMBER.fullmatch(_text(cell))))
+    def _holds_day_numbers(self) -> bool:
+        """Whether the column holds a spreadsheet's day numbers, which may look like years."""
+        numbers = (int(match[1]) for cell in self._cells() if (match := _NUMBER.fullmatch(_text(cell))))
         late = Counter(number > LAST_YEAR for number in numbers if number != _NO_YEAR)
         return late[True] >= max(2, late.total() / 10)
 
 
 def _with_month(year: str, row: dict[str, Any]) -> str:
-    """A date may be spread over the columns year, month and day."""
+    """Add the row's `month` and `day` columns to a year, if it has them."""
     cells = {column_key(name): value for name, value in row.items()}
     month, day = (_text(cells.get(name)).removesuffix(".0") for name in ("month", "day"))
     if _UNKNOWN.fullmatch(month.lower()):

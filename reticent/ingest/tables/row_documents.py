@@ -1,4 +1,4 @@
-"""The rows of a table of any format, and documents from them, such as those that `export` writes."""
+"""Makes a document of each row of a table in any format, including the tables that `export` writes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,9 +10,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from reticent.ingest.files.delivered import File, NoDocuments, ReadResult, Sourced
+from reticent.ingest.files import File, NoDocuments, ReadResult, Sourced
 from reticent.ingest.formats.registry import FileFormat, detect
-from reticent.ingest.pages.articles import stated
+from reticent.ingest.metadata.labels import unless_placeholder
 from reticent.ingest.pairing.references import is_remote
 from reticent.ingest.tables.date_column import DateColumn
 from reticent.ingest.tables.header import MissingColumn, column_key
@@ -31,12 +31,14 @@ _NAMES = {
 }
 _DETAILS = "language", "publication", "title"
 _OTHER_DATA = {"question", "expected_output", "word_num"}
-"""Columns of a question file, and of the table that Tesseract writes beside its pages."""
+"""Columns that mark a file of questions, or the table that Tesseract writes beside its pages."""
 _ABOUT_FILES = re.compile(r"manifest|meta|inventory|checksum|file_?list|delivery|report", re.IGNORECASE)
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
 
 
 class _Layout(BaseModel):
+    """The pages and word boxes that an exported row may have in its field `layout`."""
+
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
     pages: tuple[Page, ...]
     words: tuple[WordBox, ...] = ()
@@ -45,9 +47,10 @@ class _Layout(BaseModel):
 def read_rows(
     path: str | Path, required: Sequence[str | tuple[str, ...]]
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each row with its place, under names in lower case. The header has the `required` names.
+    """Yield each row of a table with its place for messages, and with its column names in lower case.
 
-    A tuple holds the names that one column may have.
+    `required` lists the columns that must be there, each as a name or as a tuple of the names that it may
+    have. Raises InputError at the first faulty row.
     """
     file, read = File(Path(path), Path(path).parent, Ingest(), named=True), None
     with suppress(NoDocuments):
@@ -61,6 +64,7 @@ def read_rows(
 
 
 def row_documents(file: File, format: FileFormat) -> Iterator[ReadResult]:
+    """Yield a document or a failure for each row. A table of other data is skipped unless named."""
     table = _Table(file, format)
     try:
         for place, row in table.rows():
@@ -89,6 +93,8 @@ def row_documents(file: File, format: FileFormat) -> Iterator[ReadResult]:
 
 
 class _Table:
+    """Knows which columns of one table hold the documents' fields, and converts its rows."""
+
     def __init__(self, file: File, format: FileFormat) -> None:
         assert format.rows
         self._file, self._format = file, format
@@ -104,22 +110,23 @@ class _Table:
 
     def document(self, place: str, row: dict[str, Any]) -> Document:
         fields, extra = self._split(row)
-        id, text = _label(fields["id"], "id"), fields["text"]
+        id, text = _cell_text(fields["id"], "id"), fields["text"]
         if not id:
             raise InputError("the id is empty. Fill it in, or remove the row.")
         if _ROUNDED.fullmatch(id):
             raise InputError(f"the id {id} was rounded by a spreadsheet. Save that column as text.")
         if not isinstance(text, str):
-            text = _label(text, "text")
+            text = _cell_text(text, "text")
         if text is None or (not text.strip() and not self._format.has_null):
             raise InputError(f'"{id}" has no text. Fill it in, or remove the row.')
-        language, publication, title = (_label(fields[name], name) for name in _DETAILS)
+        language, publication, title = (_cell_text(fields[name], name) for name in _DETAILS)
         date, kept = self.dates.read(place, fields["date"], row)
         languages = ", ".join(language_codes(language)) or None
-        document = Document(id, text, languages, date, stated(publication), title, extra | kept)
-        return self._laid_out(document)
+        document = Document(id, text, languages, date, unless_placeholder(publication), title, extra | kept)
+        return self._with_layout(document)
 
     def _split(self, row: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Split a row into the document's own fields and the other columns, which are kept as extras."""
         keys = {column_key(name): name for name in row}
         used = {
             field: next((keys[key] for key in map(column_key, names) if key in keys), None)
@@ -136,7 +143,8 @@ class _Table:
     def _date_cells(self) -> Iterator[Any]:
         return (self._split(row)[0]["date"] for _, row in self.rows() if isinstance(row, dict))
 
-    def _laid_out(self, document: Document) -> Document:
+    def _with_layout(self, document: Document) -> Document:
+        """Restore the pages and word boxes of an exported document from its field `layout`."""
         given = document.extra.get("layout")
         if not (isinstance(given, dict) and "pages" in given):
             return document
@@ -161,7 +169,8 @@ class _Table:
         return replace(document, pages=tuple(pages), words=layout.words, extra=extra)
 
 
-def _label(value: Any, field: str) -> str | None:
+def _cell_text(value: Any, field: str) -> str | None:
+    """Return a cell as a trimmed string, or None if it is empty. `field` names it in an error."""
     if isinstance(value, list) and field == "language" and all(isinstance(one, str) for one in value):
         value = ", ".join(value)
     if isinstance(value, list) and len(value) <= 1 and field != "text":

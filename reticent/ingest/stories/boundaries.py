@@ -1,12 +1,15 @@
-"""Chooses where stories begin. A false cut parts a name from its verdict, so doubt means no cut."""
+"""Chooses where stories begin.
+
+When in doubt it does not cut, since that could part a name from its verdict.
+"""
 
 from bisect import bisect_left
 
-from reticent.ingest.stories.headings import headed
+from reticent.ingest.stories.headings import headed_openings
 from reticent.ingest.stories.headlines import breaks, headline
-from reticent.ingest.stories.items import spaced, unheaded
-from reticent.ingest.stories.lines import LARGE, lines
+from reticent.ingest.stories.lines import LARGE, measured_lines
 from reticent.ingest.stories.openings import Opening, Sign
+from reticent.ingest.stories.unheaded import spaced_openings, unheaded_openings
 from reticent.records.documents import Document, Story
 from reticent.text.running_text import capitals, is_prose, shared
 
@@ -33,18 +36,21 @@ These were set by reading the cuts on American, British, French and German pages
 
 def stories(document: Document) -> list[Story]:
     """Divide a document's text into stories, which follow each other without gaps."""
-    text, found = document.text, lines(document)
-    openings = [*headed(found), *unheaded(found, text), *spaced(found, text)]
+    text, lines = document.text, measured_lines(document)
+    openings = [*headed_openings(lines), *unheaded_openings(lines, text), *spaced_openings(lines, text)]
     kept = _chosen(sorted(openings, key=lambda opening: opening.start), text)
-    doubts = breaks(found, openings)
-    told = []
+    possible_starts = breaks(lines, openings)
+    result = []
     for opening, end in zip(kept, [*(opening.start for opening in kept[1:]), len(text)], strict=True):
-        inner = doubts[bisect_left(doubts, opening.body + _SHORTEST) : bisect_left(doubts, end)]
-        told.append(Story(opening.start, end, headline(opening, end, inner, text, document.publication)))
-    return told if text else []
+        inner = possible_starts[
+            bisect_left(possible_starts, opening.body + _SHORTEST) : bisect_left(possible_starts, end)
+        ]
+        result.append(Story(opening.start, end, headline(opening, end, inner, text, document.publication)))
+    return result if text else []
 
 
 def _chosen(openings: list[Opening], text: str) -> list[Opening]:
+    """Keep the openings that are far enough apart, and whose text differs enough from the story before."""
     kept = [Opening(0, 0, "start")]
     for opening in openings:
         last = kept[-1]
@@ -52,14 +58,14 @@ def _chosen(openings: list[Opening], text: str) -> list[Opening]:
         if since < _SHORTEST:
             if last.sign == "start":
                 kept[-1] = opening._replace(start=0)
-        elif since < _DECKS and _dates(opening, last, text):
+        elif since < _DECKS and _adds_dateline(opening, last, text):
             kept[-1] = last._replace(body=opening.body, dated=True)
         elif len(text) - opening.body >= _SHORTEST and _begins_story(opening, last, text):
             kept.append(opening)
     return kept
 
 
-def _dates(opening: Opening, last: Opening, text: str) -> bool:
+def _adds_dateline(opening: Opening, last: Opening, text: str) -> bool:
     """Say whether an opening holds the dateline that the headings before it still lack."""
     waiting = last.heading is not None and not last.dated
     decks = last.sign == "display" and capitals(text[last.body : opening.start]) > 0.08
@@ -67,6 +73,7 @@ def _dates(opening: Opening, last: Opening, text: str) -> bool:
 
 
 def _begins_story(opening: Opening, last: Opening, text: str) -> bool:
+    """Say whether an opening is followed by prose on another matter than the `last` story's."""
     if opening.sign == "heading" and _is_subheading(opening, last):
         return False
     if opening.sign == "case" and opening.start - last.body < 150:

@@ -1,4 +1,4 @@
-"""Measures of a stretch of text that need no dictionary, and so hold in any language with capitals."""
+"""Recognises datelines, mastheads and legible headings without a dictionary, in any script with capitals."""
 
 import re
 from functools import lru_cache
@@ -13,7 +13,7 @@ _BETWEEN_WORDS = re.compile(r"[-\s'’—.,:;!\"“”«»&$£]+|\?$")
 _PLACE = r"(?P<place>\w[^\s,]{1,24}(?: [^\s,]{1,24}){0,2}) ?[,.] (?:[^\s,]{1,8}(?: \w[.,]?)? ?[,.]{1,2} )?"
 _DAY = r"(?:[^\W\d_]{3,10} ?[.,]? ?\d\w?|\d\d?(?:\.| ?er)? [^\W\d_]{3,10})"
 _DATELINE = re.compile(rf"(?:[—–] ?)?{_PLACE}{_DAY} ?[.?—(\[]")
-_WORN_DATELINE = re.compile(
+_GARBLED_DATELINE = re.compile(
     r"\S{0,9}[A-ZÀ-Þ]{3}\S{0,15}(?: [A-Z]\S+)? ?[,.] [A-Z](?:.{2,16}\b\d\d?\b|[a-z]{3})"
     r"|.{3,28}[,.] \.?[A-Z][a-z]{2,8} (?:\d\d?\b|[^\w\s] ?\.|[^\s.]{0,2} ?[.,] ?[-—?(\[|])"
 )
@@ -34,12 +34,12 @@ def dateline(text: str) -> re.Match[str] | None:
     return match if named else None
 
 
-def worn_dateline(text: str) -> bool:
+def garbled_dateline(text: str) -> bool:
     """Say whether the text may begin with a dateline, allowing for a misread place or day."""
-    return bool(_WORN_DATELINE.match(text) or dateline(text))
+    return bool(_GARBLED_DATELINE.match(text) or dateline(text))
 
 
-def likeness(heading: str, publication: str | None) -> float:
+def name_similarity(heading: str, publication: str | None) -> float:
     """Return how closely a heading spells the paper's name, from 0 to 1."""
     name = "".join(_name(publication))
     return fuzz.ratio("".join(_WORD.findall(heading)).lower(), name) / 100 if name else 0
@@ -54,17 +54,18 @@ def names_paper(heading: str, publication: str | None) -> bool:
 
 @lru_cache(maxsize=16)
 def _name(publication: str | None) -> tuple[str, ...]:
+    """Return the words of a paper's name, without a place or subtitle after it."""
     return tuple(_WORD.findall(_AFTER_NAME.split(publication or "")[0][:60].lower()))
 
 
-def readable(heading: str) -> str | None:
+def legible_heading(heading: str) -> str | None:
     """Tidy a heading, or return None where too much of it is not words."""
     heading = " ".join(_SPECKS.sub("", BROKEN_WORD.sub("", heading)).split()).rstrip(" .,;:*_|—-")
     words = [word for word in _BETWEEN_WORDS.split(heading) if word]
-    sound = [word for word in words if word.isdigit() or (word.isalpha() and _in_one_case(word))]
-    long = sum(len(word) for word in sound if len(word) > 2 and word.isalpha())
+    intact = [word for word in words if word.isdigit() or (word.isalpha() and _in_one_case(word))]
+    long = sum(len(word) for word in intact if len(word) > 2 and word.isalpha())
     total = sum(map(len, words))
-    legible = long >= max(4, 0.6 * total) and sum(map(len, sound)) > 0.97 * total
+    legible = long >= max(4, 0.6 * total) and sum(map(len, intact)) > 0.97 * total
     return heading if legible and not heading[0].islower() else None
 
 

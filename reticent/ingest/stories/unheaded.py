@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import fmean
 
+from reticent.ingest.stories.heading_text import dateline, title_case
 from reticent.ingest.stories.lines import LONGEST_HEADING, Line
 from reticent.ingest.stories.openings import Opening
-from reticent.ingest.stories.wording import dateline, title_case
 from reticent.text.running_text import capitals, is_prose, shared
 
 _SAME = 0.2
@@ -33,10 +33,10 @@ _VERDICT = re.compile(
 )
 
 
-def unheaded(found: list[Line], text: str) -> Iterator[Opening]:
+def unheaded_openings(lines: list[Line], text: str) -> Iterator[Opening]:
     """Find the items that open with a dateline, a heading run into the line, a dash or a new defendant."""
     run_in = []
-    for start, line in _sentence_starts(found):
+    for start, line in _sentence_starts(lines):
         words = text[start : start + 90].replace("\n", " ")
         if line and (dated := dateline(words)):
             # A place and date that fill their line may as well close a letter or a decree.
@@ -55,15 +55,15 @@ def unheaded(found: list[Line], text: str) -> Iterator[Opening]:
     yield from (opening for opening in run_in if heads[opening.headline] == 1)
 
 
-def spaced(found: list[Line], text: str) -> Iterator[Opening]:
+def spaced_openings(lines: list[Line], text: str) -> Iterator[Opening]:
     """Find columns of news in brief: runs of paragraphs, set apart, with next to no words in common."""
-    printed = (line for line in found if line.kind != "debris")
+    printed = (line for line in lines if line.kind != "debris")
     starts = [line.start for previous, line in pairwise(printed) if _is_set_apart(line, previous)]
     common = [
         _in_common(text[max(start - 1000, 0) : start], text[start : min(end, start + 500)])
         for start, end in pairwise([*starts, len(text)])
     ]
-    rubrics = [line.start for line in found if line.kind == "heading" and line.size > 2]
+    rubrics = [line.start for line in lines if line.kind == "heading" and line.size > 2]
     for at, start in enumerate(starts):
         run = [
             common[other]
@@ -74,10 +74,10 @@ def spaced(found: list[Line], text: str) -> Iterator[Opening]:
             yield Opening(start, start, "space")
 
 
-def _sentence_starts(found: list[Line]) -> Iterator[tuple[int, Line | None]]:
+def _sentence_starts(lines: list[Line]) -> Iterator[tuple[int, Line | None]]:
     """Give the lines that follow a full stop, and the sentences within lines that hold a whole paragraph."""
     previous = None
-    for line in found:
+    for line in lines:
         if line.kind != "debris":
             ended = previous is None or previous.kind != "text" or previous.closes
             if ended or (line.spaced and previous and not previous.announces):
@@ -88,6 +88,7 @@ def _sentence_starts(found: list[Line]) -> Iterator[tuple[int, Line | None]]:
 
 
 def _is_run_in(match: re.Match[str], line: Line | None) -> bool:
+    """Say whether the words before a dash are a heading that is run into its first line."""
     head = match["head"]
     if match["next"].islower() or _SPEAKER.match(head):
         return False
@@ -120,6 +121,7 @@ def _is_next_case(text: str, start: int) -> bool:
 
 
 def _is_set_apart(line: Line, previous: Line) -> bool:
+    """Say whether a line begins a spaced paragraph that is no speech and no sequel to the last."""
     if line.kind != "text" or not line.spaced or line.text[0] in '"“”„«»—–':
         return False
     leads_on = previous.announces or previous.text[-1] in "-¬⸗" or dateline(previous.text)
