@@ -1,4 +1,6 @@
+import codecs
 import json
+import re
 
 import pytest
 
@@ -91,6 +93,26 @@ def test_a_redaction_finds_a_name_whose_words_need_different_readings(store):
 def test_a_redaction_names_a_document_that_has_the_words_only_as_another_reading(store):
     ingest(store, Document("e", "A letter from Edmund Hale was read."))
     assert redact(store, "e", "Edmund Hale").copies == ("d",)
+
+
+@pytest.mark.parametrize("already_there", [True, False])
+@pytest.mark.parametrize("remove", [Archive.withdraw, Archive.delete])
+def test_a_removed_text_does_not_show_through_the_other_readings_of_a_garbled_copy(
+    store, remove, already_there
+):
+    secret = (
+        "A letter read in court names Zebulon Quillfeather as the man who betrayed the crew of the Marigold"
+    )
+    text = f"{codecs.encode(secret, 'rot13')}\n\n{TEXT}"
+    disputes = tuple(Dispute(*word.span(), word[0]) for word in re.finditer(r"\w+", secret))
+    ingest(store, Document("secret", secret))
+    if already_there:
+        ingest(store, Document("page", text, disputes=disputes))
+    with Archive(store.folder) as archive:
+        assert remove(archive, "secret", copies=True) == ["page"] * already_there
+    ingest(store, Document("page", text, disputes=disputes))
+    assert store.document("page").text == f"{'█' * len(secret)}\n\n{TEXT}"
+    assert disputed(store, id="page") == {}
 
 
 def test_an_export_brings_its_disputes_into_another_archive(store):

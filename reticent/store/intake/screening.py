@@ -12,7 +12,7 @@ from reticent.store.removal.blanks import blanked, blanked_text, carried, merged
 from reticent.store.removal.copies import Finding, RemovedTexts
 from reticent.store.removal.page_images import covers_of
 from reticent.store.removal.register import Removal
-from reticent.store.stored_form import Record
+from reticent.store.stored_form import Record, to_document
 from reticent.store.versions import Head
 from reticent.text.letters import BLANK, count_letters
 from reticent.text.recognition.recogniser import FEWEST_LETTERS
@@ -45,7 +45,9 @@ class Screening:
         if (revision := self._store.removals.revision) != self._revision:
             in_force = self._store.removals.in_force("withdrawal", "deletion", "redaction")
             self._revision, self._removed = revision, RemovedTexts.of(self._store, in_force)
-        return self._removed.find(record.text, record.id)
+        if not self._removed.signatures:
+            return []
+        return self._removed.find(to_document(record.id, 0, record.text, record.details))
 
     def screened(self, record: Record, origin: Origin | None, found: Sequence[Finding]) -> Screened:
         """Act on what `find` has found in a record, which now has the id that it is to be stored under."""
@@ -110,7 +112,7 @@ class Screening:
         removal = finding.removal
         if removal.document == head.id or removal.id in self._store.removals.masks(head.id, head.delivered):
             return False
-        before = self._removed.find(self._store.versions.delivered_text(head))
+        before = self._removed.find(self._store.versions.stored(head.id, head.delivered))
         return any(
             one.removal == removal and (one.sure, one.exact) >= (finding.sure, finding.exact)
             for one in before

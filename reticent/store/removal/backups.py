@@ -13,6 +13,7 @@ from reticent.runtime.errors import InputError, UsageError
 from reticent.runtime.files import Journal
 from reticent.runtime.locks import locked
 from reticent.store.folder import FILE, Store
+from reticent.store.removal.blanks import details_text
 from reticent.store.removal.copies import RemovedTexts, follow_into_copies
 from reticent.store.removal.register import Removal, Signature
 from reticent.store.removal.taking_out import in_every_version, take_document, take_words
@@ -65,7 +66,8 @@ def _repeat(store: Store, removal: Removal, signature: Signature) -> None:
         store.embargoes.impose(removal)
         return
     texts, removed = store.versions.stored_texts(id), RemovedTexts({removal: signature})
-    found = {number: removed.find(text, id) for number, text in texts.items()}
+    documents = {number: store.versions.stored(id, number) for number in texts}
+    found = {number: removed.find(document) for number, document in documents.items()}
     if removal.kind != "redaction":
         # If the backup has gone on since, the id may have come to name another text.
         if any(found.values()) or (texts and not any(map(fingerprint, texts.values()))):
@@ -76,7 +78,13 @@ def _repeat(store: Store, removal: Removal, signature: Signature) -> None:
             or [span for finding in found[number] for span in finding.spans]
             for number, text in texts.items()
         }
-        take_words(store, removal, id, in_every_version(store, id, places))
+        details = {number: details_text(document) for number, document in documents.items()}
+        words = [
+            details[number][start:end]
+            for number, length, start, end in signature.places_in_details
+            if len(details.get(number, "")) == length
+        ]
+        take_words(store, removal, id, in_every_version(store, id, places), words)
 
 
 def _is_later(removal: Removal, known: Removal | None) -> bool:

@@ -3,6 +3,7 @@
 A text keeps its length, so every offset stays true.
 """
 
+import json
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -84,6 +85,11 @@ def blanked(document: Document, spans: Iterable[Span], words: Iterable[str] = ()
         stories=document.stories
         and tuple(story._replace(headline=without(story.headline, removed)) for story in document.stories),
     )
+
+
+def details_text(document: Document) -> str:
+    """A document's title and other fields as one text, in which redacted words can be placed by offset."""
+    return json.dumps([document.title, dict(document.extra)], ensure_ascii=False).replace("\\n", " ")
 
 
 def without(value: Any, removed: Sequence[str]) -> Any:

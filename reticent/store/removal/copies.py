@@ -1,10 +1,12 @@
 """Finds removed words in other texts, and takes them out of the copies that the archive holds already."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from reticent.records.documents import Span
+from reticent.records.documents import Document, Span
 from reticent.store.folder import Store
+from reticent.store.layout import Difference
+from reticent.store.patches import patched
 from reticent.store.removal.blanks import blanked_text, merged
 from reticent.store.removal.register import Removal, Signature
 from reticent.store.removal.taking_out import in_every_version, take_document, take_words
@@ -40,11 +42,30 @@ class RemovedTexts:
     def of(cls, store: Store, removals: Iterable[Removal]) -> "RemovedTexts":
         return cls({removal: store.removals.signature(removal.id) for removal in removals})
 
-    def find(self, text: str, id: str | None = None) -> list[Finding]:
-        """One finding for each removal whose words the text holds, or resembles.
+    def find(self, document: Document) -> list[Finding]:
+        """One finding for each removal whose words a document holds, or resembles.
 
-        A text that an earlier release deleted is known only as an exact copy, or under its own `id`.
+        Words are also found if only the other readings of its disputes spell them.
         """
+        text = document.text
+        found = {one.removal: one for one in self._in_text(text, document.id)}
+        other = patched(text, (dispute[:3] for dispute in document.disputes))
+        for one in self._in_text(other, document.id) if document.disputes else ():
+            if one.sure and not (one.removal in found and found[one.removal].sure):
+                carry = Difference(other, text).carry
+                found[one.removal] = one._replace(spans=merged(carry(*span) for span in one.spans))
+        return list(found.values())
+
+    def in_archive(self, store: Store) -> dict[tuple[Removal, str], dict[int, Finding]]:
+        """Read the whole archive. For each removal and document that holds its words, give the versions."""
+        found: dict[tuple[Removal, str], dict[int, Finding]] = {}
+        for document in store.versions.all_sources() if self.signatures else ():
+            for finding in self.find(document):
+                if finding.sure:
+                    found.setdefault((finding.removal, document.id), {})[document.version] = finding
+        return found
+
+    def _in_text(self, text: str, id: str) -> Iterator[Finding]:
         seen: dict[tuple[Removal, bool], list[Span]] = {}
         exact: set[Removal] = set()
         for sighting in self._recogniser.find(text):
@@ -52,28 +73,18 @@ class RemovedTexts:
             seen.setdefault((removal, sighting.sure), []).extend(sighting.spans)
             if sighting.exact:
                 exact.add(removal)
+        # A text that an earlier release deleted is known only as an exact copy, or under its own id.
         content = fingerprint(text) if self._hashed else None
         for removal, signature in self._hashed.items():
             if content and content.hex() in (signature.fingerprints or ()):
                 exact.add(removal)
             if removal in exact or id == removal.document:
                 seen[removal, True] = [Span(0, len(text))]
-        findings = []
         for (removal, sure), spans in seen.items():
             if sure or (removal, True) not in seen:
                 left = count_letters(blanked_text(text, spans))
                 whole = removal.kind != "redaction" and left < FEWEST_LETTERS
-                findings.append(Finding(removal, merged(spans), whole, sure, removal in exact))
-        return findings
-
-    def in_archive(self, store: Store) -> dict[tuple[Removal, str], dict[int, Finding]]:
-        """Read the whole archive. For each removal and document that holds its words, give the versions."""
-        found: dict[tuple[Removal, str], dict[int, Finding]] = {}
-        for document in store.versions.all_sources() if self.signatures else ():
-            for finding in self.find(document.text):
-                if finding.sure:
-                    found.setdefault((finding.removal, document.id), {})[document.version] = finding
-        return found
+                yield Finding(removal, merged(spans), whole, sure, removal in exact)
 
 
 def follow_into_copies(store: Store, removals: Sequence[Removal]) -> dict[Removal, list[str]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reticent.records.documents import Document, Span, Story
 from reticent.runtime.errors import UsageError
 from reticent.store.folder import Store
-from reticent.store.removal.blanks import in_either_reading, occurrences, without
+from reticent.store.removal.blanks import details_text, in_either_reading, occurrences, without
 from reticent.store.removal.copies import follow_into_copies
 from reticent.store.removal.register import Removal, Signature
 from reticent.store.removal.taking_out import Places, in_every_version, take_words
@@ -53,12 +53,9 @@ def redact(store: Store, ids: Sequence[str], part: Part, stories: Stories) -> li
     made = {}
     with store.removing():
         for id, places in _places(store, ids, part, stories).items():
-            removal, texts = Removal("redaction", id), store.versions.stored_texts(id)
+            removal = Removal("redaction", id)
             made[id] = removal, _latest_words(store, id, places)
-            sketched = {*store.versions.sources(id), max(texts)}
-            sketches = (one for n in sketched for one in sketches_of_parts(texts[n], places[n]))
-            spans = [(n, len(texts[n]), *span) for n in places for span in places[n]]
-            store.removals.put(removal, Signature(list(dict.fromkeys(sketches)), places=spans))
+            store.removals.put(removal, _signature(store, id, places, part.words or ""))
             take_words(store, removal, id, places, [part.words] if part.words else [])
     copies = follow_into_copies(store, [removal for removal, _ in made.values()])
     mentioning = _mentioning(store, part.words) if part.words else []
@@ -122,6 +119,20 @@ def _place_of_span(store: Store, id: str, start: int, end: int, version: int | N
     if not (count_letters(text[start:end]) and (span := whole_words(text, Span(start, end)))):
         raise UsageError(f'"{id}" has no words from {start} to {end}. They may be redacted already.')
     return {version or head.version: [span]}
+
+
+def _signature(store: Store, id: str, places: Places, words: str) -> Signature:
+    """What lets a later ingest, or a restored backup, find the redacted places again."""
+    texts, sources = store.versions.stored_texts(id), store.versions.sources(id)
+    details = {n: details_text(store.versions.stored(id, n)) for n in sources}
+    sketches = (one for n in {*sources, max(texts)} for one in sketches_of_parts(texts[n], places[n]))
+    return Signature(
+        list(dict.fromkeys(sketches)),
+        places=[(n, len(texts[n]), *span) for n in places for span in places[n]],
+        places_in_details=[
+            (n, len(one), *span) for n, one in details.items() for span in occurrences(one, words)
+        ],
+    )
 
 
 def _latest_words(store: Store, id: str, places: Places) -> tuple[str, ...]:

@@ -58,6 +58,8 @@ class Signature(NamedTuple):
     """For each span of a redaction: the version, the length of its text, and the span's start and end."""
     fingerprints: Sequence[str] | None = None
     """Hashes of the whole text, which is all that an earlier release kept of a deleted one."""
+    places_in_details: Sequence[tuple[int, int, int, int]] = ()
+    """The same as `places`, in a version's `details_text`. A name may stand only in a title."""
 
     @classmethod
     def of(cls, versions: Versions, id: str, origin: str | None) -> "Signature":

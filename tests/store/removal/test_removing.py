@@ -368,6 +368,17 @@ def test_on_a_full_disk_a_deletion_hides_fails_and_keeps_the_index(archive, monk
     assert on_disk(archive.path, "quillf") == [] and archive.check(repair=False).problems == ()
 
 
+def test_a_restored_backup_loses_a_name_that_was_redacted_only_from_details(archive, tmp_path):
+    archive.add([Document("fire", FIRE, title=f"{NAME} accused", extra={"people": ["Pellow", NAME]})])
+    (backup := tmp_path / "restored").mkdir()
+    archive.store.database.run("VACUUM INTO ?", str(backup / "archive.sqlite"))
+    archive.redact("fire", NAME)
+    with Archive(backup, WORDS_ONLY) as restored:
+        restored.take_over_removals(archive.path)
+        assert restored.document("fire") == archive.document("fire")
+    assert archive.document("fire").title == "█" * len(NAME) + " accused"
+
+
 @pytest.mark.parametrize("in_place", [True, False])
 def test_a_restored_backup_takes_over_what_was_removed_and_lifted_since(archive, tmp_path, in_place):
     old = Document("old", "A zeppelin passed over the harbour at dusk.", date="1930")
