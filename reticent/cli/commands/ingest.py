@@ -90,9 +90,13 @@ def _show(report: "IngestReport", dry_run: bool) -> None:
         say(f"Note: {path}: {note}")
     if len(report.notes) > _MOST_NOTES:
         say(f"Notes not shown: {len(report.notes) - _MOST_NOTES:,}. With --json, all are listed.")
-    read, part, skipped = (len(report.with_status(status)) for status in ("read", "part", "skipped"))
-    say(f"Files: {read:,} read, {part:,} part of another, {skipped:,} skipped.")
+    read, skipped = ([file.path for file in report.with_status(status)] for status in ("read", "skipped"))
+    # What is skipped of a file that was read is one of its documents.
+    left_out = sum(map(set(read).__contains__, skipped))
+    part = len(report.with_status("part"))
+    say(f"Files: {len(read):,} read, {part:,} part of another, {len(skipped) - left_out:,} skipped.")
     lead = "A dry run stores nothing. Documents would be" if dry_run else "Documents"
-    say(f"{lead}: {report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged.")
+    counts = f"{report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged"
+    say(f"{lead}: {counts}, {left_out:,} skipped." if left_out else f"{lead}: {counts}.")
     if report.failed:
         say(f"Failures: {len(report.failed):,}. Put them right, and run this again.")
