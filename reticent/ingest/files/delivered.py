@@ -98,7 +98,7 @@ class File:
 
     path: Path
     root: Path
-    """The delivery's folder, which no reference may leave."""
+    """The top folder of the delivery. No reference is followed out of it."""
     settings: Ingest
     id: str = ""
     """The id of its document, or the start of its documents' ids. It is set when its turn comes."""
@@ -148,6 +148,7 @@ class File:
             raise InputError(f"{self} {message.format(error)}") from error
 
     def budget(self) -> UnpackBudget:
+        """Return the limit on unpacking, which all the files from one package share."""
         return self.package.budget if self.package else UnpackBudget(self.path.stat().st_size, self.settings)
 
     def head(self) -> bytes:
@@ -168,6 +169,7 @@ class File:
                 yield copy
 
     def content(self) -> bytes:
+        """Return all the decompressed bytes, or raise InputError if they are over the limit of size."""
         with self.open() as stream:
             self.check_size(stream.seek(0, io.SEEK_END))
             stream.seek(0)

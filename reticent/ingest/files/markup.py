@@ -104,6 +104,7 @@ def parse_html(file: File, *, styling: bool = True) -> Element:
 
 
 def cut_off(file: File, text: str) -> InputError:
+    """Return the error for an HTML file that ends too early."""
     return _broken(file, "complete", text.count("\n") + 1, "it ends before </html>")
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.files.markup import Element, attribute, parse_xml, text_of, whole_number
 from reticent.ingest.formats.registry import FileFormat, FileHead, Match, id_by_path
-from reticent.ingest.metadata.labels import issue_id, sole_language, unless_placeholder
+from reticent.ingest.metadata.issue_labels import issue_id, sole_language, unless_placeholder
 from reticent.ingest.pages.articles import Article, Issue, issue_documents
 from reticent.ingest.pages.page_text import PageText, compose
 from reticent.ingest.pairing.page_files import PageEntry, load_pages

@@ -15,6 +15,7 @@ def _pages(file: File, replies: list[Reply]) -> Iterator[PageText]:
 
 
 def _document_pages(document: Reply) -> list[PageText]:
+    """Write each item of a document onto the page or pages on which it stands."""
     pages = {
         int(number): PageText(int(number), page["size"]["width"], page["size"]["height"], "point")
         for number, page in (document.get("pages") or {}).items()

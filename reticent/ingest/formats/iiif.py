@@ -12,7 +12,7 @@ from reticent.ingest.formats.iiif_annotations import annotated_page
 from reticent.ingest.formats.iiif_links import Resource, id_of, is_embedded, objects
 from reticent.ingest.formats.json import OPENING, load_values
 from reticent.ingest.formats.registry import FileFormat, FileHead, Match
-from reticent.ingest.metadata.labels import issue_id, sole_language, split_label
+from reticent.ingest.metadata.issue_labels import issue_id, sole_language, split_label
 from reticent.ingest.metadata.stated_dates import date_or_none, most_precise
 from reticent.ingest.pages.articles import Issue, issue_documents
 from reticent.ingest.pairing.page_files import PageEntry, load_pages
@@ -33,6 +33,7 @@ def _probe(head: FileHead) -> Match | None:
 
 
 def _read(file: File) -> Iterator[ReadResult]:
+    """Read each canvas from its OCR file if that was delivered, and otherwise from its annotations."""
     manifest = load_values(file)[0]
     if not (canvases := iiif_links.canvases_of(manifest)):
         raise NoDocuments("IIIF without canvases")
@@ -93,6 +94,7 @@ def _services(picture: Resource, canvas: Resource) -> Iterator[tuple[str, ImageS
 
 
 def _issue(file: File, manifest: Resource) -> Issue:
+    """Take an issue's details from the manifest's label, metadata and `navDate`."""
     fields = {
         label.casefold(): _texts(entry.get("value"))
         for entry in objects(manifest, "metadata")

@@ -15,17 +15,17 @@ from reticent.ingest.metadata.stated_dates import read_date
 from reticent.ingest.pages.page_text import raised_number
 from reticent.records.documents import Document
 
-_FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n|[ \t]+.*\n){1,100})---\n")
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n((?:[\w-]+:.*\n|[ \t]+.*\n){1,100})---[ \t]*\n")
 _HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
 _MARKS = [
     (re.compile(pattern, re.MULTILINE | re.IGNORECASE), replacement)
     for pattern, replacement in (
         # Page breaks, and the tokens that OCR models leave in their output.
-        (r"<!--\s*page[ _-]?break\s*-->|^\{[1-9]\d*\}-{20,}$|<--- Page Split --->", "\f"),
+        (r"<!--\s*page[ _-]?break\s*-->|^\{[1-9]\d*\}-{20,} *$|<--- Page Split --->", "\f"),
         (r"<\|(ref|det)\|>[^<]{0,2000}<\|/\1\|>|<｜[^<>｜]{1,40}｜>|\[MISSING_PAGE_\w+(?::\d+)?\]", ""),
         (r"<sup\b[^<>]{0,200}>((?:[^<]|</?a\b){1,500})</sup>", lambda match: _raised(match[1])),
         # Comments, images and the addresses of links.
-        (r"^\{0\}-{20,}$|<!--[^>]{0,2000}-->", ""),
+        (r"^\{0\}-{20,} *$|<!--[^>]{0,2000}-->", ""),
         (r"^\[[^\]\n]{1,200}\]: *<?data:.*|data:[\w/+.-]+;base64,[\w+/=]*+", ""),
         (r"!\[[^\]\n]{0,500}\](?:\([^)\n]{0,2000}\)|\[[^\]\n]{0,200}\])", ""),
         (r"\[([^\]\n]{1,500})\]\((?:https?:|#)[^)\n]{0,2000}\)", r"\1"),

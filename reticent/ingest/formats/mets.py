@@ -11,8 +11,8 @@ from reticent.ingest.files.markup import Element, number, parse_xml, text_of
 from reticent.ingest.formats import alto, gallica
 from reticent.ingest.formats.mets_structure import Structure, embedded_alto, embedded_name, kind_of
 from reticent.ingest.formats.registry import FileFormat
-from reticent.ingest.metadata import labels
-from reticent.ingest.metadata.labels import sole_language, split_label, unless_placeholder
+from reticent.ingest.metadata import issue_labels as labels
+from reticent.ingest.metadata.issue_labels import sole_language, split_label, unless_placeholder
 from reticent.ingest.metadata.stated_dates import most_precise, names_one_day
 from reticent.ingest.pages.articles import Article, Issue, issue_documents
 from reticent.ingest.pages.page_text import PageText, WordRange, compose
@@ -34,6 +34,7 @@ def _read(file: File) -> Iterator[ReadResult]:
 
 
 def _read_record(file: File, root: Element) -> Iterator[ReadResult]:
+    """Load one record's pages, and yield its articles and what is left of each page."""
     embedded = {}
     for held in root.iterfind("{*}fileSec//{*}file/{*}FContent/.."):
         if (page := embedded_alto(held)) is not None:

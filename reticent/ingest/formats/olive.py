@@ -10,7 +10,7 @@ from typing import NamedTuple
 from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.files.markup import Element, number, parse_xml, whole_number
 from reticent.ingest.formats.registry import FileFormat, id_by_path
-from reticent.ingest.metadata.labels import unless_placeholder
+from reticent.ingest.metadata.issue_labels import unless_placeholder
 from reticent.ingest.metadata.stated_dates import date_or_none
 from reticent.ingest.pages.articles import Article, Issue, issue_documents
 from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, Box, PageText, Word, box_around

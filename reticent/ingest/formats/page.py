@@ -47,7 +47,7 @@ def _region(region: Element, page: PageText) -> None:
     own = _reading(region)[0]
     finer = "".join(text for _, text in lines)
     nested = any(_line_text(inner) for inner in region.iterdescendants(*_REGIONS))
-    # The same text repeats at each level. The finest is taken, unless it has gaps that the region's has not.
+    # A region repeats its lines' text. Its own is used only if some lines lack theirs and it is longer.
     gaps = not lines or not all(text for _, text in lines)
     if gaps and not nested and _size(own) > _size(finer):
         for text in own.splitlines():

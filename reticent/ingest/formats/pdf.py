@@ -16,7 +16,7 @@ from pypdfium2 import raw
 from reticent.ingest.files import Claim, File, ReadResult
 from reticent.ingest.formats.pdf_scans import with_scanned_text
 from reticent.ingest.formats.registry import FileFormat, FileHead, Match
-from reticent.ingest.metadata.labels import split_label
+from reticent.ingest.metadata.issue_labels import split_label
 from reticent.ingest.pages.articles import Issue, issue_documents
 from reticent.ingest.pages.page_text import PageText
 from reticent.ingest.pages.reading_order import TextBox, lay_out, turn_words

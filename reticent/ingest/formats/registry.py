@@ -117,7 +117,7 @@ class FileFormat:
     refine: Callable[[File], "FileFormat | None"] = lambda file: None
     """Looks at the whole file just before it is read, and may return a more exact format."""
 
-    # How it is read: by the first of these that it has.
+    # How it is read. The first of these four functions that a format has is used.
     read: Callable[[File], Iterable[ReadResult]] | None = None
     """Yields the file's documents, its failures and its claims on other files."""
     pages: Callable[[File], list[PageText]] | None = None
@@ -173,7 +173,7 @@ def detect(file: File) -> FileFormat:
         raise UnsupportedFormat(
             f"{file} is in a format that is not read. Save it as text, PDF, CSV, .xlsx or zip."
         )
-    # Markup is ASCII in every encoding but the wide ones, so that is all that is needed of it here.
+    # Markup is ASCII in every encoding but UTF-16 and UTF-32, so only those need decoding as themselves.
     wide = marked_encoding(content) or (file.settings.encoding if b"\0" in content else None)
     text = content.decode(wide or "utf-8", errors="replace")
     root = _ROOT.match(text)

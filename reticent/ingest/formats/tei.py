@@ -8,7 +8,7 @@ from dataclasses import replace
 from reticent.ingest.files import Claim, File, ReadResult
 from reticent.ingest.files.markup import Element, attribute, name_of, parse_xml, text_of, whole_number
 from reticent.ingest.formats.registry import FileFormat
-from reticent.ingest.metadata.labels import is_article
+from reticent.ingest.metadata.issue_labels import is_article
 from reticent.ingest.pages.articles import Article, Issue, issue_documents
 from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, PageText, WordRange, raised_number
 from reticent.ingest.pairing.references import image_location, present

@@ -16,6 +16,7 @@ _FORMS = "ExpenseDocuments", "IdentityDocuments"
 
 
 def _pages(file: File, replies: list[Reply]) -> Iterator[PageText]:
+    """Group the blocks of complete, successful replies by page, and read each page."""
     for reply in replies:
         if reply.get("JobStatus", "SUCCEEDED") != "SUCCEEDED":
             raise unfinished(file, reply.get("StatusMessage") or reply["JobStatus"])

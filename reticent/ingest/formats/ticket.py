@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reticent.ingest.files import File, ReadResult
 from reticent.ingest.files.markup import parse_xml, text_of
 from reticent.ingest.formats.registry import FileFormat
-from reticent.ingest.metadata.labels import issue_id
+from reticent.ingest.metadata.issue_labels import issue_id
 from reticent.ingest.pages.articles import Issue, issue_documents
 from reticent.ingest.pairing.page_files import PageEntry, load_pages
 from reticent.records.languages import language_code

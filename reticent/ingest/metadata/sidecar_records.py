@@ -9,7 +9,7 @@ from reticent.ingest.files import File
 from reticent.ingest.files.markup import Element, name_of, parse_xml, text_of
 from reticent.ingest.formats.json import load_values
 from reticent.ingest.formats.registry import item_name
-from reticent.ingest.metadata.labels import unless_placeholder
+from reticent.ingest.metadata.issue_labels import unless_placeholder
 from reticent.ingest.metadata.mods import describe
 from reticent.ingest.metadata.stated_dates import AS_WRITTEN, date_or_none, read_date
 from reticent.ingest.pairing.paperwork import DSPACE_RECORD, is_dspace_item, is_note

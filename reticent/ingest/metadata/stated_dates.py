@@ -11,7 +11,7 @@ from reticent.runtime.errors import InputError
 _log = logging.getLogger(__name__)
 _DOTTED = re.compile(r"\d\. ?\d")
 AS_WRITTEN = "date_as_written"
-"""The field that keeps the source's own words for a date that cannot be read, a range or a guess."""
+"""The field that keeps the source's own words for a range, a guess or an unreadable date."""
 
 
 def date_or_none(written: str | None, order: Order | None = None) -> str | None:

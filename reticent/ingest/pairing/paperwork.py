@@ -32,6 +32,7 @@ def skip_paperwork(path: Path) -> None:
 
 
 def is_note(name: str) -> bool:
+    """Say whether a name is that of a hidden file, or of notes such as a README or a list of checksums."""
     return bool(HIDDEN.match(name) or _NOTES.fullmatch(name))
 
 

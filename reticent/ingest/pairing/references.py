@@ -49,7 +49,7 @@ def resolve(file: File, reference: str) -> Path | None:
     for parts in (spelling.split("/") for spelling in dict.fromkeys([plain, unquote(plain)])):
         if found := _follow(file, folder, parts):
             return found
-        # Where the named folder is there, a namesake elsewhere is another page.
+        # If the named folder exists and lacks the file, a file of that name elsewhere is a different page.
         moved = len(parts) > 1 and ".." not in parts and not os.path.isdir(folder / parts[0])  # noqa: PTH112
         if _ELSEWHERE.match(plain) or moved:
             for start in range(max(1, len(parts) - 8), len(parts)):
@@ -99,6 +99,7 @@ def few_neighbours(file: File) -> list[str]:
 
 
 def sidecar_images(file: File) -> list[Path]:
+    """Return the images that have the same item name as the file."""
     return [path for path in sidecars(file) if is_image(path.name)]
 
 

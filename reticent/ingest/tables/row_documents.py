@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from reticent.ingest.files import File, NoDocuments, ReadResult, Sourced
 from reticent.ingest.formats.registry import FileFormat, detect
-from reticent.ingest.metadata.labels import unless_placeholder
+from reticent.ingest.metadata.issue_labels import unless_placeholder
 from reticent.ingest.pairing.references import is_remote
 from reticent.ingest.tables.date_column import DateColumn
 from reticent.ingest.tables.header import MissingColumn, column_key
@@ -109,6 +109,7 @@ class _Table:
         self.dates = DateColumn(self._date_cells, file.settings.date_order)
 
     def document(self, place: str, row: dict[str, Any]) -> Document:
+        """Make a document of a row, or raise InputError with what is wrong with it."""
         fields, extra = self._split(row)
         id, text = _cell_text(fields["id"], "id"), fields["text"]
         if not id:
@@ -132,7 +133,7 @@ class _Table:
             field: next((keys[key] for key in map(column_key, names) if key in keys), None)
             for field, names in self.names.items()
         }
-        # A column that was passed over keeps its values, under a name that export does not need.
+        # An unused column that has a field's name, such as `text`, is renamed so that export can keep both.
         extra = {
             f"source_{name}" if column_key(name) in _NAMES else name: value
             for name, value in row.items()

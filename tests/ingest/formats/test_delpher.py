@@ -68,3 +68,9 @@ def test_a_page_that_is_there_in_neither_form_is_reported(deliver):
 def test_without_articles_the_pages_are_whole(deliver):
     result = deliver({"didl.xml": DIDL} | PAGES | ARTICLE, articles=False)
     assert result.texts == ["DE COURANT De molen wordt", "heden verkocht."]
+
+
+def test_a_broken_text_file_is_reported_and_its_article_is_cut_from_the_pages(deliver):
+    result = deliver({"didl.xml": DIDL, "a1.xml": "<text><title/><p>De molen"} | PAGES)
+    assert "a1.xml, line 1: the file is not well-formed XML" in result.failure
+    assert result.texts == ["De molen wordt heden verkocht.", "DE COURANT"]

@@ -46,3 +46,15 @@ def test_canvases_give_order_and_images_and_a_missing_page_is_reported(deliver, 
     ]
     assert {(one.publication, one.date) for one in result.documents} == {("Der Bote", "1887-03-21")}
     assert "page 2 is missing" in result.failure
+
+
+def test_annotations_in_html_lose_their_tags_and_comments_are_left_out(deliver):
+    body = {"format": "text/html", "value": "<p>Ferry &amp; crew</p><p>saved</p>"}
+    annotations = [
+        {"motivation": "supplementing", "body": body, "target": f"{SITE}/c1#xywh=10,20,300,40"},
+        {"motivation": "commenting", "body": {"value": "See also page 2"}},
+    ]
+    manifest = {"type": "Manifest", "items": [{"type": "Canvas", "annotations": [{"items": annotations}]}]}
+    document = deliver({"manifest.json": json.dumps(manifest)}).only
+    assert document.text == "Ferry & crew\nsaved"
+    assert document.words[0][2:6] == (10, 20, 300, 40)

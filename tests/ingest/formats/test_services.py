@@ -186,3 +186,12 @@ def test_docling_gives_pages_in_reading_order_with_tables_and_running_heads(deli
     first, second = deliver({"d.json": json.dumps(saved)}).documents
     assert (first.text, second.text) == ("Prices", "fell.\n\nRye 9s\nOats\n\nGazette")
     assert first.words[0][2:6] == (10, 10, 40, 10)
+
+
+def test_a_vision_reply_without_pages_is_read_from_its_text_annotations(deliver):
+    corners = [{"y": 5}, {"x": 40, "y": 5}, {"x": 40, "y": 15}, {"y": 15}]
+    words = [{"description": "Ferry", "boundingPoly": {"vertices": corners}}, {"description": "lost"}]
+    reply = {"textAnnotations": [{"description": "Ferry lost\nAll saved"}, *words]}
+    document = deliver({"page.json": json.dumps(reply)}).only
+    assert document.text == "Ferry lost\nAll saved"
+    assert [word[:6] for word in document.words] == [(0, 5, 0, 5, 40, 10)]

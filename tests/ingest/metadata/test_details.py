@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from reticent.ingest.metadata.labels import publication_in
+from reticent.ingest.metadata.issue_labels import publication_in
 from reticent.records.languages import language_codes
 from tests.ingest.samples import XLINK, tei
 
