@@ -131,18 +131,27 @@ class Archive:
         filters: Filters | None = None,
         exact: bool = False,
         without: Collection[str] = (),
+        also: Collection[str] = (),
         sort: Literal["relevance", "date"] = "relevance",
         limit: int = 20,
         offset: int = 0,
+        contexts: int | None = None,
+        count_all: bool = False,
     ) -> Mentions:
-        """Every document that holds those words, counted, and `limit` of them from `offset` on.
+        """Find every occurrence of some words. Count them all, and quote `limit` documents from `offset` on.
 
-        The query may have "phrases", OR, NOT, brackets, prefix* and NEAR/5. Unless `exact`, likely
-        misreadings match too, `without` the spellings named.
+        The query may have "phrases", OR, NOT, brackets, the wildcards * and ?, and NEAR/5. Unless it is
+        `exact`, likely misreadings and other spellings match too. `without` names spellings to leave out, and
+        `also` names more to take, such as those that the result has `offered`.
+
+        Each document comes with all its occurrences in their contexts, or with the first `contexts` of them.
+        In a result of over 20,000 passages, occurrences are counted only with `count_all`, as that is slow.
         """
         from reticent.retrieval.finding.find import Finder
 
-        return Finder(self.index, query, filters, exact=exact, without=without).page(sort, limit, offset)
+        home = self.settings.server.public_url or ""
+        finder = Finder(self.index, query, filters, exact=exact, without=without, also=also, home=home)
+        return finder.page(sort, limit, offset, contexts=contexts, count_all=count_all)
 
     def searched(self, filters: Filters | None = None) -> Searched:
         """The part of the archive that those filters leave."""
@@ -176,7 +185,7 @@ class Archive:
         except ModelError as error:
             return Answer(question, "error", id, message=str(error))
         answer = with_mentions(
-            answer, names, partial(self.find, filters=filters, sort="date", limit=_MENTIONS)
+            answer, names, partial(self.find, filters=filters, sort="date", limit=_MENTIONS, contexts=0)
         )
         return replace(answer, id=id, searched=searched)
 

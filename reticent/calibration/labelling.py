@@ -14,11 +14,11 @@ from reticent.corpora.layouts.question_files import load_questions
 from reticent.corpora.locating import Locator
 from reticent.corpora.questions import Gold, Question, write_questions
 from reticent.eval.judging.judge import Judge
+from reticent.index.positions import Run
 from reticent.models.language_model import reusing_replies
 from reticent.records.answers import Answer, Finding
 from reticent.records.documents import Span
 from reticent.records.evidence import MAX_QUESTION
-from reticent.retrieval.finding.query_plan import run_of
 from reticent.runtime.errors import ArchiveError, ModelError, UsageError
 from reticent.runtime.hashing import key
 from reticent.runtime.locks import locked
@@ -267,7 +267,7 @@ class Labelling:
         heads = filter(None, map(versions.head, archive.withdrawn()))
         if not any(holds_words(versions.text(head.id, head.version), label.answer) for head in heads):
             return False
-        return not archive.index.positions.count(run_of(" ".join(tokens(fold(label.answer)))), None)
+        return not archive.index.positions.count(Run.of(" ".join(tokens(fold(label.answer)))))
 
     def _label(self, id: str) -> Label:
         if label := self._stored().get(id):

@@ -8,7 +8,8 @@ from reticent.cli.output import say
 from reticent.records.answers import Answer, Finding
 from reticent.records.citations import Citation
 from reticent.records.evidence import Evidence, Searched
-from reticent.records.mentions import Mentions
+from reticent.records.mentions import Mention, Mentions, Spelling
+from reticent.text.views import readable
 
 _STOPPED = {
     "decisive": "the best hit was decisive",
@@ -83,21 +84,65 @@ def _undated(count: int) -> None:
 
 
 def show_mentions(found: Mentions, offset: int = 0) -> None:
-    _wrapped(f"Documents that mention {found.query}: {f'{found.total:,}' if found.total else 'none'}")
-    if any(one.spelling != one.word for one in found.spellings):
-        listed = (
-            f"{one.spelling} {one.documents:,}{'' if one.taken else ' (left out)'}" for one in found.spellings
-        )
-        _wrapped(f"Spellings: {', '.join(listed)}")
+    """Print the counts, and then each document with its occurrences, or with one quote if it has none."""
+    if found.read_as:
+        _wrapped(f"Read as: {found.read_as}")
+    _wrapped(f"{found.query}: {_counts(found.occurrences, found.total) if found.total else 'none found'}")
+    if found.total and found.occurrences is None:
+        say("To count the occurrences of so large a result, use `reticent find` with --count-all.")
+    _spellings(found)
     if found.years:
-        _wrapped(f"Years: {', '.join(f'{year} ({count:,})' for year, count in found.years.items())}")
+        _wrapped(f"Documents by year: {', '.join(f'{year} ({n:,})' for year, n in found.years.items())}")
     if found.undated:
         say(f"Undated, and so in no range of dates: {found.undated:,}")
     for rank, one in enumerate(found.documents, offset + 1):
-        _wrapped(f"{rank}. {_source(one.citation)}")
-        _wrapped(f"“{one.citation.quote}”", "   ")
+        if one.occurrences:
+            _concordance(rank, one)
+        else:
+            _wrapped(f"{rank}. {_source(one.citation)}")
+            _wrapped(f"“{one.citation.quote}”", "   ")
     if (shown := offset + len(found.documents)) < found.total:
-        say(f"There are {found.total - shown:,} more: `reticent find` with --offset {shown}, or --save.")
+        say(f"{found.total - shown:,} more documents: use `reticent find` with --offset {shown}, or --save.")
+
+
+def _counts(occurrences: int | None, documents: int) -> str:
+    counts = (occurrences, "occurrence"), (documents, "document")
+    return " in ".join(f"{n:,} {unit}{'s' * (n != 1)}" for n, unit in counts if n is not None)
+
+
+def _spellings(found: Mentions) -> None:
+    def count(one: Spelling) -> str:
+        return _counts(None, one.documents) if one.occurrences is None else f"{one.occurrences:,}"
+
+    def listed(spellings: Sequence[Spelling]) -> str:
+        return ", ".join(f"{one.spelling} ({count(one)})" for one in spellings)
+
+    taken = [one for one in found.spellings + found.offered if one.taken]
+    if any(one.spelling != one.word for one in taken):
+        _wrapped(f"Spellings taken: {listed(taken)}")
+    if left_out := [one for one in found.spellings if not one.taken]:
+        _wrapped(f"Left out: {listed(left_out)}")
+    if offered := [one for one in found.offered if not one.taken]:
+        _wrapped(f"Also in the archive: {listed(offered)}. Take one with --also.")
+
+
+def _concordance(rank: int, mention: Mention) -> None:
+    """Print a document's occurrences with the matches in one column, each above its page and link."""
+    cited, side = mention.citation, min(shutil.get_terminal_size().columns, 160) // 2 - 10
+    about = ", ".join(filter(None, [cited.publication, cited.date]))
+    say()
+    _wrapped(f"{rank}. {about} [{cited.document}]: {len(mention.matches):,}")
+    for one in mention.occurrences:
+        before, text, after = map(readable, (one.before, one.text, one.after))
+        say(f"{before[-side:]:>{side}}[[{text}]]{after[: max(side + 16 - len(text), 0)]}")
+        place = [
+            one.page is not None and f"page {one.page}",
+            one.title and " ".join(one.title.split()),
+            one.link,
+        ]
+        say("    " + ", ".join(part for part in place if part))
+    if hidden := len(mention.matches) - len(mention.occurrences):
+        say(f"    and {hidden:,} more")
 
 
 def show_hits(evidence: Evidence, *, explain: bool) -> None:

@@ -18,7 +18,7 @@ from reticent.index.positions import Positions
 from reticent.index.vectors import Vectors
 from reticent.models.embedder import load_embedder
 from reticent.records.citations import Citation
-from reticent.records.documents import Document, Passage, Span
+from reticent.records.documents import Document, Passage
 from reticent.records.evidence import Filters, Searched
 from reticent.settings import Settings
 from reticent.store.database import IN_LIST, listed
@@ -43,7 +43,7 @@ class Index:
         self._passages, self._stories, self._vocabulary = (
             Lexical(folder / name) for name in ("passages", "stories", "vocabulary")
         )
-        self.positions = Positions(folder / "positions", self.mark.entries, self._sections())
+        self.positions = Positions(folder / "positions", catalogue, self.mark)
         self.browsing = Browsing(catalogue, self.mark, store)
         self._dense = Dense(Vectors(folder, catalogue), self.mark.passages, settings.index.spare)
         self._selection = selection.Entries(catalogue, self.mark)
@@ -206,18 +206,6 @@ class Index:
     @cached_property
     def statistics(self) -> selection.Statistics:
         return selection.statistics(self._catalogue, self.mark)
-
-    def places(self, entries: Iterable[int]) -> list[Span]:
-        """The span of text that each of those sections covers, in order."""
-        sql = f"""SELECT shift, shift + end FROM entries JOIN passages ON passages.id = first + count - 1
-            WHERE entries.id {IN_LIST} AND count > 0 ORDER BY shift"""
-        return [Span(*row) for row in self._catalogue.database.rows(sql, listed(entries))]
-
-    def _sections(self) -> dict[int, int]:
-        """For each section of a long document, the first section's entry, which stands for it in counts."""
-        sql = f"""SELECT id, FIRST_VALUE(id) OVER (PARTITION BY document ORDER BY shift) FROM entries
-            INDEXED BY sections WHERE digest IS NOT NULL AND {self.mark.alive}"""
-        return dict(self._catalogue.database.rows(sql))
 
     def _ranked(self, found: Ranking, n: int) -> Ranking:
         """The `n` best, with ties put in an order that does not depend on the order of ingest."""

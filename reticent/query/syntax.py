@@ -1,35 +1,63 @@
-"""A query's words, "phrases", OR, NOT, brackets, prefix* and NEAR."""
+"""Parses a query to `find`: words, "phrases", OR, NOT, brackets, wildcards and NEAR."""
 
 from typing import NamedTuple
 
 import regex
 
 from reticent.query.limits import MAX_DEPTH, MAX_DISTANCE, MAX_WORDS, SHORTEST_PREFIX, QueryError
-from reticent.text.views import fold, tokens
+from reticent.text.views import fold, readable, tokens
 
-_DISTANCE = 10
+APOSTROPHES = "'‘’`´ʻʼ"
+INITIALS = regex.compile(r"(?:\p{Lu}\.)+\p{Lu}\b(?![.*?])|(?:\p{Lu}\. ?)*\p{Lu}\.")
+_DEFAULT_DISTANCE = 10
 _QUOTES = '"“”„«»'
+_GROUPED = r"(?<![\w.,])[1-9]\d{0,2}(?: \d{3})+\b"
+_REST = rf"[^\s(){_QUOTES}]"
+# These belong to the name after them, so that `J. W. Smith` does not match every stray "J".
+# After a name, "St." is more likely to be a street.
+_BEFORE_A_NAME = r"(?:(?:\p{Lu}\. ?)+|(?:Ma?c|Sainte?|Sankt|(?<!\p{Lu}\p{Ll}+ )Ste?\.?) )(?=\p{Lu}\p{Ll})"
 _PIECE = regex.compile(
-    rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}](?:~\d+)?|[{_QUOTES}()]|-(?=\S)|[^\s(){_QUOTES}]+"
+    rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}](?:~\d+)?|[{_QUOTES}()]|-(?=[\w({_QUOTES}])"
+    rf"|{_GROUPED}{_REST}*|(?:{_BEFORE_A_NAME})*{_REST}+"
+)
+_LETTER = r"[\p{L}\p{N}\p{M}]"
+_WHOLE = rf"(?!{_LETTER}|\*|\?\w)"
+_WORD = regex.compile(
+    rf"(?>(?:{_GROUPED}|\d+)(?:[.,'’]\d+)*){_WHOLE}"
+    rf"|(?:[Mm][{APOSTROPHES}]|Ma?c (?=\p{{Lu}}\p{{Ll}}))\p{{L}}{{3,}}{_WHOLE}"
+    rf"|(?:{INITIALS.pattern})|(?<={_LETTER}\W*)&(?=\W*{_LETTER})"
+    rf"|{_LETTER}+(?:\?+{_LETTER}+)*\*?"
 )
 _NEAR = regex.compile(r"NEAR(?:/(\S*))?")
+_OPERATORS = "OR", "AND", "NOT"
+_IN_LOWER_CASE = dict.fromkeys(("or", "oder", "ou"), "OR") | dict.fromkeys(("and", "und", "et"), "AND")
 
 
 class Phrase(NamedTuple):
+    """One word, or several that must follow each other.
+
+    The words are as typed. `12,500`, `M'Donald`, `J. W.` and `&` are each one, and any may hold wildcards.
+    """
+
     words: tuple[str, ...]
-    """Folded. One that ends in * is a beginning."""
 
 
 class Near(NamedTuple):
+    """Two words that must stand at most `distance` apart, in either order."""
+
     words: tuple[str, ...]
     distance: int
 
 
 class Either(NamedTuple):
+    """Clauses of which at least one must match."""
+
     parts: tuple["Clause", ...]
 
 
 class All(NamedTuple):
+    """Clauses that must all match, in a document that matches none of `without`."""
+
     parts: tuple["Clause", ...]
     without: tuple["Clause", ...]
 
@@ -38,10 +66,13 @@ Clause = Phrase | Near | Either | All
 
 
 def parse(query: str) -> Clause:
-    """OR binds its two neighbours, as in web search: `Lilley guilty OR acquitted` needs Lilley."""
+    """Return the query as a tree of clauses, or raise a `QueryError` that says what to type instead.
+
+    OR binds its two neighbours, as in web search: `Lilley guilty OR acquitted` needs Lilley.
+    """
     if len(tokens(fold(query))) > MAX_WORDS:
         raise QueryError("long")
-    pieces = [piece for piece in _PIECE.findall(query) if fold(piece) or piece in f"()-*{_QUOTES}"]
+    pieces = _with_operators(_pieces(query))
     if not any(map(fold, pieces)):
         raise QueryError("empty")
     parser = _Parser(pieces)
@@ -51,7 +82,49 @@ def parse(query: str) -> Clause:
     return clause
 
 
+def reading_of(query: str) -> str | None:
+    """Return the query with capitals for each lower-case word that `parse` takes for an operator, if any."""
+    pieces = _pieces(query)
+    if (read := _with_operators(pieces)) == pieces:
+        return None
+    return " ".join(read).replace("( ", "(").replace(" )", ")")
+
+
+def folded_word(word: str) -> str:
+    """Return a typed word as the index would hold it, with a space between its tokens. Wildcards stay."""
+    parts = regex.split(r"([*?&])", word)
+    return "".join(part if at % 2 else " ".join(tokens(fold(part))) for at, part in enumerate(parts))
+
+
+def _pieces(query: str) -> list[str]:
+    """Split a query into operators, brackets and terms, and drop stray punctuation."""
+    pieces = []
+    for found in _PIECE.finditer(query):
+        if found[0] == "-":
+            # A dash means NOT only where it touches what follows.
+            pieces += ["NOT"] * bool(query[found.end() : found.end() + 1].strip(" )"))
+        elif fold(found[0]) or found[0] in f"()*{_QUOTES}":
+            pieces.append(found[0])
+    return pieces
+
+
+def _with_operators(pieces: list[str]) -> list[str]:
+    """Take a lower-case "or" or "and" that stands between two terms for the operator."""
+    read = list(pieces)
+    for at in range(1, len(read) - 1):
+        before, piece, after = read[at - 1 : at + 2]
+        beside_operator = before in ("(", *_OPERATORS) or after in (")", "OR", "AND")
+        beside_operator |= (after == "NOT" and _IN_LOWER_CASE.get(piece) == "OR") or any(
+            map(_NEAR.fullmatch, (before, after))
+        )
+        if not beside_operator:
+            read[at] = _IN_LOWER_CASE.get(piece, piece)
+    return read
+
+
 class _Parser:
+    """A recursive-descent parser. `waiting` holds the pieces still to be read, the next one last."""
+
     def __init__(self, pieces: list[str]) -> None:
         self.waiting = pieces[::-1]
 
@@ -63,7 +136,7 @@ class _Parser:
         while self.waiting and self.waiting[-1] != ")":
             if parts or without:
                 self._take("AND")
-            (without if self._take("NOT", "-") else parts).append(self._either(depth))
+            (without if self._take("NOT") else parts).append(self._either(depth))
         if not parts:
             raise QueryError("only_not" if without else "bracket")
         return parts[0] if len(parts) == 1 and not without else All(tuple(parts), tuple(without))
@@ -79,10 +152,10 @@ class _Parser:
         if not (self.waiting and (near := _NEAR.fullmatch(self.waiting[-1]))):
             return first
         self.waiting.pop()
-        pair = first, self._single(depth)
-        if not all(isinstance(one, Phrase) and len(one.words) == 1 for one in pair):
+        pair = [one for one in (first, self._single(depth)) if isinstance(one, Phrase)]
+        if [len(one.words) for one in pair] != [1, 1]:
             raise QueryError("near")
-        return _near([one.words[0] for one in pair if isinstance(one, Phrase)], near[1] or str(_DISTANCE))
+        return _near(tuple(one.words[0] for one in pair), near[1] or str(_DEFAULT_DISTANCE))
 
     def _single(self, depth: int) -> Clause:
         piece = self.waiting.pop() if self.waiting else ")"
@@ -91,36 +164,35 @@ class _Parser:
             if not self._take(")"):
                 raise QueryError("bracket")
             return inner
-        if piece in (")", "-", "OR", "AND", "NOT") or _NEAR.fullmatch(piece):
+        if piece in (")", *_OPERATORS) or _NEAR.fullmatch(piece):
             raise QueryError("operator")
         if piece in _QUOTES:
             raise QueryError("quote")
         if quoted := regex.fullmatch(rf"(?s)(.*[{_QUOTES}])~(\d+)", piece):
             return _near(_words(quoted[1]), quoted[2])
-        return Phrase(tuple(_words(piece)))
+        return Phrase(_words(piece))
 
-    def _take(self, *pieces: str) -> bool:
-        return bool(self.waiting) and self.waiting[-1] in pieces and bool(self.waiting.pop())
+    def _take(self, piece: str) -> bool:
+        return self.waiting[-1:] == [piece] and bool(self.waiting.pop())
 
 
-def _words(text: str) -> list[str]:
-    *starred, rest = text.split("*")
-    words: list[str] = []
-    for part, following in zip(starred, [*starred, rest][1:], strict=True):
-        own = tokens(fold(part))
-        if not (own and len(own[-1]) >= SHORTEST_PREFIX and fold(part[-1])) or fold(following[:1]):
-            raise QueryError("star")
-        words += [*own[:-1], f"{own[-1]}*"]
-    if not (words := words + tokens(fold(rest))):
+def _words(piece: str) -> tuple[str, ...]:
+    """Split a term or a phrase into its words, and check its wildcards."""
+    words = tuple(word for word in _WORD.findall(readable(piece)) if folded_word(word).strip("*?"))
+    starred = [folded_word(word).split()[-1] for word in words if word.endswith("*")]
+    if (
+        len(starred) != piece.count("*")
+        or regex.search(rf"\*{_LETTER}", piece)
+        or any(len(word.replace("?", "")) <= SHORTEST_PREFIX for word in starred)
+    ):
+        raise QueryError("star")
+    if not set(words) - {"&"}:
         raise QueryError("empty")
     return words
 
 
-def _near(words: list[str], distance: str) -> Near:
-    if (
-        len(words) != 2
-        or not regex.fullmatch(r"[0-9]{1,2}", distance)
-        or not 1 <= int(distance) <= MAX_DISTANCE
-    ):
+def _near(words: tuple[str, ...], distance: str) -> Near:
+    within_reach = regex.fullmatch(r"[0-9]{1,2}", distance) and 1 <= int(distance) <= MAX_DISTANCE
+    if len(words) != 2 or "&" in words or not within_reach:
         raise QueryError("near")
-    return Near(tuple(words), int(distance))
+    return Near(words, int(distance))

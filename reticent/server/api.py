@@ -7,10 +7,10 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
+from reticent.index.positions import Sort
 from reticent.records.answers import Answer
 from reticent.records.citations import Citation
 from reticent.records.mentions import Mentions
-from reticent.retrieval.finding.find import Sort
 from reticent.server.enquiries import MAX_HITS, MAX_UNTICKED, Enquiry, Narrowing, Offset, Place
 from reticent.server.problems import Problem
 from reticent.server.replies import json_reply
@@ -33,11 +33,13 @@ class Find(Narrowing):
 
     query: str = Field(description='Words, "phrases", OR, NOT, brackets, prefix* and NEAR/5.')
     id: str | None = Field(None, max_length=200, description="Returned as given.")
-    exact: bool = Field(False, description="Take no misreadings.")
+    exact: bool = Field(False, description="Take no other spellings.")
     without: list[str] = Field([], max_length=MAX_UNTICKED, description="Spellings to leave out.")
+    also: list[str] = Field([], max_length=MAX_UNTICKED, description="Offered spellings to take.")
     sort: Sort = "relevance"
     limit: int = Field(20, ge=0, le=10 * MAX_HITS)
     offset: Offset = 0
+    contexts: int | None = Field(None, ge=0, description="The most occurrences to quote of each document.")
 
 
 class Hit(BaseModel):
@@ -103,11 +105,11 @@ async def search(body: Search, room: TheRoom, request: Request) -> Response:
 
 @api.post("/find", response_model=Mentions)
 async def find(body: Find, room: TheRoom, request: Request) -> Response:
-    """Every document that holds the words, counted, a page at a time."""
+    """Every occurrence of the words, in its context, a page of documents at a time."""
     query, rows = Enquiry(question=body.query).checked()[0], range(body.offset, body.offset + body.limit)
     given, spellings = (
-        (query, body.filters(), body.sort, rows, None),
-        body.model_dump(include={"exact", "without"}),
+        (query, body.filters(), body.sort, rows, body.contexts),
+        body.model_dump(include={"exact", "without", "also"}),
     )
     found, _ = await room.finding.do(lambda: room.find(*given, **spellings), request)
     return json_reply({"id": body.id} | found.to_json())

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
+from importlib import metadata
 from importlib.util import find_spec
 from typing import Annotated, Any, Literal
 
@@ -37,7 +38,7 @@ def _tools(archive: Archive) -> Any:
     from mcp.server.mcpserver.exceptions import ToolError
     from mcp.types import ToolAnnotations
 
-    server = MCPServer("reticent", instructions=_INSTRUCTIONS)
+    server = MCPServer("reticent", version=metadata.version("reticent"), instructions=_INSTRUCTIONS)
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
 
     def done(work: Callable[[], Any]) -> Any:
@@ -66,6 +67,11 @@ def _tools(archive: Archive) -> Any:
     def find(
         query: str,
         exact: bool = False,
+        without: Annotated[tuple[str, ...], Field(description="Spellings to leave out.")] = (),
+        also: Annotated[tuple[str, ...], Field(description="Offered spellings to take.")] = (),
+        contexts: Annotated[
+            int, Field(ge=0, description="The most occurrences to quote of a document.")
+        ] = 10,
         sort: Literal["relevance", "date"] = "relevance",
         limit: Annotated[int, Field(ge=0, le=MAX_HITS)] = 10,
         offset: Annotated[int, Field(ge=0)] = 0,
@@ -74,10 +80,20 @@ def _tools(archive: Archive) -> Any:
         publications: tuple[str, ...] = (),
         languages: tuple[str, ...] = (),
     ) -> dict[str, Any]:
-        """Count and list every document with these words, "phrases", OR, NOT, prefix* or NEAR/5."""
+        """Count and quote the occurrences of words, "phrases", OR, NOT, prefix*, wom?n or NEAR/5."""
         filters = Filters(date_from, date_to, publications, languages)
         found = done(
-            lambda: archive.find(query, filters=filters, exact=exact, sort=sort, limit=limit, offset=offset)
+            lambda: archive.find(
+                query,
+                filters=filters,
+                exact=exact,
+                without=without,
+                also=also,
+                sort=sort,
+                limit=limit,
+                offset=offset,
+                contexts=contexts,
+            )
         )
         return found.to_json()
 

@@ -7,7 +7,6 @@ from fastapi.responses import Response
 
 from reticent.archive import Archive
 from reticent.query.intent import words_to_find
-from reticent.records.bibliography import MEDIA_TYPES, Format, saved_mentions
 from reticent.records.documents import Document
 from reticent.records.evidence import Filters
 from reticent.records.mentions import Mention, Mentions
@@ -15,6 +14,7 @@ from reticent.server.enquiries import MAX_CHOICES
 from reticent.server.problems import Problem
 from reticent.server.replies import TheVisit, download
 from reticent.server.scans import Scan, scan_of
+from reticent.text.bibliography import MEDIA_TYPES, Format, saved_mentions
 from reticent.text.views import fold
 
 _LINES = 200

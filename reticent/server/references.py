@@ -7,10 +7,10 @@ from typing import Any
 
 from fastapi.responses import Response
 
-from reticent.records.bibliography import BYTE_ORDER_MARK, CITATION_COLUMNS, MEDIA_TYPES, Format, ris
 from reticent.records.citations import Citation
 from reticent.runtime.spreadsheets import csv_text
 from reticent.server.replies import Visit, download
+from reticent.text.bibliography import BYTE_ORDER_MARK, CITATION_COLUMNS, MEDIA_TYPES, Format, ris
 
 
 def saved(

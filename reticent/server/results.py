@@ -6,7 +6,6 @@ from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse, Response
 
 from reticent.records.answers import Answer
-from reticent.records.bibliography import Format
 from reticent.records.citations import Citation
 from reticent.records.evidence import Filters
 from reticent.server.excerpts import passages_of, possible_answers, quotes_of
@@ -14,6 +13,7 @@ from reticent.server.finding import with_thumbnails
 from reticent.server.references import saved
 from reticent.server.replies import TheVisit, Visit
 from reticent.server.search_state import VIEWS
+from reticent.text.bibliography import Format
 
 _SIMILAR = 20
 _CONFIDENCE_WORDS = ((0.9, "very_likely"), (0.7, "likely"), (0.5, "uncertain"), (0.0, "doubtful"))

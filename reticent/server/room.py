@@ -15,12 +15,13 @@ from fastapi import Depends, Request
 
 from reticent.archive import Archive
 from reticent.generation.readers.lookup import load_reader
+from reticent.index.positions import Sort
 from reticent.query.limits import QueryError
 from reticent.records.answers import Answer
 from reticent.records.documents import Document, Span
 from reticent.records.evidence import Evidence, Filters
 from reticent.records.mentions import Mentions
-from reticent.retrieval.finding.find import Finder, Sort
+from reticent.retrieval.finding.find import Finder
 from reticent.runtime.errors import ReticentError, TooLong, UsageError
 from reticent.server.metrics import Metrics
 from reticent.server.problems import Problem
@@ -72,8 +73,10 @@ class Room:
         """
 
         def work() -> tuple[Mentions, Finder]:
-            finder = Finder(self.archive.index, query, filters, **spellings)
-            return finder.page(sort, len(rows), rows.start), finder
+            finder = Finder(
+                self.archive.index, query, filters, home=self.settings.public_url or "", **spellings
+            )
+            return finder.page(sort, len(rows), rows.start, contexts=contexts), finder
 
         try:
             return without_the_withdrawn(self.archive, work)

@@ -5,8 +5,8 @@ from typing import Any, Literal, Self, get_args
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from starlette.requests import Request
 
+from reticent.index.positions import Sort
 from reticent.records.evidence import Filters
-from reticent.retrieval.finding.find import Sort
 from reticent.server.enquiries import MAX_CHOICES, MAX_HITS, MAX_UNTICKED, Enquiry
 from reticent.server.problems import Problem
 

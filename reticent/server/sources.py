@@ -12,7 +12,6 @@ from PIL import Image
 
 from reticent.index.browsing import StoryPart
 from reticent.records.answers import MAX_QUOTED
-from reticent.records.bibliography import Format
 from reticent.records.boxes import Box, blocks_of, words_in
 from reticent.records.citations import Citation
 from reticent.records.documents import Document, Page, Span
@@ -23,6 +22,7 @@ from reticent.server.references import saved
 from reticent.server.replies import TheVisit, Visit
 from reticent.server.scans import Scan, Size, boxes_of, scan_of, scans_of
 from reticent.text.alignment import align
+from reticent.text.bibliography import Format
 
 _PART = 30_000
 """The characters of a long document that the viewer shows at once."""

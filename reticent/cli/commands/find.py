@@ -16,11 +16,16 @@ def find(
     archive: ArchivePath,
     query: Annotated[str | None, Argument(metavar="[QUERY]", show_default=False)] = None,
     queries: Annotated[Path | None, Option(metavar="FILE", help="A file with `id` and `query`.")] = None,
-    exact: Annotated[bool, Option("--exact", help="Take no misreadings.")] = False,
+    exact: Annotated[bool, Option("--exact", help="Take no other spellings.")] = False,
     without: Annotated[list[str] | None, Option(metavar="SPELLING", help="Leave it out. Repeatable.")] = None,
+    also: Annotated[list[str] | None, Option(metavar="SPELLING", help="Take it too. Repeatable.")] = None,
     sort: Annotated[Literal["relevance", "date"], Option(help="The order.")] = "relevance",
     limit: Annotated[int, Option(metavar="N", min=0, help="Documents to show.")] = 20,
     offset: Annotated[int, Option(metavar="N", min=0, help="Documents to skip.")] = 0,
+    contexts: Annotated[int | None, Option(metavar="N", min=0, help="Occurrences to show of each.")] = None,
+    count_all: Annotated[
+        bool, Option("--count-all", help="Count occurrences, however long it takes.")
+    ] = False,
     save: Annotated[Path | None, Option(metavar="FILE", help="Write all as .csv, .json or .ris.")] = None,
     date_from: asking.DateFrom = None,
     date_to: asking.DateTo = None,
@@ -29,10 +34,10 @@ def find(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Find and count every document with these words, "phrases", OR, NOT, prefix* and NEAR/5."""
+    """Show and count every occurrence of words, "phrases", OR, NOT, prefix*, wom?n and NEAR/5."""
     from reticent.archive import Archive
-    from reticent.records.bibliography import MEDIA_TYPES, saved_mentions
     from reticent.retrieval.finding.find import Finder
+    from reticent.text.bibliography import MEDIA_TYPES, saved_mentions
 
     if (query is None) == (queries is None):
         raise UsageError("Give either a query or --queries FILE.")
@@ -40,10 +45,19 @@ def find(
         raise UsageError("--save takes one query, and a file that ends in .csv, .json or .ris.")
     filters, failed = asking.given_filters(date_from, date_to, publication, language), False
     with Archive(archive, config) as opened:
+        home = opened.settings.server.public_url or ""
         for place, id, text in _read(queries) if queries else [("", "q1", query or "")]:
             try:
-                finder = Finder(opened.index, text, filters, exact=exact, without=without or ())
-                found = finder.page(sort, limit, offset)
+                finder = Finder(
+                    opened.index,
+                    text,
+                    filters,
+                    exact=exact,
+                    without=without or (),
+                    also=also or (),
+                    home=home,
+                )
+                found = finder.page(sort, limit, offset, contexts=contexts, count_all=count_all)
             except UsageError as error:
                 if not queries:
                     raise
@@ -61,6 +75,7 @@ def find(
 
 
 def _read(path: Path) -> list[tuple[str, Any, str]]:
+    """Return each query of a table with its place in the file and its id."""
     from reticent.ingest.tables import read_rows
 
     if not (rows := list(read_rows(path, ("query",)))):

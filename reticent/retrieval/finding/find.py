@@ -1,134 +1,225 @@
-"""Finds and counts."""
+"""Runs a query to `find`: chooses the documents, counts their occurrences, and quotes a page of them."""
 
-from bisect import bisect_left
-from collections.abc import Collection, Iterator
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from itertools import chain
 
 from reticent.index.index import Index
-from reticent.index.positions import Group
-from reticent.query.limits import QueryError
-from reticent.query.syntax import parse
-from reticent.records.citations import Citation
-from reticent.records.documents import Document, Span
+from reticent.index.positions import Group, Run, Sort
+from reticent.query.limits import MAX_CHECKED, QueryError
+from reticent.query.syntax import parse, reading_of
+from reticent.records.documents import Span
 from reticent.records.evidence import Filters, checked_question
 from reticent.records.mentions import Mention, Mentions, Spelling
-from reticent.retrieval.finding.query_plan import Expansion, matches, run_of
+from reticent.retrieval.finding.contexts import mention
+from reticent.retrieval.finding.conventions import Form
+from reticent.retrieval.finding.patterns import AMPERSAND, Pattern, Tokens, scan
+from reticent.retrieval.finding.query_plan import Plan, leaves
+from reticent.retrieval.finding.variants import Variants
 from reticent.runtime.errors import UsageError
-from reticent.text.spans import enclosing, widened
-from reticent.text.views import fold
 
-Sort = Literal["relevance", "date"]
-_QUOTED, _AT_ONCE, _FEW, _RUNNING_ON = 300, 200, 500, 600
+_AT_ONCE, _FEW = 100, 500
+"""Documents that are read in one step, and documents in a result that is remembered by their ids."""
+COUNTED_PASSAGES, _COUNTED_FOR_OFFERS = 20_000, 3000
+"""The index counts only documents. Occurrences are counted by reading, in results of up to this size."""
+_UNDATED = Group(undated=True)
+
+
+@dataclass
+class _Tally:
+    """The occurrences in some documents: in all, and with the documents, by word and spelling."""
+
+    total: int = 0
+    occurrences: Counter[tuple[str, str]] = field(default_factory=Counter)
+    documents: Counter[tuple[str, str]] = field(default_factory=Counter)
 
 
 class Finder:
-    """One query on one state of the index."""
+    """One query on one state of the index. `Archive.find` describes the options.
+
+    `home` is the address of the reading room, with which stable links begin.
+    """
 
     def __init__(
-        self, index: Index, query: str, filters: Filters | None, *, exact: bool, without: Collection[str]
+        self,
+        index: Index,
+        query: str,
+        filters: Filters | None,
+        *,
+        exact: bool = False,
+        without: Collection[str] = (),
+        also: Collection[str] = (),
+        home: str = "",
     ) -> None:
         if not query.strip():
             raise QueryError("empty")
-        self._index, self._query, self._filters = index, query, index.checked(filters)
-        unticked = [without] if isinstance(without, str) else without
-        self._expansion = Expansion(index, exact, set(map(fold, unticked)))
-        self._wanted = self._expansion.of(parse(checked_question(query)))
+        self._index, self._positions, self._home = index, index.positions, home
+        self._query, self._filters = query, index.checked(filters)
+        self._clause = parse(checked_question(query))
+        terms = (leaf for leaf, _ in leaves(self._clause))
+        self._variants = Variants(index, terms, exact=exact, without=without, also=also)
+        self._plan = Plan(self._clause, self._variants)
 
-    def page(self, sort: Sort, limit: int, offset: int) -> Mentions:
-        if sort not in ("relevance", "date") or min(limit, offset) < 0:
+    def page(
+        self, sort: Sort, limit: int, offset: int, *, contexts: int | None = None, count_all: bool = False
+    ) -> Mentions:
+        """Count the whole result, and quote `limit` of its documents from `offset` on."""
+        if sort not in ("relevance", "date") or min(limit, offset, contexts or 0) < 0:
             raise UsageError('Sort by "relevance" or "date", and give a limit and an offset of 0 or more.')
-        positions, filters = self._index.positions, self._filters
         # A phrase of common words is costly to match, so a short result is matched once and then known by id.
-        entries = positions.page(self._wanted, filters, sort, range(_FEW + 1))
-        result = self._wanted if len(entries) > _FEW else Group(rows=tuple(entries))
-        years, *counts = positions.counts(result, filters, ("year", "publication", "language"))
-        total = sum(years.values())
-        years = {str(int(float(year))): count for year, count in years.items()}
-        undated = years.pop("0", 0)
-        if filters and (filters.date_from or filters.date_to):
-            [all_years] = positions.counts(
-                self._wanted, replace(filters, date_from=None, date_to=None), ["year"]
-            )
-            undated = sum(count for year, count in all_years.items() if not float(year))
+        first = self._positions.page(self._wanted, self._filters, sort, range(_FEW + 1))
+        result = self._wanted if len(first) > _FEW else Group(entries=tuple(first))
+        by_year, *facets = self._positions.counts(result, self._filters, ("year", "publication", "language"))
+        total = sum(by_year.values())
+        years = dict(sorted((int(float(year)), count) for year, count in by_year.items()))
+        undated = years.pop(0, 0)
+        if self._any_date:
+            undated = self._positions.count(Group(all_of=(self._wanted, _UNDATED)), self._any_date)
         rows = range(offset, min(offset + limit, total))
-        known = rows.stop <= len(entries)
-        documents = tuple(self._read(entries[offset : rows.stop]) if known else self.mentions(sort, rows))
-        in_order = {year: years[year] for year in sorted(years, key=int)}
+        shown = first[offset : rows.stop] if rows.stop <= len(first) else self._entries(sort, rows)
+        tally = self._tally(result, self._plan, None if count_all else COUNTED_PASSAGES)
+        spellings, offered = self._spellings(result, tally, count_all)
         return Mentions(
             self._query,
             total,
-            documents,
-            tuple(self._spellings(result)),
-            in_order,
-            counts[0],
-            counts[1],
-            undated,
+            tuple(self._quoted(shown, contexts)),
+            spellings,
+            {str(year): count for year, count in years.items()},
+            publications=facets[0],
+            languages=facets[1],
+            undated=undated,
+            occurrences=tally.total if tally else None,
+            offered=offered,
+            read_as=reading_of(checked_question(self._query)),
         )
 
     def mentions(self, sort: Sort, rows: range) -> Iterator[Mention]:
-        """Their texts are read as they are needed."""
-        return self._read(self._index.positions.page(self._wanted, self._filters, sort, rows))
-
-    def _read(self, entries: list[int]) -> Iterator[Mention]:
-        for first in range(0, len(entries), _AT_ONCE):
-            some = entries[first : first + _AT_ONCE]
-            yield from map(self._mention, some, self._index.documents_of(some))
-
-    @cached_property
-    def _sections(self) -> list[int]:
-        return self._index.positions.sections_with(self._expansion.sought)
+        """Yield the documents at those rows of the result, with every occurrence. They are read as needed."""
+        return self._quoted(self._entries(sort, rows), None)
 
     def matches(self, text: str) -> tuple[Span, ...]:
-        return matches(text, self._expansion.sought)
+        """Return the places at which the query's words match in any text."""
+        return tuple(self._spans([Tokens.of(text)]))
 
-    def _mention(self, entry: int, document: Document) -> Mention:
-        """Of a long document, only the sections that match are read."""
-        sections, text = self._index.positions.sections, document.text
-        places = [Span(0, len(text))]
-        if entry in sections:
-            places = self._index.places(id for id in self._sections if sections[id] == entry)
-        found = tuple(
-            Span(start + span.start, start + span.end)
-            for start, end in places
-            for span in self.matches(text[start : end + _RUNNING_ON])
-            if span.start < end - start
-        )
-        cited = Citation.within(document, _quoted(document.text, found))
-        return Mention(document.id, found, self._index.headlined(cited))
+    @cached_property
+    def _wanted(self) -> Group:
+        return self._index_query(self._plan)
 
-    def _spellings(self, result: Group) -> Iterator[Spelling]:
-        """Each with the documents of the result that hold it, or for one that is in none, of the archive."""
-        expansion = self._expansion
-        for word, others in expansion.spellings.items():
-            found = []
-            for spelling in [*[word] * (" " not in word), *others]:
-                taken = spelling == word or spelling not in expansion.unticked
-                within = [result] * (taken and word not in expansion.negated)
-                if count := self._index.positions.count(
-                    Group(all_of=(run_of(spelling), *within)), self._filters
-                ):
-                    found.append(Spelling(word, spelling, count, taken))
-            yield from sorted(found, key=lambda one: (one.spelling != word, -one.documents, one.spelling))
+    @cached_property
+    def _any_date(self) -> Filters | None:
+        """The filters without their dates, or None if they have no dates."""
+        if self._filters and (self._filters.date_from or self._filters.date_to):
+            return replace(self._filters, date_from=None, date_to=None)
+        return None
 
+    def _entries(self, sort: Sort, rows: range) -> list[int]:
+        return self._positions.page(self._wanted, self._filters, sort, rows)
 
-def _quoted(text: str, found: tuple[Span, ...]) -> Span:
-    """Where most of the query's words stand together, from their sentence on.
+    def _index_query(self, plan: Plan) -> Group:
+        """Build a plan's query. Where punctuation decides, as for 500 in "12,500", the documents are read."""
+        candidates, most = plan.candidates(), range(MAX_CHECKED + 1)
 
-    What comes before a name's sentence is often about someone else.
-    """
+        def checked(pattern: Pattern) -> Run | Group:
+            if not any(part.printed for part, _ in pattern.parts):
+                return pattern.run
+            doubtful = Group(all_of=(pattern.run, candidates))
+            entries = self._positions.page(doubtful, self._filters, "date", most)
+            if self._any_date:
+                entries += self._positions.page(
+                    Group(all_of=(doubtful, _UNDATED)), self._any_date, "date", most
+                )
+            if len(entries) > MAX_CHECKED:
+                raise QueryError("common")
+            read = self._read(entries, [pattern])
+            false = tuple(
+                id for id, texts in read if not any(scan(one, [pattern]).occurrences for one in texts)
+            )
+            return Group(all_of=(pattern.run,), none_of=(Group(entries=false),))
 
-    def together(at: int) -> int:
-        near = found[at : bisect_left(found, (found[at].start + _QUOTED // 3,))]
-        return len({text[slice(*span)].casefold() for span in near})
+        return plan.query(checked)
 
-    best = found[max(range(len(found)), key=together)] if found else Span(0, 0)
-    first = max(best.start - _QUOTED, 0)
-    start = (
-        first
-        + enclosing(text[first : best.end], Span(best.start - first, best.end - first), _QUOTED // 2).start
-    )
-    return Span(
-        start, start + widened(text[start : best.end + _QUOTED + 1], Span(0, best.end - start), _QUOTED).end
-    )
+    def _read(self, entries: list[int], patterns: Sequence[Pattern]) -> Iterator[tuple[int, list[Tokens]]]:
+        """Yield each document with the tokens of the stretches in which the patterns may match."""
+        stretches = self._positions.stretches(entries, [pattern.run for pattern in patterns])
+        for first in range(0, len(entries), _AT_ONCE):
+            some = entries[first : first + _AT_ONCE]
+            passages = self._positions.passages(
+                id for entry in some for ids in stretches[entry] for id in ids
+            )
+            for entry in some:
+                yield entry, [Tokens(chain(*(passages[id] for id in ids))) for ids in stretches[entry]]
+
+    def _spans(self, texts: list[Tokens]) -> list[Span]:
+        return [text.span(some) for text in texts for some in scan(text, self._plan.sought).occurrences]
+
+    def _quoted(self, entries: list[int], contexts: int | None) -> Iterator[Mention]:
+        read = self._read(entries, self._plan.sought)
+        for (entry, texts), document in zip(read, self._index.documents_of(entries), strict=True):
+            yield mention(document, self._positions.stories(entry), self._spans(texts), contexts, self._home)
+
+    def _tally(self, result: Group, plan: Plan, most_passages: int | None) -> _Tally | None:
+        """Count a plan's occurrences in a result, unless that means reading more than `most_passages`."""
+        entries = self._positions.page(result, self._filters, "date", range(1 + (most_passages or 2**62)))
+        if most_passages:
+            stretches = self._positions.stretches(entries, [pattern.run for pattern in plan.sought])
+            if self._positions.passage_count(chain(*chain(*stretches.values()))) > most_passages:
+                return None
+        tally = _Tally()
+        for _, texts in self._read(entries, plan.sought):
+            scans = [scan(text, plan.sought) for text in texts]
+            spelt = [(word, spelling) for one in scans for word, spelling, _ in one.spellings]
+            tally.total += sum(len(one.occurrences) for one in scans)
+            tally.occurrences.update(spelt)
+            tally.documents.update(set(spelt))
+        return tally
+
+    def _spellings(
+        self, result: Group, tally: _Tally | None, count_all: bool
+    ) -> tuple[tuple[Spelling, ...], tuple[Spelling, ...]]:
+        """Count each likely spelling and each offered one, and leave out those that match nothing.
+
+        One that is not taken is counted in the result that taking all of them would give.
+        """
+        forms = list({form[:2]: form for form in self._variants}.values())
+        widened = Plan(self._clause, self._variants, widened=True)
+        sought = {part.word for pattern in widened.sought for part, _ in pattern.parts}
+        left = [form for form in forms if form.word in sought and not self._variants.is_taken(form)]
+        wider, wider_tally = result, None
+        if left:
+            wider = self._index_query(widened)
+            holding = [Run.of(form.spelling) for form in left if form.spelling != AMPERSAND]
+            gained = (
+                Group(all_of=(wider, Group(any_of=tuple(holding)))) if len(holding) == len(left) else wider
+            )
+            wider_tally = self._tally(gained, widened, None if count_all else _COUNTED_FOR_OFFERS)
+        counted: dict[bool, list[Spelling]] = {True: [], False: []}
+        for form in forms:
+            if form.word in sought:
+                spelling = self._counted(form, *((wider, wider_tally) if form in left else (result, tally)))
+            else:
+                spelling = self._counted(form, None, None)
+            if spelling.documents and (form.word in sought or form.likely):
+                counted[form.likely].append(spelling)
+        words = list(dict.fromkeys(form.word for form in forms))
+        for some in counted.values():
+            some.sort(
+                key=lambda one: (
+                    words.index(one.word),
+                    one.spelling != one.word,
+                    -one.documents,
+                    one.spelling,
+                )
+            )
+        return tuple(counted[True]), tuple(counted[False])
+
+    def _counted(self, form: Form, result: Group | None, tally: _Tally | None) -> Spelling:
+        """Without a tally, the index counts the documents: of the result, or for a word after NOT, of all."""
+        key, taken = form[:2], self._variants.is_taken(form)
+        if tally:
+            return Spelling(*key, tally.documents[key], taken, tally.occurrences[key])
+        if form.spelling == AMPERSAND:
+            return Spelling(*key, 0, taken)
+        holding = Group(all_of=(Run.of(form.spelling), *([result] if result else [])))
+        return Spelling(*key, self._positions.count(holding, self._filters), taken)

@@ -1,106 +1,103 @@
-"""A query, spelt out into the runs of words that count as a match."""
+"""Turns a parsed query into the patterns that count as a match, and into a query for the index."""
 
 import itertools
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
 
-from reticent.index.index import Index
 from reticent.index.positions import Group, Run
-from reticent.query.syntax import All, Clause, Either, Near
-from reticent.records.documents import Span
-from reticent.retrieval.finding.spellings import Speller
-from reticent.text.views import located_tokens
+from reticent.query.syntax import All, Clause, Either, Near, Phrase
+from reticent.retrieval.finding.conventions import Form
+from reticent.retrieval.finding.patterns import AMPERSAND, Part, Pattern
+from reticent.retrieval.finding.variants import Variants
+
+_MANY_CHANGES = 12
+"""With more possible changes than this, a phrase is matched with one at a time, and not two."""
 
 
-def run_of(spelling: str) -> Run:
-    return Run(tuple(enumerate((word,) for word in spelling.split())))
+class Plan:
+    """The patterns of a query. With `widened`, they include the spellings that the user has not taken."""
 
+    def __init__(self, clause: Clause, variants: Variants, *, widened: bool = False) -> None:
+        self._clause, self._variants = clause, variants
+        self._patterns: dict[tuple[Phrase | Near, bool], list[Pattern]] = {}
+        self.sought: list[Pattern] = []
+        """The patterns whose matches are occurrences: all but those after NOT."""
+        for leaf, negated in leaves(clause):
+            build = self._near if isinstance(leaf, Near) else self._phrase
+            self._patterns[leaf, negated] = list(build(leaf, widened and not negated))  # type: ignore[arg-type]
+            self.sought += [] if negated else self._patterns[leaf, negated]
 
-@dataclass
-class Expansion:
-    index: Index
-    exact: bool
-    unticked: Collection[str]
-    spellings: dict[str, list[str]] = field(default_factory=dict)
-    """For each word or pair of words, all that it may be spelt as, the unticked too."""
-    negated: set[str] = field(default_factory=set)
-    sought: list[Run] = field(default_factory=list)
-    """The runs to mark in a document."""
+    def candidates(self) -> Group:
+        """Return an index query for all that may match: it ignores punctuation, and whatever follows NOT."""
+        return self._group(self._clause, lambda pattern: pattern.run, negated=None)
 
-    def of(self, clause: Clause, *, negated: bool = False) -> Group:
+    def query(self, checked: Callable[[Pattern], Run | Group]) -> Group:
+        """Return the index query. `checked` gives the documents in which a pattern truly matches."""
+        return self._group(self._clause, checked, negated=False)
+
+    def _group(self, clause: Clause, of: Callable[[Pattern], Run | Group], negated: bool | None) -> Group:
+        """`negated` says whether the clause follows a NOT. With None, such clauses are left out."""
+        if isinstance(clause, Phrase | Near):
+            return Group(any_of=tuple(map(of, self._patterns[clause, bool(negated)])))
+        parts = tuple(self._group(part, of, negated) for part in clause.parts)
         if isinstance(clause, Either):
-            return Group(any_of=tuple(self.of(part, negated=negated) for part in clause.parts))
-        if isinstance(clause, All):
-            without = tuple(self.of(part, negated=not negated) for part in clause.without)
-            return Group((), tuple(self.of(part, negated=negated) for part in clause.parts), without)
-        runs = tuple(self._near(clause) if isinstance(clause, Near) else self._phrase(clause.words))
-        if negated:
-            self.negated.update(clause.words)
-        else:
-            self.sought += runs
-        return Group(any_of=runs)
+            return Group(any_of=parts)
+        without = () if negated is None else clause.without
+        return Group(all_of=parts, none_of=tuple(self._group(part, of, not negated) for part in without))
 
-    def _phrase(self, words: tuple[str, ...]) -> Iterator[Run]:
-        """Any word may be misread, and one of them split, or two run together."""
-        slots = [self._single(word) for word in words]
-        yield run_of(" ".join(words))._replace(as_typed=True)
-        if any(len(slot) > 1 for slot in slots):
-            yield Run(tuple(enumerate(slots)))
-        changes = [(at, 1, word) for at, word in enumerate(words)]
-        changes += [(at, 2, " ".join(pair)) for at, pair in enumerate(itertools.pairwise(words))]
-        for at, length, typed in changes:
-            for spelling in self._taken(typed):
-                if length == 2 or " " in spelling:
-                    instead = [(part,) for part in spelling.split()]
-                    yield Run(tuple(enumerate([*slots[:at], *instead, *slots[at + length :]])))
+    def _phrase(self, phrase: Phrase, widened: bool) -> Iterator[Pattern]:
+        """Every word may be in any of its one-token spellings, and up to two may change in other ways.
 
-    def _near(self, clause: Near) -> Iterator[Run]:
-        for first, second in itertools.permutations(map(self._single, clause.words)):
-            for apart in range(1, clause.distance + 1):
-                yield Run(((0, first), (apart, second)), as_typed=True)
+        Such a change splits a word, runs two together, or the like. Each moves the words after it, and so
+        needs a pattern of its own.
+        """
+        words, variants = phrase.words, self._variants
+        options = [self._parts(word, widened) for word in words]
+        usual = [parts[0] for parts in options]
+        yield Pattern.of((part._replace(spellings=part.spellings[:1]) for part in usual), as_typed=True)
+        if any(len(part.spellings) > 1 for part in usual):
+            yield Pattern.of(usual)
+        changes = [(at, at + 1, part) for at, parts in enumerate(options) for part in parts[1:]]
+        for at, pair in enumerate(itertools.pairwise(words)):
+            changes += [(at, at + 2, part) for part in _as_parts(variants.taken(pair, widened))]
+        # An ampersand has no token, so it can be matched only between two words.
+        changes = [
+            (start, stop, part)
+            for start, stop, part in sorted(changes, key=lambda change: change[:2])
+            if part.spellings != (AMPERSAND,) or 0 < start < len(words) - 1
+        ]
+        for start, stop, part in changes:
+            yield Pattern.of([*usual[:start], part, *usual[stop:]])
+        pairs = itertools.combinations(changes, 2) if len(changes) <= _MANY_CHANGES else ()
+        for (start, stop, part), (later, end, other) in pairs:
+            if stop <= later:
+                yield Pattern.of([*usual[:start], part, *usual[stop:later], other, *usual[end:]])
 
-    def _single(self, word: str) -> tuple[str, ...]:
-        return word, *(spelling for spelling in self._taken(word) if " " not in spelling)
+    def _near(self, near: Near, widened: bool) -> Iterator[Pattern]:
+        """At most one of the two words may be in a spelling that has another number of tokens."""
+        first, second = ([part for part in self._parts(word, widened) if part.slots] for word in near.words)
+        pairs = [(part, second[0]) for part in first] + [(first[0], part) for part in second[1:]]
+        for pair, gap in itertools.product(pairs, range(near.distance)):
+            yield from (Pattern.of(parts, gap=gap, as_typed=True) for parts in (pair, pair[::-1]))
 
-    def _taken(self, typed: str) -> list[str]:
-        if typed not in self.spellings:
-            self.spellings[typed] = [] if self.exact or "*" in typed else self._others(typed)
-        return [spelling for spelling in self.spellings[typed] if spelling not in self.unticked]
-
-    def _others(self, typed: str) -> list[str]:
-        if " " in typed:
-            return (
-                list(self.index.known_words([typed.replace(" ", "")]))
-                if typed.replace(" ", "").isalpha()
-                else []
-            )
-        others = Speller(self.index).spellings(typed)
-        return [one for one in others if " " not in one or self.index.positions.count(run_of(one), None)]
+    def _parts(self, word: str, widened: bool) -> list[Part]:
+        return _as_parts(self._variants.taken((word,), widened))
 
 
-def matches(text: str, runs: list[Run]) -> tuple[Span, ...]:
-    """In order, and joined where they overlap. Of two words that stand near each other, each is one."""
-    located = located_tokens(text)
-    places: dict[str, set[int]] = {}
-    for at, (word, _) in enumerate(located):
-        places.setdefault(word, set()).add(at)
+def leaves(clause: Clause, negated: bool = False) -> Iterator[tuple[Phrase | Near, bool]]:
+    """Yield each phrase and each NEAR of a query, with whether it follows a NOT."""
+    if isinstance(clause, Phrase | Near):
+        yield clause, negated
+        return
+    for part in clause.parts:
+        yield from leaves(part, negated)
+    for part in clause.without if isinstance(clause, All) else ():
+        yield from leaves(part, not negated)
 
-    def held(choices: tuple[str, ...]) -> set[int]:
-        if choices[0].endswith("*"):
-            choices = tuple(word for word in places if word.startswith(choices[0][:-1]))
-        return set().union(*(places.get(word, ()) for word in choices))
 
-    found: set[Span] = set()
-    for run in runs:
-        last = run.slots[-1][0]
-        for start in set.intersection(
-            *({at - offset for at in held(choices)} for offset, choices in run.slots)
-        ):
-            ends = [(start, start + last)] if last < len(run.slots) else [(start,) * 2, (start + last,) * 2]
-            found.update(Span(located[first][1].start, located[final][1].end) for first, final in ends)
-    joined: list[Span] = []
-    for span in sorted(found):
-        if joined and span.start < joined[-1].end:
-            span = Span(joined[-1].start, max(joined.pop().end, span.end))
-        joined.append(span)
-    return tuple(joined)
+def _as_parts(forms: Sequence[Form]) -> list[Part]:
+    """Merge the plain one-token forms into one part. The part that holds the first form comes first."""
+    parts: dict[str | None, Part] = {}
+    for word, spelling, printed, _ in forms:
+        key = None if spelling.isalnum() and not printed else spelling
+        parts[key] = Part(word, (*(parts[key].spellings if key in parts else ()), spelling), printed)
+    return list(parts.values())

@@ -1,0 +1,166 @@
+"""The archive's spellings that may be a word as OCR misread it, split it or joined it to another.
+
+A logistic regression estimates, from the features below, whether a spelling stands for the word.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein, Prefix
+
+from reticent.index.catalogue import LONGEST_WORD
+from reticent.index.index import Index
+from reticent.index.positions import Run
+from reticent.retrieval.finding.word_lists import EVERYDAY, WordLists
+from reticent.text.lookalikes import lookalikes, misreading_cost
+from reticent.text.skeleton import skeleton
+
+_SHORTEST, _LONG, _TWO_EDITS = 4, 6, 7
+"""Letters. A near spelling of a shorter word is another word."""
+_MOST_TAKEN, _MOST_OFFERED = 60, 6
+_ENDINGS = frozenset(("", "e", "s", "es", "n", "en", "er", "ern", "em", "ed", "x", "in", "ne", "nes"))
+_FITTED_SIZE = 20_000
+"""The passages of the archive that the weights were fitted on. Counts in a larger one are scaled down."""
+# As `python -m benchmarks.finding DATA --fit` prints them.
+WEIGHTS: dict[str, float] = {}
+LEAST_TAKEN, _LEAST_OFFERED = -1.0, -3.0
+"""Log-odds."""
+
+
+class Candidate(NamedTuple):
+    """A spelling that the archive holds, how often it does, and what speaks for and against it."""
+
+    spelling: str
+    frequency: int
+    features: Mapping[str, float]
+
+    @property
+    def log_odds(self) -> float:
+        """The log-odds that the spelling stands for the word."""
+        return sum(WEIGHTS.get(name, 0) * value for name, value in self.features.items())
+
+
+class Misreadings:
+    """Looks up the misreadings of folded words in one index."""
+
+    def __init__(self, index: Index, lists: WordLists) -> None:
+        self._index, self._lists = index, lists
+        self._scale = max(index.size / _FITTED_SIZE, 1)
+
+    def of(self, word: str) -> tuple[list[str], list[str]]:
+        """Return the spellings to take for a word, and the few to offer beside them."""
+        ranked = sorted(self.candidates(word), key=lambda one: (-one.log_odds, one.spelling))
+        likely = [one for one in ranked if one.log_odds >= LEAST_TAKEN or _is_spaced(one.spelling)]
+        taken = [one.spelling for one in likely[:_MOST_TAKEN]]
+        # Someone who finds "house" has no use for "horse", but someone who typed "harbuor" needs "harbour".
+        absent = not self._index.word_frequency(word)
+        worth = {
+            one.spelling: one.log_odds / 2 + 2 * math.log(one.frequency) + 3 * alike
+            for one in ranked
+            if (alike := skeleton(one.spelling) == skeleton(word))
+            or one.log_odds >= _LEAST_OFFERED
+            or (Levenshtein.distance(word, one.spelling) == 1 and " " not in one.spelling)
+            or (absent and "misread" in one.features)
+            if one.spelling not in taken and (absent or alike or self._lists.zipf(one.spelling) < EVERYDAY)
+        }
+        return taken, sorted(worth, key=lambda spelling: -worth[spelling])[:_MOST_OFFERED]
+
+    def candidates(self, word: str) -> Iterator[Candidate]:
+        """Yield every spelling in the archive that is worth weighing."""
+        if not (_SHORTEST <= len(word) <= LONGEST_WORD and word.isalpha()):
+            return
+        index, long = self._index, len(word) >= _LONG
+        swapped = set(lookalikes(word))
+        if long and len(word) < 20:
+            swapped |= {twice for once in swapped for twice in lookalikes(once)}
+        joined = [small + word for small in self._lists.small_words()] if long else []
+        pieces = {word[start:end] for end in range(len(word) + 1) for start in range(end)}
+        counts = index.known_words([*swapped, *joined, *pieces], word if long else "")
+        whole = dict(index.similar_words(word, 2 if len(word) >= _TWO_EDITS else 1))
+        whole |= {other: count for other, count in counts.items() if other in swapped or word in other}
+        own = whole.pop(word, 0)
+        for other, count in whole.items():
+            change = self._joined(word, other) if word in other else self._misread(word, other)
+            yield Candidate(other, count, change | self._as_a_word(word, other, count, own))
+        for parts, count in self._splits(word, counts):
+            yield Candidate(" ".join(parts), count, self._split(word, parts, count, counts))
+
+    def _splits(self, word: str, known: Mapping[str, int]) -> Iterator[tuple[tuple[str, ...], int]]:
+        """Yield each way in which the archive divides the word, with the number of documents that do.
+
+        A division is extended only while the archive holds its first pieces in that order. Of two pieces, the
+        letter between them may be lost, as in "Nung-sser".
+        """
+
+        def documents(pieces: tuple[str, ...]) -> int:
+            held = all(piece in known for piece in pieces)
+            return self._index.positions.count(Run.of(" ".join(pieces))) if held else 0
+
+        begun: list[tuple[str, ...]] = [(word[:end],) for end in range(1, len(word)) if word[:end] in known]
+        while begun:
+            start = sum(map(len, pieces := begun.pop()))
+            for rest in (word[start:], word[start + 1 :] * (len(pieces) == 1)):
+                if count := documents((*pieces, rest)):
+                    yield (*pieces, rest), count
+            # Any large archive holds the first few letters apart, and such common tokens are slow to count.
+            for end in range(start + 1, min(start + 3, len(word)) if start <= 2 * len(pieces) else 0):
+                longer = (*pieces, word[start:end])
+                begun += [longer] if longer[-1] in known and (end <= _SHORTEST or documents(longer)) else []
+
+    def _as_a_word(self, word: str, other: str, count: int, own: int) -> dict[str, float]:
+        """The features that show whether a spelling is a word in its own right."""
+        zipf, stem = self._lists.zipf(other), Prefix.similarity(word, other)
+        return {
+            "count": math.log(max(count / self._scale, 1)),
+            "count_beside_word": math.log1p(count / (self._scale + own)),
+            "word_count": math.log1p(own / self._scale),
+            "listed": zipf > 0,
+            "commoner_than_word": max(zipf - max(self._lists.zipf(word), 3), 0),
+            "plausible": self._lists.plausibility(other, word),
+            "inflected": any({word[at:], other[at:]} <= _ENDINGS for at in range(max(stem - 2, 0), stem + 1)),
+        }
+
+    def _misread(self, word: str, other: str) -> dict[str, float]:
+        cost = misreading_cost(word, other)
+        rivals = (self._lists.zipf(rival) for rival in lookalikes(other) if rival != word)
+        return {
+            "misread": 1,
+            "cost": cost,
+            "cost_by_length": 8 * cost / len(word),
+            "only_lookalikes": cost < 0.75,
+            "two_edits": Levenshtein.distance(word, other) > 1,
+            "other_length": len(other) != len(word),
+            "other_start": other[0] != word[0],
+            "other_end": other[-1] != word[-1],
+            "cut_short": other in word,
+            "nearer_to_rival": max(max(rivals, default=0) - max(self._lists.zipf(word), 2), 0),
+        }
+
+    def _joined(self, word: str, other: str) -> dict[str, float]:
+        rest = other.replace(word, "", 1)
+        return {
+            "joined": 1,
+            "joined_to_short": 8 / len(word),
+            "joined_letters": min(len(rest), 5),
+            "joined_small_word": self._lists.zipf(rest) > EVERYDAY + 1.7,
+            "joined_after": other.startswith(word),
+        }
+
+    def _split(
+        self, word: str, pieces: tuple[str, ...], count: int, known: Mapping[str, int]
+    ) -> dict[str, float]:
+        return {
+            "split": 1,
+            "split_short": 8 / len(word),
+            "split_lost_letter": "".join(pieces) != word,
+            "split_into_words": min(map(self._lists.zipf, pieces)) ** 2 / 10,
+            "split_count": math.log(max(count / self._scale, 1)),
+            "split_piece_count": math.log(max(min(known[piece] for piece in pieces) / self._scale, 1)),
+        }
+
+
+def _is_spaced(spelling: str) -> bool:
+    """Say whether most letters stand alone, as in print that is spaced for emphasis."""
+    pieces = spelling.split()
+    return len(pieces) >= _SHORTEST and 2 * len(pieces) > sum(map(len, pieces))
