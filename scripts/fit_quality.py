@@ -16,7 +16,7 @@ from sklearn.linear_model import LogisticRegression
 
 from reticent.ingest.delivery import read_documents
 from reticent.settings import Settings
-from reticent.text.quality import quality, signs
+from reticent.text.quality import quality, word_features
 from reticent.text.views import WORD, fold, readable, words
 
 
@@ -30,7 +30,7 @@ def main(ocr: str, clean: str) -> None:
             held_out.append((scan.language, truth, quality(scan.text, scan.language)))
             continue
         for token in readable(scan.text).split():
-            for word, row in zip(WORD.findall(token), signs(token, scan.language), strict=True):
+            for word, row in zip(WORD.findall(token), word_features(token, scan.language), strict=True):
                 rows.append(row | {"document": scan.id, "right": fold(word) in twin})
     table = pandas.DataFrame(rows)
     given = table.drop(columns=["document", "right"]).astype(float)

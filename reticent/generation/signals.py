@@ -7,7 +7,7 @@ from reticent.generation.answer_spans import AnswerSpan, SpanFinder
 from reticent.generation.matching import Matches
 from reticent.generation.quotes import in_order
 from reticent.generation.story_text import StoryText
-from reticent.text.quality import is_garbled, word_chances
+from reticent.text.quality import is_garbled, word_probabilities
 from reticent.text.views import WORD
 
 SIGNS = {
@@ -102,7 +102,7 @@ def _subject_signals(matches: Matches, words: range) -> dict[str, float]:
 
 def _word_accuracy(word: str, language: str | None) -> float:
     """Estimate the probability that what stands between two spaces was read rightly."""
-    return min(word_chances(word, language), default=float(not is_garbled(word)))
+    return min(word_probabilities(word, language), default=float(not is_garbled(word)))
 
 
 def is_unreadable(story: StoryText, words: range) -> bool:

@@ -13,11 +13,17 @@ from reticent.settings.fitted import fitted
 from reticent.text.terms import detail_words
 
 _SHORTLIST = 40
-_SLACK = 5.0
+_SMOOTHING = 5.0
 """Added to the weight of a question's words, so that one common word is not taken for a full match."""
 
 
 class FirstStage:
+    """Runs every retriever and expansion that is switched on, and ranks the passages that they find.
+
+    The ranking has two steps, each a weighted sum of features. Cheap features choose a shortlist from the
+    whole pool, and features that need a passage's text then order the shortlist.
+    """
+
     def __init__(self, query: Query) -> None:
         self._query = query
         self._parts = retrievers(query) | expansions(query)
@@ -26,18 +32,21 @@ class FirstStage:
         self._gather(lambda part: part.search_again(lambda: [row.passage for row in self._ranked()]))
 
     def _gather(self, searches: Callable[[Retriever], Searches]) -> None:
-        """The searches run side by side."""
+        """Start the searches of all parts side by side, and note what each of them finds."""
         running = [(name, search) for name, part in self._parts.items() for search in searches(part)]
         self._found += [(name, [id for id, _ in search.result()]) for name, search in running]
 
     def terms(self) -> dict[str, tuple[str, ...]]:
+        """Return what each expansion added to the question, for `search --explain`."""
         added = {name: tuple(dict.fromkeys(part.terms())) for name, part in self._parts.items()}
         return {name: terms for name, terms in added.items() if terms}
 
     def found_by(self, id: int) -> tuple[str, ...]:
+        """Name the parts that found a passage. If none did, it came in as the neighbour of another."""
         return tuple(dict.fromkeys(name for name, ids in self._found if id in ids)) or ("neighbours",)
 
     def shown(self) -> Iterable[Ranked]:
+        """Return the ranked passages as the reranker and the reader will see them, best first."""
         ranked: Iterable[Ranked] = self._ranked()
         return reduce(lambda rows, part: part.shown(rows), self._parts.values(), ranked)
 
@@ -48,29 +57,34 @@ class FirstStage:
             return pool.ordered(np.array([fused[id] for id in pool.ids]))
         pool, features = self.pooled()
         rough = self._ordered("shortlist", pool, features)
-        few, more = self.shortlisted(pool, features)
-        shortlisted = set(few.ids)
-        return below(self._ordered("order", few, more), [row for row in rough if row.id not in shortlisted])
+        shortlist, more = self.shortlisted(pool, features)
+        shortlisted = set(shortlist.ids)
+        return below(
+            self._ordered("order", shortlist, more), [row for row in rough if row.id not in shortlisted]
+        )
 
     def pooled(self) -> tuple[Pool, Features]:
-        """All that was found. A part that is switched off gives no feature."""
+        """Return all passages that were found, with the cheap features of each part that is switched on."""
         query, found = self._query, (id for _, ids in self._found for id in ids)
         pool = Pool.of(found, query.index, neighbours=query.settings.expansion.neighbours)
         running = [query.start(part.features, pool) for part in self._parts.values()]
         return pool, {name: values for features in running for name, values in features.result().items()}
 
     def shortlisted(self, pool: Pool, features: Features) -> tuple[Pool, Features]:
-        """The best of the pool, with the features that need their text read."""
-        few, rows = pool.narrowed(row.id for row in self._ordered("shortlist", pool, features)[:_SHORTLIST])
-        return few, {name: values[rows] for name, values in features.items()} | self._word_features(few)
+        """Return the best of the pool, with their features and those that need their text to be read."""
+        best = self._ordered("shortlist", pool, features)[:_SHORTLIST]
+        shortlist, rows = pool.narrowed(row.id for row in best)
+        kept = {name: values[rows] for name, values in features.items()}
+        return shortlist, kept | self._word_features(shortlist)
 
     def _ordered(self, step: str, pool: Pool, features: Features) -> list[Ranked]:
+        """Rank a pool with the profile's weights for that step."""
         own = {name: weight for part in self._parts.values() for name, weight in part.weights.items()}
         weights = fitted(self._query.settings, step).weights[step]
         return pool.ordered(fusion.by_scores(features, own | weights, len(pool.ids)))
 
     def _word_features(self, pool: Pool) -> Features:
-        """The share of the question's words, by rarity, that a passage and its neighbours hold."""
+        """Compute the share of the question's words, by IDF, that each passage and its neighbours hold."""
         query, parts = self._query, self._parts.values()
         if query.settings.retrieval.lexical == "none" and not any(part.forms or part.names for part in parts):
             return {}
@@ -83,11 +97,11 @@ class FirstStage:
             forms = [item for part in parts for item in part.forms.get(word, {}).items()]
             for form, weight in sorted([*forms, (f" {word} ", 1.0)], key=lambda item: item[1]):
                 held[[row for row, text in enumerate(texts) if form in text], column] = weight
-        rarities = np.array(list(query.weights.values()))
-        named = rarities * [any(word in part.names for part in parts) for word in query.weights]
+        idfs = np.array(list(query.weights.values()))
+        named = idfs * [any(word in part.names for part in parts) for word in query.weights]
         near = pool.around(held)
         return {
-            "words": held @ rarities / (rarities.sum() + _SLACK),
-            "words_around": near @ rarities / (rarities.sum() + _SLACK),
-            "names_around": near @ named / (named.sum() + _SLACK),
+            "words": held @ idfs / (idfs.sum() + _SMOOTHING),
+            "words_around": near @ idfs / (idfs.sum() + _SMOOTHING),
+            "names_around": near @ named / (named.sum() + _SMOOTHING),
         }

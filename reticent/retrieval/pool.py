@@ -10,17 +10,22 @@ from reticent.index.index import Index
 from reticent.records.documents import Passage, Span
 
 Features = dict[str, np.ndarray]
-"""What speaks for each passage of a pool."""
+"""By name, an array with one value for each passage of a pool."""
 
 
 class Ranked(NamedTuple):
+    """A passage with its id in the index and its score."""
+
     id: int
     passage: Passage
     score: float
 
 
 class Pool:
-    """In the order of document and offset, so that nothing depends on the order of ingest."""
+    """A set of passages to be ranked, which knows which of them are neighbours in a story.
+
+    They are kept in the order of document and offset, so that nothing depends on the order of ingest.
+    """
 
     def __init__(self, passages: Mapping[int, Passage], *, neighbours: bool) -> None:
         self.ids = sorted(passages, key=lambda id: (passages[id].document, passages[id].start))
@@ -32,6 +37,7 @@ class Pool:
 
     @classmethod
     def of(cls, ids: Iterable[int], index: Index, *, neighbours: bool) -> "Pool":
+        """Load those passages and, with `neighbours`, the ones before and after each in its story."""
         chosen = set(ids)
         known = dict(zip(chosen, index.passages(chosen), strict=True))
         if neighbours:
@@ -47,21 +53,23 @@ class Pool:
         return cls(known, neighbours=neighbours)
 
     def narrowed(self, ids: Iterable[int]) -> tuple["Pool", np.ndarray]:
-        """A pool of these and their neighbours, and the rows that they have in this one."""
+        """Return a pool of these passages and their neighbours, and the rows that they have in this one."""
         rows = np.flatnonzero(self.around(np.isin(self.ids, list(ids))))
         return Pool({self.ids[row]: self.passages[row] for row in rows}, neighbours=self._neighbours), rows
 
     def around(self, values: np.ndarray) -> np.ndarray:
-        """For each passage, the greatest of its own row and its neighbours'."""
+        """Return, for each passage, the greatest of its own value and its neighbours' values."""
         greatest = values.copy()
         for here, there in ((self._joints, self._joints + 1), (self._joints + 1, self._joints)):
             greatest[here] = np.maximum(greatest[here], values[there])
         return greatest
 
     def with_around(self, name: str, values: np.ndarray) -> Features:
+        """Return a feature under its name, and its greatest value among neighbours as `NAME_around`."""
         return {name: values, f"{name}_around": self.around(values)}
 
     def ordered(self, scores: np.ndarray) -> list[Ranked]:
+        """Rank the passages by one score for each, best first."""
         # Lexical scores are 32-bit sums whose last digit depends on the order of the index's segments.
         scores = scores.round(5)
         order = np.argsort(-scores, kind="stable")
@@ -69,7 +77,7 @@ class Pool:
 
 
 def below(first: list[Ranked], rest: list[Ranked]) -> list[Ranked]:
-    """`first`, then `rest`, which was scored on another scale, moved down so that scores fall with rank."""
+    """Join two rankings. `rest` was scored on another scale, so its scores are moved below `first`."""
     if not first:
         return rest
     return first + [row._replace(score=row.score - rest[0].score + first[-1].score - 1) for row in rest]

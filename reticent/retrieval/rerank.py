@@ -8,6 +8,8 @@ from reticent.retrieval.pool import Ranked, below
 
 
 class Reranked(NamedTuple):
+    """A ranking, with why reranking stopped (see `Evidence.stopped`) and after how many rounds."""
+
     ranked: list[Ranked]
     stopped: str
     rounds: int
@@ -19,11 +21,13 @@ def rerank(
     weights: Mapping[str, float],
     size: int,
     rounds: int,
-    optimism: float,
+    stopping_relevance: float,
 ) -> Reranked:
-    """Each round scores the next `size` passages. Those never scored follow, in the order they had.
+    """Score `size` passages a round with the cross-encoder `relevance`, for at most `rounds` rounds.
 
-    A leader is decisive if the next in line would not beat it even with the relevance `optimism`.
+    It stops early if a round leaves the leaders as they were, or if the next passage in line would not beat
+    the best even with a logit of `stopping_relevance` (the setting `retrieval.optimism`). Passages that were
+    never scored follow, in the order that they had.
     """
 
     def combined(row: Ranked, logit: float) -> float:
@@ -39,7 +43,7 @@ def rerank(
         scored.sort(key=lambda row: -row.score)
         if not waiting:
             return Reranked(scored, "exhausted", round)
-        if scored[0].score >= combined(waiting[0], optimism):
+        if scored[0].score >= combined(waiting[0], stopping_relevance):
             return Reranked(below(scored, waiting), "decisive", round)
         if leaders and scored[: size // 2 + 1] == leaders[: size // 2 + 1]:
             return Reranked(below(scored, waiting), "no_improvement", round)

@@ -1,4 +1,4 @@
-"""What a retriever or an expansion may do for a question. Each overrides the steps that it takes part in."""
+"""The base class of retrievers and expansions, and how the settings choose them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
@@ -17,10 +17,13 @@ Searches = Iterable[Future[Ranking]]
 
 
 class Retriever:
-    """Made anew for each question."""
+    """One source of passages and of features for the first stage. It is made anew for each question.
+
+    A subclass overrides the steps that it takes part in.
+    """
 
     weights: ClassVar[Mapping[str, float]] = {}
-    """For those of its features that the profile has no fitted weight for."""
+    """The weights of its features, used where the profile has no fitted ones."""
     names: Sequence[str] = ()
     """Words of the question that count as names."""
 
@@ -29,41 +32,42 @@ class Retriever:
 
     @cached_property
     def forms(self) -> Forms:
+        """Other forms of the question's words, which count as matches of those words."""
         return {}
 
     def terms(self) -> Iterable[str]:
-        """What it added to the question, for people."""
+        """Return what it added to the question, for `search --explain`."""
         return (form.strip() for group in self.forms.values() for form in group)
 
     def search(self) -> Searches:
-        """By default for its `forms`. Each gram counts as much as the best form that holds it."""
+        """Start its searches. By default it seeks its `forms`, each n-gram weighted as its best form."""
         grams: dict[str, float] = {}
         for form, weight in (item for group in self.forms.values() for item in group.items()):
             for gram in (gram for word in form.split() for gram in word_grams(word)):
                 grams[gram] = max(grams.get(gram, 0), weight)
-        return [self.query.lexical(grams, self.query.few)] if grams else []
+        return [self.query.lexical(grams, self.query.expansion_depth)] if grams else []
 
     def search_again(self, first: Callable[[], list[Passage]]) -> Searches:
-        """`first` gives what has been found so far, in order."""
+        """Start searches that depend on the first results. `first` returns those, best first."""
         return ()
 
     def features(self, pool: Pool) -> Features:
-        """For every passage that anything found, so they must be cheap."""
+        """Compute its features for every passage that any search found. They must be cheap."""
         return {}
 
     def shown(self, ranked: Iterable[Ranked]) -> Iterable[Ranked]:
-        """The passages as the reranker and readers will see them."""
+        """Change the ranked passages before the reranker and the reader see them."""
         return ranked
 
 
 def retrievers(query: Query) -> dict[str, Retriever]:
-    """Those that search for the question as it stands."""
+    """Make the retrievers that search for the question as it stands, by name."""
     chosen = query.settings.retrieval
     return _made("retrievers", [chosen.lexical, *(["embeddings"] if chosen.dense else [])], query)
 
 
 def expansions(query: Query) -> dict[str, Retriever]:
-    """A key of the settings' `expansion` section switches on the module of its name."""
+    """Make the expansions that are on. Each key of the settings' `expansion` names a module and its class."""
     return _made("expansion", [name for name, on in query.settings.expansion if on], query)
 
 

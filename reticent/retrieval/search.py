@@ -24,6 +24,7 @@ from reticent.text.views import readable
 def search(
     index: Index, settings: Settings, question: str, k: int = 5, filters: Filters | None = None
 ) -> Evidence:
+    """Return the `k` passages that are most likely to answer a question, each with its story around it."""
     asked = parse_question(question)
     if not 1 <= k <= MAX_HITS:
         raise UsageError(f"{k} hits cannot be given. Ask for 1 to {MAX_HITS:,}.")
@@ -37,7 +38,7 @@ def search(
 
 
 def _rated(passage: Passage) -> Passage:
-    """One that was widened has no quality yet. Few of those are shown, and the estimate is costly."""
+    """Estimate the OCR quality of a widened passage. That is costly, so it waits until a passage is shown."""
     return (
         replace(passage, quality=quality(passage.text, passage.language))
         if passage.quality is None
@@ -46,6 +47,7 @@ def _rated(passage: Passage) -> Passage:
 
 
 def _reranked(question: str, ranked: list[Ranked], settings: Settings) -> Reranked:
+    """Rerank with the cross-encoder that the settings name, unless they switch reranking off."""
     retrieval = settings.retrieval
     if not (ranked and retrieval.rerank):
         return Reranked(ranked, "last_round" if ranked else "exhausted", 1)

@@ -10,7 +10,10 @@ from reticent.records.evidence import Hit
 
 
 def in_their_stories(hits: Sequence[Hit], index: Index) -> Iterator[Hit]:
-    """Where the first hit's story breaks off with its document, its continuation comes second."""
+    """Yield each hit with the text of its story on either side.
+
+    If the first hit's story breaks off at the end of its document, its continuation is added as the second.
+    """
     text_of = cache(index.text)
 
     def surrounded(passage: Passage) -> Passage:

@@ -64,7 +64,7 @@ async def search(visit: TheVisit, format: Format | None = None) -> Response:
     rows = range((state.page - 1) * state.k, state.page * state.k)
 
     def reply(query: str, filters: Filters) -> Response:
-        spellings = state.model_dump(include={"exact", "without"})
+        spellings = state.model_dump(include={"exact", "without", "also"})
         found, finder = room.find(query, filters, state.sort, rows, _LINES, **spellings)
         if format:
             every = finder.mentions(state.sort, range(found.total))

@@ -93,7 +93,7 @@ class Room:
         """Return a function that finds the words of a search in any text, but not those of a question."""
         with suppress(UsageError):
             if search.view == "search":
-                spellings = search.model_dump(include={"exact", "without"})
+                spellings = search.model_dump(include={"exact", "without", "also"})
                 return Finder(self.archive.index, search.words, None, **spellings).matches
         return lambda text: ()
 

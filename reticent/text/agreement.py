@@ -1,4 +1,4 @@
-"""Whether two answers say the same."""
+"""Decides whether two answers say the same."""
 
 from rapidfuzz.distance import Levenshtein
 
@@ -31,13 +31,14 @@ def numbers_differ(one: str, other: str) -> bool:
 
 
 def _holds(whole: str, part: str) -> bool:
+    """Say whether every number and every meaningful word of `part` stands in `whole`."""
     wanted, counted, there = _words(part), set(numbers(part)), _words(whole)
     found = all(any(_alike(word, other) for other in there) for word in wanted)
     return bool(wanted or counted) and found and counted <= set(numbers(whole))
 
 
 def _words(text: str) -> list[str]:
-    """Those that carry meaning, other than numbers."""
+    """List a text's words that carry meaning, other than numbers."""
     return [word for word in tokens(fold(text)) if not numbers(word) and not is_common(word, _LANGUAGES)]
 
 

@@ -1,4 +1,4 @@
-"""Which character of one text stands for which character of its twin.
+"""Aligns a text with its twin, character by character.
 
 Stretches that occur once in each text are anchors, in whatever order they come, so dropped lines and
 reordered columns do no harm. Edit distance, which is quadratic, runs only between neighbouring anchors.
@@ -27,7 +27,10 @@ _Partners = NDArray[np.int64]
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Alignment:
-    """`partners[i]` is the place in `b` of `a[i]`, or -1; `reverse` is the same from `b`."""
+    """Two texts, `a` and `b`, and which character of one stands for which of the other.
+
+    `partners[i]` is the offset in `b` of `a[i]`, or -1 if it has none. `reverse` is the same from `b` to `a`.
+    """
 
     a: str
     b: str
@@ -35,17 +38,19 @@ class Alignment:
     reverse: _Partners
 
     def forward(self, span: tuple[int, int]) -> Span | None:
-        """A span of `a` in `b`: its largest piece, or None if `b` lacks it."""
+        """Carry a span of `a` onto `b`. Return its largest piece there, or None if `b` lacks it."""
         return max(self.pieces(span), key=lambda piece: piece.end - piece.start, default=None)
 
     def backward(self, span: tuple[int, int]) -> Span | None:
+        """Carry a span of `b` onto `a`, as `forward` does the other way."""
         return self.reversed().forward(span)
 
     def reversed(self) -> "Alignment":
+        """Return the same alignment with the two texts swapped."""
         return Alignment(self.b, self.a, self.reverse, self.partners)
 
     def pieces(self, span: tuple[int, int]) -> list[Span]:
-        """A span of `a` in `b`. There are several pieces where `b` has other text in between."""
+        """Carry a span of `a` onto `b`. It falls into several pieces where `b` has other text in between."""
         start, end = span
         places = np.sort(self.partners[start:end])
         places = places[places >= 0]
@@ -61,18 +66,20 @@ class Alignment:
         return [self._with_fringe(piece) for piece in pieces]
 
     def lost(self) -> list[Span]:
-        """The stretches of `a`, longer than a word or two, that `b` lacks."""
+        """Return the stretches of `a`, longer than a word or two, that `b` lacks."""
         edges = np.flatnonzero(np.diff(self.partners < 0, prepend=False, append=False))
         return [Span(int(start), int(end)) for start, end in edges.reshape(-1, 2) if end - start > _SLACK]
 
     def error_rate(self) -> float:
-        """Characters misread, added or lost, as a share of `b`, the clean text. Moving text costs nothing."""
+        """Return the character error rate of `a` against the clean text `b`. Moved text is no error."""
         paired = self.partners >= 0
         misread = (_codes(self.a)[paired] != _codes(self.b)[self.partners[paired]]).sum()
         errors = misread + (~paired).sum() + (self.reverse < 0).sum()
         return float(errors / max(len(self.b), 1))
 
     def _with_fringe(self, piece: Span) -> Span:
+        """Extend a piece of `b` over the few unpaired letters that finish the words at its edges."""
+
         def fringe(edge: int, step: int) -> int:
             if not self.b[edge].isalnum():
                 return 0
@@ -94,12 +101,16 @@ def align(a: str, b: str) -> Alignment:
 
 
 class _Run(NamedTuple):
+    """A stretch of `length` characters that starts at offset `a` in one text and at `b` in the other."""
+
     a: int
     b: int
     length: int
 
 
 class _Pairing:
+    """The work of one alignment: it pairs the anchors, longest first, and then the text between them."""
+
     def __init__(self, a: str, b: str) -> None:
         self.a, self.b = a, b
         self.partners = np.full(len(a), -1)
@@ -155,7 +166,7 @@ class _Pairing:
                 return (a0, b0) if step == 1 else (a1, b1)
 
     def _no_accident(self, run: _Run) -> bool:
-        """A short run may be shared by chance, unless the text on one side of it is alike too."""
+        """Say whether a shared run is long, or has similar text beside it, and so is no coincidence."""
         sides = ((-_SLACK, 0), (run.length, run.length + _SLACK))
         return run.length >= _SURE or any(
             Levenshtein.normalized_similarity(
@@ -166,6 +177,7 @@ class _Pairing:
         )
 
     def _free_part(self, run: _Run) -> _Run:
+        """Return the part of a run that is still unpaired, or an empty run if that is not one stretch."""
         a, b, length = run
         free = np.flatnonzero((self.partners[a : a + length] < 0) & (self.reverse[b : b + length] < 0))
         if not len(free) or free[-1] - free[0] + 1 != len(free):
@@ -179,7 +191,7 @@ class _Pairing:
 
 
 def _shared_runs(a: str, b: str) -> list[_Run]:
-    """Stretches made of grams that stand once in each text, in the order of `a`."""
+    """Return the stretches made of n-grams that stand once in each text, in the order of `a`."""
     in_b = _single_grams(b)
     runs: list[_Run] = []
     for gram, i in _single_grams(a).items():
@@ -194,6 +206,7 @@ def _shared_runs(a: str, b: str) -> list[_Run]:
 
 
 def _single_grams(text: str) -> dict[str, int]:
+    """Return the offset of each n-gram of a text, or -1 for one that occurs more than once."""
     places: dict[str, int] = {}
     for place in range(len(text) - _ANCHOR + 1):
         gram = text[place : place + _ANCHOR]
@@ -202,7 +215,7 @@ def _single_grams(text: str) -> dict[str, int]:
 
 
 def _agreeing_start(a: str, b: str) -> list[_Run]:
-    """The paired runs of the start of two texts, up to where matches most outnumber edits."""
+    """Return the paired runs at the start of two texts, up to where matches most outnumber edits."""
     runs: list[_Run] = []
     score = best = keep = 0
     for edit in Levenshtein.opcodes(a, b):
@@ -216,7 +229,7 @@ def _agreeing_start(a: str, b: str) -> list[_Run]:
 
 
 def _plain(text: str) -> str:
-    """Lower case with plain spaces, at the same offsets. "İ" is the one letter that lower-cases to two."""
+    """Lower the case and make all spaces plain, keeping every offset. Only "İ" would become two letters."""
     return text.replace("İ", "i").lower().translate(_SPACES)
 
 

@@ -1,4 +1,4 @@
-"""The language of a text."""
+"""Identifies the language of a text."""
 
 from functools import cache
 from typing import Any
@@ -8,13 +8,13 @@ from reticent.text.views import readable
 _LEAST_LETTERS = 12
 _SAMPLE = 2000
 _DOUBT = 5.0
-"""A log-likelihood that covers most misidentified `train` questions."""
+"""The log-likelihood by which a language may trail. It covers most misidentified `train` questions."""
 _REGIONAL = 1.02
 """A handicap for languages without a two-letter code: garbled French often fits a creole slightly better."""
 
 
 def detect(text: str) -> str | None:
-    """An ISO 639 code, or None where there are too few letters to tell."""
+    """Return the text's language as an ISO 639 code, or None where there are too few letters to tell."""
     sample = _sample(text)
     if sum(map(str.isalpha, sample)) < _LEAST_LETTERS:
         return None
@@ -22,7 +22,7 @@ def detect(text: str) -> str | None:
 
 
 def may_be_in(text: str, language: str) -> bool:
-    """Whether no other language fits clearly better. A short question fits several about as well."""
+    """Say whether no other language fits clearly better. A short question fits several about as well."""
     fits = dict(_identifier().rank(_sample(text)))
     return language not in fits or fits[language] >= max(fits.values()) - _DOUBT
 

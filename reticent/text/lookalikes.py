@@ -1,4 +1,4 @@
-"""Letters that OCR takes for one another, in folded text."""
+"""Knows which letters OCR takes for one another, in folded text."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ _LIKELY = 0.35
 
 
 def lookalikes(word: str) -> Iterator[str]:
-    """What one such swap makes of a word."""
+    """Yield each spelling that one swap of lookalike letters makes of a word."""
     for one, other in SWAPS:
         at = word.find(one)
         while at >= 0:
@@ -24,7 +24,7 @@ def lookalikes(word: str) -> Iterator[str]:
 
 
 def misreading_cost(word: str, read: str) -> float:
-    """Edits from one to the other, where a swap of lookalikes counts for a fraction of one."""
+    """Count the edits from a word to what was read. A swap of lookalikes counts as a fraction of one."""
     cost = 0.0
     at = other = 0
     for same in Levenshtein.opcodes(word, read).as_matching_blocks():

@@ -1,4 +1,4 @@
-"""The words that deny, in folded form."""
+"""Finds the words that deny something, in several languages. They are in folded form."""
 
 from itertools import pairwise
 
@@ -15,7 +15,7 @@ NEGATIONS = frozenset(
 )
 """Every word that may deny in one of these languages."""
 DENIALS = NEGATIONS - {"mai", "point", "n"}
-"""Without those that are more often a month, a noun or an initial."""
+"""The negations, less those that are more often a month, a noun or an initial."""
 
 
 def denials(text: str) -> list[str]:

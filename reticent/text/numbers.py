@@ -1,4 +1,4 @@
-"""The numbers in a text, in digits or in words."""
+"""Finds the numbers in a text, whether in digits or in words."""
 
 import regex
 
@@ -31,6 +31,6 @@ _DIGITS = regex.compile(r"\d+")
 
 
 def numbers(text: str) -> list[str]:
-    """List its numbers as digits, in order. Separators of thousands do not count."""
+    """List a text's numbers as digits, in order and without separators of thousands."""
     said = words(_THOUSANDS.sub("", text))
     return [number for word in said for number in _DIGITS.findall(NUMBER_WORDS.get(word, word))]

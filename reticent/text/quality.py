@@ -1,4 +1,4 @@
-"""An estimate of how well OCR read a text, from its words' shapes and rarity in their language."""
+"""Estimates how well OCR read a text, from its words' shapes and their rarity in its language."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -14,10 +14,10 @@ _PART = (
     r"(?:(?:Ma?c)?\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}[\p{Lu}\p{M}]*|[\p{Lo}\p{Lm}\p{M}]+"
     r"|\p{N}+(?:st|nd|rd|th|[sdehm]|er|re|me|te[nr]?)?)"
 )
-_SOUND = regex.compile(
+_WELL_FORMED = regex.compile(
     rf"{_EDGE}{{0,4}}(?:{_PART}(?:(?:[-–—'’./]|\.[-—]|(?<=\d)[,:](?=\d)){_PART}){{0,6}})?{_EDGE}{{0,4}}"
 )
-_UNSAYABLE = regex.compile(
+_UNPRONOUNCEABLE = regex.compile(
     r"(\p{Ll})\1\1(?<!iii|xxx)|\b[b-df-hj-np-tv-xz]{4,}\b|\p{Latin}\p{Cyrillic}|\p{Cyrillic}\p{Latin}"
 )
 # Both as `scripts/fit_quality.py` prints them.
@@ -37,36 +37,43 @@ _WEIGHTS = {
     "two_letters": -0.87,
     "elided": 0.38,
 }
-_STRETCH = 1.331, -0.29
+_SLOPE_AND_OFFSET = 1.331, -0.29
 _COMMON = 0.002
 
 
 @lru_cache(maxsize=1 << 17)
 def is_garbled(word: str) -> bool:
-    """Whether what stands between two spaces has a shape that print does not: `184Ü`, `DlSPArt`, `t^e`."""
-    return not _SOUND.fullmatch(word) or bool(_UNSAYABLE.search(word))
+    """Say whether a token between two spaces has a shape that print does not: `184Ü`, `DlSPArt`, `t^e`."""
+    return not _WELL_FORMED.fullmatch(word) or bool(_UNPRONOUNCEABLE.search(word))
 
 
 def quality(text: str, language: str | None = None) -> float:
-    """The estimated share of words that were read rightly."""
-    chances = [chance for token in readable(text).split() for chance in word_chances(token, language)]
-    if not chances:
+    """Estimate a text's word accuracy: the share of its words that OCR read rightly, from 0 to 1."""
+    tokens = readable(text).split()
+    probabilities = [one for token in tokens for one in word_probabilities(token, language)]
+    if not probabilities:
         return 0.0 if text.strip() else 1.0
-    # Where more errors show, more hide behind sound words.
-    slope, offset = _STRETCH if frequencies(language) else (1, 0)
-    return round(min(max(slope * sum(chances) / len(chances) + offset, 0), 1), 3)
+    # Where more errors show, more hide behind words that look right.
+    slope, offset = _SLOPE_AND_OFFSET if frequencies(language) else (1, 0)
+    return round(min(max(slope * sum(probabilities) / len(probabilities) + offset, 0), 1), 3)
 
 
 @lru_cache(maxsize=1 << 17)
-def word_chances(token: str, language: str | None) -> tuple[float, ...]:
-    """For each word between two spaces, that it was read rightly. Without a word list, its shape decides."""
+def word_probabilities(token: str, language: str | None) -> tuple[float, ...]:
+    """Return the probability that OCR read rightly each word of a token, which stands between two spaces.
+
+    In a language without a word list, the token's shape alone decides.
+    """
     if not frequencies(language):
         return (float(not is_garbled(token)),) * len(WORD.findall(token))
-    logits = (sum(_WEIGHTS[name] * value for name, value in row.items()) for row in signs(token, language))
+    logits = (
+        sum(_WEIGHTS[name] * value for name, value in row.items()) for row in word_features(token, language)
+    )
     return tuple(1 / (1 + math.exp(-logit)) for logit in logits)
 
 
-def signs(token: str, language: str | None) -> list[dict[str, float]]:
+def word_features(token: str, language: str | None) -> list[dict[str, float]]:
+    """Return the features of each word of a token, which the logistic regression `_WEIGHTS` weighs."""
     known, words = frequencies(language), WORD.findall(token)
 
     def zipf(word: str) -> float:
@@ -109,7 +116,10 @@ def is_common(word: str, languages: Iterable[str | None]) -> bool:
 
 @cache
 def frequencies(language: str | None, size: str = "best") -> Mapping[str, float]:
-    """Of the words of a language, in lower case. Empty if there is no list, or it has no spaces to go by."""
+    """Return wordfreq's frequencies for a language, by word in lower case.
+
+    The result is empty if there is no list, or if the language puts no spaces between words.
+    """
     import wordfreq
 
     listed = language in wordfreq.available_languages() and language not in ("zh", "ja", "ko")

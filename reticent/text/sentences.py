@@ -1,4 +1,4 @@
-"""Sentence and clause bounds, as far as OCR left any."""
+"""Finds the bounds of sentences and clauses, as far as OCR left any."""
 
 import regex
 
@@ -17,15 +17,17 @@ _WORD_END = regex.compile(r"\s+")
 
 
 def sentences(text: str) -> list[Span]:
+    """Return the span of each sentence, without the spaces around it."""
     return _split(text, _SENTENCE_END)
 
 
 def clauses(text: str) -> list[Span]:
+    """Return the spans between commas, colons, semicolons, dashes and the ends of sentences."""
     return _split(text, _CLAUSE_END)
 
 
 def tokens(text: str) -> list[Span]:
-    """What stands between spaces."""
+    """Return the span of each stretch between spaces, punctuation included."""
     return _split(text, _WORD_END)
 
 

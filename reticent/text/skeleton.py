@@ -1,4 +1,4 @@
-"""A word without the spelling habits of its language and century."""
+"""Strips a word of the spelling habits of its language and century."""
 
 import re
 from functools import lru_cache
@@ -19,5 +19,5 @@ _DOUBLED = re.compile(r"([^\W\d])\1")
 
 @lru_cache(maxsize=1 << 16)
 def skeleton(word: str) -> str:
-    """`word` is folded. Kommission and commission have one skeleton."""
+    """Return what is left of a folded word: "kommission" and "commission" both give "comision"."""
     return _DOUBLED.sub(r"\1", _HABITS.sub(lambda habit: _SAME[habit[0]], word.translate(_LATIN)))

@@ -5,7 +5,7 @@ from reticent.text.sentences import clauses, sentences, tokens
 
 
 def enclosing(text: str, span: Span, limit: int) -> Span:
-    """The span's sentences. If they are longer than `limit`, as many clauses, or else words, as fit."""
+    """Grow a span to its sentences. If they exceed `limit`, take as many clauses, or else words, as fit."""
     whole = _covering(sentences(text), span)
     if whole.end - whole.start <= limit:
         return whole
@@ -21,7 +21,7 @@ def enclosing(text: str, span: Span, limit: int) -> Span:
 
 
 def widened(text: str, span: Span, limit: int, within: Span | None = None) -> Span:
-    """Up to `limit` characters, about as far on each side, and not beyond `within`."""
+    """Grow a span to at most `limit` characters, about as far on each side, and not beyond `within`."""
     if within:
         first = min(max(within.start, span.start - limit - 1), span.start)
         near = text[first : max(min(within.end, span.end + limit + 1), span.end)]
@@ -35,11 +35,13 @@ def widened(text: str, span: Span, limit: int, within: Span | None = None) -> Sp
 
 
 def _covering(units: list[Span], span: Span) -> Span:
+    """Grow a span to the whole of each unit that it touches."""
     touched = [span, *(unit for unit in units if unit.start < span.end and span.start < unit.end)]
     return Span(min(unit.start for unit in touched), max(unit.end for unit in touched))
 
 
 def _start(text: str, start: int, room: int) -> int:
+    """Move a start back by up to `room`, to where a sentence, or else a clause or a word, begins."""
     first = max(start - room, 0)
     if first == 0:
         return start - len(text[:start].lstrip())
@@ -52,6 +54,7 @@ def _start(text: str, start: int, room: int) -> int:
 
 
 def _end(text: str, end: int, room: int) -> int:
+    """Move an end on by up to `room`, to where a sentence, or else a clause or a word, ends."""
     if end + room >= len(text):
         return end + len(text[end:].rstrip())
     for split, least in ((sentences, room // 3), (clauses, room // 3), (tokens, 0)):

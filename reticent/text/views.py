@@ -1,4 +1,4 @@
-"""Cleaned forms of a text that map back to it. The source itself is never altered."""
+"""Makes cleaned forms of a text that map back to it. The source itself is never altered."""
 
 import unicodedata
 from bisect import bisect_left, bisect_right
@@ -59,33 +59,40 @@ _ACCENTS = regex.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]")
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """Character `i` of `text` stands for `source[starts[i]:ends[i]]`."""
+    """A cleaned text, whose character `i` stands for `source[starts[i]:ends[i]]`."""
 
     text: str
     starts: Sequence[int]
     ends: Sequence[int]
 
     def to_source(self, start: int, end: int) -> Span:
-        """The source of a span of the view that is not empty."""
+        """Return the span of the source behind a span of the view, which must not be empty."""
         return Span(self.starts[start], self.ends[end - 1])
 
     def from_source(self, start: int, end: int) -> Span:
+        """Return the span of the view that stands for a span of the source."""
         first = bisect_right(self.ends, start)
         return Span(first, max(first, bisect_left(self.starts, end)))
 
 
 def reading_view(source: str) -> View:
-    """What models read: split words joined, old letters modern, single spaces. Case and accents stay."""
+    """Return the view that models read, with split words joined, modern letters and single spaces.
+
+    Case, accents and punctuation stay.
+    """
     return _rewrite(source, _UNUSUAL, _readable, keep_rest=True)
 
 
 def readable(source: str) -> str:
-    """`reading_view(source).text`, without the cost of offsets."""
+    """Return the text of `reading_view`, without the cost of its offsets."""
     return _UNUSUAL.sub(_readable, source)
 
 
 def folded_view(source: str) -> View:
-    """What is matched: lower-case words without accents or punctuation, each followed by one space."""
+    """Return the view that is matched: lower-case words without accents or punctuation.
+
+    Each word is followed by one space.
+    """
     reading = reading_view(source)
     folded = _rewrite(reading.text, WORD, lambda word: _fold_word(word[0]) + " ", keep_rest=False)
     return View(
@@ -96,29 +103,30 @@ def folded_view(source: str) -> View:
 
 
 def words(source: str) -> list[str]:
-    """The words of `folded_view(source)`."""
+    """List a text's words in folded form, as `folded_view` has them."""
     return [folded for word in WORD.findall(readable(source)) if (folded := _fold_word(word))]
 
 
 def located_tokens(source: str) -> list[tuple[str, Span]]:
-    """`tokens(fold(source))`, each with its place in the source."""
+    """Return `tokens(fold(source))`, each with its place in the source."""
     view = reading_view(source)
     found = ((_fold_word(token[0]), token.span()) for token in _TOKEN.finditer(view.text))
     return [(folded, view.to_source(*span)) for folded, span in found if folded]
 
 
 def tokens(folded: str) -> list[str]:
-    """Its words. In a script without spaces, each character is one."""
+    """Split folded text into its words. In a script without spaces, each character counts as one."""
     return folded.split() if folded.isascii() else _TOKEN.findall(folded)
 
 
 def modernised(word: str) -> str:
-    """A word in lower case, with one form of each letter, and without old Russian's closing hard sign."""
+    """Give a lower-case word one form of each letter, and drop old Russian's closing hard sign."""
     word = word.translate(_ONE_FORM)
     return word.rstrip("ъ") or word
 
 
 def fold(source: str) -> str:
+    """Return a text's folded words, with one space between each two."""
     return " ".join(words(source))
 
 
@@ -128,7 +136,10 @@ def name_key(name: str) -> str:
 
 
 def holds_words(source: str, wanted: str) -> bool:
-    """Whether they stand in it, once both are folded. A long text is folded a part at a time."""
+    """Say whether the `wanted` words stand in a text, in that order, once both are folded.
+
+    A long text is folded a part at a time.
+    """
     padded, step = f" {' '.join(tokens(fold(wanted)))} ", 1 << 18
     parts = (source[start : start + step + 2 * len(wanted) + 100] for start in range(0, len(source), step))
     return any(padded in f" {' '.join(tokens(fold(part)))} " for part in parts)
@@ -160,6 +171,7 @@ def _rewrite(
     *,
     keep_rest: bool,
 ) -> View:
+    """Replace each match of a pattern, and note the offsets. `keep_rest` keeps the text between matches."""
     pieces: list[str] = []
     starts: list[int] = []
     ends: list[int] = []

@@ -1,4 +1,4 @@
-"""Names and borrowed words as other languages spell them: Kongress, congress, congrès."""
+"""Expands names and borrowed words to their spellings in other languages: Kongress, congress, congrès."""
 
 from functools import cached_property
 
@@ -14,13 +14,16 @@ _LEAST_LIKENESS = 0.75
 
 
 class Cognates(Retriever):
+    """Adds the archive's words that are spelt like a long word of the question, but for national habits."""
+
     @cached_property
     def forms(self) -> Forms:
-        long = (word for word in self.query.telling if len(word) >= _SHORTEST and word.isalpha())
+        long = (word for word in self.query.informative if len(word) >= _SHORTEST and word.isalpha())
         return {word: _cognates(word, self.query) for word in long}
 
 
 def _cognates(word: str, query: Query) -> dict[str, float]:
+    """Return the likest few of a word's near spellings, each weighted by the square of its similarity."""
     bare = skeleton(word)
     # A word in another alphabet is near nothing until it is transliterated.
     near = {other for other, _ in query.near(word) or query.near(bare)}

@@ -1,4 +1,4 @@
-"""A question's dates against a document's own. They are evidence, never a filter: papers also look back."""
+"""Compares a question's dates with a document's. They never filter, since papers also look back."""
 
 from dataclasses import replace
 
@@ -10,8 +10,10 @@ from reticent.retrieval.retriever import Retriever, Searches
 
 
 class Dates(Retriever):
+    """Favours documents that were printed in the years, and the months, that the question names."""
+
     def search(self) -> Searches:
-        """Among what was printed in the question's years or the next."""
+        """Search again among what was printed from the question's first year to the one after its last."""
         query, filters = self.query, self.query.filters
         if not (named := query.question.years):
             return
@@ -21,9 +23,9 @@ class Dates(Retriever):
         if first[: len(last)] <= last:
             then = replace(filters, date_from=first, date_to=last)
             if query.grams and query.settings.retrieval.lexical == "ngrams":
-                yield query.start(query.index.lexical, query.grams, query.few, then)
+                yield query.start(query.index.lexical, query.grams, query.expansion_depth, then)
             if query.settings.retrieval.dense:
-                yield query.nearest_within(then, query.few)
+                yield query.nearest_within(then, query.expansion_depth)
 
     def features(self, pool: Pool) -> Features:
         if not (named := self.query.question.years):

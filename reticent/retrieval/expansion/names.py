@@ -1,4 +1,4 @@
-"""The names, places and numbers of a question, which a paraphrase or a translation leaves as they are."""
+"""Gives weight to a question's names and numbers, which a paraphrase or a translation keeps."""
 
 from collections.abc import Iterable
 
@@ -9,11 +9,13 @@ from reticent.retrieval.query import Query, plain_grams
 from reticent.retrieval.retriever import Retriever, Searches
 from reticent.text.views import words
 
-_SLACK = 20.0
+_SMOOTHING = 20.0
 """Added to the weight of a question's names, so that one common name is not taken for a full match."""
 
 
 class Names(Retriever):
+    """Searches for the names alone. Capitals mark them, unless `expansion.ner_model` names a tagger."""
+
     def __init__(self, query: Query) -> None:
         super().__init__(query)
         marked = set(query.question.names)
@@ -28,7 +30,7 @@ class Names(Retriever):
 
     def search(self) -> Searches:
         if self.names:
-            yield self.query.lexical(self._grams, 2 * self.query.few)
+            yield self.query.lexical(self._grams, 2 * self.query.expansion_depth)
             if self.query.settings.expansion.document:
                 yield self.query.start(in_stories, self.query, self._grams)
 
@@ -36,4 +38,6 @@ class Names(Retriever):
         if not self._grams:
             return {}
         scores = self.query.index.lexical_scores(self._grams, pool.ids)
-        return pool.with_around("name_grams", scores / (self.query.attainable(self._grams) + _SLACK))
+        return pool.with_around(
+            "name_grams", scores / (self.query.full_match_score(self._grams) + _SMOOTHING)
+        )

@@ -11,8 +11,10 @@ from reticent.text.spans import widened
 
 
 class Neighbours(Retriever):
+    """Widens each passage to the length that the settings allow, before it is reranked."""
+
     def shown(self, ranked: Iterable[Ranked]) -> Iterator[Ranked]:
-        """Less any passage that an earlier one has grown to hold."""
+        """Yield the widened passages, and drop any that a better one has grown to include."""
         text_of, limit = cache(self.query.index.text), self.query.settings.passages.characters
         kept: list[Passage] = []
         for row in ranked:

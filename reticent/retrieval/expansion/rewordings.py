@@ -1,4 +1,4 @@
-"""The question as a language model rewords and translates it."""
+"""Searches for the question as a language model rewords and translates it."""
 
 from collections.abc import Iterable
 from typing import ClassVar
@@ -14,6 +14,8 @@ from reticent.retrieval.retriever import Retriever, Searches, retrievers
 
 
 class Rewordings(Retriever):
+    """Runs the retrievers on each rewording. Its feature is the reciprocal rank fusion of their results."""
+
     # A passage that every rewording puts first becomes about seven times as likely.
     weights: ClassVar = {"rewordings": 120.0}
 

@@ -1,4 +1,4 @@
-"""Historical spellings, inflections and the parts of compounds."""
+"""Expands a question's words to historical spellings, inflections and the parts of compounds."""
 
 import re
 from functools import cached_property
@@ -34,13 +34,16 @@ _INFLECTED, _IN_COMPOUND, _PART_OF = 0.85, 0.7, 0.5
 
 
 class Spelling(Retriever):
+    """Adds each informative word's older spellings, its stem, and the two words that it may be made of."""
+
     @cached_property
     def forms(self) -> Forms:
-        index, words = self.query.index, filter(str.isalpha, self.query.telling)
+        index, words = self.query.index, filter(str.isalpha, self.query.informative)
         return {word: _parts(word, index) | _stems(word) | _older(word, index) for word in words}
 
 
 def _older(word: str, index: Index) -> dict[str, float]:
+    """Return the spellings that the rules of `_OLDER` make of a word, if the archive holds them."""
     forms = {word}
     for modern, old in _OLDER:
         each = {word[: at.start()] + at.expand(old) + word[at.end() :] for at in modern.finditer(word)}
@@ -53,6 +56,7 @@ def _older(word: str, index: Index) -> dict[str, float]:
 
 
 def _stems(word: str) -> dict[str, float]:
+    """Return a word without its last few letters, as the start of another word or as any part of one."""
     if len(word) < _STEM:
         return {}
     stem = word[: max(_STEM, len(word) - 2 - (len(word) > 9))]
@@ -60,7 +64,7 @@ def _stems(word: str) -> dict[str, float]:
 
 
 def _parts(word: str, index: Index) -> dict[str, float]:
-    """The two known words that the archive supports best. A linking letter may stand between them."""
+    """Return the two commonest words that make up a compound. A linking letter may stand between them."""
     if len(word) < 2 * _PART + 1:
         return {}
     divisions = [

@@ -31,7 +31,7 @@ _NUMBER = regex.compile(rf"([1-9]\d{{0,2}}(?:[{_MARKS} ]\d{{3}})+|\d+)(?:[.,](\d
 _PRINTED_AMPERSAND = regex.compile(r"\W*&")
 _PRINTED_APOSTROPHE = regex.compile(r"M\s?[^\w\s.,;:]")
 _SURNAME_FIRST = regex.compile(r"[^,.\s]+,(?:\s*\p{Lu}\b\.?)++(?!\s*\p{Lu}\p{L})")
-"""As in a register, "Smith, J. W., clerk", and not as in a list, "A. Smith, J. W. Brown", where they are another's."""
+"""As in a register, "Smith, J. W., clerk". In "A. Smith, J. W. Brown" the initials are another's."""
 
 
 class Form(NamedTuple):

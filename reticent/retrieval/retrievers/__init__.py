@@ -1,1 +1,1 @@
-"""Searches for the question as it stands."""
+"""The retrievers, which search for a question as it stands."""

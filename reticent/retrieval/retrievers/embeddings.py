@@ -1,4 +1,4 @@
-"""Passages whose vectors are near the question's, in any language."""
+"""Dense retrieval, which finds passages by meaning and across languages."""
 
 import numpy as np
 
@@ -7,6 +7,8 @@ from reticent.retrieval.retriever import Retriever, Searches
 
 
 class Embeddings(Retriever):
+    """Finds the passages whose vectors are nearest to the question's. Its feature is their cosine."""
+
     def search(self) -> Searches:
         return [self.query.nearest]
 
