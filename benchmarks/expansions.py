@@ -55,20 +55,18 @@ def measure(corpus: Corpus, sample: int) -> dict[str, dict[str, str]]:
                 ]
             )
     resamples = Resamples([question.group or question.id for question in questions])
-    foreign = [one.language != corpus.ocr[one.evidence[0].document].language for one in questions]
-    columns = {
-        f"Recall@5 ({len(questions)} questions)": (lambda rank: rank <= _SHOWN, None),
-        "MRR": (lambda rank: 1 / rank, None),
-        f"MRR across languages ({sum(foreign)})": (lambda rank: 1 / rank, foreign),
+    measures = {
+        f"Recall@5 ({len(questions)} questions)": lambda rank: rank <= _SHOWN,
+        "MRR": lambda rank: 1 / rank,
     }
     default = ranks.pop("Default")
     return {
-        heading: {"Default": _shown(resamples.mean(score(default), among), "")}
+        heading: {"Default": _shown(resamples.mean(score(default)), "")}
         | {
-            name: _shown(resamples.difference(score(default), score(rank), among), "+")
+            name: _shown(resamples.difference(score(default), score(rank)), "+")
             for name, rank in ranks.items()
         }
-        for heading, (score, among) in columns.items()
+        for heading, score in measures.items()
     }
 
 

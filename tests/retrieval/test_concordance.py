@@ -170,7 +170,7 @@ def test_a_spelling_that_is_not_taken_is_offered_with_its_counts_and_can_be_take
     assert archive.find("Parkins", also=["Perkins"]).occurrences == 7
     assert offers("Romania") == [("rumania", 1, 1, False)] and offers("same") == [("fame", 1, 1, False)]
     assert ("j brown", 1, 1, False) in offers('"James Brown"')
-    assert ids(archive.find("Troßki reiste", exact=True, also=["Müller*"])) == set()
+    assert ids(archive.find("Troßki reiste", exact=True, also=["Müller*"])) == {"ligature"}
     assert ids(archive.find("Rumänien", exact=True, also="Rumania")) == {"rumania"}
 
 

@@ -70,7 +70,8 @@ def conventional_forms(typed: str, lists: WordLists) -> Iterator[Form]:
         yield Form(word, f"m {name}", _PRINTED_APOSTROPHE)
     if INITIALS.fullmatch(typed):
         joined = word.replace(" ", "")
-        yield Form(word, joined, likely=lists.zipf(joined) < EVERYDAY + 1)
+        # "USA" is U.S.A., but "us" is seldom U.S.
+        yield Form(word, joined, likely=lists.zipf(joined) < EVERYDAY + 1.4)
     if not word.isalpha():
         return
     if typed.isupper():

@@ -23,8 +23,37 @@ _ENDINGS = frozenset(("", "e", "s", "es", "n", "en", "er", "ern", "em", "ed", "x
 _FITTED_SIZE = 20_000
 """The passages of the archive that the weights were fitted on. Counts in a larger one are scaled down."""
 # As `python -m benchmarks.finding DATA --fit` prints them.
-WEIGHTS: dict[str, float] = {}
-LEAST_TAKEN, _LEAST_OFFERED = -1.0, -3.0
+WEIGHTS = {
+    "misread": 0.97,
+    "cost": 1.9,
+    "cost_by_length": -3.3,
+    "only_lookalikes": 0.63,
+    "two_edits": -0.45,
+    "other_length": -0.21,
+    "other_start": -0.39,
+    "other_end": -0.38,
+    "cut_short": 1.49,
+    "nearer_to_rival": -0.46,
+    "count": -1.72,
+    "count_beside_word": 1.7,
+    "word_count": 0.18,
+    "listed": -1.08,
+    "commoner_than_word": -0.04,
+    "plausible": -0.55,
+    "inflected": 0.41,
+    "split": 2.31,
+    "split_short": -1.26,
+    "split_lost_letter": -1.65,
+    "split_into_words": -0.38,
+    "split_count": -1.27,
+    "split_piece_count": -0.19,
+    "joined": 0.39,
+    "joined_to_short": -1.38,
+    "joined_letters": -0.1,
+    "joined_small_word": 0.21,
+    "joined_after": -0.64,
+}
+LEAST_TAKEN, _LEAST_OFFERED = -1.3, -3.0
 """Log-odds."""
 
 
@@ -46,6 +75,7 @@ class Misreadings:
 
     def __init__(self, index: Index, lists: WordLists) -> None:
         self._index, self._lists = index, lists
+        self._small_words = lists.small_words()
         self._scale = max(index.size / _FITTED_SIZE, 1)
 
     def of(self, word: str) -> tuple[list[str], list[str]]:
@@ -74,7 +104,7 @@ class Misreadings:
         swapped = set(lookalikes(word))
         if long and len(word) < 20:
             swapped |= {twice for once in swapped for twice in lookalikes(once)}
-        joined = [small + word for small in self._lists.small_words()] if long else []
+        joined = [small + word for small in self._small_words] if long else []
         pieces = {word[start:end] for end in range(len(word) + 1) for start in range(end)}
         counts = index.known_words([*swapped, *joined, *pieces], word if long else "")
         whole = dict(index.similar_words(word, 2 if len(word) >= _TWO_EDITS else 1))
@@ -116,8 +146,9 @@ class Misreadings:
             "count_beside_word": math.log1p(count / (self._scale + own)),
             "word_count": math.log1p(own / self._scale),
             "listed": zipf > 0,
+            "listed_as_rare": (rare := self._lists.rare_zipf(other)) > 0,
+            "rare_zipf": rare,
             "commoner_than_word": max(zipf - max(self._lists.zipf(word), 3), 0),
-            "plausible": self._lists.plausibility(other, word),
             "inflected": any({word[at:], other[at:]} <= _ENDINGS for at in range(max(stem - 2, 0), stem + 1)),
         }
 
@@ -126,11 +157,14 @@ class Misreadings:
         rivals = (self._lists.zipf(rival) for rival in lookalikes(other) if rival != word)
         return {
             "misread": 1,
+            "misread_short": 8 / len(word),
+            "plausible": self._lists.plausibility(other, word),
             "cost": cost,
             "cost_by_length": 8 * cost / len(word),
             "only_lookalikes": cost < 0.75,
             "two_edits": Levenshtein.distance(word, other) > 1,
-            "other_length": len(other) != len(word),
+            "shorter": len(other) < len(word),
+            "longer": len(other) > len(word),
             "other_start": other[0] != word[0],
             "other_end": other[-1] != word[-1],
             "cut_short": other in word,
@@ -139,11 +173,16 @@ class Misreadings:
 
     def _joined(self, word: str, other: str) -> dict[str, float]:
         rest = other.replace(word, "", 1)
+        small = (
+            len(rest) > 1 and rest in self._small_words and not (other.startswith(word) and rest in _ENDINGS)
+        )
         return {
             "joined": 1,
             "joined_to_short": 8 / len(word),
             "joined_letters": min(len(rest), 5),
-            "joined_small_word": self._lists.zipf(rest) > EVERYDAY + 1.7,
+            "joined_small_word": small,
+            "joined_word": len(rest) > 3 and self._lists.zipf(rest) > 0,
+            "joined_plausibly": 0 if small else self._lists.plausibility(other, word),
             "joined_after": other.startswith(word),
         }
 

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
@@ -19,15 +20,21 @@ class WordLists:
     """wordfreq's lists for the first three of some languages. It takes words in folded form."""
 
     def __init__(self, languages: Sequence[str]) -> None:
-        self._lists = [_loaded(language) for language in languages[:_LANGUAGES]]
+        self._languages = languages[:_LANGUAGES]
+        self._lists = [_loaded(language) for language in self._languages]
 
     def zipf(self, word: str) -> float:
         """Return the base-10 logarithm of its occurrences in a billion words: 3 or more, or 0 if unlisted."""
         return math.log10(max((known.get(word, 0) for known, _ in self._lists), default=0) or 1e-9) + 9
 
-    def small_words(self) -> list[str]:
-        """List each language's commonest words, which OCR often joins to their neighbours."""
-        return [word for known, _ in self._lists for word, _ in zip(known, range(_SMALL_WORDS), strict=False)]
+    def rare_zipf(self, word: str) -> float:
+        """Like `zipf`, from lists that reach down to 1 and so know many surnames, but keep their accents."""
+        rare = max((frequencies(language).get(word, 0) for language in self._languages), default=0)
+        return max(self.zipf(word), math.log10(rare or 1e-9) + 9)
+
+    def small_words(self) -> set[str]:
+        """Return each language's commonest words, which OCR often joins to their neighbours."""
+        return {word for known, _ in self._lists for word in islice(known, _SMALL_WORDS)}
 
     def plausibility(self, word: str, beside: str) -> float:
         """Say how usual those runs of four letters are that `word` has and `beside` lacks.
