@@ -136,6 +136,7 @@ def _concordance(rank: int, mention: Mention) -> None:
         before, text, after = map(readable, (one.before, one.text, one.after))
         say(f"{before[-side:]:>{side}}[[{text}]]{after[: max(side + 16 - len(text), 0)]}")
         place = [
+            one.other_reading and f"matches as another OCR engine read it: “{readable(one.other_reading)}”",
             one.page is not None and f"page {one.page}",
             one.title and " ".join(one.title.split()),
             one.link,

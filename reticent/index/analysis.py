@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from reticent.index.catalogue import Analysis
+from reticent.index.other_readings import marked_readings
 from reticent.index.sections import sections
 from reticent.ingest.passages import cut_stories, embedded_text, stories_of
 from reticent.models.embedder import load_embedder
@@ -62,6 +63,8 @@ def _passages(document: Document, settings: Settings) -> list[Analysis]:
         passage, story = text[start:end], stories[bisect_right(starts, start) - 1]
         repeated = len(words(text[start : min(covered, end)])) if start < covered else 0
         rated = quality(passage, document.language)
-        passages.append(Analysis(Span(start, end), rated, fold(passage), repeated, story))
+        others = marked_readings(document, Span(start, end))
+        folded = " ".join([*others, fold(passage)])
+        passages.append(Analysis(Span(start, end), rated, folded, len(others) + repeated, story))
         covered = max(covered, end)
     return passages

@@ -57,9 +57,9 @@ class Analysis(NamedTuple):
     span: Span
     quality: float
     folded: str
-    """Its words in lower case and without accents or hyphenation."""
+    """Its words in lower case and without accents or hyphenation, after any of `other_readings`."""
     repeated: int
-    """How many of its first words an earlier passage holds too, where passages overlap."""
+    """How many of its first words are other readings, or are held by an earlier passage that overlaps it."""
     story: Story
 
 

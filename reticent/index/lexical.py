@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from json import loads
+from json import dumps, loads
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -55,6 +55,8 @@ class Row(NamedTuple):
     """Its terms, separated by spaces."""
     about: Passage | None = None
     """The date, language and publication that filters look at."""
+    synonyms: Sequence[tuple[int, str]] = ()
+    """More terms, each with the position of the term that it may stand for in a phrase."""
 
 
 def write(
@@ -83,7 +85,10 @@ def write(
             for id in deleted:
                 writer.delete_documents_by_term("id", id)
             for row in itertools.chain(first, rows):
-                writer.add_document(_document(row, positions))
+                if row.synonyms:
+                    writer.add_json(_with_synonyms(row, _document(row, positions)))
+                else:
+                    writer.add_document(_document(row, positions))
             writer.commit()
         finally:
             writer.wait_merging_threads()
@@ -229,6 +234,14 @@ def _document(row: Row, positions: bool) -> tantivy.Document:
             if value:
                 document.add_text(name, value)
     return document
+
+
+def _with_synonyms(row: Row, document: tantivy.Document) -> str:
+    """Give a row as JSON, the one form in which tantivy takes two terms at the same position."""
+    placed = sorted({*enumerate(row.terms.split()), *row.synonyms})
+    same = {"offset_from": 0, "offset_to": 0, "position_length": 1}
+    terms = [same | {"position": position, "text": term} for position, term in placed]
+    return dumps(document.to_dict() | {"terms": {"text": "", "tokens": terms}})
 
 
 def conditions_of(filters: Filters, schema: tantivy.Schema = _SCHEMA) -> list[Query]:

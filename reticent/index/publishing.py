@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reticent.index import lexical
 from reticent.index.catalogue import Catalogue, Mark
+from reticent.index.other_readings import other_readings, without_markers
 from reticent.records.documents import Passage
 from reticent.text.terms import detail_words, word_grams
 from reticent.text.views import tokens
@@ -60,19 +61,26 @@ def _passages(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Ro
     for entry in catalogue.entries(new, old.entries):
         details = detail_words(entry.about)
         for id, (folded, _) in enumerate(entry.folded, entry.first):
-            yield _row(id, folded.split() + details, entry.about)
+            yield _row(id, without_markers(folded).split() + details, entry.about)
 
 
 def _stories(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
     for entry in catalogue.entries(new, old.entries):
         for passages in catalogue.stories(entry.id):
-            yield _row(passages.start, entry.words(passages) + detail_words(entry.about), entry.about)
+            texts = (entry.folded[id - entry.first][0] for id in passages)
+            others = [token for folded in texts for _, token in other_readings(folded)]
+            yield _row(
+                passages.start, entry.words(passages) + others + detail_words(entry.about), entry.about
+            )
 
 
 def _positions(catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
     for entry in catalogue.entries(new, old.entries):
-        text = " ".join([*entry.words(), entry.following])
-        yield lexical.Row(entry.id, " ".join(tokens(text)), entry.about)
+        terms, others = list[str](), list[tuple[int, str]]()
+        for folded, repeated in [*entry.folded, (entry.following, 0)]:
+            terms += tokens(" ".join(folded.split()[repeated:]))
+            others += other_readings(folded, len(terms))
+        yield lexical.Row(entry.id, " ".join(terms), entry.about, others)
 
 
 def _row(id: int, folded: list[str], about: Passage) -> lexical.Row:

@@ -40,15 +40,15 @@ def sections(document: Document) -> Iterator[Section]:
         # A bound depends on the text near it, so after an edit the later ones fall where they did.
         ends = (pattern.search(text, start + _SECTION, start + _SECTION + _SLACK) for pattern in _ENDS)
         end = next((found.end() for found in ends if found), start + _SECTION + _SLACK)
-        digest = hashlib.sha256(
-            f"{details} {end - start} {text[start : end + _FOLLOWING]}".encode()
-        ).digest()[:16]
-        yield Section(_part(document, start, end), start, digest, text[end : end + _FOLLOWING])
+        part = _part(document, start, end)
+        indexed = f"{details} {end - start} {text[start : end + _FOLLOWING]}{part.disputes or ''}"
+        digest = hashlib.sha256(indexed.encode()).digest()[:16]
+        yield Section(part, start, digest, text[end : end + _FOLLOWING])
         start = end
 
 
 def _part(document: Document, start: int, end: int) -> Document:
-    """That stretch as a document of its own, with the pages and word boxes that show its stories."""
+    """That stretch as a document of its own, with its pages, word boxes and disputes."""
     first, last = (bisect_left(document.words, edge, key=attrgetter("start")) for edge in (start, end))
     words = (WordBox(word.start - start, word.end - start, *word[2:]) for word in document.words[first:last])
     pages = (
@@ -56,4 +56,8 @@ def _part(document: Document, start: int, end: int) -> Document:
         for page in document.pages
         if page.start < end and start < page.end
     )
-    return replace(document, text=document.text[start:end], pages=tuple(pages), words=tuple(words))
+    own = document.disputes[slice(*(bisect_left(document.disputes, (edge,)) for edge in (start, end)))]
+    disputes = tuple(one._replace(start=one.start - start, end=one.end - start) for one in own)
+    return replace(
+        document, text=document.text[start:end], pages=tuple(pages), words=tuple(words), disputes=disputes
+    )

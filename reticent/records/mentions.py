@@ -26,6 +26,8 @@ class Occurrence:
     """The headline of its story, or else the title of its document."""
     link: str = ""
     """The stable link to the matched words. It starts with `server.public_url`, where that is set."""
+    other_reading: str | None = None
+    """If `text` is disputed, and matches only as another OCR engine read it: that reading."""
 
 
 @dataclass(frozen=True, slots=True)

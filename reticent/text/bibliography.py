@@ -19,7 +19,7 @@ CITATION_COLUMNS = [field.name for field in fields(Citation) if field.name != "d
 BYTE_ORDER_MARK = "\ufeff"
 """Without it, Excel reads UTF-8 as a local code page."""
 _TITLE_WORDS = 8
-_OCCURRENCE_COLUMNS = "before", "match", "after", "match_start", "match_end"
+_OCCURRENCE_COLUMNS = "before", "match", "after", "match_start", "match_end", "other_reading"
 
 
 def ris(citation: Citation, archive: str, link: str | None) -> str:
@@ -85,7 +85,9 @@ def _linked(mention: Mention, link: Link) -> Mention:
 def _cells(one: Occurrence) -> dict[str, object]:
     """Give a line of a concordance, on one line and without line-end hyphens, so that it can be sorted."""
     line = (readable(part).strip() for part in (one.before, one.text, one.after))
-    return dict(zip(_OCCURRENCE_COLUMNS, (*line, one.start, one.end), strict=True)) | {"link": one.link}
+    return dict(zip(_OCCURRENCE_COLUMNS, (*line, one.start, one.end, one.other_reading), strict=True)) | {
+        "link": one.link
+    }
 
 
 def _json_file(counts: Mentions, documents: Iterable[Mention], link: Link | None) -> Iterator[str]:

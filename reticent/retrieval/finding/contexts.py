@@ -18,11 +18,17 @@ _BETWEEN_WORDS = re.compile(r"(?<![-¬⸗\xad\s])\s+")
 
 
 def mention(
-    document: Document, stories: Sequence[Story], matches: Sequence[Span], contexts: int | None, home: str
+    document: Document,
+    stories: Sequence[Story],
+    matches: Sequence[Span],
+    by_other: Sequence[Span],
+    contexts: int | None,
+    home: str,
 ) -> Mention:
     """Describe a document's matches. The first `contexts` of them, or all, become occurrences.
 
-    `home` is the address of the reading room, with which each stable link begins.
+    `by_other` are the words that matched in their other reading. `home` is the address of the reading room,
+    with which each stable link begins.
     """
 
     def story_at(offset: int) -> tuple[Story, str | None]:
@@ -36,11 +42,32 @@ def mention(
         page = next((page.number for page in document.pages if page.start <= start < page.end), None)
         place = urlencode({"document": document.id, "version": document.version, "start": start, "end": end})
         before, text, after = (document.text[a:b] for a, b in ((first, start), match, (end, last)))
-        return Occurrence(start, end, before, text, after, page, title, f"{home}/quote?{place}")
+        return Occurrence(
+            start,
+            end,
+            before,
+            text,
+            after,
+            page,
+            title,
+            f"{home}/quote?{place}",
+            _other_reading(document, match, by_other),
+        )
 
     quoted = _fullest(document.text, matches)
     citation = replace(Citation.within(document, quoted), title=story_at(quoted.start)[1])
     return Mention(document.id, tuple(matches), citation, tuple(map(occurrence, matches[:contexts])))
+
+
+def _other_reading(document: Document, match: Span, by_other: Sequence[Span]) -> str | None:
+    """Give a match with the other readings that it rests on, or None if it matches as it stands."""
+    if not (words := by_other[slice(*(bisect_left(by_other, (edge,)) for edge in match))]):
+        return None
+    text = document.text[match.start : match.end]
+    for start, end, other, _ in reversed(document.disputes):
+        if any(word.start < end and start < word.end for word in words):
+            text = text[: max(start - match.start, 0)] + other + text[end - match.start :]
+    return text
 
 
 def _context(text: str, match: Span, story: Story) -> Span:

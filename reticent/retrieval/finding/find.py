@@ -101,7 +101,7 @@ class Finder:
 
     def matches(self, text: str) -> tuple[Span, ...]:
         """Return the places at which the query's words match in any text."""
-        return tuple(self._spans([Tokens.of(text)]))
+        return tuple(self._spans([Tokens.of(text)])[0])
 
     @cached_property
     def _wanted(self) -> Group:
@@ -151,13 +151,18 @@ class Finder:
             for entry in some:
                 yield entry, [Tokens(chain(*(passages[id] for id in ids))) for ids in stretches[entry]]
 
-    def _spans(self, texts: list[Tokens]) -> list[Span]:
-        return [text.span(some) for text in texts for some in scan(text, self._plan.sought).occurrences]
+    def _spans(self, texts: list[Tokens]) -> tuple[list[Span], list[Span]]:
+        """Return the places of the occurrences, and of their words that match in the other reading."""
+        scans = [(text, scan(text, self._plan.sought)) for text in texts]
+        return (
+            [text.span(some) for text, found in scans for some in found.occurrences],
+            [text.span(range(at, at + 1)) for text, found in scans for at in sorted(found.by_other)],
+        )
 
     def _quoted(self, entries: list[int], contexts: int | None) -> Iterator[Mention]:
         read = self._read(entries, self._plan.sought)
         for (entry, texts), document in zip(read, self._index.documents_of(entries), strict=True):
-            yield mention(document, self._positions.stories(entry), self._spans(texts), contexts, self._home)
+            yield mention(document, self._positions.stories(entry), *self._spans(texts), contexts, self._home)
 
     def _tally(self, result: Group, plan: Plan, most_passages: int | None) -> _Tally | None:
         """Count a plan's occurrences in a result, unless that means reading more than `most_passages`."""

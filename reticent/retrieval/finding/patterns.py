@@ -1,12 +1,13 @@
 """Matches a query's patterns within one document, token by token."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 import regex
 
+from reticent.index.other_readings import other_readings
 from reticent.index.positions import IndexedPassage, Run, has_wildcard
 from reticent.records.documents import Span
 from reticent.text.views import fold, located_tokens, tokens
@@ -61,6 +62,8 @@ class Tokens:
 
     def __init__(self, passages: Iterable[IndexedPassage]) -> None:
         self.folded: list[str] = []
+        self.others: dict[int, set[str]] = {}
+        """For the position of each disputed token, what another OCR engine read there."""
         self._passages = list(passages)
         self._ends: list[int] = []
         self._located: dict[int, list[tuple[str, Span]]] = {}
@@ -68,11 +71,19 @@ class Tokens:
             new = " ".join(passage.folded.split()[passage.repeated :]) if passage.repeated else passage.folded
             self.folded += tokens(new)
             self._ends.append(len(self.folded))
+            for position, token in other_readings(passage.folded, len(self.folded)):
+                self.others.setdefault(position, set()).add(token)
 
     @classmethod
     def of(cls, text: str) -> "Tokens":
         """Tokenise a text that need not be in the index."""
         return cls([IndexedPassage(0, text, fold(text), 0)])
+
+    def reading(self, position: int, choices: Collection[str]) -> str | None:
+        """Return the reading at that position that is among the choices, and by preference the text's own."""
+        if (own := self.folded[position]) in choices:
+            return own
+        return min((token for token in self.others.get(position, ()) if token in choices), default=None)
 
     def span(self, some: range) -> Span:
         """Return the place in the document of the tokens at those positions."""
@@ -104,33 +115,36 @@ class Scan(NamedTuple):
     """In order, and joined where they overlap."""
     spellings: set[tuple[str, str, int]]
     """For each word of the query that matched somewhere: the word, its spelling there, and its position."""
+    by_other: set[int]
+    """The positions that matched only in their other reading."""
 
 
 def scan(text: Tokens, patterns: Sequence[Pattern]) -> Scan:
     """Find every match of the patterns."""
     found: set[tuple[int, int]] = set()
-    spellings = set()
-    for pattern, start in _starts(text.folded, patterns):
+    spellings, by_other = set(), set()
+    for pattern, start, others in _starts(text, patterns):
         parts = [(part, range(start + own.start, start + own.stop)) for part, own in pattern.parts]
         if all(text.is_printed(part.printed, some) for part, some in parts if part.printed):
             whole = [range(start, parts[-1][1].stop)]
             found.update(
                 (some.start, some.stop) for some in ([own for _, own in parts] if pattern.apart else whole)
             )
+            by_other |= others
             for part, some in parts:
-                spelling = text.folded[some.start] if len(part.spellings) > 1 else part.spellings[0]
-                spellings.add((part.word, spelling, some.start))
+                chosen = len(part.spellings) > 1 and text.reading(some.start, part.spellings)
+                spellings.add((part.word, chosen or part.spellings[0], some.start))
     joined: list[range] = []
     for start, stop in sorted(found):
         if joined and start < joined[-1].stop:
             start, stop = joined[-1].start, max(joined.pop().stop, stop)
         joined.append(range(start, stop))
-    return Scan(joined, spellings)
+    return Scan(joined, spellings, by_other)
 
 
-def _starts(folded: list[str], patterns: Sequence[Pattern]) -> Iterator[tuple[Pattern, int]]:
-    """Yield each pattern with each position from which the tokens fit its run."""
-    held = set(folded)
+def _starts(text: Tokens, patterns: Sequence[Pattern]) -> Iterator[tuple[Pattern, int, set[int]]]:
+    """Yield each pattern with each position from which it fits, and those where only another reading does."""
+    folded, held = text.folded, set(text.folded).union(*text.others.values())
     places: dict[str, list[int]] = {}
 
     def fitting(choices: tuple[str, ...]) -> set[str]:
@@ -146,10 +160,12 @@ def _starts(folded: list[str], patterns: Sequence[Pattern]) -> Iterator[tuple[Pa
         room = len(folded) - pattern.run.slots[-1][0]
         for token in openers:
             if token not in places:
-                places[token] = list(_positions(folded, token))
+                disputed = (position for position, others in text.others.items() if token in others)
+                places[token] = [*_positions(folded, token), *disputed]
             for start in places[token]:
-                if start < room and all(folded[start + offset] in choices for offset, choices in later):
-                    yield pattern, start
+                if start < room and all(text.reading(start + offset, choices) for offset, choices in later):
+                    slots = [(0, openers), *later] if text.others else []
+                    yield pattern, start, {start + at for at, some in slots if folded[start + at] not in some}
 
 
 def _positions(folded: list[str], token: str) -> Iterator[int]:
