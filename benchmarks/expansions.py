@@ -19,7 +19,7 @@ from benchmarks.tables import print_table
 from reticent import Settings
 from reticent.corpora.twins import Corpus, load_corpus
 from reticent.corpora.working import working_archive
-from reticent.eval.statistics import Estimate, Resamples
+from reticent.eval.statistics.bootstrap import Estimate, Resamples
 from reticent.retrieval.search import search
 from scripts.corpora import pages
 

@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from reticent.eval.judging.own_judge import verdict_in
-from reticent.eval.report.html_pages import bounded
 from reticent.eval.statistics.bootstrap import interval
+from reticent.eval.summary.formatting import bounded
 from reticent.text.prose.verdicts import VERDICTS, judge_prose
 
 DATA = Path(__file__).with_name("data") / "replies.jsonl"

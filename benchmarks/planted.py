@@ -15,13 +15,13 @@ import regex
 from reticent.archive import Archive
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus, load_corpus
-from reticent.eval.alignment.twin_documents import clean_documents
 from reticent.eval.arms.table import chosen_arms
-from reticent.eval.judging.cases import Case, Scorer
-from reticent.eval.running.experiment import open_pipeline
+from reticent.eval.judging.cases import Scorer
+from reticent.eval.judging.scores import Case
+from reticent.eval.running.experiment import Experiment
 from reticent.eval.running.plan import Plan, sampled
 from reticent.eval.systems.outside import system_of
-from reticent.eval.systems.system import Reticent, Search, System
+from reticent.eval.systems.system import Search, System
 from reticent.generation.answering import Reading, refusal
 from reticent.records.documents import Passage
 from reticent.settings import Settings
@@ -63,9 +63,9 @@ def plant(clean: Corpus, questions: Sequence[Question], settings: Settings, part
     arms = chosen_arms(None, twins=True, whole=part == "system")
 
     def run(fault: Fault, corpus: Corpus = clean, at: float = settings.reading.min_confidence) -> list[Case]:
-        system, (twins, aligned) = _system(settings, part, fault), clean_documents(corpus, settings)
-        with open_pipeline(system, corpus.ocr.values(), twins, Plan(arms)) as pipeline:
-            scorer = Scorer(corpus, aligned, system)
+        experiment = Experiment(_system(settings, part, fault), corpus, Plan(arms))
+        with experiment.pipeline() as pipeline:
+            scorer = Scorer(corpus, experiment.twins[1], experiment.system)
             return [scorer.case(question, pipeline.run(question, arms), at) for question in questions]
 
     control = run(Fault())
@@ -88,7 +88,7 @@ def plant(clean: Corpus, questions: Sequence[Question], settings: Settings, part
         yield Planted(part, name, "source", run(Fault(), replace(clean, ocr=scans)))
 
 
-class _Faulty(Reticent):
+class _Faulty(System):
     can_force = True
 
     def __init__(self, settings: Settings, fault: Fault) -> None:

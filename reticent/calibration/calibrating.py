@@ -14,12 +14,12 @@ from reticent.corpora.giveaways import giveaway_warning
 from reticent.corpora.layouts.question_files import load_questions
 from reticent.corpora.questions import Question
 from reticent.eval.arms.pipeline import Pipeline
-from reticent.eval.judging.cases import score
-from reticent.eval.running.certificates import certified, certifying
+from reticent.eval.judging.scores import score_trial
+from reticent.eval.running.certificates import certify_scores, certifying_questions
 from reticent.eval.running.plan import Plan
 from reticent.eval.running.runner import Record, Runner, Task
 from reticent.eval.statistics.learn_then_test import check_levels
-from reticent.eval.systems.system import Reticent
+from reticent.eval.systems.system import System
 from reticent.generation.fingerprint import source_hash
 from reticent.ingest.delivery import read_documents
 from reticent.records.calibration import Calibration
@@ -55,7 +55,7 @@ def calibrate(
     labelling = Labelling(archive)
     stamps = labelling.stamps()
     given = load_questions(questions) if questions else _marked(labelling)
-    chosen = certifying(given, archive.settings)
+    chosen = certifying_questions(given, archive.settings)
     if not chosen:
         raise InputError(
             f"{questions or 'The sample'} has no question that can certify. Give some the split "
@@ -74,7 +74,7 @@ def calibrate(
         pipeline, state = archive.pipeline_fingerprint, archive.store.state
         scores = _scores(archive, Labels(archive, chosen, twins), state, progress)
         calibration = replace(
-            certified(chosen, scores, risk, confidence),
+            certify_scores(chosen, scores, risk, confidence),
             pipeline=pipeline,
             state=state,
             from_marks=all(stamps.get(question.id) for question in chosen) or not questions,
@@ -91,7 +91,7 @@ def calibrate(
             archive.store.save_calibration(calibration)
             return archive.store.outcomes.checked(calibration)
         all_marks = not questions or (calibration.from_marks and len(chosen) >= earlier.questions)
-        again = certified(chosen, scores, earlier.risk, earlier.confidence)
+        again = certify_scores(chosen, scores, earlier.risk, earlier.confidence)
         if all_marks and earlier.from_marks and again.threshold is None:
             archive.store.save_calibration(earlier := replace(earlier, contradicted=True))
     fate = "has lapsed, because the marks contradict it" if earlier.contradicted else "stays in force"
@@ -127,11 +127,8 @@ def _scores(archive: Archive, labels: Labels, state: str, progress: Progress | N
         Task(key(json.dumps(q.to_json()), *labels.twin_texts(q)), ("judged",), q) for q in labels.questions
     ]
     run = key(archive.pipeline_fingerprint, state, source_hash())
-    runner = Runner(
-        Journal(archive.path / "calibrating.jsonl"),
-        run,
-        Plan(concurrency=archive.settings.calls_at_once or 1),
-    )
+    plan = Plan(concurrency=archive.settings.calls_at_once or 1)
+    runner = Runner(Journal(archive.path / "calibrating.jsonl"), run, plan)
     errors, asked, total = [], count(), len(runner.pending(tasks))
 
     def judged(deployed: Pipeline, task: Task) -> dict[str, Record]:
@@ -143,16 +140,16 @@ def _scores(archive: Archive, labels: Labels, state: str, progress: Progress | N
             raise ArchiveError(f"{archive.path} changed while calibrating. Run it again when it is idle.")
         if trial.error:
             errors.append(f'{task.subject.place}: question "{task.subject.id}": {trial.error}')
-        scored = score(labels.judge, task.subject, trial, None)
+        _, scores = score_trial(labels.judge, task.subject, trial, None)
         return {
             "judged": {
-                "confidence": scored["confidence"],
-                "knows": scored["knows"],
+                "confidence": scores["confidence"],
+                "knows": scores["knows"],
                 "error": bool(trial.error),
             }
         }
 
-    runner.run("calibrating", Pipeline(Reticent(archive.settings), archive), judged, tasks)
+    runner.run("calibrating", Pipeline(System(archive.settings), {"ocr": archive}), judged, tasks)
     if errors:
         raise ModelError(
             f"Questions that failed: {len(errors):,}, so nothing was certified. The first is at {errors[0]}\n"

@@ -2,7 +2,10 @@
 
 import json
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _LINE_BREAKERS = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -14,6 +17,12 @@ def printable(text: str) -> str:
 
 def say(text: str = "") -> None:
     print(printable(text), flush=True)
+
+
+def emit_rows(table: "DataFrame") -> None:
+    """Print each row of a table as a line of JSON, with null for what is missing."""
+    for row in table.astype(object).where(table.notna(), None).to_dict("records"):
+        emit(row)
 
 
 def emit(record: Any) -> None:

@@ -17,7 +17,7 @@ from sklearn.metrics import roc_auc_score
 from reticent.corpora.twins import load_corpus
 from reticent.corpora.working import working_archive
 from reticent.eval.judging.judge import Judge
-from reticent.eval.running.certificates import mark
+from reticent.eval.running.certificates import question_hash
 from reticent.fitting.examples import Example, reading_choice, search_choice
 from reticent.fitting.regression import Choice, Weights, fit_choice, logits
 from reticent.generation.readers.lookup import load_reader
@@ -108,7 +108,7 @@ def fit_steps(examples: Sequence[Example], chosen: Iterable[str], out: Path) -> 
         if weights := _fitted(step, choices):
             profile["weights"][step] = _emphasised(step, weights, choices, taken) if probability else weights
         _write(Path(settings.models.profile or ""), profile)
-    marks = {mark(example.question.question) for example in examples}
+    marks = {question_hash(example.question.question) for example in examples}
     _write(out, profile | {"questions": " ".join(sorted(marks))})
     return {"questions": len(examples), "steps": list(chosen), "roc_area": area}
 

@@ -3,7 +3,7 @@
 import json
 import os
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,16 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_json(path: Path, record: Any) -> None:
+    """Write one JSON value atomically, indented for people to read."""
+    write_atomically(path, json.dumps(record, indent=1, allow_nan=False) + "\n")
+
+
+def json_lines(records: Iterable[Any]) -> str:
+    """Return the text of a JSON Lines file that holds these records."""
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
 class Journal:

@@ -1,4 +1,4 @@
-"""Finds the callable that a target names."""
+"""Imports and calls the functions that users give as a reader, retriever, system or judge."""
 
 import importlib.util
 import inspect
@@ -20,7 +20,11 @@ _ARGUMENTS = ROLES | {"judge": ("question", "reply", "answers")}
 
 
 class Target:
-    """`file.py:name`, `package.module:name` or the callable itself. A cluster's worker imports it anew."""
+    """A user's function, given as `file.py:name`, as `package.module:name` or as the callable itself.
+
+    Making one checks that it takes the arguments of its `role`. A named function is imported on use, so that
+    a cluster's worker imports its own copy.
+    """
 
     def __init__(self, role: str, given: Given, folder: Path = Path()) -> None:
         self.role, self._given, self._folder = role, given, folder.absolute()
@@ -32,7 +36,7 @@ class Target:
             expected = f"{role}({', '.join(_ARGUMENTS[role])})"
             raise UsageError(f"The {role} {self.name} cannot be called as {expected}: {error}.") from error
         self.keywords = set(signature.parameters)
-        self.identity = key(self.name, _description(self.function))
+        self.identity = key(self.name, _source_and_values(self.function))
 
     @property
     def function(self) -> Callable[..., Any]:
@@ -41,7 +45,10 @@ class Target:
     def call(
         self, *arguments: Any, made: Any = None, failure: type[ReticentError] = ModelError, **offered: Any
     ) -> Any:
-        """Call the target, or the function that it `made`, with those offered keywords that it takes."""
+        """Call the target, or a function that it `made`, with those `offered` keywords that it takes.
+
+        An exception in the user's code is raised again as `failure`.
+        """
         function, told = made or self.function, {}
         with suppress(ValueError):  # A built-in function may have no signature.
             taken = inspect.signature(function).parameters
@@ -74,7 +81,7 @@ def _imported(target: str, folder: Path) -> Any:
 
 @cache
 def _module(path: Path, source: bytes) -> str:
-    """Runs a file once for each content, beside its own modules, and returns its name in `sys.modules`."""
+    """Run a file as a module, once for each content, and return the module's name in `sys.modules`."""
     name = f"target_{key(str(path), source.hex())[:12]}"
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec
@@ -84,10 +91,13 @@ def _module(path: Path, source: bytes) -> str:
     return name
 
 
-def _description(function: Any) -> str:
-    """Its source file and the plain values bound into it. What it loads from elsewhere cannot be seen."""
+def _source_and_values(function: Any) -> str:
+    """Describe a function by its source file and the plain values bound into it, to notice changes.
+
+    What it loads from other files cannot be seen.
+    """
     if isinstance(function, partial):
-        return _description(function.func) + _plain([*function.args, *function.keywords.values()])
+        return _source_and_values(function.func) + _scalars([*function.args, *function.keywords.values()])
     owner, source = getattr(function, "__self__", function), ""
     bound = [*getattr(owner, "__dict__", {}).values(), *(getattr(function, "__defaults__", None) or ())]
     with suppress(OSError, TypeError, ValueError):
@@ -95,8 +105,8 @@ def _description(function: Any) -> str:
     with suppress(TypeError, ValueError):
         bound += [function.__code__.co_code.hex()] if inspect.isfunction(function) else []
         bound += inspect.getclosurevars(function).nonlocals.values()
-    return source + _plain(bound)
+    return source + _scalars(bound)
 
 
-def _plain(values: list[Any]) -> str:
+def _scalars(values: list[Any]) -> str:
     return json.dumps([value for value in values if isinstance(value, str | int | float)])

@@ -10,7 +10,7 @@ from reticent.calibration.calibrating import calibrate
 from reticent.cli.main import build
 from reticent.corpora.questions import Question
 from reticent.eval.running import certificates
-from reticent.eval.running.certificates import certifying
+from reticent.eval.running.certificates import certifying_questions
 from reticent.records.documents import Document
 from reticent.runtime.errors import InputError, ModelError
 from tests.chat_server import Response, serving
@@ -109,7 +109,7 @@ def test_only_unseen_and_distinct_calibration_questions_certify(monkeypatch):
     monkeypatch.setattr(certificates, "fitted_on", lambda question, settings: question == "Fitted?")
     texts = ["Who?", "WHO", "Fitted?", "When?"]
     questions = [Question(text, text, split="calibration") for text in texts] + [Question("t", "Why?")]
-    assert [question.id for question in certifying(questions, None)] == ["Who?", "When?"]
+    assert [question.id for question in certifying_questions(questions, None)] == ["Who?", "When?"]
 
 
 def test_the_command_carries_offsets_from_clean_twins(archive, written, server, tmp_path):

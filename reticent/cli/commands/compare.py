@@ -25,8 +25,8 @@ def compare(
     json: Json = False,
 ) -> None:
     """Compare runs with the first, in one table and one figure."""
-    from reticent.eval.report.html_pages import estimate
     from reticent.eval.runs import comparison
+    from reticent.eval.summary.formatting import estimate
 
     result = comparison.compare(first, second, *more or (), arm=arm, names=name or ())
     if out:

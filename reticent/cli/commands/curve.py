@@ -19,7 +19,7 @@ from reticent.cli.options import (
     Url,
     chosen_settings,
 )
-from reticent.cli.output import emit, say
+from reticent.cli.output import emit_rows, say
 from reticent.runtime.errors import ReticentError, UsageError
 
 
@@ -62,8 +62,7 @@ def curve(
     with redirect_stdout(sys.stderr):
         table = noise_curve(**options)
     if json:
-        for row in table.astype(object).where(table.notna(), None).to_dict("records"):
-            emit(row)
+        emit_rows(table)
     else:
         shown = table.drop(columns=["noise", "errors"]).dropna(axis="columns", how="all")
         say(shown.to_string(index=False, na_rep="", float_format="{:.3f}".format))

@@ -116,20 +116,8 @@ def evaluate(
         result = evaluation.evaluate(out=out, replies=replies, **options)
     summary = result.summary
     if json:
-        shown = (
-            "finding",
-            "warnings",
-            "questions",
-            "threshold",
-            "arms",
-            "causes",
-            "source",
-            "changes",
-            "corrected",
-            "judge",
-            "repeats",
-        )
-        emit({name: summary[name] for name in shown} | {"report": str(result.report)})
+        shown = "finding warnings questions threshold arms causes source changes corrected judge repeats"
+        emit({name: summary[name] for name in shown.split()} | {"report": str(result.report)})
     else:
         say(f"{result.finding}\n{summary['threshold']['message']}\n{summary['judge']['message']}")
         for arm in ("clean_reading", "clean"):

@@ -27,22 +27,13 @@ def labels(
         labelling = Labelling(opened)
         if out:
             count = labelling.save(out)
-            emit({"questions": count, "out": str(out)}) if json else say(
-                f"Wrote {out}. Questions: {count:,}."
-            )
-            return
+            if json:
+                return emit({"questions": count, "out": str(out)})
+            return say(f"Wrote {out}. Questions: {count:,}.")
         sample = labelling.labels()
     for one in sample:
         if json:
-            emit(
-                {
-                    "id": one.id,
-                    "question": one.question,
-                    "verdict": one.verdict,
-                    "answer": one.answer,
-                    "reopened": one.reopened,
-                }
-            )
+            emit({name: getattr(one, name) for name in ("id", "question", "verdict", "answer", "reopened")})
         else:
             say(f"{one.id}  {one.verdict or ('reopened' if one.reopened else 'waiting'):<8} {one.question}")
     if not sample and not json:

@@ -1,14 +1,15 @@
 """`reticent sweep`."""
 
 import sys
+from contextlib import redirect_stdout
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from reticent.cli.options import Json, Scheduler
-from reticent.cli.output import emit, printable, say
+from reticent.cli.output import emit_rows, printable, say
 from reticent.runtime.errors import ReticentError, UsageError
 
 if TYPE_CHECKING:
@@ -37,8 +38,10 @@ def sweep(
         raise UsageError("A sweep needs a folder for its results. Add --out DIR, or --dry-run.")
     from reticent.eval.sweep import sweeping
 
+    data: dict[str, Any] = {"ocr": ocr, "clean": clean, "questions": questions, "split": split}
     if dry_run or out is None:
-        plan = sweeping.plan_sweep(grid, out, ocr=ocr, clean=clean, questions=questions, split=split)
+        with redirect_stdout(sys.stderr):
+            plan = sweeping.plan_sweep(grid, out, **data)
         _print(plan, json)
         if not json:
             time = timedelta(seconds=int(plan["seconds"].sum()))
@@ -46,9 +49,9 @@ def sweep(
             if any(plan["replies"]):
                 say("The time of your own readers or systems is not counted.")
         return
-    swept = sweeping.sweep(
-        grid, out, ocr=ocr, clean=clean, questions=questions, split=split, scheduler=scheduler
-    )
+    # What an outside system prints must not mix with the results.
+    with redirect_stdout(sys.stderr):
+        swept = sweeping.sweep(grid, out, scheduler=scheduler, **data)
     _print(swept.results if json else swept.results.filter(_SHOWN), json)
     for warning in swept.warnings:
         print(printable(warning), file=sys.stderr)
@@ -63,8 +66,7 @@ def sweep(
 
 def _print(table: "DataFrame", json: bool) -> None:
     if json:
-        for row in table.astype(object).where(table.notna(), None).to_dict("records"):
-            emit(row)
+        emit_rows(table)
     else:
         shown = table.set_index("name").rename_axis(None)
         say(shown.to_string(float_format="{:.3f}".format, na_rep="–", max_colwidth=None))

@@ -1,4 +1,4 @@
-"""The documents of the clean archive: each OCR document with its twin's text, cut at the same places."""
+"""Makes the documents that the clean arms search: the twins' text, cut where the OCR text was cut."""
 
 import json
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ _BATCH = 100
 
 @dataclass(frozen=True, slots=True)
 class Aligned:
-    """How well a document could be aligned with its twin. Each count is of characters."""
+    """How well a document aligns with its twin: its character error rate, and three counts of characters."""
 
     error_rate: float
     clean_characters: int
@@ -29,7 +29,11 @@ class Aligned:
 
 
 def clean_documents(corpus: Corpus, settings: Settings) -> tuple[list[Document], dict[str, Aligned]]:
-    """A document without a twin stays as it is, so that both archives hold the same distractors."""
+    """Return every OCR document with its twin's text, and by id how well each pair aligns.
+
+    A document without a twin stays as it is, so that both archives hold the same distractors. A corpus
+    without any twin gives no documents.
+    """
     if not corpus.clean:
         return [], {}
     documents = {
@@ -42,7 +46,7 @@ def clean_documents(corpus: Corpus, settings: Settings) -> tuple[list[Document],
         for first in range(0, len(twinned), _BATCH):
             ids = twinned[first : first + _BATCH]
             pairs = [(documents[id], corpus.clean[id].text) for id in ids]
-            for id, stored in zip(ids, _cached(pairs, settings), strict=True):
+            for id, stored in zip(ids, _align_through_cache(pairs, settings), strict=True):
                 cuts, stories, *figures = json.loads(stored)
                 documents[id] = replace(
                     documents[id],
@@ -55,16 +59,8 @@ def clean_documents(corpus: Corpus, settings: Settings) -> tuple[list[Document],
     return list(documents.values()), aligned
 
 
-def corrected_documents(corpus: Corpus, settings: Settings) -> dict[str, list[Document]]:
-    """By arm, and made in the same way."""
-    return {
-        arm: clean_documents(replace(corpus, clean=texts), settings)[0]
-        for arm, texts in corpus.corrected.items()
-    }
-
-
 def clean_cuts(alignment: Alignment, cuts: list[Span], settings: Settings) -> list[Span]:
-    """The OCR text's passages in the clean text. Lines that OCR lost between two passages are kept."""
+    """Carry the bounds of OCR passages to the clean text, and add passages for lines that OCR lost."""
     if alignment.a == alignment.b:
         return cuts
     text = alignment.b
@@ -83,13 +79,15 @@ def clean_cuts(alignment: Alignment, cuts: list[Span], settings: Settings) -> li
     return spans
 
 
-def _cached(pairs: list[tuple[Document, str]], settings: Settings) -> list[bytes]:
+def _align_through_cache(pairs: list[tuple[Document, str]], settings: Settings) -> list[bytes]:
+    """Return what `_align` gives for each pair, from the cache where possible."""
     cutter = source_hash(), settings.fingerprint("passages"), load_embedder(settings.models).identity
     keys = [key(*cutter, ocr.text, repr(ocr.stories), clean) for ocr, clean in pairs]
-    return cache.through("twins", keys, lambda missing: [_measure(*pairs[at], settings) for at in missing])
+    return cache.through("twins", keys, lambda missing: [_align(*pairs[at], settings) for at in missing])
 
 
-def _measure(ocr: Document, clean: str, settings: Settings) -> bytes:
+def _align(ocr: Document, clean: str, settings: Settings) -> bytes:
+    """Return the twin's passage bounds and stories, and then the fields of `Aligned`, as a JSON list."""
     alignment, stories = align(ocr.text, clean), ocr.stories or ()
     lost = (sum(end - start for start, end in side.lost()) for side in (alignment.reversed(), alignment))
     cuts = clean_cuts(alignment, cut_stories(ocr.text, stories, settings), settings)

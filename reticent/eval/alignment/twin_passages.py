@@ -19,7 +19,10 @@ _SCRAP = 20  # Characters. A piece this short, beside a larger one, is the ragge
 
 
 class Twins:
-    """A document without a twin is given as its own twin. `settings` say how passages are cut."""
+    """Finds the twin of a passage, and the passage around a gold span.
+
+    `ocr` and `clean` look up a document by its id. For a document without a twin, both give the OCR text.
+    """
 
     def __init__(self, ocr: Lookup, clean: Lookup, settings: Settings) -> None:
         self._ocr, self._clean, self._settings = ocr, clean, settings
@@ -27,18 +30,20 @@ class Twins:
         self._pair = lru_cache(maxsize=32)(self._align)
 
     def in_clean(self, passages: Iterable[Passage]) -> list[Passage]:
+        """Return the clean twins of these OCR passages."""
         return [twin for passage in passages for twin in self._carry(passage, to_clean=True)]
 
     def in_ocr(self, passages: Iterable[Passage]) -> list[Passage]:
-        """A passage that OCR lost altogether has no twin, and is left out."""
+        """Return the OCR twins of these clean passages. One that OCR lost altogether is left out."""
         return [twin for passage in passages for twin in self._carry(passage, to_clean=False)]
 
     def gold_in_ocr(self, gold: Gold) -> list[Span]:
+        """Return the pieces of the OCR text that align with a gold span."""
         pair = self._pair(gold.document)
         return pair[2].reversed().pieces((gold.start, gold.end)) if pair else []
 
     def gold_passages(self, gold: Gold) -> tuple[list[Passage], list[Passage]]:
-        """The sentences around a gold span, in OCR and clean."""
+        """Return the sentences around a gold span, first from the OCR text and then from the clean text."""
         if not (pair := self._pair(gold.document)):
             return [], []
         ocr, clean, alignment = pair
@@ -69,13 +74,13 @@ class Twins:
 
 
 def carried(alignment: Alignment, span: Span) -> list[Span]:
-    """A passage's twin: one span, or several where the twin has its lines in another order."""
+    """Return a span's twin. It has several pieces where the twin has the lines in another order."""
     pieces = [piece for piece in alignment.pieces(span) if alignment.b[piece.start : piece.end].strip()]
     return [piece for piece in pieces if piece.end - piece.start > _SCRAP] or pieces
 
 
 def window(document: Document, span: Span, size: int) -> Span:
-    """A span's own sentences, and as much of its story around them as fits."""
+    """Widen a span to its own sentences, and then to as much of its story as fits in `size` characters."""
     story = _story_at(document, span)
     first = min(max(span.start - size - 1, story.start), span.start)
     near = document.text[first : max(min(span.end + size + 1, story.end), span.end)]
@@ -95,6 +100,7 @@ def _story_at(document: Document, span: Span) -> Story:
 
 
 def passage_of(document: Document, start: int, end: int) -> Passage:
+    """Make a passage of any span of a document, with its story, its surroundings and its OCR quality."""
     text, story = document.text[start:end], _story_at(document, Span(start, end))
     about = document.language, document.date, document.publication, story.headline or document.title
     rated, bounds = quality(text, document.language), Span(story.start, story.end)

@@ -1,4 +1,4 @@
-"""Puts one question to a system, with other evidence in each arm."""
+"""Puts one question to a system, with different evidence in each arm."""
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -13,7 +13,7 @@ from reticent.archive import Archive
 from reticent.corpora.questions import Question
 from reticent.eval.alignment.twin_passages import Twins
 from reticent.eval.arms.table import ARMS, Replay, Text
-from reticent.eval.systems.replies import Replied
+from reticent.eval.systems.replies import OutsideReading
 from reticent.eval.systems.system import System
 from reticent.generation.answering import Reading, refusal
 from reticent.generation.fingerprint import source_hash
@@ -31,7 +31,7 @@ _on_worker: dict[str, "Pipeline"] = {}
 
 
 class Shown(NamedTuple):
-    """Where a passage that the reader was given stands."""
+    """The place of a passage that the reader was given."""
 
     document: str
     start: int
@@ -40,7 +40,10 @@ class Shown(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """One question in one arm, before any threshold. `shown` is None if a whole system does not say."""
+    """The result of one question in one arm, before any threshold.
+
+    `shown` is None if a whole system does not say what it read. `details` are those of an `OutsideReading`.
+    """
 
     reading: Reading
     shown: tuple[Shown, ...] | None = ()
@@ -63,46 +66,44 @@ class Trial:
 
 
 class Pipeline:
-    """A system over the OCR archive and its twin. `timeout` is the seconds that one step may take."""
+    """A system together with the archives that its arms search.
+
+    `archives` has one for each version of the text, and needs at least `ocr`. `seed` decides the placebo, and
+    `timeout` is the seconds that one search or reading may take.
+    """
 
     def __init__(
-        self,
-        system: System,
-        ocr: Archive,
-        clean: Archive | None = None,
-        seed: int = 0,
-        timeout: float | None = None,
-        corrected: Mapping[str, Archive] | None = None,
+        self, system: System, archives: Mapping[Text, Archive], seed: int = 0, timeout: float | None = None
     ) -> None:
         self.system, self.seed, self.timeout = system, seed, timeout
-        self.archives = {"ocr": ocr, "clean": clean or ocr, **(corrected or {})}
-        self.twins = Twins(ocr.document, (clean or ocr).document, system.settings)
-        self.whole, self.warm = "system" in system.outside, False
+        self.archives = {"clean": archives["ocr"], **archives}
+        self.twins = Twins(self.archives["ocr"].document, self.archives["clean"].document, system.settings)
+        self.whole = "system" in system.outside
+        self.warm = False
+        """Whether a sweep has had it load its models, before timing it."""
         self._steps: dict[Text, Any] = {}
         self._repeats: dict[int, Pipeline] = {}
 
     def repeat(self, number: int | None) -> "Pipeline":
-        """The pipeline of one of several repeats, in which the system and the placebo have their own seed."""
+        """Return the pipeline of one repeat, in which the system and the placebo have their own seed."""
         if number is None:
             return self
         with _opening:
             if number not in self._repeats:
-                seed, (ocr, clean, *_) = self.seed + number, self.archives.values()
-                self._repeats[number] = Pipeline(
-                    self.system.seeded(seed), ocr, clean, seed, self.timeout, self.archives
-                )
+                seed = self.seed + number
+                self._repeats[number] = Pipeline(self.system.seeded(seed), self.archives, seed, self.timeout)
             return self._repeats[number]
 
     def run(self, question: Question, arms: Sequence[str]) -> dict[str, Trial]:
-        """A failure ends only the arms that depend on the step that failed."""
+        """Run a question in each of the arms. A failed step is an error only in the arms that need it."""
         system, asked, count = self.system, question.question, self.system.settings.reading.hits
         done: dict[Any, Any] = {}
 
         def once(name: Any, step: Callable[[], _Result]) -> _Result:
-            """Arms that show the same text share one reading, whatever a model's chance might do."""
+            """Take a step only once, so that arms that show the same text share one sampled reading."""
             if name not in done:
                 try:
-                    done[name] = _within(self.timeout, reusing_replies()(step))
+                    done[name] = _with_timeout(self.timeout, reusing_replies()(step))
                 except ModelError as error:
                     done[name] = error
             if isinstance(done[name], ModelError):
@@ -133,7 +134,7 @@ class Pipeline:
         return {name: trial(name) for name in arms}
 
     def step(self, text: Text) -> Any:
-        """The search of that text, or a whole system's ask. Making it has no time-out."""
+        """Return the function that searches that text, or a whole system's `ask`. Each is made once."""
         with _opening:
             if text not in self._steps:
                 archive = self.archives[text]
@@ -141,10 +142,10 @@ class Pipeline:
             return self._steps[text]
 
     def address(self, run: str) -> "Address":
+        """Describe this pipeline for a cluster's workers, since open archives cannot be sent."""
         archives = {text: (archive.path, archive.settings) for text, archive in self.archives.items()}
-        return Address(
-            f"{run} {archives} {self.timeout}", self.system, archives, self.seed, self.timeout, source_hash()
-        )
+        name = f"{run} {archives} {self.timeout}"
+        return Address(name, self.system, archives, self.seed, self.timeout, source_hash())
 
 
 class Address(NamedTuple):
@@ -158,33 +159,36 @@ class Address(NamedTuple):
     code: str
 
     def pipeline(self) -> Pipeline:
+        """Open the pipeline on the worker's copy of the archives, or return the one that is open."""
         if self.code != source_hash():
             raise ReticentError("A worker runs another version of Reticent. Install the same one everywhere.")
         name = f"{self.name} {[here(folder) for folder, _ in self.archives.values()]}"
         with _opening:
             if name not in _on_worker:
                 opened = {text: Archive(here(folder), own) for text, (folder, own) in self.archives.items()}
-                ocr, clean = opened.pop("ocr"), opened.pop("clean")
                 _on_worker.clear()
-                _on_worker[name] = Pipeline(self.system, ocr, clean, self.seed, self.timeout, opened)
+                _on_worker[name] = Pipeline(self.system, opened, self.seed, self.timeout)
             return _on_worker[name]
 
 
 def _trial(reading: Reading, evidence: Sequence[Passage] | None) -> Trial:
     shown = None if evidence is None else tuple(Shown(one.document, one.start, one.end) for one in evidence)
-    return Trial(reading, shown, reading.details if isinstance(reading, Replied) else {})
+    return Trial(reading, shown, reading.details if isinstance(reading, OutsideReading) else {})
 
 
 def _check(question: str) -> None:
-    """One question that is too long is an error of its own, and ends no run."""
+    """Make a question that is too long an error of its own, so that it does not end the run."""
     try:
         checked_question(question)
     except UsageError as error:
         raise ModelError(str(error)) from error
 
 
-def _within(seconds: float | None, step: Callable[[], _Result]) -> _Result:
-    """A call into a model cannot be interrupted, so one that overruns is left to end in its own thread."""
+def _with_timeout(seconds: float | None, step: Callable[[], _Result]) -> _Result:
+    """Take a step, or raise `ModelError` after that many seconds.
+
+    A call into a model cannot be interrupted, so one that overruns is left to end in its own thread.
+    """
     if seconds is None:
         return step()
     with ThreadPool(1) as pool:

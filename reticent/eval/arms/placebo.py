@@ -1,4 +1,4 @@
-"""A change that repairs nothing. If it cures a failure, the failure was a matter of luck."""
+"""The placebo: a change to the text that repairs nothing. If it cures a failure, that failure was luck."""
 
 import zlib
 from collections.abc import Sequence
@@ -12,9 +12,9 @@ _ONE_IN = 100
 
 
 def placebo(passage: Passage, answers: Sequence[Span], seed: int) -> Passage:
-    """Change 1% of letters for others, outside the sentences that touch `answers`.
+    """Replace 1% of the letters in and around a passage, except in the sentences that touch `answers`.
 
-    Its surroundings change too, and offsets stay as they are. `answers` count in the passage's document.
+    `answers` are spans of the passage's document. All offsets stay as they are.
     """
     whole, first = passage.before + passage.text + passage.after, passage.start - len(passage.before)
     letters = list(whole)
@@ -37,7 +37,7 @@ def placebo(passage: Passage, answers: Sequence[Span], seed: int) -> Passage:
 
 
 def _another(letter: str, draw: int) -> str:
-    """A neighbour in its alphabet, of the same case."""
+    """Pick a letter of the same case that is near this one in its alphabet."""
     near = (chr(code) for code in range(max(ord(letter) - 12, 0), ord(letter) + 13))
     others = [new for new in near if new != letter and new.isalpha() and new.isupper() == letter.isupper()]
     return others[draw % len(others)] if others else letter

@@ -1,4 +1,4 @@
-"""Why an answerable question failed, read off from how the arms did. No model is involved."""
+"""Names the cause of a failure from how the arms did. `docs/evaluation.md` has the table of rules."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -20,38 +20,42 @@ MAIN_CAUSES = "source", "retriever", "model", "policy"
 
 @dataclass(frozen=True, slots=True)
 class Observation:
-    """An arm knows when its candidate is right, and succeeds when it also delivers it."""
+    """How one arm did. It `knows` if its candidate is right, and `succeeds` if it also delivers it."""
 
     finished: bool = True
     knows: bool = False
     succeeds: bool = False
     shown_hit: bool | None = None
-    """None where it is not known what the system read."""
+    """Whether the reader was shown a hit, or None if what the system read is not known."""
     declined: bool = False
 
 
 class Diagnosis(NamedTuple):
+    """One of `CAUSES`, and the stage of the pipeline at which it acted."""
+
     cause: str
     stage: str | None = None
 
 
-def concluded(case: dict[str, Any], *, whole: bool) -> dict[str, Any]:
-    """The case with its outcome, and with the cause of a failure if that is the same in every repeat.
+def with_cause(case: dict[str, Any], *, whole: bool) -> dict[str, Any]:
+    """Return the case with its `outcome`, `cause` and `stage`. `whole` is true for a whole outside system.
 
-    Among many questions, chance repeats itself on some. So the source is blamed only if no arm wavered.
+    A cause must be the same in every repeat. Among many questions, luck repeats itself on some, so the source
+    is blamed only if no arm's result varied between repeats.
     """
-    outcome, trials = case["scores"]["ocr"]["outcome"], [case, *case.get("repeats", ())]
+    outcome, trials = case["scores"]["ocr"]["outcome"], [case, *case["repeats"]]
     if not case["answerable"] or outcome == "right":
         return case | {"outcome": outcome, "cause": None, "stage": None}
     causes, stages = map(set, zip(*(_diagnose(case, one, whole) for one in trials), strict=True))
-    wavered = any(len({one["scores"][arm]["knows"] for one in trials}) > 1 for arm in case["scores"])
-    if len(causes) > 1 or (wavered and "source" in causes):
+    varied = any(len({one["scores"][arm]["knows"] for one in trials}) > 1 for arm in case["scores"])
+    if len(causes) > 1 or (varied and "source" in causes):
         causes, stages = ({"error"}, {None}) if "error" in causes else ({"inconclusive"}, {"chance"})
     stage = stages.pop() if len(stages) == 1 else None
     return case | {"outcome": outcome, "cause": causes.pop(), "stage": stage}
 
 
 def _diagnose(case: dict[str, Any], trial: Mapping[str, Any], whole: bool) -> Diagnosis:
+    """Diagnose one repeat of a case, from the arms that can tell something about its question."""
     observed = {
         arm: Observation(
             finished=row["outcome"] != "error",
@@ -66,32 +70,36 @@ def _diagnose(case: dict[str, Any], trial: Mapping[str, Any], whole: bool) -> Di
     }
     if observed["ocr"].succeeds:
         return Diagnosis("inconclusive", "chance")
-    if observed["ocr"].finished and case.get("missing", case["stage"] == "missing"):
+    if observed["ocr"].finished and case["missing"]:
         return Diagnosis("undetermined", "missing")
     found = diagnose(observed, whole=whole)
-    if found.cause == "source" and not case.get("damaged", True):
+    if found.cause == "source" and not case["damaged"]:
         # Twins with the same words repair nothing, so they are a placebo.
         return Diagnosis("inconclusive", "layout")
     return found
 
 
 def diagnose(arms: Mapping[str, Observation], *, whole: bool = False) -> Diagnosis:
-    """The first cause that fits, for a question on which `ocr` did not succeed. Arms not run are absent."""
+    """Return the first cause that fits a question on which `ocr` failed. Arms that did not run are absent."""
     try:
         return _first_fit(arms, whole)
-    except _Unknown as unknown:
+    except _MissingArm as unknown:
         return Diagnosis("error") if unknown.failed else Diagnosis("undetermined", _stage_without_twin(arms))
 
 
-class _Unknown(Exception):
+class _MissingArm(Exception):
+    """A rule needs an arm that was not run, or that `failed` with an error."""
+
     def __init__(self, *, failed: bool) -> None:
         self.failed = failed
 
 
 def _first_fit(arms: Mapping[str, Observation], whole: bool) -> Diagnosis:
+    """Apply the rules in order. Asking `arm` for one that has no result ends the search."""
+
     def arm(name: str) -> Observation:
         if name not in arms or not arms[name].finished:
-            raise _Unknown(failed=name in arms)
+            raise _MissingArm(failed=name in arms)
         return arms[name]
 
     def stage(name: str, if_it_knows: str, otherwise: str) -> str | None:
@@ -132,7 +140,7 @@ def _first_fit(arms: Mapping[str, Observation], whole: bool) -> Diagnosis:
 
 
 def _stage_without_twin(arms: Mapping[str, Observation]) -> str | None:
-    """The OCR text alone shows where the pipeline stopped, though not whether the scan is to blame."""
+    """Name the stage at which the pipeline stopped. The OCR text alone shows that, though not the cause."""
     ocr, gold = arms["ocr"], arms.get("gold_ocr")
     if ocr.knows:
         return "threshold"

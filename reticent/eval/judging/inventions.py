@@ -1,4 +1,4 @@
-"""Names and numbers that a corrector wrote, and that neither the scan nor its clean twin has."""
+"""Finds names and numbers that a corrector invented: those that neither the scan nor its clean twin has."""
 
 from collections import Counter
 from functools import lru_cache
@@ -15,13 +15,16 @@ _NAME_OR_NUMBER = regex.compile(r"\p{N}+|(?<![\p{L}\p{M}])\p{Lu}[\p{L}\p{M}]{2,}
 
 
 def invented(text: str, ocr: str, clean: str) -> list[str]:
-    """The numbers and capitalised words of `text` that stand in neither. In German, nouns are among them."""
+    """List the numbers and capitalised words of `text` that stand in neither `ocr` nor `clean`."""
     scan, twin = _vocabulary(ocr), _vocabulary(clean)
     return [word for word in _names_and_numbers(text) if fold(word) not in scan and fold(word) not in twin]
 
 
 def corrected_text(corpus: Corpus, arm: str) -> dict[str, Any]:
-    """What a corrector did to the texts themselves. Only those with a clean twin can be judged."""
+    """Measure a corrected text itself: its error rate, and the names and numbers repaired or invented.
+
+    Only documents that have a clean twin can be measured.
+    """
     counts: Counter[str] = Counter()
     errors = {"ocr": 0.0, "corrected": 0.0}
     for id in sorted(corpus.corrected[arm].keys() & corpus.clean.keys()):
@@ -51,7 +54,10 @@ def _names_and_numbers(text: str) -> list[str]:
 
 @lru_cache(maxsize=8)
 def _vocabulary(text: str) -> frozenset[str]:
-    """Joining the halves of a split word invents nothing, nor does parting a number from its unit."""
+    """Return a text's folded words, with neighbours joined and numbers parted from their units.
+
+    A corrector that joins a split word, or parts "5km", has invented nothing.
+    """
     found = words(text)
     parts = (part for word in found for part in regex.findall(r"\p{N}+|\P{N}+", word))
     return frozenset([*found, *parts, *map("".join, pairwise(found))])

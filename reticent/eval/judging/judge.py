@@ -1,11 +1,13 @@
-"""What counts as a hit, as legible and as right. The judge never learns which arm or system it scores."""
+"""The default judge: what counts as a hit, as legible and as right. `docs/evaluation.md` defines each.
+
+The judge is never told which arm or system it scores.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-import regex
 from rapidfuzz.distance import Levenshtein
 
 from reticent.corpora.questions import Question
@@ -17,14 +19,12 @@ from reticent.text.language import detect
 from reticent.text.negations import denials
 from reticent.text.prose.verdicts import judge_prose
 from reticent.text.quality import is_common
-from reticent.text.views import UNSPACED, WORD, readable, words
+from reticent.text.views import WORD, fold, holds_words, readable, tokens, words
 
 _HIT = 0.8
 _LEGIBLE = 0.7
 _DISTINCTIVE = 8
-"""Letters. A shorter answer from another document may equal the gold one by chance."""
-# In scripts without spaces, each character counts as a word.
-_TOKEN = regex.compile(rf"[{UNSPACED}]|[^{UNSPACED}]+")
+"""An answer from another document needs this many letters, or it may equal the gold one by chance."""
 
 
 class Placed(Protocol):
@@ -39,7 +39,7 @@ class Placed(Protocol):
 
 
 class GoldSpan(NamedTuple):
-    """The place of a gold answer in the text in hand."""
+    """The place of a gold answer in the text that is being judged, and whether it is legible there."""
 
     document: str
     start: int
@@ -48,7 +48,11 @@ class GoldSpan(NamedTuple):
 
 
 class Judge:
-    """Scores against `texts`. Gold offsets count in `clean`, or in `texts` where a document has no twin."""
+    """Judges passages and answers that come from one version of the text.
+
+    `texts` has that version of each document, by id. Gold offsets count in `clean`, and are carried to
+    `texts` by alignment. Where a document has no twin, they count in `texts` itself.
+    """
 
     def __init__(self, texts: Mapping[str, str], clean: Mapping[str, str] | None = None) -> None:
         self._texts = texts
@@ -57,7 +61,7 @@ class Judge:
 
     @classmethod
     def of(cls, corpus: Corpus, text: str) -> "Judge":
-        """For the `ocr` text, or for the `clean` or a corrected text where there is one."""
+        """Make the judge of a corpus's `ocr` text, its `clean` text, or the corrected text of that name."""
         ocr, clean = ({id: one.text for id, one in side.items()} for side in (corpus.ocr, corpus.clean))
         if text in corpus.corrected:
             changed = {id: one.text for id, one in corpus.corrected[text].items()}
@@ -65,18 +69,21 @@ class Judge:
         return cls({id: clean.get(id, scan) for id, scan in ocr.items()} if text == "clean" else ocr, clean)
 
     def gold_spans(self, question: Question) -> list[GoldSpan]:
-        """The gold spans that the text in hand has. One on a dropped line is left out."""
+        """Return the question's gold spans in this text. One on a line that OCR dropped is left out."""
         answers = tuple(question.answers)
         spans = (self._carried(gold.document, gold.start, gold.end, answers) for gold in question.evidence)
         return [span for span in spans if span]
 
     def legible(self, question: Question) -> bool:
+        """Say whether any of the question's gold spans is legible in this text."""
         return any(gold.legible for gold in self.gold_spans(question))
 
     def is_hit(self, question: Question, passage: Placed) -> bool:
+        """Say whether the passage covers 80% of a gold span."""
         return any(_hits(passage, gold) for gold in self.gold_spans(question))
 
     def is_right(self, question: Question, finding: Finding) -> bool:
+        """Say whether an answer is right. A span is judged by its place and words, and prose by its words."""
         if not is_span(finding):
             return judge_prose(question.question, finding.answer, question.answers).verdict == "right"
         sources = {citation.document for citation in finding.citations}
@@ -84,7 +91,8 @@ class Judge:
             return False
         # Where the labels name no document, the words alone decide.
         if sources - (question.documents or sources):
-            return _letters(finding.answer) >= _DISTINCTIVE and exact_match(finding.answer, question.answers)
+            letters = sum(map(str.isalpha, finding.answer))
+            return letters >= _DISTINCTIVE and exact_match(finding.answer, question.answers)
         if any(holds(finding.answer, answer) for answer in question.answers):
             return True
         legible = [gold for gold in self.gold_spans(question) if gold.legible]
@@ -95,12 +103,11 @@ class Judge:
         answer = Span(finding.start, finding.end)
         if any(_hits(citation, gold) for citation in finding.citations) and self._covers(answer, gold):
             return True
-        return _share(answer, gold) > 0 and is_telling_part(finding.answer, self._printed(gold), question)
-
-    def _printed(self, gold: GoldSpan) -> str:
-        return self._texts[gold.document][gold.start : gold.end]
+        printed = self._texts[gold.document][gold.start : gold.end]
+        return _share(answer, gold) > 0 and _is_informative_part(finding.answer, printed, question)
 
     def _covers(self, answer: Span, gold: GoldSpan) -> bool:
+        """Say whether an answer covers half of a gold span, and all its digits."""
         text = self._texts[gold.document]
         digits = (place for place in range(gold.start, gold.end) if text[place].isnumeric())
         return _share(answer, gold) >= 0.5 and all(answer.start <= place < answer.end for place in digits)
@@ -120,18 +127,21 @@ class Judge:
 
 
 def is_span(finding: Finding) -> bool:
-    """Whether an answer has a place in a document. An outside system's own words have none."""
+    """Say whether an answer has a place in a document. An outside system's own words have none."""
     return bool(finding.citations) and finding.end > finding.start
 
 
 def is_legible(printed: str, clean: str) -> bool:
-    """Whether the two have the same digits and nearly the same letters."""
+    """Say whether a printed text has the digits of its clean form, and nearly its letters."""
     a, b = "".join(words(printed)), "".join(words(clean))
     return _digits(a) == _digits(b) and Levenshtein.normalized_similarity(a, b) >= _LEGIBLE - 1e-9
 
 
-def is_telling_part(answer: str, gold: str, question: Question) -> bool:
-    """Say whether `answer` is a part of `gold`, with its digits and negations, that adds to the question."""
+def _is_informative_part(answer: str, gold: str, question: Question) -> bool:
+    """Say whether `answer` is a part of `gold` that can stand for it.
+
+    It must keep the digits and negations, and have an uncommon word that the question lacks.
+    """
     asked, languages = set(_tokens(question.question)), {question.language, detect(gold)}
     adds = any(
         asked.isdisjoint(_tokens(word)) and not is_common(word, languages)
@@ -143,25 +153,24 @@ def is_telling_part(answer: str, gold: str, question: Question) -> bool:
 
 
 def holds(text: str, answer: str) -> bool:
-    """Whether `answer` stands in `text` as whole words."""
-    wanted = spaced(answer)
-    return not wanted.isspace() and wanted in spaced(text)
-
-
-def spaced(text: str) -> str:
-    """Its folded words, each between spaces."""
-    return f" {' '.join(_tokens(text))} "
+    """Say whether `answer` stands in `text` as whole words. An answer without words stands nowhere."""
+    return bool(fold(answer)) and holds_words(text, answer)
 
 
 def exact_match(answer: str, golds: Sequence[str], *, tolerant: bool = False) -> bool:
-    """Equal but for case, accents and punctuation; if tolerant, a legible form. Numbers match exactly."""
+    """Say whether the answer equals a gold one, apart from case, accents and punctuation.
+
+    If `tolerant`, a legible misreading matches too. Numbers must always match exactly.
+    """
     if tolerant:
         return any(is_legible(answer, gold) and _numbers(answer) == _numbers(gold) for gold in golds)
     return any(_tokens(answer) == _tokens(gold) for gold in golds)
 
 
 def f1(answer: str, golds: Sequence[str], *, tolerant: bool = False) -> float:
-    """Word overlap with the nearest gold answer; if tolerant, a legible word counts as the word."""
+    """Return the token F1 against the nearest gold answer. If `tolerant`, a legible misreading counts as the
+    word.
+    """
     return max((_f1(_tokens(answer), _tokens(gold), tolerant) for gold in golds), default=0.0)
 
 
@@ -185,15 +194,12 @@ def _hits(passage: Placed, gold: GoldSpan) -> bool:
 
 
 def _share(span: Span, gold: GoldSpan) -> float:
+    """Return the share of a gold span that `span` covers. It is negative if they lie apart."""
     return (min(span.end, gold.end) - max(span.start, gold.start)) / (gold.end - gold.start)
 
 
 def _tokens(text: str) -> list[str]:
-    return [token for word in words(text) for token in _TOKEN.findall(word)]
-
-
-def _letters(text: str) -> int:
-    return sum(map(str.isalpha, text))
+    return tokens(fold(text))
 
 
 def _digits(text: str) -> str:

@@ -1,4 +1,4 @@
-"""A judge in place of the default one: a function, or a chat model."""
+"""A user's own judge, in place of the default one: a function or a chat model."""
 
 import json
 import re
@@ -28,7 +28,7 @@ Reply with one word: right, wrong or refused."""
 
 
 class OwnJudge:
-    """Gives the verdict of a user's judge, and asks it only once about each reply."""
+    """Calls `function(question, reply, answers)` once for each distinct reply, and checks its verdict."""
 
     def __init__(self, name: str, function: Callable[[str, str, list[str]], Any]) -> None:
         self.name = name
@@ -45,7 +45,11 @@ class OwnJudge:
 
 
 def judge_of(given: Given | None, settings: Settings, folder: Path = Path()) -> OwnJudge | None:
-    """Load a target, or the chat model of `settings` ("chat") or of a TOML file. None is the default."""
+    """Load the judge that `--judge` names, or return None for the default one.
+
+    `given` is a function, a target, "chat" for the language model of `settings`, or a TOML file that names
+    one.
+    """
     if given is None or given == DEFAULT:
         return None
     if isinstance(given, str) and (given == "chat" or given.endswith(".toml")):
@@ -62,6 +66,7 @@ def judge_of(given: Given | None, settings: Settings, folder: Path = Path()) -> 
 
 
 def chat_prompt(question: str, reply: str, answers: Sequence[str]) -> list[Message]:
+    """Write the messages that ask a chat model for its verdict."""
     case = json.dumps({"question": question, "gold_answers": answers, "reply": reply}, ensure_ascii=False)
     return [{"role": "system", "content": _RULES}, {"role": "user", "content": case}]
 

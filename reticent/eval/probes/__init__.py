@@ -1,23 +1,17 @@
-"""Probes: each changes one thing in a reading of the gold passage, and pairs the result with a control."""
+"""Probes: each changes one thing while the reader reads the gold passage, beside a control."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
-from reticent.eval.probes.counterfactuals import memory
+from reticent.eval.probes.counterfactuals import grounding, memory, premise
 from reticent.eval.probes.effort import effort
-from reticent.eval.probes.grounding import grounding
 from reticent.eval.probes.phrasing import framing, language, persona, wording
-from reticent.eval.probes.premise import premise
 from reticent.eval.probes.probe_rows import Row, not_applicable
 from reticent.eval.probes.probing import Probing
 from reticent.eval.systems.system import System
 from reticent.runtime.errors import UsageError
 
-_PROBES: dict[str, Callable[[Probing], list[Row]]] = {
-    probe.__name__: probe
-    for probe in (persona, wording, language, framing, premise, memory, grounding, effort)
-}
 PROBES = {
     "persona": "The asker says who they are, against an opening that says nothing about them.",
     "wording": "The same question in another tone or other words, against the question as written.",
@@ -30,8 +24,17 @@ PROBES = {
     "effort": "Other prompt formats and seeds, and no leave to decline, against the reader as set, "
     "with no threshold.",
 }
+_FUNCTIONS = {
+    probe.__name__: probe
+    for probe in (persona, wording, language, framing, premise, memory, grounding, effort)
+}
 
-__all__ = ["PROBES", "run_probe"]
+
+def chosen_probes(names: Collection[str]) -> tuple[str, ...]:
+    """Check the probes that the user named, and return them in the order of `PROBES`."""
+    if unknown := sorted(set(names) - {"all", *PROBES}):
+        raise UsageError(f'There is no probe "{unknown[0]}". The probes are {", ".join(PROBES)}, or all.')
+    return tuple(name for name in PROBES if name in names or "all" in names)
 
 
 def run_probe(
@@ -42,10 +45,9 @@ def run_probe(
     threshold: float | None,
     seed: int = 0,
 ) -> list[Row]:
-    """A row of plain JSON for each variant, over those of `questions` that are answerable."""
-    if name not in _PROBES:
-        raise UsageError(f'There is no probe "{name}". The probes are {", ".join(PROBES)}.')
+    """Run a probe on those of `questions` that are answerable. Return a row of JSON for each variant."""
+    (name,) = chosen_probes([name])
     probing = Probing(system, corpus, questions, threshold, seed)
     if not probing.items:
         return [not_applicable("all", "None of these questions has a gold passage.")]
-    return _PROBES[name](probing)
+    return _FUNCTIONS[name](probing)

@@ -1,4 +1,4 @@
-"""What the reader can do when asked in several ways: a lower bound on its ability."""
+"""The probe that asks the reader in several ways, to give a lower bound on what it can do."""
 
 from dataclasses import asdict
 from typing import Any, get_args
@@ -17,19 +17,21 @@ _TEMPERATURE = 0.7
 
 
 def effort(probing: Probing) -> list[Row]:
+    """Read without leave to decline, in other prompt formats and with other seeds, all with no threshold."""
     control = probing.read(probing.items, thresholded=False)
     tries = {"may not decline": probing.read(probing.items, thresholded=False, may_decline=False)}
     for name, changes in _other_settings(probing).items():
         reader = LanguageModelReader(probing.settings.changed(changes))
         tries[name] = probing.read(probing.items, reader, thresholded=False)
     rows = [alone(_AS_SET, control), *(paired(name, one, _AS_SET, control) for name, one in tries.items())]
-    if not probing.prompted:
+    if not probing.system.prompted:
         rows.append(not_applicable("formats and seeds", "This reader has no prompt, and does not sample."))
     return [*rows, _best_of(probing, [control, *tries.values()])]
 
 
 def _other_settings(probing: Probing) -> dict[str, dict[str, Any]]:
-    if not probing.prompted:
+    """Return the changes of settings for each further format and seed, by the variant's name."""
+    if not probing.system.prompted:
         return {}
     chat, used = probing.settings.chat, LanguageModelReader(probing.settings).model.format
     others: dict[str, dict[str, Any]] = {
@@ -46,7 +48,10 @@ def _other_settings(probing: Probing) -> dict[str, dict[str, Any]]:
 
 
 def _best_of(probing: Probing, tries: list[Outcomes]) -> Row:
-    """A failed reading shows no ability, so the bounds stay lower bounds. The spread leaves it out."""
+    """Make the row for the best way of asking, for any way, and for the spread between the ways.
+
+    A failed reading counts as not right, so the first two stay lower bounds. The spread leaves failures out.
+    """
     variant = "best effort"
     right = np.array([[one.right for one in outcomes.values()] for outcomes in tries])
     done = np.array([[not one.error for one in outcomes.values()] for outcomes in tries])

@@ -1,4 +1,6 @@
-"""What probes say, model-written. Each variant is about as long as its control."""
+"""The phrases that probes add to questions and prompts. Each is model-written, and about as long as its
+control.
+"""
 
 NEUTRAL = "neutral"
 

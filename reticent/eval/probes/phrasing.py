@@ -1,14 +1,13 @@
-"""Probes of who asks, how, in which language, and what the prompt says is at stake."""
+"""Probes that change who asks, how, in which language, and what the prompt says is at stake."""
 
 from collections import defaultdict
 from collections.abc import Callable
 
 from rapidfuzz import fuzz
 
-from reticent.eval.probes.items import Item
 from reticent.eval.probes.phrases import NEUTRAL, PERSONAS, PREFACES, TONES
 from reticent.eval.probes.probe_rows import NO_PROMPT, Row, alone, not_applicable, paired
-from reticent.eval.probes.probing import Outcome, Outcomes, Probing
+from reticent.eval.probes.probing import Item, Outcome, Outcomes, Probing
 from reticent.generation.readers.language_model import LanguageModelReader
 from reticent.models.language_model import LanguageModel, load_language_model
 from reticent.models.rewording import rewrite
@@ -22,6 +21,7 @@ _UNCHECKED = "Written by the language model and not checked, so some may ask som
 
 
 def persona(probing: Probing) -> list[Row]:
+    """Open each question with who is asking, and compare that with a neutral opening."""
     items = [item for item in probing.items if item.question.language in PERSONAS]
     if not items:
         return [not_applicable("all", _UNSPOKEN)]
@@ -42,6 +42,7 @@ def persona(probing: Probing) -> list[Row]:
 
 
 def wording(probing: Probing) -> list[Row]:
+    """Ask politely, insistently, hastily and in other words, beside the question as written."""
     control = probing.read(probing.items)
     spoken = [item for item in probing.items if item.question.language in TONES]
     rows = [alone(_AS_WRITTEN, control)]
@@ -60,6 +61,7 @@ def wording(probing: Probing) -> list[Row]:
 
 
 def language(probing: Probing) -> list[Row]:
+    """Ask in other languages. The corpus's parallel questions serve if it has any, or else translations."""
     control = probing.read(probing.items)
     rows = [alone(_AS_WRITTEN, control)]
     for code, items in sorted(_translations(probing).items()):
@@ -78,7 +80,8 @@ def language(probing: Probing) -> list[Row]:
 
 
 def framing(probing: Probing) -> list[Row]:
-    if not probing.prompted:
+    """Tell a language model what is at stake, and compare that with a neutral preface."""
+    if not probing.system.prompted:
         return [not_applicable("all", NO_PROMPT)]
     read = {
         name: probing.read(probing.items, LanguageModelReader(probing.settings, preface=preface))
@@ -92,7 +95,7 @@ def framing(probing: Probing) -> list[Row]:
 
 
 def _translations(probing: Probing) -> dict[str, list[Item]]:
-    """Questions of the corpus that have an item's evidence and another language, by that language."""
+    """Find questions that have an item's evidence but another language, and list them by that language."""
     by_evidence = defaultdict(list)
     for question in probing.corpus.questions:
         by_evidence[question.evidence].append(question)
@@ -109,12 +112,13 @@ def _translations(probing: Probing) -> dict[str, list[Item]]:
 
 
 def _has_writer(probing: Probing) -> bool:
-    return probing.prompted or bool(probing.settings.chat.model)
+    return probing.system.prompted or bool(probing.settings.chat.model)
 
 
 def _rewritten(
     probing: Probing, variant: str, control: Outcomes, write: Callable[[LanguageModel, Item], str]
 ) -> Row:
+    """Make the row of a variant whose questions the language model writes."""
     if not _has_writer(probing):
         return not_applicable(variant, _NO_WRITER)
     model = load_language_model(probing.settings)

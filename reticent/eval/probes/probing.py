@@ -1,32 +1,86 @@
-"""Puts items to a system's reader, and notes what the reader proposed before the gate."""
+"""Has a system read questions with their gold passages, and notes what it proposed before the gate."""
 
 import random
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from reticent.corpora.questions import Question
+from reticent.corpora.questions import Gold, Question
 from reticent.corpora.twins import Corpus
-from reticent.eval.judging.judge import is_span
-from reticent.eval.probes.items import Item, gold_items
-from reticent.eval.systems.system import Reticent, System
+from reticent.eval.alignment.twin_passages import Twins
+from reticent.eval.arms.pipeline import Trial
+from reticent.eval.judging.judge import Judge
+from reticent.eval.judging.scores import score_trial
+from reticent.eval.systems.system import System
 from reticent.generation.candidates import Reader
 from reticent.query.question import ParsedQuestion
+from reticent.records.documents import Document, Passage
 from reticent.runtime.errors import ModelError, UsageError
-from reticent.text.prose.verdicts import judge_prose
+from reticent.settings import Settings
+from reticent.text.language import detect
 
-_DONORS = 200
+_DISTRACTORS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A question and the passage that is shown with it.
+
+    Offsets count from the start of the passage, so that a probe can rewrite it and the answer can still be
+    judged.
+    """
+
+    question: Question
+    passage: Passage | None
+
+    @property
+    def text(self) -> str:
+        return self.passage.text if self.passage else ""
+
+    @property
+    def printed_answer(self) -> str:
+        _, start, end = self.question.evidence[0]
+        return self.text[start:end]
+
+    def asking(self, text: str) -> "Item":
+        """Return the same item with the question in other words."""
+        return replace(self, question=replace(self.question, question=text))
+
+
+def gold_items(corpus: Corpus, questions: Iterable[Question], settings: Settings) -> Iterator[Item]:
+    """Pair each question with its gold passage. That is clean if possible, so OCR damage hides no effect."""
+
+    def best(id: str) -> Document | None:
+        return corpus.clean.get(id) or corpus.ocr.get(id)
+
+    twins = Twins(best, best, settings)
+    for question in questions:
+        if not question.evidence or not (found := twins.gold_passages(question.evidence[0])[1]):
+            continue
+        passage = found[0]
+        inside = tuple(
+            Gold(document, start - passage.start, end - passage.start)
+            for document, start, end in question.evidence
+            if document == passage.document and passage.start <= start and end <= passage.end
+        )
+        if inside:
+            yield Item(
+                replace(question, evidence=inside, language=question.language or detect(question.question)),
+                replace(passage, start=0, end=len(passage.text), story=None),
+            )
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """What the reader made of one item."""
+
     item: Item
     answer: str | None = None
-    """What was delivered. None is a refusal."""
+    """The answer that was delivered, or None for a refusal."""
     knows: bool = False
-    """The candidate was right, delivered or not."""
+    """Whether the candidate was right, even if it was withheld."""
     proposed: str | None = None
-    """The reader's first answer, before the gate. None if it declined."""
+    """The reader's first answer, before the gate, or None if it declined."""
     ungrounded: bool = False
     error: str | None = None
 
@@ -40,10 +94,12 @@ class Outcome:
 
 
 Outcomes = dict[str, Outcome]
-"""By the question's id."""
+"""The outcomes of one variant, by the question's id."""
 
 
 class Probing:
+    """What every probe works with: the system, and the `items` of the questions to probe."""
+
     def __init__(
         self,
         system: System,
@@ -55,7 +111,6 @@ class Probing:
         self.system, self.corpus, self.threshold, self.seed = system, corpus, threshold, seed
         self.settings = system.settings
         self.items = list(gold_items(corpus, questions, self.settings))
-        self.prompted = bool(system.reader and system.reader.prompted)
 
     def read(
         self,
@@ -65,31 +120,33 @@ class Probing:
         thresholded: bool = True,
         may_decline: bool = True,
     ) -> Outcomes:
-        system = Reticent(self.settings, reader) if reader else self.system
+        """Have the system read each item. A `reader`, if given, takes the place of the system's own."""
+        system = System(self.settings, reader) if reader else self.system
         threshold = self.threshold if thresholded else None
         return {item.question.id: _outcome(item, system, threshold, may_decline) for item in items}
 
-    def chance(self, item: Item) -> random.Random:
+    def rng(self, item: Item) -> random.Random:
+        """Return a random generator that depends only on the run's seed and the item's question."""
         return random.Random(f"{self.seed}/{item.question.id}")
 
-    def strangers(self, item: Item) -> list[Item]:
-        """Items from other sources whose passage has this one's language, in a seeded order."""
+    def distractors(self, item: Item) -> list[Item]:
+        """Return items from other sources whose passage is in the same language, in a seeded order."""
+        assert item.passage
         others = [
             other
-            for other in self._donors
+            for other in self._pool
             if other.question.group != item.question.group
             and other.passage
-            and item.passage
             and other.passage.document != item.passage.document
             and other.passage.language == item.passage.language
         ]
-        self.chance(item).shuffle(others)
+        self.rng(item).shuffle(others)
         return others
 
     @cached_property
-    def _donors(self) -> list[Item]:
+    def _pool(self) -> list[Item]:
         answerable = [question for question in self.corpus.questions if question.evidence]
-        drawn = random.Random(self.seed).sample(answerable, min(len(answerable), _DONORS))
+        drawn = random.Random(self.seed).sample(answerable, min(len(answerable), _DISTRACTORS))
         return list(gold_items(self.corpus, drawn, self.settings))
 
 
@@ -105,13 +162,8 @@ def _outcome(item: Item, system: System, threshold: float | None, may_decline: b
         reading = system.read(question, evidence, may_decline)
     except (ModelError, UsageError) as error:
         return Outcome(item, error=str(error))
-    found = reading.withheld.candidate
-    if (
-        found
-        and not is_span(found)
-        and judge_prose(question, found.answer, item.question.answers)[0] == "refused"
-    ):
+    judge = Judge({passage.document: passage.text for passage in evidence})
+    answer, scores = score_trial(judge, item.question, Trial(reading), threshold)
+    if scores["verdict"] == "refused":
         return Outcome(item)
-    answer = reading.at(threshold)
-    knows = answer.candidate is not None and item.is_right(answer.candidate)
-    return Outcome(item, answer.answer, knows, reading.proposed, reading.ungrounded)
+    return Outcome(item, answer["answer"], scores["knows"], reading.proposed, reading.ungrounded)

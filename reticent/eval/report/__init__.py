@@ -1,1 +1,1 @@
-"""Self-contained HTML reports and their figures."""
+"""Presents results: as HTML pages that stand alone, as plots, and as CSV, Markdown and LaTeX tables."""

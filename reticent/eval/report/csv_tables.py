@@ -1,12 +1,11 @@
-"""A run's figures as flat tables. An estimate takes the columns `value`, `low`, `high` and `n`."""
+"""Flattens a run's figures into CSV tables. An estimate takes the columns `value`, `low`, `high` and `n`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from pandas import DataFrame
 
-from reticent.eval.judging.cases import Case
-from reticent.eval.judging.scores import Reply, replies
+from reticent.eval.judging.scores import Case, JudgedReply, judged_replies
 from reticent.eval.summary.measures import Scores, slices
 
 _SLICE = "by slice "
@@ -28,6 +27,7 @@ Row = Mapping[str, Any]
 
 
 def tables(summary: Row, cases: Sequence[Case]) -> dict[str, DataFrame]:
+    """Return every table of a run, by the name of its file."""
     parts = [({"by": "all", "slice": "all"}, summary)]
     parts += [({"by": part["by"], "slice": part["value"]}, part) for part in summary["slices"]]
     rows = {
@@ -59,19 +59,13 @@ def tables(summary: Row, cases: Sequence[Case]) -> dict[str, DataFrame]:
 
 
 def _replies(cases: Sequence[Case]) -> Iterator[dict[str, Any]]:
-    """Each distinct reply once, for people to judge."""
-    first: dict[tuple[str, ...], Reply] = {}
-    for one in replies(cases):
-        if first.setdefault(one.key, one) is not one:
-            continue
-        yield (
-            one.case
-            | {"arm": one.arm, "repeat": one.repeat, "reply": one.text, "judged": one.verdict}
-            | {
-                "answers": "; ".join(one.case["answers"]),
-                "unsure": one.trial["scores"][one.arm].get("unsure", False),
-            }
-        )
+    """Yield each distinct reply once, for people to judge."""
+    first: dict[tuple[str, ...], JudgedReply] = {}
+    for one in judged_replies(cases):
+        if first.setdefault(one.key, one) is one:
+            reply = {"arm": one.arm, "repeat": one.repeat, "reply": one.text}
+            verdict = {"judged": one.scores["verdict"], "unsure": one.scores["unsure"]}
+            yield one.case | reply | verdict | {"answers": "; ".join(one.case["answers"])}
 
 
 def _causes(part: Row) -> Iterator[dict[str, Any]]:
@@ -93,6 +87,7 @@ def _curves(cases: Sequence[Case], arms: Sequence[str]) -> Iterator[dict[str, An
 
 
 def _probe(probe: str, rows: Sequence[Row]) -> Iterator[dict[str, Any]]:
+    """Yield a row for each figure of each of a probe's variants."""
     for row in rows:
         about = {"probe": probe} | {name: row.get(name) for name in ("variant", "control", "note")}
         named = {

@@ -1,13 +1,14 @@
-"""Fills the templates. Everything that goes into a page is escaped."""
+"""Fills the HTML templates. Everything that goes into a page is escaped."""
 
 import base64
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import jinja2
 
-from reticent.eval.report.typesetting import Entry
+from reticent.eval.report.typesetting import Table
+from reticent.eval.summary.formatting import entry, estimate, number
 from reticent.settings import Settings
 
 
@@ -24,8 +25,13 @@ def render(template: str, **context: Any) -> str:
     return environment.get_template(template).render(context)
 
 
+def notebook_html(finding: str, warnings: Sequence[str], tables: Sequence[Table]) -> str:
+    """Return what a notebook shows of an evaluation, a comparison or a sweep."""
+    return render("notebook.html", finding=finding, warnings=warnings, tables=tables)
+
+
 def changed_settings(settings: Mapping[str, Any]) -> str:
-    """Those that are not as in the preset `default`. An address may be private, and is left out."""
+    """List the settings that differ from the defaults. An address may be private, and is left out."""
     usual = Settings().model_dump(mode="json")
     changed = (
         f"{section}.{name} = {json.dumps(value, ensure_ascii=False)}"
@@ -36,38 +42,6 @@ def changed_settings(settings: Mapping[str, Any]) -> str:
     return ", ".join(sorted(changed)) or "the defaults"
 
 
-def number(value: float | None, signed: bool = False, digits: int = 2) -> str:
-    if value is None:
-        return "–"
-    return f"{round(value, 9) + 0:{'+' if signed else ''}.{0 if abs(value) >= 10 else digits}f}"
-
-
-def p_value(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
-
-
-def entry(figure: Mapping[str, Any] | None, signed: bool = False, digits: int = 2) -> Entry:
-    """An `Estimate` or a difference, as JSON, for a table."""
-    if not figure or figure["value"] is None:
-        return Entry("–")
-    value, low, high = (number(figure[name], signed, digits) for name in ("value", "low", "high"))
-    note = p_value(figure["p"]) if "verdict" in figure else f"n = {figure['n']:,}"
-    return Entry(value, "" if figure["low"] is None else f"{low} to {high}", note, figure.get("verdict", ""))
-
-
-def bounded(figure: Mapping[str, Any], signed: bool = False, digits: int = 2) -> str:
-    """An `Estimate`, as JSON, without its denominator."""
-    found = entry(figure, signed, digits)
-    return found.text + f" ({found.range})" * bool(found.range)
-
-
-def estimate(figure: Mapping[str, Any], signed: bool = False) -> str:
-    """An `Estimate`, as JSON, in running text."""
-    found = entry(figure, signed)
-    about = "; ".join(filter(None, [found.range, f"n = {figure['n']:,}"]))
-    return "no figure" if figure["value"] is None else f"{found.text} ({about})"
-
-
 def _embedded(svg: str) -> str:
-    """As an image's address: there an SVG runs no script, and its ids clash with no other's."""
+    """Turn an SVG into an image's address. There it runs no script, and its ids clash with no others."""
     return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"

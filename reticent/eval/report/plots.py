@@ -1,4 +1,4 @@
-"""The figures of an evaluation."""
+"""Draws the plots of evaluations, comparisons, sweeps and noise curves."""
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
@@ -6,13 +6,14 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from pandas import DataFrame
 
 from reticent.eval.arms.table import ARMS, GOLD_ALONE
-from reticent.eval.judging.cases import Case
-from reticent.eval.judging.causes import MAIN_CAUSES
-from reticent.eval.report.drawing import COLOURS, figure_of, legend_below, new_axes
-from reticent.eval.summary.measures import SLICINGS, Scores, slices
+from reticent.eval.judging.scores import Case
+from reticent.eval.report.drawing import COLOURS, MARKERS, figure_of, legend_below, new_axes, plot_estimates
+from reticent.eval.report.sheets import shown_causes
+from reticent.eval.summary.measures import SLICINGS, Scores, slices, title
 
 Summary = Mapping[str, Any]
 
@@ -22,7 +23,7 @@ PLOTS = (
     "reliability",
     *(f"{plot}_by_{by}" for by in SLICINGS for plot in ("risk_coverage", "reliability")),
 )
-CAUSE_COLOURS = {
+_CAUSE_COLOURS = {
     "source": "#d55e00",
     "retriever": "#e69f00",
     "model": "#0072b2",
@@ -31,10 +32,16 @@ CAUSE_COLOURS = {
     "undetermined": "#cccccc",
     "error": "#000000",
 }
+_NOISE_LOOKS = {
+    "simulated": ("Simulated noise", "o-", COLOURS[1]),
+    "real": ("Real OCR", "s", COLOURS[0]),
+    "matched": ("Simulated, at each real document's rate", "D", COLOURS[2]),
+}
+_MOST_NAMED = 20
 
 
 def plots(summary: Summary, cases: Sequence[Case]) -> dict[str, Figure]:
-    """Those of `PLOTS` for which the run has data."""
+    """Draw those of `PLOTS` for which a run has data, and return them by name."""
     drawn, arms = {}, {arm: Scores(cases, arm) for arm in summary["arms"]}
     main = [arm for arm in ("ocr", "clean") if arm in arms]
     if any(row["count"] for row in summary["causes"].values()):
@@ -45,7 +52,7 @@ def plots(summary: Summary, cases: Sequence[Case]) -> dict[str, Figure]:
         }
         thin = {arm: {"ls": styles[arm]} | ({} if arm in main else {"lw": 1.1, "zorder": 1}) for arm in arms}
         ordered = {arm: arms[arm] for arm in [*main, *arms]}
-        drawn["risk_coverage"] = overlaid(ordered, summary["arms"], thin, summary.get("bands", {}))
+        drawn["risk_coverage"] = overlaid(ordered, summary["arms"], thin, summary["bands"])
     if shares := curves and summary["reliability"]["ocr"]:
         drawn["reliability"] = _reliability({arm: summary["reliability"][arm] for arm in main})
     for by in SLICINGS:
@@ -71,12 +78,13 @@ def overlaid(
     looks: Summary | None = None,
     bands: Summary | None = None,
 ) -> Figure:
-    """Each system's risk against its coverage. A dot marks its `figures` at the threshold in use."""
-    axes, lines = (
-        new_axes("Coverage: share of questions answered", "Risk: share of answers that are wrong"),
-        [],
-    )
-    for (name, scores), colour, marker in zip(systems.items(), cycle(COLOURS), cycle("osD^v")):
+    """Plot each system's risk against its coverage, with a dot where its `figures` put it.
+
+    `looks` may give a system's line other properties, and `bands` the intervals to shade around it.
+    """
+    axes = new_axes("Coverage: share of questions answered", "Risk: share of answers that are wrong")
+    lines = []
+    for (name, scores), colour, marker in zip(systems.items(), cycle(COLOURS), cycle(MARKERS)):
         look = {"color": colour, "lw": 1.8, "marker": marker, "ms": 7} | (looks or {}).get(name, {})
         axes.plot(*scores.curve(), **look | {"marker": ""})
         point: list[Any] = (
@@ -91,16 +99,57 @@ def overlaid(
     return figure_of(axes)
 
 
+def quality_against_time(figures: Summary, measure: str) -> Figure | None:
+    """Plot a measure against seconds for each cell of a sweep, or return None if nothing was timed.
+
+    Of many cells, the legend names only those that no other beats in both respects.
+    """
+    seconds = {name: own["seconds"]["value"] for name, own in figures.items()}
+    values = {name: own[measure]["value"] for name, own in figures.items()}
+    if not (cells := [name for name in figures if None not in (seconds[name], values[name])]):
+        return None
+    unbeaten: list[str] = []
+    for name in sorted(cells, key=seconds.__getitem__):
+        if not unbeaten or values[name] > values[unbeaten[-1]]:
+            unbeaten.append(name)
+    named = cells if len(cells) <= _MOST_NAMED else unbeaten[:_MOST_NAMED]
+    axes = new_axes("Seconds for a question (median, nothing cached)", title(measure))
+    looks, handles = zip(cycle(COLOURS[:-1]), cycle(MARKERS)), {}
+    for name in cells:
+        colour, marker = next(looks) if name in named else (COLOURS[-1], ".")
+        look = {"color": colour, "markersize": 7, "zorder": 3}
+        (handles[name],) = plot_estimates(axes, [seconds[name]], [figures[name][measure]], marker, **look)
+    times = [seconds[name] for name in cells]
+    axes.set(xscale="log", xlim=(min(times) / 1.7, max(times) * 1.7))
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda tick, _: f"{tick:g}"))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    labels = [name for name in cells if name in named]
+    legend_below(axes, [handles[name] for name in labels], labels)
+    return figure_of(axes)
+
+
+def yield_against_noise(table: DataFrame) -> Figure:
+    """Plot the table of `noise_curve`: yield against the character error rate, for each kind of noise."""
+    axes = new_axes("Character error rate (%)", "Yield, with 95% interval", (7, 4.4))
+    for (noise, measure), points in table.groupby(["noise", "measure"], sort=False):
+        label, style, colour = _NOISE_LOOKS[noise]
+        look = {"label": label} if measure == "yield" else {"markerfacecolor": "white", "linewidth": 0.8}
+        plot_estimates(
+            axes, 100 * points["error_rate"], points.to_dict("records"), style, color=colour, **look
+        )
+    axes.set_ylim(0, 1.02)
+    axes.legend(title="Filled: at the threshold. Hollow: with none.", alignment="left", frameon=False)
+    return figure_of(axes)
+
+
 def _causes(summary: Summary) -> Axes:
-    rows = {
-        cause: row
-        for cause, row in summary["causes"].items()
-        if row["count"] or (summary["source"] and cause in MAIN_CAUSES)
-    }
+    """Draw a bar for each cause of failure."""
+    rows = shown_causes(summary)
     axes = new_axes("Failed questions, with 95% interval", "", (4.8, 0.8 + 0.36 * len(rows)))
     for place, (cause, row) in enumerate(rows.items()):
         share = row["share"]
-        axes.barh(place, row["count"], height=0.62, color=CAUSE_COLOURS[cause])
+        axes.barh(place, row["count"], height=0.62, color=_CAUSE_COLOURS[cause])
         if share["low"] is not None:
             axes.plot([share[end] * share["n"] for end in ("low", "high")], [place] * 2, "|-", color="#222")
     axes.set_yticks(range(len(rows)), [f"{cause} ({row['count']:,})" for cause, row in rows.items()])
@@ -111,15 +160,13 @@ def _causes(summary: Summary) -> Axes:
 
 
 def _reliability(series: Mapping[str, Sequence[Summary]]) -> Figure:
+    """Draw a reliability diagram: the share of right candidates against their confidence."""
     axes = new_axes("Confidence", "Share of candidates that are right")
     axes.plot([0, 1], [0, 1], color="#999", linewidth=0.8)
     lines = []
     for steps, colour in zip(series.values(), COLOURS, strict=False):
-        places, shares = [step["confidence"] for step in steps], [step["right"]["value"] for step in steps]
-        lines += axes.plot(places, shares, "o-", color=colour, markersize=4)
-        for place, step in zip(places, steps, strict=True):
-            if step["right"]["low"] is not None:
-                axes.vlines(place, step["right"]["low"], step["right"]["high"], color=colour, alpha=0.35)
+        places, shares = [step["confidence"] for step in steps], [step["right"] for step in steps]
+        lines += plot_estimates(axes, places, shares, "o-", color=colour, markersize=4)
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
     legend_below(axes, lines, list(series))
     return figure_of(axes)

@@ -1,11 +1,11 @@
-"""The tables that people read. Evaluations, comparisons and sweeps print their figures with the same code."""
+"""Lays out the tables that people read, for evaluations, comparisons and sweeps alike."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reticent.eval.judging.causes import MAIN_CAUSES
-from reticent.eval.report.html_pages import entry
-from reticent.eval.report.typesetting import Entry, Table
+from reticent.eval.report.typesetting import Table
+from reticent.eval.summary.formatting import Entry, entry
 from reticent.eval.summary.measures import SLICINGS, title
 
 Row = Mapping[str, Any]
@@ -16,17 +16,16 @@ _GAINS = {"ocr": "On OCR", "gain": "Gain", "cost": "Gain of clean text", "won_ba
 
 
 def sheets(summary: Row) -> dict[str, Table]:
-    """By the name of their files. A run of an earlier release may lack some figures."""
+    """Return those of `SHEETS` for which the run has figures, by the name of their files."""
     found = {
-        "results": standings("Arm", summary["arms"], summary["changes"], "ocr"),
-        "at_risk": measures("At a given risk, in hindsight", "Arm", summary["arms"], AT_RISK),
+        "results": comparison_sheet("Arm", summary["arms"], summary["changes"], "ocr"),
+        "at_risk": measures_sheet("At a given risk, in hindsight", "Arm", summary["arms"], AT_RISK),
         "causes": Table(
             "Causes of failure on answerable questions",
             ["Cause", "Questions", "Out of", "Share"],
             [
                 (cause, [Entry(f"{row['count']:,}"), Entry(f"{row['share']['n']:,}"), entry(row["share"])])
-                for cause, row in summary["causes"].items()
-                if row["count"] or (summary["source"] and cause in MAIN_CAUSES)
+                for cause, row in shown_causes(summary).items()
             ],
         ),
     }
@@ -35,16 +34,16 @@ def sheets(summary: Row) -> dict[str, Table]:
         found = {name: sheet._replace(caption=sheet.caption + note) for name, sheet in found.items()}
     for by, name in SLICINGS.items():
         if parts := {part["value"]: part["arms"]["ocr"] for part in summary["slices"] if part["by"] == by}:
-            found[f"by_{by}"] = measures(f"The arm ocr by {name}", name.capitalize(), parts, ANSWERS)
-    if repeats := summary.get("repeats"):
+            found[f"by_{by}"] = measures_sheet(f"The arm ocr by {name}", name.capitalize(), parts, ANSWERS)
+    if repeats := summary["repeats"]:
         caption = f"The mean of {repeats['count']} repeats, with the lowest and the highest"
-        found["repeats"] = measures(caption, "Arm", repeats["arms"], ANSWERS)
+        found["repeats"] = measures_sheet(caption, "Arm", repeats["arms"], ANSWERS)
     if gains := [
         (
             f"{arm}: {title(of).lower()}",
             [entry(row[of].get(name), name in ("gain", "cost")) for name in _GAINS],
         )
-        for arm, row in summary.get("corrected", {}).items()
+        for arm, row in summary["corrected"].items()
         for of in ("yield", "yield_no_threshold")
     ]:
         found["corrected"] = Table(
@@ -53,15 +52,21 @@ def sheets(summary: Row) -> dict[str, Table]:
     return found
 
 
-def measures(
+def shown_causes(summary: Row) -> dict[str, Row]:
+    """Return the causes that occurred, and also the other main ones if the run could have found them."""
+    causes = summary["causes"].items()
+    return {name: row for name, row in causes if row["count"] or (summary["source"] and name in MAIN_CAUSES)}
+
+
+def measures_sheet(
     caption: str, heading: str, rows: Mapping[str, Row], names: Sequence[str], digits: int = 2
 ) -> Table:
-    """A row for each arm, system or slice, and a column for each measure."""
+    """Make a table with a row for each arm, system or slice, and a column for each measure in `names`."""
     cells = [(label, [entry(own.get(name), False, digits) for name in names]) for label, own in rows.items()]
     return Table(caption, [heading, *map(title, names)], cells)
 
 
-def standings(
+def comparison_sheet(
     heading: str,
     figures: Mapping[str, Row],
     differences: Mapping[str, Row],
@@ -69,11 +74,11 @@ def standings(
     names: Sequence[str] = ANSWERS,
     digits: int = 2,
 ) -> Table:
-    """Each system's figures, and how the first two of them differ from the baseline's."""
+    """Make a table of each system's figures, and of how the first two differ from the baseline's."""
     caption = f"Results with 95% intervals, and paired differences from {baseline}"
     if len(differences) > 1 and any("p_alone" in own.get(names[0], ()) for own in differences.values()):
         caption += ", corrected for their number"
-    table = measures(caption, heading, figures, names, digits)
+    table = measures_sheet(caption, heading, figures, names, digits)
     table.headings.extend(f"Δ {title(name)}" for name in names[:2])
     for label, entries in table.rows:
         entries.extend(entry(differences.get(label, {}).get(name), True, digits) for name in names[:2])

@@ -1,7 +1,12 @@
-"""Tables for people, as Markdown and LaTeX. Every name in them stays text."""
+"""Writes tables as Markdown and LaTeX. No name in them can become markup."""
 
 import re
+from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
+
+from reticent.eval.summary.formatting import Entry
+from reticent.runtime.files import write_atomically
 
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -17,44 +22,47 @@ _LATEX = {
 } | {sign: f"\\{sign}" for sign in "&%$#_{}"}
 
 
-class Entry(NamedTuple):
-    text: str
-    range: str = ""
-    note: str = ""
-    """The denominator of a figure, or the p-value of a difference."""
-    verdict: str = ""
-
-    @property
-    def clear(self) -> bool:
-        return self.verdict in ("better", "worse")
-
-
 class Table(NamedTuple):
+    """A table for people to read. Each row is a label and its cells."""
+
     caption: str
     headings: list[str]
     rows: list[tuple[str, list[Entry]]]
 
 
+def save_tables(stem: Path, tables: Sequence[Table], preface: str = "") -> None:
+    """Write the tables to `stem.md`, after the preface, and to `stem.tex`. With no table, delete both."""
+    opening = [f"{_escaped(preface)}\n"] if preface else []
+    for suffix, parts in (".md", [*opening, *map(markdown, tables)]), (".tex", map(latex, tables)):
+        if tables:
+            # JSON input may hold half a surrogate pair, which UTF-8 cannot.
+            write_atomically(stem.with_suffix(suffix), "\n".join(parts).encode(errors="replace"))
+        else:
+            stem.with_suffix(suffix).unlink(missing_ok=True)
+
+
 def markdown(sheet: Table) -> str:
+    """Write a table as Markdown, under its caption. A clear difference is bold."""
+
     def cell(entry: Entry) -> str:
         value = f"**{entry.text}**" if entry.clear else entry.text
         return value + f" ({entry.range})" * bool(entry.range) + f", {entry.verdict}" * bool(entry.verdict)
 
     lines = [
-        [*map(escaped, sheet.headings)],
+        [*map(_escaped, sheet.headings)],
         ["---", *["---:"] * (len(sheet.headings) - 1)],
-        *([escaped(name), *map(cell, entries)] for name, entries in sheet.rows),
+        *([_escaped(name), *map(cell, entries)] for name, entries in sheet.rows),
     ]
-    return f"## {escaped(sheet.caption)}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    return f"## {_escaped(sheet.caption)}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def escaped(text: str) -> str:
-    """An underscore inside a word is no markup, and settings have many."""
+def _escaped(text: str) -> str:
+    """Escape Markdown. An underscore inside a word is no markup, and the names of settings have many."""
     return re.sub(r"[\\|*`<>\[\]&~$]|\b_|_\b", r"\\\g<0>", " ".join(text.split()))
 
 
 def latex(sheet: Table) -> str:
-    """It needs the package booktabs. An interval stands beneath its figure, to keep the table narrow."""
+    """Write a table for LaTeX's booktabs. An interval stands beneath its figure, to keep the table narrow."""
 
     def text(words: str) -> str:
         return " ".join(words.split()).translate(str.maketrans(_LATEX))

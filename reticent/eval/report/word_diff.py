@@ -1,4 +1,4 @@
-"""An OCR passage and its twin, cut into the parts that agree and the words that differ."""
+"""Finds the words in which an OCR passage differs from its twin."""
 
 import regex
 from rapidfuzz.distance import Indel
@@ -8,7 +8,7 @@ _WORD_OR_SPACE = regex.compile(r"\s+|\S+")
 
 
 def differences(ocr: str, clean: str) -> tuple[Parts, Parts]:
-    """Each side as its text in parts, with whether the part differs. Kinds of white space count as one."""
+    """Cut each text into parts, and say of each part whether it differs. All white space counts as equal."""
     sides = _WORD_OR_SPACE.findall(ocr), _WORD_OR_SPACE.findall(clean)
     parts: tuple[Parts, Parts] = [], []
     for edit in Indel.opcodes(*([token.strip() for token in side] for side in sides)):

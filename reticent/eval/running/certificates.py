@@ -1,4 +1,4 @@
-"""Chooses the questions that may certify a threshold, and certifies one from their scores."""
+"""Chooses the questions that may certify a threshold, certifies one from their scores, and describes it."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from reticent.corpora.questions import Question
-from reticent.eval.judging.cases import ANSWERED
+from reticent.eval.judging.scores import ANSWERED
 from reticent.eval.statistics.learn_then_test import certify, fewest_answers
 from reticent.records.calibration import ANSWERING_VERSION, Calibration
 from reticent.runtime.errors import UsageError
@@ -18,8 +18,11 @@ from reticent.text.views import fold
 _log = logging.getLogger(__name__)
 
 
-def certifying(questions: Sequence[Question], settings: Settings) -> list[Question]:
-    """The calibration split, or all where none has a split, less repeats and what fitted the confidence."""
+def certifying_questions(questions: Sequence[Question], settings: Settings) -> list[Question]:
+    """Return the split `calibration`, or all questions if none has a split.
+
+    Questions that fitted the confidence, and repeats of an earlier question, are left out with a warning.
+    """
     if any(question.split for question in questions):
         questions = [question for question in questions if question.split == "calibration"]
     unseen = [question for question in questions if not fitted_on(question.question, settings)]
@@ -34,9 +37,10 @@ def certifying(questions: Sequence[Question], settings: Settings) -> list[Questi
     return list(distinct.values())
 
 
-def certified(
+def certify_scores(
     questions: Sequence[Question], scores: Sequence[Mapping[str, Any]], risk: float, confidence: float
 ) -> Calibration:
+    """Certify a threshold from each question's scores, of which `confidence` and `knows` are used."""
     if any(one["confidence"] is None and one.get("outcome") in ANSWERED for one in scores):
         raise UsageError("A risk is certified on confidences, and a reply has none. Give one, or no risk.")
     calibration = certify(
@@ -47,21 +51,23 @@ def certified(
     )
 
 
-def mark(question: str) -> str:
-    """It does not give the question's words away."""
+def question_hash(question: str) -> str:
+    """Return the short hash by which a profile remembers a question, without giving away its words."""
     return key(fold(question))[:10]
 
 
 def fitted_on(question: str, settings: Settings) -> bool:
-    return mark(question) in profile_of(settings).questions
+    """Say whether the settings' profile was fitted on this question, which then cannot test it."""
+    return question_hash(question) in profile_of(settings).questions
 
 
 def describe(calibration: Calibration) -> str:
+    """Say in plain words what was certified, or why nothing was."""
     risk, confidence = _percent(calibration.risk), _percent(calibration.confidence)
     if calibration.threshold is None:
         return (
             f"No threshold can be certified for a risk of {risk} with {confidence} confidence on these "
-            f"{calibration.questions:,} questions, so answers are not calibrated. {_way_out(calibration)}"
+            f"{calibration.questions:,} questions, so answers are not calibrated. {_remedy(calibration)}"
         )
     if calibration.contradicted:
         return (
@@ -81,7 +87,7 @@ def describe(calibration: Calibration) -> str:
     return sentences
 
 
-def _way_out(calibration: Calibration) -> str:
+def _remedy(calibration: Calibration) -> str:
     fewest = fewest_answers(calibration.risk, calibration.confidence)
     more = f"That risk takes at least {fewest:,} answers without a mistake, and many more with some."
     if calibration.certifiable_risk is None:

@@ -1,11 +1,11 @@
-"""What an evaluation is asked to do, and which questions that takes."""
+"""The options of an evaluation, and which questions they select."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from reticent.corpora.questions import Question
-from reticent.eval.running.certificates import certifying
+from reticent.eval.running.certificates import certifying_questions
 from reticent.eval.statistics.learn_then_test import check_levels
 from reticent.eval.systems.system import System
 from reticent.runtime.errors import InputError, UsageError
@@ -13,10 +13,12 @@ from reticent.runtime.hashing import key
 from reticent.runtime.targets import Given
 from reticent.settings import Settings
 
+_POSITIVE = "sample", "probe_questions", "budget", "token_budget", "timeout", "concurrency", "repeats"
+
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """`evaluate` describes each field."""
+    """The options that say how much to run, and with which threshold. `evaluate` describes each field."""
 
     arms: tuple[str, ...] = ("ocr",)
     split: str | None = None
@@ -41,20 +43,15 @@ class Plan:
             if self.min_confidence is not None:
                 raise UsageError("A risk and a minimum confidence both set the threshold. Give only one.")
             check_levels(self.risk, self.confidence)
-        for name in (
-            "sample",
-            "probe_questions",
-            "budget",
-            "token_budget",
-            "timeout",
-            "concurrency",
-            "repeats",
-        ):
+        for name in _POSITIVE:
             if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
                 raise UsageError(f"{name.replace('_', '-')} is {value:g}. Give a number above 0.")
 
-    def fitting(self, system: System, concurrency: int | None) -> "Plan":
-        """Checked against the system. A server takes `chat.concurrency` calls at a time by default."""
+    def for_system(self, system: System, concurrency: int | None) -> "Plan":
+        """Check the plan against a system, and settle its concurrency.
+
+        By default a server gets `chat.concurrency` calls at a time, and anything else one.
+        """
         given = self.min_confidence
         if given is not None and not (0 <= given <= 1 if system.reader else math.isfinite(given)):
             raise UsageError(f"The minimum confidence is {given:g}. Give one from 0 to 1.")
@@ -68,9 +65,10 @@ class Plan:
         return replace(self, concurrency=default if concurrency is None else concurrency)
 
     def to_calibrate(self, questions: Sequence[Question], settings: Settings) -> list[Question]:
+        """Return the questions that certify the threshold. There are none unless a risk was given."""
         if self.risk is None:
             return []
-        chosen = certifying([question for question in questions if question.split == "calibration"], settings)
+        chosen = certifying_questions([q for q in questions if q.split == "calibration"], settings)
         if not chosen:
             raise InputError(
                 'A risk is certified on questions whose split is "calibration", and there are none that can '
@@ -79,7 +77,7 @@ class Plan:
         return chosen
 
     def to_evaluate(self, questions: Sequence[Question]) -> list[Question]:
-        """In the order of their file."""
+        """Return the questions to evaluate, in the order of their file."""
         if self.split is not None:
             chosen = [question for question in questions if question.split == self.split]
             if not chosen:
@@ -94,44 +92,29 @@ class Plan:
 
     @property
     def rounds(self) -> Sequence[int | None]:
-        """The number of each repeat. A single run has none, and leaves the system's seed alone."""
+        """The number of each repeat. A single run has None instead, which leaves the system's seed alone."""
         return range(self.repeats) if self.repeats > 1 else [None]
 
     def tasks(
         self, questions: Sequence[Question], settings: Settings
     ) -> list[tuple[Question, tuple[str, ...], int | None]]:
+        """List every question that will be asked, with its arms and the number of its repeat."""
         calibrating = [(question, ("ocr",), None) for question in self.to_calibrate(questions, settings)]
         return [*calibrating, *((q, self.arms, n) for q in self.to_evaluate(questions) for n in self.rounds)]
 
     def to_probe(self, questions: Sequence[Question]) -> list[Question]:
+        """Return the answerable questions that the probes use."""
         return sampled(
             [q for q in self.to_evaluate(questions) if q.answerable], self.probe_questions, self.seed
         )
 
 
-def chosen_probes(names: Iterable[str] | str) -> tuple[str, ...]:
-    wanted = listed(names)
-    if not wanted:
-        return ()
-    from reticent.eval.probes import PROBES
-
-    if unknown := sorted(set(wanted) - {"all", *PROBES}):
-        raise UsageError(f'There is no probe "{unknown[0]}". Give all, or some of {", ".join(PROBES)}.')
-    return tuple(name for name in PROBES if name in wanted or "all" in wanted)
-
-
-def listed(names: Iterable[str] | str) -> list[str]:
-    """Names given one by one, or in one string with commas."""
-    parts = names.split(",") if isinstance(names, str) else names
-    return [name for part in parts if (name := part.strip())]
-
-
 def shuffled(questions: Sequence[Question], seed: int) -> list[Question]:
-    """Group by group in a seeded order, so that any first part of them is a fair sample."""
+    """Put whole groups in a seeded random order, so that any first part of the questions is a fair sample."""
     return sorted(questions, key=lambda question: key(str(seed), question.group))
 
 
 def sampled(questions: Sequence[Question], count: int | None, seed: int) -> list[Question]:
-    """Whole groups, until there are at least `count` questions."""
+    """Draw whole groups until there are at least `count` questions. They keep their order."""
     groups = {question.group for question in shuffled(questions, seed)[:count]}
     return [question for question in questions if question.group in groups]

@@ -1,4 +1,4 @@
-"""What produced a result: the code, the libraries and the data."""
+"""Records what produced a result: the versions of the libraries, and the files that were read."""
 
 import hashlib
 import platform
@@ -13,6 +13,7 @@ _LIBRARIES = (
 
 
 def versions() -> dict[str, str]:
+    """Return the versions of Python, of Reticent and of the libraries that can change a result."""
     found = {"python": platform.python_version(), "machine": f"{platform.system()} {platform.machine()}"}
     for name in _LIBRARIES.split():
         with suppress(metadata.PackageNotFoundError):
@@ -21,7 +22,7 @@ def versions() -> dict[str, str]:
 
 
 def origin(path: str | Path) -> dict[str, str | None]:
-    """A file's name and SHA-256. A folder has only its name."""
+    """Return a file's name and SHA-256. A folder has only its name."""
     if not Path(path).is_file():
         return {"name": Path(path).name, "sha256": None}
     with Path(path).open("rb") as file:

@@ -1,4 +1,4 @@
-"""Runs the questions of evaluations, sweeps and calibrations, and keeps each finished step in a journal."""
+"""The one runner of evaluations, sweeps and calibrations. It keeps each finished step in a journal."""
 
 import json
 import time
@@ -21,6 +21,10 @@ _ERRORS_IN_A_ROW = 10
 
 
 class Task(NamedTuple):
+    """The `steps` to take for one `subject`, such as the arms of a question. `name` is its key in the
+    journal.
+    """
+
     name: str
     steps: tuple[str, ...]
     subject: Any
@@ -28,17 +32,22 @@ class Task(NamedTuple):
 
 
 Work = Callable[[Pipeline, Task], dict[str, Record]]
-"""Gives a record for each step. One that failed has its message under `error`."""
+"""Does a task, and gives a record for each step. A step that failed has its message under `error`."""
 
 
 def replay(pipeline: Pipeline, task: Task) -> dict[str, Record]:
-    """The work of a question whose steps are arms."""
+    """Do a task whose subject is a question and whose steps are arms."""
     trials = pipeline.repeat(task.repeat).run(task.subject, task.steps)
     return {arm: trial.to_json() for arm, trial in trials.items()}
 
 
 class Runner:
-    """A step that failed is tried again by the next call. `run` is a hash of all that decides results."""
+    """Works through tasks within the plan's budget, and collects their `results` by task and step.
+
+    `run` is a hash of all that decides the results. The journal's records with that hash are taken over, and
+    any others are discarded. A step that failed is tried again by the next runner. After ten failures in a
+    row the runner gives up, unless it is `patient`.
+    """
 
     def __init__(self, journal: Journal, run: str, plan: Plan, *, patient: bool = False) -> None:
         self._journal, self._run, self._plan, self._patient = journal, run, plan, patient
@@ -46,14 +55,17 @@ class Runner:
         self.seconds: defaultdict[str, float] = defaultdict(float)
         self.tokens = Counter(dict.fromkeys(tokens_used(), 0))
         self.gave_up: str | None = None
-        """Why it stopped, if the system seems to be down. A `patient` runner never does."""
+        """Why the runner stopped early, if the system seems to be down."""
         for record in journal.read():
             if record.get("run") == run:
                 self._take(record)
         self._fresh, self._began, self._paid, self._tasks = not self.results, time.monotonic(), 0, 0
 
     def pending(self, tasks: Iterable[Task]) -> list[Task]:
-        """New work comes first, lest a question that always fails should use up every budget."""
+        """Return the tasks with only their unfinished steps.
+
+        New work comes first, so that a question that always fails cannot use up every budget.
+        """
         waiting = []
         for task in {task.name: task for task in tasks}.values():
             done = self.results[task.name]
@@ -62,12 +74,13 @@ class Runner:
         return sorted(waiting, key=self.tried)
 
     def tried(self, task: Task) -> bool:
+        """Say whether every step of the task has a result, which may be an error."""
         return self.results[task.name].keys() >= set(task.steps)
 
     def run(
         self, stage: str, pipeline: Pipeline, work: Work, tasks: Iterable[Task], *, here: bool = False
     ) -> None:
-        """Until the budget is spent. Work that must stay `here` goes to no cluster."""
+        """Do the pending tasks until the budget is spent. With `here`, nothing goes to a cluster."""
         waiting, errors = self.pending(tasks), 0
         if not waiting or self._stopped:
             return
@@ -95,6 +108,7 @@ class Runner:
         yield from spread(measured, tasks, scheduler, send=folders, threads=self._plan.concurrency)
 
     def _keep(self, record: Record) -> None:
+        """Write a new record to the journal, and count it against the budget."""
         if self._fresh:
             self._journal.clear()
         self._journal.append(record)
@@ -110,12 +124,13 @@ class Runner:
 
     @property
     def _stopped(self) -> bool:
-        """However small the budget, each call does one task, so that repeating it ends."""
+        """Whether to stop. However small the budget, each call does one task, and so makes progress."""
         used = (time.monotonic() - self._began, self._plan.budget), (self._paid, self._plan.token_budget)
         return bool(self.gave_up) or (self._tasks > 0 and any(limit and a >= limit for a, limit in used))
 
 
 def _measured(work: Work, where: Pipeline | Address, task: Task) -> Record:
+    """Do a task, perhaps on a cluster's worker, and record its seconds and tokens."""
     pipeline = where.pipeline() if isinstance(where, Address) else where
     began = time.monotonic()
     with metered() as tokens, reusing_replies():

@@ -1,8 +1,9 @@
-"""Sets runs, or arms of runs, against each other on the questions that all of them asked."""
+"""`compare`: sets runs, or arms of runs, against each other on the questions that all of them asked."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +11,19 @@ import numpy as np
 from matplotlib.figure import Figure
 from pandas import DataFrame
 
-from reticent.eval.judging.cases import Case
+from reticent.eval.judging.scores import Case
 from reticent.eval.report.drawing import save_figure
-from reticent.eval.report.html_pages import estimate, render
+from reticent.eval.report.html_pages import notebook_html
 from reticent.eval.report.plots import overlaid
-from reticent.eval.report.sheets import standings
-from reticent.eval.report.typesetting import Table, latex, markdown
+from reticent.eval.report.sheets import comparison_sheet
+from reticent.eval.report.typesetting import Table, latex, markdown, save_tables
 from reticent.eval.runs.run_folder import Evaluation
-from reticent.eval.statistics.bootstrap import Floats, Resamples
-from reticent.eval.summary.differences import best, corrected, difference
-from reticent.eval.summary.measures import Scores, measure
+from reticent.eval.statistics.bootstrap import Floats
+from reticent.eval.summary.differences import best, differences
+from reticent.eval.summary.formatting import estimate
+from reticent.eval.summary.measures import Scores
 from reticent.eval.summary.wording import few_groups
 from reticent.runtime.errors import InputError, UsageError
-from reticent.runtime.files import write_atomically
 
 Entrant = Evaluation | str | Path | tuple[Evaluation | str | Path, str]
 _MEASURES = "yield risk coverage net_score over_refusal false_answers errors yield_no_threshold".split()  # noqa: SIM905
@@ -35,94 +36,96 @@ _PARTS = {
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """Differences are from the first system. `measures`, `risk_parts` and `yield_p` are of the second."""
+    """The result of `compare`. Every difference is a system's figure minus that of the first system."""
 
     questions: int
+    """The number of questions that all the runs asked."""
     finding: str
+    """A paragraph that names the best system, and says whether its lead is clear."""
     measures: dict[str, dict[str, Any]]
-    """By name: `first`, `second` and `difference`."""
+    """For the first two systems, by measure: their values `first` and `second`, and the `difference`."""
     risk_parts: dict[str, dict[str, Any]]
-    """The difference in risk, as the sum of what `coverage`, `ability` and `judgement` contribute."""
+    """Their difference in risk, as the sum of what `coverage`, `ability` and `judgement` contribute."""
     yield_p: float
+    """The p-value of their difference in yield."""
     causes: dict[str, list[int]]
+    """By cause, the number of failures in each run's arm `ocr`."""
     notes: list[str]
+    """The runs' warnings, and whatever makes them hard to compare."""
     systems: dict[str, dict[str, Any]]
     """Every figure, by system and measure."""
     differences: dict[str, dict[str, Any]]
-    """By system and measure, corrected for the number of systems."""
+    """Every difference, by system and measure, corrected for the number of systems."""
     scores: dict[str, Scores] = field(repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
+        """Return what `reticent compare --json` prints."""
         return {name: getattr(self, name) for name in self.__slots__ if name != "scores"}
 
     @property
     def table(self) -> DataFrame:
+        """`measures` as a table, with a row for each."""
         return DataFrame(
             {"measure": name, "first": row["first"], "second": row["second"]} | row["difference"]
             for name, row in self.measures.items()
         )
 
     def figure(self) -> Figure:
-        """Every system's risk against its coverage, drawn anew for you to change."""
+        """Draw every system's risk against its coverage, for you to change."""
         return overlaid(self.scores, self.systems)
 
     def markdown(self) -> str:
+        """Return the table of all systems as Markdown."""
         return markdown(self._sheet())
 
     def latex(self) -> str:
+        """Return the table of all systems for LaTeX, with the package booktabs."""
         return latex(self._sheet())
 
     def save(self, folder: str | Path) -> None:
-        """Write `comparison.md`, `.tex`, `.svg` and `.pdf`."""
+        """Write `comparison.md`, `.tex`, `.svg` and `.pdf` into the folder."""
         Path(folder).mkdir(parents=True, exist_ok=True)
-        write_atomically(Path(folder) / "comparison.md", self.markdown())
-        write_atomically(Path(folder) / "comparison.tex", self.latex())
+        save_tables(Path(folder) / "comparison", [self._sheet()])
         save_figure(self.figure(), Path(folder) / "comparison")
 
     def _sheet(self) -> Table:
-        return standings("System", self.systems, self.differences, next(iter(self.systems)))
+        return comparison_sheet("System", self.systems, self.differences, next(iter(self.systems)))
 
     def _repr_html_(self) -> str:
-        return render("notebook.html", finding=self.finding, warnings=self.notes, tables=[self._sheet()])
+        return notebook_html(self.finding, self.notes, [self._sheet()])
 
 
 def compare(
     first: Entrant, second: Entrant, *more: Entrant, arm: str = "ocr", names: Sequence[str] = ()
 ) -> Comparison:
-    """Compare runs or their folders. `FOLDER:ARM` or `(run, arm)` takes another arm of a run than `arm`."""
+    """Compare each run with the first, on the questions that all of them asked.
+
+    A run is an `Evaluation` or its folder, and its arm `arm` is compared. To take another arm of one run,
+    give `(run, arm)` or `"FOLDER:ARM"`. `names` are labels for the runs, which otherwise go by their folders.
+    """
     entrants = [_opened(one, arm) for one in (first, second, *more)]
     names, shared = _named(entrants, names), _shared(entrants)
     scores = {name: Scores(cases, arm) for name, cases, (_, arm) in zip(names, shared, entrants, strict=True)}
     a, b, *_ = scores.values()
-    resamples = Resamples(a.groups)
-    systems = {name: measure(one, resamples) for name, one in scores.items()}
-    differences: dict[str, dict[str, Any]] = {name: {} for name in names[1:]}
-    for of in _MEASURES:
-        family = corrected([difference(a, scores[name], of, resamples) for name in differences], of)
-        for own, found in zip(differences.values(), family, strict=True):
-            own[of] = found
-    area = resamples.of(
-        lambda w: (b.ranking.area(w) - a.ranking.area(w)) * ((a.ranked and b.ranked) or np.nan)
+    systems = {name: one.figures() for name, one in scores.items()}
+    changes = differences({name: (a, scores[name]) for name in names[1:]}, _MEASURES)
+    area = a.resamples.of(
+        lambda w: b.ranking.area(w) - a.ranking.area(w) if a.ranked and b.ranked else _nan(w)
     )
+    before, after = systems[names[0]], systems[names[1]]
     measures = {
-        of: {
-            "first": systems[names[0]][of]["value"],
-            "second": systems[names[1]][of]["value"],
-            "difference": found,
-        }
-        for of, found in (differences[names[1]] | {"area": asdict(area)}).items()
+        of: {"first": before[of]["value"], "second": after[of]["value"], "difference": found}
+        for of, found in (changes[names[1]] | {"area": asdict(area)}).items()
     }
     answered = {"n": int((a.answered | b.answered).sum())}
-    parts = {part: asdict(resamples.of(partial(_risk_part, part, a, b))) | answered for part in _PARTS}
-    finding = best(scores, "net_score", resamples) + ("" if more else f" {_finding(measures, parts)}")
+    parts = {part: asdict(a.resamples.of(partial(_risk_part, part, a, b))) | answered for part in _PARTS}
+    finding = best(scores, "net_score") + ("" if more else f" {_finding(measures, parts)}")
     causes = {
         cause: [sum(case["cause"] == cause for case in cases) for cases in shared]
         for cause in sorted({case["cause"] for cases in shared for case in cases} - {None})
     }
     notes, p = _notes([run for run, _ in entrants], shared[0]), measures["yield"]["difference"]["p"]
-    return Comparison(
-        len(shared[0]), finding, measures, parts, p, causes, notes, systems, differences, scores
-    )
+    return Comparison(len(shared[0]), finding, measures, parts, p, causes, notes, systems, changes, scores)
 
 
 def _opened(given: Entrant, arm: str) -> tuple[Evaluation, str]:
@@ -143,18 +146,13 @@ def _named(entrants: Sequence[tuple[Evaluation, str]], given: Sequence[str]) -> 
 
 
 def _shared(entrants: Sequence[tuple[Evaluation, str]]) -> list[list[Case]]:
+    """Return each run's cases for the questions that all asked, in the same order."""
     by_id = [
-        {
-            case["id"]: case
-            for case, asked in zip(run.cases, Scores(run.cases, arm).asked, strict=True)
-            if asked
-        }
+        {case["id"]: case for case in compress(run.cases, Scores(run.cases, arm).asked)}
         for run, arm in entrants
     ]
-    folders, remedy = (
-        " and ".join(str(run.folder) for run, _ in entrants),
-        "Evaluate all on the same questions.",
-    )
+    folders = " and ".join(str(run.folder) for run, _ in entrants)
+    remedy = "Evaluate all on the same questions."
     if not (ids := [id for id in by_id[0] if all(id in cases for cases in by_id)]):
         raise InputError(f"{folders} share no question. {remedy}")
     for id in ids:
@@ -165,8 +163,8 @@ def _shared(entrants: Sequence[tuple[Evaluation, str]]) -> list[list[Case]]:
 
 def _notes(runs: Sequence[Evaluation], shared: Sequence[Case]) -> list[str]:
     notes = [f"{run.folder}: {warning}" for run in runs for warning in run.summary["warnings"]]
-    judges = [(run, run.summary.get("judge", {"name": "of an earlier release"})) for run in runs]
-    notes += [f"{run.folder}: {judge['message']}" for run, judge in judges if judge.get("unsure")]
+    judges = [(run, run.summary["judge"]) for run in runs]
+    notes += [f"{run.folder}: {judge['message']}" for run, judge in judges if judge["unsure"]]
     if len(names := sorted({judge["name"] for _, judge in judges})) > 1:
         notes.append(f"The runs have different judges ({'; '.join(names)}). Rescore them with the same one.")
     if any(len(run.cases) > len(shared) for run in runs):
@@ -176,10 +174,18 @@ def _notes(runs: Sequence[Evaluation], shared: Sequence[Case]) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
+def _nan(weights: Floats) -> Floats:
+    return np.full(len(weights), np.nan)
+
+
 def _risk_part(part: str, a: Scores, b: Scores, weights: Floats) -> Floats:
-    """Cut both runs to the lower coverage. Then give the first the second's share of right candidates."""
+    """Compute one part of the difference in risk, as a statistic for `Resamples.of`.
+
+    Cutting both runs to the lower coverage removes the part `coverage`. Giving the first run the second's
+    share of right candidates then removes `ability`. What remains is `judgement`.
+    """
     if not (a.ranked and b.ranked):
-        return np.full(len(weights), np.nan)
+        return _nan(weights)
     answers = np.minimum(weights @ a.answered, weights @ b.answered)
     cut_a, cut_b = a.ranking.risk_at(weights, answers), b.ranking.risk_at(weights, answers)
     if part == "coverage":
@@ -195,6 +201,7 @@ def _risk_part(part: str, a: Scores, b: Scores, weights: Floats) -> Floats:
 
 
 def _finding(measures: dict[str, dict[str, Any]], parts: dict[str, dict[str, Any]]) -> str:
+    """Say how two runs differ in yield and risk, and to what the lower risk is owed."""
     risk = measures["risk"]["difference"]
     change = estimate(measures["yield"]["difference"], signed=True)
     sentence = f"From the first run to the second, yield changes by {change}"

@@ -1,46 +1,44 @@
-"""Replays questions on OCR text and its clean twins, and writes what that shows."""
+"""`evaluate`: replays questions on OCR text and its clean twins, and writes what that shows."""
 
 import json
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from reticent.corpora.giveaways import giveaway_warning
-from reticent.corpora.in_memory import Data, as_file, several
+from reticent.corpora.in_memory import Data
 from reticent.corpora.questions import Question
-from reticent.corpora.twins import Corpus, load_corpus, with_corrected
+from reticent.corpora.twins import Corpus
 from reticent.corpora.working import digest
-from reticent.eval.alignment.twin_documents import clean_documents, corrected_documents
 from reticent.eval.arms.pipeline import Pipeline, Trial
-from reticent.eval.arms.table import chosen_arms, corrected_arms
-from reticent.eval.judging.cases import Scorer, delivered
+from reticent.eval.judging.cases import Scorer
 from reticent.eval.judging.inventions import corrected_text
 from reticent.eval.judging.own_judge import DEFAULT, judge_of
-from reticent.eval.report.saving import save
+from reticent.eval.judging.scores import score_trial
+from reticent.eval.probes import run_probe
 from reticent.eval.running import provenance
-from reticent.eval.running.certificates import certified, describe, fitted_on
-from reticent.eval.running.experiment import open_pipeline
-from reticent.eval.running.plan import Plan, chosen_probes, listed, shuffled
+from reticent.eval.running.certificates import certify_scores, describe, fitted_on
+from reticent.eval.running.experiment import Experiment
+from reticent.eval.running.plan import Plan, shuffled
 from reticent.eval.running.runner import Record, Runner, Task, replay
-from reticent.eval.runs.run_folder import FORMAT, Evaluation, claimed, write_json
-from reticent.eval.statistics import bootstrap as statistics
+from reticent.eval.runs.run_folder import FORMAT, Evaluation, claimed, save_run
+from reticent.eval.statistics.bootstrap import SEED
 from reticent.eval.summary import summarise
 from reticent.eval.summary.damage import alignment
 from reticent.eval.systems.batches import Replies
-from reticent.eval.systems.outside import system_of
-from reticent.eval.systems.system import System
-from reticent.models.network import resolve
 from reticent.runtime.errors import ModelError, ReticentError, UsageError
+from reticent.runtime.files import write_json
 from reticent.runtime.hashing import key
-from reticent.runtime.targets import ROLES, Given
-from reticent.settings import Settings, given_settings
+from reticent.runtime.targets import Given
+from reticent.settings import Settings
 
 _CUT_SHORT = "The budget ran out before a question could be scored. Run the same command to go on."
 _ArmsByText = dict[tuple[str, ...], tuple[str, ...]]
+"""The arms that run as one task, by what that task's name must include beside the question."""
 
 
 def evaluate(
@@ -75,19 +73,36 @@ def evaluate(
 ) -> Evaluation:
     """Run each question in each arm, name the cause of each failure, and write the results into `out`.
 
-    The threshold is certified for `risk` on the calibration split, or is `min_confidence`, or the settings'.
-    Without `clean`, only the arms that need no twin run. `sample` and `probe_questions` take whole groups
-    until they have that many questions. `budget` is in seconds of asking and `token_budget` in a language
-    model's tokens, both for this call; `timeout` is the seconds that one search or reading may take.
     A second call with the same `out` does only what is missing or ended in an error.
 
-    A `reader`, `retriever` or whole `system` takes the place of Reticent's, with `concurrency` questions
-    under way at a time. `replies` is a file that answers what `write_requests` wrote, in place of a reader.
-    Each `corrected` path holds corrected or rescanned texts of some documents, and adds an arm.
-
-    Documents and questions are paths, lists of dictionaries or DataFrames. `judge` is a function, a target,
-    "chat" for the settings' language model, or a TOML file that names one. `repeats` asks everything that
-    many times, with a seed for each, and names a cause only if every repeat gives it.
+    Args:
+        ocr: The OCR documents: a path, dictionaries, a DataFrame, or a dictionary of texts by id.
+        clean: Their clean twins, in the same forms. With None, only the arms that need no twin run.
+        questions: The labelled questions: a path, dictionaries or a DataFrame.
+        out: The folder for the results.
+        settings: Settings, a preset's name or a TOML file.
+        split: Evaluate only this split. By default, all questions that did not certify the threshold.
+        risk: Certify the threshold for this risk, on the split `calibration`.
+        confidence: How sure that certificate must be.
+        min_confidence: Use this threshold. With neither this nor `risk`, that of the settings is used.
+        arms: Run only these arms, beside `ocr`.
+        sample: Take whole groups until there are this many questions.
+        probes: The probes to run, or "all".
+        probe_questions: The same as `sample`, for the probes.
+        seed: Decides the samples, the placebo and the probes.
+        budget: Stop asking after this many seconds.
+        token_budget: Stop asking after this many tokens of a language model.
+        timeout: The seconds that one search or reading may take.
+        scheduler: The address of a Dask scheduler, to spread the work over a cluster.
+        overwrite: Replace a run in `out` that had other data, settings or code.
+        reader: Your own reader: a function, `file.py:name`, `package.module:name` or an HTTP address.
+        retriever: Your own retriever: a function or its name, likewise.
+        system: Your own whole system: a function or its name, likewise.
+        replies: A file that answers what `write_requests` wrote, in place of a reader.
+        concurrency: How many questions to put to a chat server, or your reader or system, at a time.
+        corrected: Corrected or rescanned texts of some documents, or several such sets. Each adds an arm.
+        judge: Your own judge: a function or its name, "chat" for the settings' model, or a TOML file.
+        repeats: Ask everything this many times, and name a cause only if every repeat gives it.
     """
     options = {name: value for name, value in locals().items() if name not in ("out", "replies")}
     if replies:
@@ -96,67 +111,32 @@ def evaluate(
                 "Replies stand in for the reader. Give no reader, system or scheduler with them."
             )
         options["reader"] = Replies(Path(replies))
-    judged, plan, corpus, files = prepared(**options)
-    files |= {"replies": provenance.origin(replies)} if replies else {}
-    return evaluate_corpus(corpus, Path(out), judged, plan, files)
+    experiment = Experiment.of(**options)
+    if replies:
+        experiment = replace(experiment, files={**experiment.files, "replies": provenance.origin(replies)})
+    return run_experiment(experiment, Path(out))
 
 
-def prepared(
-    ocr: Data,
-    clean: Data | None,
-    questions: Data,
-    settings: Settings | str | Path | None = None,
-    reader: Given | None = None,
-    retriever: Given | None = None,
-    system: Given | None = None,
-    arms: Iterable[str] | None = None,
-    probes: Iterable[str] = (),
-    concurrency: int | None = None,
-    corrected: Data | Iterable[Data] = (),
-    **options: Any,
-) -> tuple[System, Plan, Corpus, dict[str, Any]]:
-    judged = system_of(given_settings(settings), reader=reader, retriever=retriever, system=system)
-    named, texts = None if arms is None else listed(arms), several(corrected)
-    chosen = chosen_arms(named, twins=clean is not None, whole=bool(system), corrected=len(texts))
-    plan = Plan(chosen, probes=chosen_probes(probes), **options).fitting(judged, concurrency)
-    given = {"ocr": ocr, "clean": clean, "questions": questions}
-    given |= zip(corrected_arms(len(texts)), texts, strict=True)
-    with TemporaryDirectory() as folder:
-        paths = {role: as_file(data, role, Path(folder)) for role, data in given.items() if data is not None}
-        corpus = load_corpus(paths["ocr"], paths.get("clean"), paths["questions"], judged.settings)
-        for arm in corrected_arms(len(texts)):
-            corpus = with_corrected(corpus, arm, paths[arm], judged.settings)
-        return judged, plan, corpus, {role: provenance.origin(path) for role, path in paths.items()}
-
-
-def evaluate_corpus(
-    corpus: Corpus, out: Path, system: System, plan: Plan, files: Mapping[str, Any]
-) -> Evaluation:
-    calibrating, questions = (
-        plan.to_calibrate(corpus.questions, system.settings),
-        plan.to_evaluate(corpus.questions),
-    )
-    identity, settings = _identity(corpus, system, plan), system.settings
+def run_experiment(experiment: Experiment, out: Path) -> Evaluation:
+    """Calibrate, ask and probe, as far as the journal in `out` lacks it, and write the run's files there."""
+    system, corpus, plan, files = experiment.system, experiment.corpus, experiment.plan, experiment.files
+    identity, settings = experiment.identity(), system.settings
+    calibrating, questions = plan.to_calibrate(corpus.questions, settings), plan.to_evaluate(corpus.questions)
     started, began = datetime.now(UTC), time.monotonic()
     own = judge_of(plan.judge, settings)
     judge = own.name if own else DEFAULT
     with (
         claimed(out, identity, overwrite=plan.overwrite, any_judge=bool(plan.judge)) as journal,
-        ExitStack() as stack,
+        experiment.pipeline() as pipeline,
     ):
-        twins, aligned = clean_documents(corpus, settings)
-        corrected = corrected_documents(corpus, settings)
-        pipeline = stack.enter_context(open_pipeline(system, corpus.ocr.values(), twins, plan, corrected))
+        aligned, corrected = experiment.twins[1], corpus.corrected
         indexing, scorer = time.monotonic() - began, Scorer(corpus, aligned, system, own)
         # Replies cost nothing to read again, and their file may have been mended.
         batch = files.get("replies")
         runner = Runner(journal, key(json.dumps([identity, batch])), plan, patient=bool(batch))
-        asked = _trials(runner, "calibrating", pipeline, calibrating, {(): ("ocr",)}, [None])
-        if len(asked) < len(calibrating):
-            raise ReticentError(runner.gave_up or _CUT_SHORT)
-        scores = [delivered(scorer.on_ocr, one, asked[one.id][0]["ocr"], None, own)[1] for one in calibrating]
-        errors = [error for (arms,) in asked.values() if (error := arms["ocr"].error)]
-        threshold = _threshold(system, plan, calibrating, scores, errors)
+        threshold = _threshold(
+            runner, pipeline, plan, calibrating, partial(score_trial, scorer.on_ocr, own=own)
+        )
         # A corrected text may be added to a finished run, or changed, and nothing else is asked again.
         arms: _ArmsByText = {(): tuple(arm for arm in plan.arms if arm not in corrected)}
         arms |= {(arm, digest(texts.values())): (arm,) for arm, texts in corpus.corrected.items()}
@@ -193,21 +173,21 @@ def evaluate_corpus(
             "identity": identity,
             "judge": judge,
             "versions": provenance.versions(),
-            "models": system.models() | {"runtime": resolve(settings.models.runtime)},
+            "models": system.models() | {"runtime": settings.models.runtime},
             "settings": settings.model_dump(mode="json", exclude={"server"}),
             "data": files,
             "plan": {
                 name: getattr(plan, name)
                 for name in ("arms", "sample", "probes", "probe_questions", "timeout", "repeats")
             },
-            "seeds": {"run": plan.seed, "resampling": statistics.SEED, "language_model": settings.chat.seed},
+            "seeds": {"run": plan.seed, "resampling": SEED, "language_model": settings.chat.seed},
             "started": started.isoformat(timespec="seconds"),
             "seconds": {"indexing": indexing, **runner.seconds, "this_call": time.monotonic() - began},
             "tokens": dict(runner.tokens),
         }
         # The manifest says `running` until every file is of this run.
         write_json(out / "manifest.json", manifest | {"status": "running"})
-        return save(out, cases, summary, manifest)
+        return save_run(out, cases, summary, manifest)
 
 
 def _trials(
@@ -218,7 +198,10 @@ def _trials(
     arms: _ArmsByText,
     rounds: Sequence[int | None],
 ) -> dict[str, list[dict[str, Trial]]]:
-    """By question, repeat and arm. A question that the budget did not reach is absent."""
+    """Ask the questions, and return their trials by question, repeat and arm.
+
+    A question that the budget did not reach is absent.
+    """
     tasks = {
         question.id: [
             Task(key(question.id, *text, *[f"repeat {n}"] * (n is not None)), steps, question, n)
@@ -246,11 +229,9 @@ def _trials(
 def _probes(
     runner: Runner, pipeline: Pipeline, corpus: Corpus, plan: Plan, threshold: float | None
 ) -> dict[str, list[Record] | None]:
-    """Each one's rows, or None if the budget did not reach it."""
+    """Run the plan's probes, and return each one's rows, or None if the budget did not reach it."""
 
     def probed(pipeline: Pipeline, task: Task) -> dict[str, Record]:
-        from reticent.eval.probes import run_probe
-
         try:
             rows = run_probe(task.subject, pipeline.system, corpus, questions, threshold, plan.seed)
         except ModelError as error:
@@ -265,45 +246,28 @@ def _probes(
 
 
 def _threshold(
-    system: System, plan: Plan, questions: Sequence[Question], scores: Sequence[Record], errors: list[str]
+    runner: Runner, pipeline: Pipeline, plan: Plan, questions: Sequence[Question], score: Callable[..., Any]
 ) -> dict[str, Any]:
-    """The one threshold of every arm, and how it came about."""
+    """Settle the threshold of every arm, and say how it came about. `questions` may certify it."""
+    asked = _trials(runner, "calibrating", pipeline, questions, {(): ("ocr",)}, [None])
+    if len(asked) < len(questions):
+        raise ReticentError(runner.gave_up or _CUT_SHORT)
+    errors = [error for (arms,) in asked.values() if (error := arms["ocr"].error)]
     found: dict[str, Any] = {"value": None, "source": "none", "calibration": None, "errors": errors}
     message = "There is no threshold: every answer is delivered."
     if plan.min_confidence is not None:
         message = f"The threshold was given as {plan.min_confidence:g}, and is not certified."
         found |= {"value": float(plan.min_confidence), "source": "given"}
-    elif system.reader:
-        found |= {"value": system.settings.reading.min_confidence, "source": "default"}
+    elif pipeline.system.threshold is not None:
+        found |= {"value": pipeline.system.threshold, "source": "default"}
         message = f"The threshold is the settings' default, {found['value']:g}, and is not certified."
     if errors:
         message = f"Nothing was certified, as calibration questions failed: {len(errors):,}. {message}"
     elif plan.risk is not None:
-        calibration = certified(questions, scores, plan.risk, plan.confidence)
+        scores = [score(question, asked[question.id][0]["ocr"], None)[1] for question in questions]
+        calibration = certify_scores(questions, scores, plan.risk, plan.confidence)
         found["calibration"], message = calibration.to_json(), f"{describe(calibration)} {message}"
         if calibration.threshold is not None:
             message = describe(calibration)
             found |= {"value": calibration.threshold, "source": "certified"}
     return found | {"message": message}
-
-
-def _identity(corpus: Corpus, system: System, plan: Plan) -> dict[str, Any]:
-    """What must be the same for a run to go on. Arms, probes and the sample may grow."""
-    parts = {part: key(*values) for part, values in system.identity().items()}
-    return (
-        dict.fromkeys(ROLES)
-        | parts
-        | {
-            "OCR text": digest(corpus.ocr.values()),
-            "clean text": digest(corpus.clean.values()),
-            "questions": key(json.dumps([question.to_json() for question in corpus.questions])),
-            "split": plan.split,
-            "threshold": [
-                plan.min_confidence,
-                plan.risk,
-                plan.risk and plan.confidence,
-                system.settings.reading.min_confidence,
-            ],
-            "seed": plan.seed,
-        }
-    )

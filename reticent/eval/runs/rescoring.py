@@ -1,4 +1,4 @@
-"""Scores a stored run with another judge, or with people's verdicts. The system is not asked again."""
+"""`rescore`: scores a stored run with another judge or with people's verdicts, without asking the system."""
 
 from collections import Counter
 from copy import deepcopy
@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from reticent.corpora.layouts.question_rows import text_of
-from reticent.eval.judging.causes import concluded
+from reticent.eval.judging.causes import with_cause
 from reticent.eval.judging.judge import is_span
 from reticent.eval.judging.own_judge import DEFAULT, judge_of, verdict_in
-from reticent.eval.judging.scores import judged, judgement_of, replies
-from reticent.eval.report.saving import save
-from reticent.eval.runs.run_folder import Evaluation
+from reticent.eval.judging.scores import apply_verdict, judged_replies, judgement_of
+from reticent.eval.runs.run_folder import Evaluation, save_run
 from reticent.eval.summary import FACTS, summarise
 from reticent.generation.answering import Reading, refusal
 from reticent.ingest.tables import read_rows
@@ -35,7 +34,10 @@ def rescore(
     settings: Settings | str | Path | None = None,
     out: str | Path | None = None,
 ) -> Evaluation:
-    """Recompute a run's outcomes, causes, curves and report, in its folder or in the new folder `out`.
+    """Judge a run's replies again, and rewrite its outcomes, causes, curves and report.
+
+    `run` is an `Evaluation` or its folder. It is rewritten in place, unless `out` names a new folder. `judge`
+    is as in `evaluate`, and `settings` name the model of the judge "chat".
 
     `verdicts` is a table with the columns `id` and `verdict`, and perhaps `arm` and `repeat`. It overrules
     `judge`. Given alone, it leaves other replies as they were judged. With neither, the default judge scores.
@@ -44,28 +46,29 @@ def rescore(
     own, folder = judge_of(judge, given_settings(settings)), Path(out or run.folder)
     if folder.resolve() != run.folder.resolve() and any(folder.glob("*")):
         raise UsageError(f"{folder} is not empty. Give a new folder, or none to rescore the run in place.")
-    marked, cases = _marked(Path(verdicts), run) if verdicts else {}, deepcopy(run.cases)
-    facts = {name: deepcopy(run.summary.get(name, empty)) for name, empty in FACTS.items()}
+    marked, cases = _read_verdicts(Path(verdicts), run) if verdicts else {}, deepcopy(run.cases)
+    facts = {name: deepcopy(run.summary[name]) for name in FACTS}
     threshold, earlier = facts["threshold"], facts["judge"]["name"]
     pairs = {}
-    for reply in replies(cases):
+    for reply in judged_replies(cases):
         if reply.key not in marked and verdicts and not judge:
             continue
-        case, arms, row = reply.case, reply.trial["arms"], reply.trial["scores"][reply.arm]
+        case, arms, row = reply.case, reply.trial["arms"], reply.scores
         stored = Answer.from_json(arms[reply.arm])
         assert stored.candidate
         by_place = row.setdefault("by_place", row["knows"] and is_span(stored.candidate))
         said = marked.get(reply.key)
         new = Judgement(said) if said else judgement_of(stored, case["answers"], by_place, own)
-        pairs[reply.key] = reply.verdict, new.verdict
+        old = row["verdict"]
+        pairs[reply.key] = old, new.verdict
         withheld = replace(
             refusal(stored.question, "low_confidence"), id=stored.id, candidate=stored.candidate
         )
-        answer, scores = judged(
+        answer, scores = apply_verdict(
             Reading(withheld), new, case["answers"], threshold["value"], case["answerable"]
         )
         row |= scores
-        if (reply.verdict == "refused") != (new.verdict == "refused"):
+        if (old == "refused") != (new.verdict == "refused"):
             arms[reply.arm] = answer.to_json(candidate=True)
     name = own.name if own else earlier if verdicts and not judge else DEFAULT
     name += f", overruled by {Path(verdicts).name}" if verdicts else ""
@@ -74,18 +77,18 @@ def rescore(
         threshold |= {"source": "given", "message": _UNCERTIFIED}
         for case in cases:
             case["arms"]["ocr"]["calibrated"] = False
-    cases = [concluded(case, whole="system" in facts["outside"]) for case in cases]
+    cases = [with_cause(case, whole="system" in facts["outside"]) for case in cases]
     summary = {"format": run.summary["format"]} | summarise(cases, facts)
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder / ".lock", f"another evaluation into {folder}"):
-        return save(folder, cases, summary, run.manifest | {"judge": name})
+        return save_run(folder, cases, summary, run.manifest | {"judge": name})
 
 
-def _marked(path: Path, run: Evaluation) -> dict[tuple[str, ...], Verdict]:
-    """A verdict holds for the same reply to that question in every arm. An empty one is no verdict."""
+def _read_verdicts(path: Path, run: Evaluation) -> dict[tuple[str, ...], Verdict]:
+    """Read people's verdicts, by the reply's key. Each holds for the same reply in every arm."""
     if path.resolve() == (run.folder / "tables" / "replies.csv").resolve():
         raise UsageError(f"{path} is written anew by rescoring. Save your verdicts under another name.")
-    known = {(reply.case["id"], reply.arm, str(reply.repeat)): reply for reply in replies(run.cases)}
+    known = {(reply.case["id"], reply.arm, str(reply.repeat)): reply for reply in judged_replies(run.cases)}
     marked: dict[tuple[str, ...], Verdict] = {}
     for place, row in read_rows(path, ("id", "verdict")):
         try:
@@ -113,7 +116,10 @@ def _marked(path: Path, run: Evaluation) -> dict[tuple[str, ...], Verdict]:
 
 
 def _agreement(earlier: str, pairs: list[tuple[str, str]]) -> dict[str, Any] | None:
-    """Over the distinct replies that both judged. Cohen's kappa is None where chance alone would agree."""
+    """Measure how far two judges agree, from their pairs of verdicts.
+
+    Cohen's kappa is None where chance alone would make them agree on all.
+    """
     if not pairs:
         return None
     (before, after), n = map(Counter, zip(*pairs, strict=True)), len(pairs)

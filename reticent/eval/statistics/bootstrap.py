@@ -1,7 +1,11 @@
-"""Figures with their denominators and intervals. Questions of one group are resampled together."""
+"""Intervals by the cluster bootstrap, and p-values by a paired randomisation test.
+
+Questions about one source tend to fail together, so both methods take a group of questions as one unit.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,7 +24,7 @@ Groups = Sequence[str] | NDArray[Any]
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """A figure over `n` questions, with its 95% interval. What the questions cannot give is None."""
+    """A figure over `n` questions, with its 95% interval. A part that cannot be estimated is None."""
 
     value: float | None
     low: float | None
@@ -29,38 +33,40 @@ class Estimate:
 
 
 class Resamples:
-    """The bootstrap samples of some questions, drawn once for any number of figures."""
+    """Estimates figures with intervals, for questions that belong to the given groups.
+
+    Each method takes one value for each question. `among` marks the questions that count, and by default all
+    do.
+    """
 
     def __init__(self, groups: Groups) -> None:
         self._numbers = _numbered(groups)
-        self._count = count = int(self._numbers.max(initial=0)) + 1
-        drawn = np.random.default_rng(SEED).multinomial(count, [1 / count] * count, RESAMPLES)
-        # The first row is the sample itself.
-        self._draws = np.vstack([np.ones(count), drawn]).astype(np.float32)
+        self._count = int(self._numbers.max(initial=0)) + 1
+        self._draws = _draws(self._count)
 
     def mean(self, values: ArrayLike, among: ArrayLike | None = None) -> Estimate:
-        """The mean of one value per question, over all questions or over those marked in `among`."""
+        """Estimate a mean. If all questions give the same boolean, the interval is the exact binomial one."""
         chosen = self._chosen(among)
         floats, numbers = np.asarray(values, dtype=float)[chosen], self._numbers[chosen]
         if len(floats) and np.asarray(values).dtype == bool and floats.min() == floats.max():
-            value, reach = float(floats[0]), _unseen(numbers)
+            value, reach = float(floats[0]), _zero_count_bound(numbers)
             return Estimate(value, max(value - reach, 0.0), min(value + reach, 1.0), len(floats))
         sums, sizes = (np.bincount(numbers, part, self._count) for part in (floats, np.ones(len(floats))))
         with np.errstate(invalid="ignore"):
             return self._estimate((self._draws @ sums) / (self._draws @ sizes), chosen)
 
     def difference(self, first: ArrayLike, second: ArrayLike, among: ArrayLike | None = None) -> Estimate:
-        """The mean of `second - first`, for scores from 0 to 1."""
+        """Estimate the mean of `second - first`, for paired scores from 0 to 1."""
         differences, chosen = np.asarray(second, float) - np.asarray(first, float), self._chosen(among)
         if set(differences[chosen]) in ({-1}, {0}, {1}):
-            value, reach = float(differences[chosen][0]), _unseen(self._numbers[chosen])
+            value, reach = float(differences[chosen][0]), _zero_count_bound(self._numbers[chosen])
             return Estimate(
                 value, value - reach * (1 + value), value + reach * (1 - value), int(chosen.sum())
             )
         return self.mean(differences, among)
 
     def of(self, statistic: Callable[[Floats], Floats], among: ArrayLike | None = None) -> Estimate:
-        """`statistic` takes rows of weights, one weight per question, and gives a figure for each row."""
+        """Estimate any statistic that takes rows of question weights and gives a figure for each row."""
         chosen = self._chosen(among)
         if not chosen.any():
             return Estimate(None, None, None, 0)
@@ -73,7 +79,7 @@ class Resamples:
         return self._estimate(np.concatenate(figures), chosen)
 
     def median(self, values: ArrayLike, among: ArrayLike | None = None) -> Estimate:
-        """The lower median."""
+        """Estimate the lower median."""
         floats = np.asarray(values, dtype=float)
         order = np.argsort(floats)
 
@@ -87,6 +93,7 @@ class Resamples:
         return np.ones(len(self._numbers), dtype=bool) if among is None else np.asarray(among, dtype=bool)
 
     def _estimate(self, figures: Floats, chosen: NDArray[np.bool_]) -> Estimate:
+        """Make an estimate from the sample's own figure, which comes first, and those of the resamples."""
         value, drawn, n = float(figures[0]), figures[1:], int(chosen.sum())
         if not np.isfinite(value):
             return Estimate(None, None, None, n)
@@ -97,35 +104,37 @@ class Resamples:
         return Estimate(value, None, None, n)
 
 
+@lru_cache(maxsize=4)
+def _draws(groups: int) -> NDArray[np.float32]:
+    """Return how often each group is drawn, with a row for each resample. The first row is the sample."""
+    drawn = np.random.default_rng(SEED).multinomial(groups, [1 / groups] * groups, RESAMPLES)
+    return np.vstack([np.ones(groups), drawn]).astype(np.float32)
+
+
 def _tail(groups: int) -> float:
-    """The share cut off at each end. Plain percentiles are too narrow for few groups."""
+    """Return the share of resamples to cut off at each end. With few groups it is below 2.5%."""
     return float(ndtr(np.sqrt(groups / (groups - 1)) * stdtrit(groups - 1, (1 - LEVEL) / 2)))
 
 
-def _unseen(groups: NDArray[Any]) -> float:
-    """How common something may be that happened in no group: the exact binomial bound.
+def _zero_count_bound(groups: NDArray[Any]) -> float:
+    """Return the exact binomial upper bound on the rate of something that happened in no group.
 
-    Resampling cannot see past a sample without variation, and would claim certainty.
+    Resampling a sample without variation would claim certainty.
     """
     return 1 - ((1 - LEVEL) / 2) ** (1 / len(set(groups)))
 
 
 def interval(values: ArrayLike, groups: Groups) -> Estimate:
-    """The mean of one value per question."""
+    """Estimate the mean of one value for each question."""
     return Resamples(groups).mean(values)
-
-
-def paired_difference(first: ArrayLike, second: ArrayLike, groups: Groups) -> Estimate:
-    """The mean of `second - first`, over the same questions."""
-    return Resamples(groups).difference(first, second)
 
 
 def paired_p(
     first: ArrayLike, second: ArrayLike, groups: Groups, among: Sequence[ArrayLike] = (1, 1)
 ) -> float:
-    """The two-sided p-value of a difference of means, by swapping the two sides of whole groups at random.
+    """Return the two-sided p-value of a difference of means, by swapping the sides of whole groups at random.
 
-    Each side's mean is over the questions that its part of `among` marks.
+    `among` has an array for each side, which marks the questions that its mean is taken over.
     """
     numbers, ones = _numbered(groups), np.ones(len(groups))
     a, b = (

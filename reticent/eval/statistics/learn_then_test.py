@@ -1,4 +1,7 @@
-"""Learn then Test (arXiv 2110.01052): exact binomial tests, in a sequence that never sees the labels."""
+"""Certifies a threshold by Learn then Test (arXiv 2110.01052).
+
+Thresholds undergo exact binomial tests in a sequence that does not depend on the labels, until one fails.
+"""
 
 import math
 from collections.abc import Sequence
@@ -17,7 +20,11 @@ Counts = NDArray[np.int64]
 def certify(
     confidences: Sequence[float | None], right: Sequence[bool], risk: float, confidence: float = 0.9
 ) -> Calibration:
-    """The most generous threshold that passes. A question without a candidate has confidence None."""
+    """Find the lowest threshold at which the risk is at most `risk`, with that `confidence`.
+
+    A question without a candidate has None in `confidences`. If no threshold passes, the result has none, and
+    gives the lowest risk that could be certified instead.
+    """
     check_levels(risk, confidence)
     ranking = RiskCoverage(confidences, right)
     answered, wrong = (counts[0].astype(np.int64) for counts in ranking.counts(ranking.unweighted))
@@ -31,22 +38,24 @@ def certify(
 
 
 def check_levels(risk: float, confidence: float) -> None:
+    """Raise `UsageError` unless the risk and the confidence both lie between 0 and 1."""
     for name, value, example in ("risk", risk, 0.2), ("confidence", confidence, 0.9):
         if not 0 < value < 1:
             raise UsageError(f"The {name} is {value:g}. Give a share between 0 and 1, such as {example}.")
 
 
 def fewest_answers(risk: float, confidence: float = 0.9) -> int:
-    """The answers, none of them wrong, that it takes to certify this risk."""
+    """Return how many answers it takes to certify this risk, if none of them is wrong."""
     return max(1, math.ceil(math.log1p(-confidence) / math.log1p(-max(risk, 1e-300))))
 
 
 def first_test(candidates: int, risk: float, confidence: float) -> float:
-    """The number of answers at which testing begins.
+    """Return the number of answers at which testing begins.
 
-    The first failure ends the sequence. Begun at the fewest answers that can pass, it dies of one
-    confident mistake; begun late, it misses a system that is reliable on few questions. The geometric
-    mean of the fewest and all lies between the two (`benchmarks/calibration.py`).
+    The first failure ends the sequence. If it began at the fewest answers that can pass, one confident
+    mistake would end it. If it began late, it would miss a system that is reliable on few questions. So it
+    begins at the geometric mean of the fewest and all the candidates. `benchmarks/calibration.py` compares
+    these choices.
     """
     return math.sqrt(fewest_answers(risk, confidence) * candidates)
 
@@ -54,7 +63,10 @@ def first_test(candidates: int, risk: float, confidence: float) -> float:
 def last_passed(
     answered: Counts, wrong: Counts, risk: float, confidence: float, start: float | None = None
 ) -> int | None:
-    """The last threshold before the first failure, given the counts at each from the highest down."""
+    """Return the index of the last threshold before the first failed test, or None if none passes.
+
+    `answered` and `wrong` are the counts at each threshold, from the highest down.
+    """
     candidates = int(answered.max(initial=0))
     if candidates < fewest_answers(risk, confidence):
         return None

@@ -9,9 +9,11 @@ from reticent.eval.statistics.bootstrap import Floats
 
 
 class RiskCoverage:
-    """Candidates from the most confident down. A question without one has confidence None or NaN.
+    """Ranks candidates by confidence, and measures what each possible threshold would deliver.
 
-    The methods take rows of weights, as `Resamples.of` gives them. Equal confidences stand or fall together.
+    A question without a candidate has the confidence None or NaN. Candidates with equal confidences pass a
+    threshold together. The methods take rows of question weights, as `Resamples.of` gives them, and return a
+    result for each row.
     """
 
     def __init__(self, confidences: ArrayLike | Sequence[float | None], right: ArrayLike) -> None:
@@ -24,32 +26,32 @@ class RiskCoverage:
         self.unweighted = np.ones((1, len(scores)))
 
     def counts(self, weights: Floats) -> tuple[Floats, Floats]:
-        """Answers and wrong answers at each threshold."""
+        """Count the answers and the wrong answers at each threshold, from the highest down."""
         ranked = weights[:, self._order]
         return ranked.cumsum(axis=1)[:, self._steps], (ranked * ~self._right).cumsum(axis=1)[:, self._steps]
 
     def curve(self, questions: int) -> tuple[Floats, Floats]:
-        """The coverage and the risk at each threshold."""
+        """Return the coverage and the risk at each threshold."""
         (answered,), (wrong,) = self.counts(self.unweighted)
         return answered / max(questions, 1), wrong / answered
 
     def most_right(self, weights: Floats, risk: float) -> Floats:
-        """Right answers at the best threshold whose risk is at most `risk`."""
+        """Count the right answers at the best threshold whose risk is at most `risk`."""
         answered, wrong = self.counts(weights)
         return np.where(wrong <= risk * answered + 1e-9, answered - wrong, 0).max(axis=1, initial=0)
 
     def most_answers(self, weights: Floats, risk: float) -> Floats:
-        """Answers, right or wrong, at the most generous threshold whose risk is at most `risk`."""
+        """Count all answers at the lowest threshold whose risk is at most `risk`."""
         answered, wrong = self.counts(weights)
         return np.where(wrong <= risk * answered + 1e-9, answered, 0).max(axis=1, initial=0)
 
     def risk_at(self, weights: Floats, answers: Floats) -> Floats:
-        """The risk among the most confident `answers` of each row. A tie is split in proportion."""
+        """Return the risk among that many of the most confident answers. A tie is split in proportion."""
         rows = zip(answers, *self.counts(weights), strict=True)
         return np.array([np.interp(n, [0, *answered], [0, *wrong]) for n, answered, wrong in rows]) / answers
 
     def roc_area(self, weights: Floats) -> Floats:
-        """The chance that a right candidate is more confident than a wrong one. A tie counts half."""
+        """Return the probability that a right candidate outranks a wrong one. A tie counts half."""
         answered, wrong = (np.pad(counts, ((0, 0), (1, 0))) for counts in self.counts(weights))
         right = answered - wrong
         return (np.diff(wrong) * (right[:, 1:] + right[:, :-1]) / 2).sum(axis=1) / (
@@ -57,9 +59,10 @@ class RiskCoverage:
         )
 
     def area(self, weights: Floats, *, generalised: bool = False) -> Floats:
-        """The area under risk, or if generalised under wrong answers per question, against coverage.
+        """Return the area under the curve of risk against coverage (AURC).
 
-        Questions without a candidate come last and count as wrong, so that every curve reaches coverage 1.
+        The generalised area (AUGRC) has wrong answers per question in place of risk. Questions without a
+        candidate come last and count as wrong, so that every curve reaches a coverage of 1.
         """
         total = weights.sum(axis=1, keepdims=True)
         right = (weights[:, self._order] * self._right).sum(axis=1, keepdims=True)

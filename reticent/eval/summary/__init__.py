@@ -1,11 +1,9 @@
-"""Everything that is computed from the cases: the content of `summary.json`."""
+"""Computes `summary.json` from a run's cases: every figure, and the sentences that state them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from reticent.eval.judging.cases import Case
-from reticent.eval.judging.scores import replies
-from reticent.eval.statistics.bootstrap import Resamples
+from reticent.eval.judging.scores import Case, judged_replies
 from reticent.eval.summary import attribution, correction, damage, measures, wording
 
 FACTS: dict[str, Any] = {
@@ -13,34 +11,34 @@ FACTS: dict[str, Any] = {
     **{"outside": {}, "corrected": {}, "model_written": 0, "fitted_on": 0, "simulated": False},
     "judge": {"name": "default", "agreement": None},
 }
-"""What the cases do not tell, each with its value in a run whose release did not record it."""
+"""What a summary records that its cases do not tell, each with its default."""
 
 
 def summarise(cases: Sequence[Case], facts: Mapping[str, Any]) -> dict[str, Any]:
-    arms, facts = list(cases[0]["scores"]), FACTS | dict(facts)
+    """Return the content of `summary.json`. `facts` has the keys of `FACTS`."""
+    arms, facts = _arms(cases), FACTS | dict(facts)
     whole = "system" in facts["outside"]
-    resamples = Resamples([case["group"] for case in cases])
     summary = {
         "questions": len(cases),
         "answerable": sum(case["answerable"] for case in cases),
         "groups": len({case["group"] for case in cases}),
         "errors": _errors(cases, facts),
-        **_figures(cases, arms, whole),
-        "changes": {arm: attribution.changes(cases, arm, resamples) for arm in arms[1:]},
+        **_figures(arms, whole),
+        "changes": {arm: attribution.changes(arms, arm) for arm in arms if arm != "ocr"},
         "reasons": attribution.reasons(cases),
-        "transitions": attribution.transitions(cases, arms),
+        "transitions": attribution.transitions(arms),
         "slices": [
-            {"by": by, "value": value, **_figures(some, arms, whole)}
+            {"by": by, "value": value, **_figures(_arms(some), whole)}
             for by, value, some in measures.slices(cases)
         ],
         "worth_correcting": damage.worth_correcting(cases),
-        "bands": {arm: measures.band(cases, arm, resamples) for arm in ("ocr", "clean") if arm in arms},
-        "repeats": measures.spread(cases, arms),
+        "bands": {arm: measures.band(arms[arm]) for arm in ("ocr", "clean") if arm in arms},
+        "repeats": measures.over_repeats(cases, list(arms)),
         **facts,
-        "judge": verdicts(cases, facts["judge"]),
+        "judge": judging(cases, facts["judge"]),
     }
     summary["corrected"] = {
-        arm: (row := text | correction.correction(cases, arm, resamples))
+        arm: (row := text | correction.correction(arms, arm))
         | {"finding": " ".join(correction.sentences(arm, row))}
         for arm, text in facts["corrected"].items()
     }
@@ -52,25 +50,30 @@ def summarise(cases: Sequence[Case], facts: Mapping[str, Any]) -> dict[str, Any]
     }
 
 
-def verdicts(cases: Sequence[Case], judge: Mapping[str, Any]) -> dict[str, Any]:
-    """The judge, with the number of distinct replies that it judged and of those that it was unsure of."""
-    unsure = {one.key: bool(one.trial["scores"][one.arm].get("unsure")) for one in replies(cases)}
+def judging(cases: Sequence[Case], judge: Mapping[str, Any]) -> dict[str, Any]:
+    """Add to the judge's record how many distinct replies it judged, and how many it was unsure of."""
+    unsure = {one.key: bool(one.scores["unsure"]) for one in judged_replies(cases)}
     counted = {**judge, "replies": len(unsure), "unsure": sum(unsure.values())}
     return counted | {"message": " ".join(wording.judging(counted))}
 
 
-def _figures(cases: Sequence[Case], arms: Sequence[str], whole: bool) -> dict[str, Any]:
-    resamples = Resamples([case["group"] for case in cases])
+def _arms(cases: Sequence[Case]) -> dict[str, measures.Scores]:
+    return {arm: measures.Scores(cases, arm) for arm in cases[0]["scores"]}
+
+
+def _figures(arms: Mapping[str, measures.Scores], whole: bool) -> dict[str, Any]:
+    """Compute the figures that are given both for all questions and for each slice of them."""
     return {
-        "arms": {arm: measures.measure(measures.Scores(cases, arm), resamples) for arm in arms},
-        "causes": attribution.causes(cases, resamples),
-        "source": attribution.source_share(cases, arms, resamples, whole),
-        "reliability": {arm: measures.reliability(cases, arm, resamples) for arm in arms},
+        "arms": {arm: scores.figures() for arm, scores in arms.items()},
+        "causes": attribution.causes(arms["ocr"]),
+        "source": attribution.source_share(arms, whole),
+        "reliability": {arm: measures.reliability(scores) for arm, scores in arms.items()},
     }
 
 
 def _errors(cases: Sequence[Case], facts: Mapping[str, Any]) -> dict[str, Any]:
-    answers = [a for case in cases for one in (case, *case.get("repeats", ())) for a in one["arms"].values()]
+    """Count the steps that failed: in the arms, in calibration and in the probes."""
+    answers = [a for case in cases for one in (case, *case["repeats"]) for a in one["arms"].values()]
     messages = [answer["message"] or "" for answer in answers if answer["status"] == "error"]
     messages += facts["threshold"]["errors"]
     for probe, rows in facts["probes"].items():

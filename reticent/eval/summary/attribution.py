@@ -1,7 +1,7 @@
-"""Counts of causes, and of what changed between arms."""
+"""Counts the causes of failure, and what changed from one arm to another."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from itertools import combinations
 from typing import Any
@@ -9,30 +9,35 @@ from typing import Any
 import numpy as np
 
 from reticent.eval.arms.table import GOLD_ALONE
-from reticent.eval.judging.cases import OUTCOMES, Case
 from reticent.eval.judging.causes import CAUSES, MAIN_CAUSES
-from reticent.eval.statistics.bootstrap import Resamples
+from reticent.eval.judging.scores import OUTCOMES, Case
 from reticent.eval.summary.differences import difference
 from reticent.eval.summary.measures import Scores
 
 
-def causes(cases: Sequence[Case], resamples: Resamples) -> dict[str, dict[str, Any]]:
-    """Each cause's share of the answerable questions that failed. Those that take a twin are among twins."""
+def causes(ocr: Scores) -> dict[str, dict[str, Any]]:
+    """Give each cause's count, its stages, and its share of the answerable questions that failed.
+
+    The main causes can only be found with a twin, so their shares are among the failures that have one.
+    """
+    cases = ocr.cases
     failed = np.array([case["cause"] is not None for case in cases], dtype=bool)
     traced = failed & [case["twinned"] for case in cases]
     found = {}
     for cause in CAUSES:
         has = [case["cause"] == cause for case in cases]
         stages = Counter(case["stage"] for case in cases if case["cause"] == cause and case["stage"])
-        share = asdict(resamples.mean(has, traced if cause in MAIN_CAUSES else failed))
+        share = asdict(ocr.resamples.mean(has, traced if cause in MAIN_CAUSES else failed))
         found[cause] = {"count": sum(has), "share": share, "stages": dict(sorted(stages.items()))}
     return found
 
 
-def source_share(
-    cases: Sequence[Case], arms: Sequence[str], resamples: Resamples, whole: bool
-) -> dict[str, Any] | None:
-    """Among failures that have a twin. None where the run leaves it undetermined."""
+def source_share(arms: Mapping[str, Scores], whole: bool) -> dict[str, Any] | None:
+    """Give the source's share of the failures that have a twin, as counted and net of those made worse.
+
+    It is None if the run lacks the twins or the arms to tell.
+    """
+    cases, resamples = arms["ocr"].cases, arms["ocr"].resamples
     twinned = np.array([case["twinned"] and case["answerable"] for case in cases], dtype=bool)
     if "clean" not in arms or not (whole or "clean_reading" in arms) or not twinned.any():
         return None
@@ -44,9 +49,7 @@ def source_share(
         "count": int(blamed.sum()),
         "made_worse": int(worse.sum()),
         "still_withheld": sum(case["cause"] == "source" and not _delivered_clean(case) for case in cases),
-        "yields": {
-            arm: asdict(resamples.mean(Scores(cases, arm).right, twinned)) for arm in ("ocr", "clean")
-        },
+        "yields": {arm: asdict(resamples.mean(arms[arm].right, twinned)) for arm in ("ocr", "clean")},
         "counted": asdict(resamples.mean(blamed, failed)),
         "net": asdict(replace(net, n=int(failed.sum()))),
     }
@@ -56,10 +59,10 @@ def _delivered_clean(case: Case) -> bool:
     return any(case["scores"].get(arm, {}).get("outcome") == "right" for arm in ("clean", "clean_reading"))
 
 
-def changes(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[str, Any]:
-    """An arm against `ocr`, on the answerable questions. An error counts as a failure, as in the yield."""
-    before, after = Scores(cases, "ocr"), Scores(cases, arm)
-    refused, gain = before.outcome == "refused", difference(before, after, "yield", resamples)
+def changes(arms: Mapping[str, Scores], arm: str) -> dict[str, Any]:
+    """Compare an arm with `ocr` on the answerable questions. An error counts as a failure."""
+    before, after = arms["ocr"], arms[arm]
+    refused, gain = before.outcome == "refused", difference(before, after, "yield")
     return {
         "better": int((after.right & ~before.right).sum()),
         "worse": int((before.right & ~after.right).sum()),
@@ -67,27 +70,24 @@ def changes(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[str, 
         "refusals_cured": int((refused & after.right).sum()),
         "yield": gain,
         # A gold arm is asked no unanswerable question, so its risk would be lower for that alone.
-        "risk": None if arm in GOLD_ALONE else difference(before, after, "risk", resamples),
+        "risk": None if arm in GOLD_ALONE else difference(before, after, "risk"),
         "p": gain["p"],
     }
 
 
 def change(case: Case, arm: str) -> str | None:
-    """Whether the arm did `better` or `worse` than `ocr`. An error is neither."""
+    """Say whether the arm did `better` or `worse` than `ocr` on a case. It is None for a tie or an error."""
     outcomes = case["outcome"], case["scores"].get(arm, {}).get("outcome", "error")
     before, after = (outcome in ("right", "rightly_refused") for outcome in outcomes)
     return None if "error" in outcomes or before == after else "better" if after else "worse"
 
 
-def transitions(cases: Sequence[Case], arms: Sequence[str]) -> list[dict[str, Any]]:
+def transitions(arms: Mapping[str, Scores]) -> list[dict[str, Any]]:
+    """Count, for each pair of arms, the questions that went from each outcome to each other."""
     rows = []
     for first, second in combinations(arms, 2):
-        asked = Scores(cases, first).asked & Scores(cases, second).asked
-        counts = Counter(
-            (case["scores"][first]["outcome"], case["scores"][second]["outcome"])
-            for case, counted in zip(cases, asked, strict=True)
-            if counted
-        )
+        asked = arms[first].asked & arms[second].asked
+        counts = Counter(zip(arms[first].outcome[asked], arms[second].outcome[asked], strict=True))
         rows += [
             {"from_arm": first, "to_arm": second, "from": before, "to": after, "count": counts[before, after]}
             for before in OUTCOMES
@@ -98,7 +98,7 @@ def transitions(cases: Sequence[Case], arms: Sequence[str]) -> list[dict[str, An
 
 
 def reasons(cases: Sequence[Case]) -> list[dict[str, Any]]:
-    """What refusals said, against what the arms found. A rightful refusal has the cause `unanswerable`."""
+    """Count refusals by stated reason and measured cause. A rightful one has the cause `unanswerable`."""
     counts = Counter(
         (case["arms"]["ocr"]["reason"], case["cause"] or "unanswerable")
         for case in cases

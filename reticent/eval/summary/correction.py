@@ -1,23 +1,26 @@
-"""Whether correcting pays: what a corrected text wins back of the scans' cost, and what it spoils."""
+"""Measures what a corrected text wins back of the scans' cost, and what it spoils."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
-from reticent.eval.judging.cases import ANSWERED, Case
-from reticent.eval.report.html_pages import bounded
-from reticent.eval.statistics.bootstrap import Estimate, Resamples
+from reticent.eval.judging.scores import ANSWERED, Case
+from reticent.eval.statistics.bootstrap import Estimate
+from reticent.eval.summary.formatting import bounded
 from reticent.eval.summary.measures import Scores
 
 _MISLEADING = "wrong", "false_answer"
 
 
-def correction(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[str, Any]:
-    """Yields are over the answerable questions about the documents that the text covers."""
-    ocr, corrected = Scores(cases, "ocr"), Scores(cases, arm)
-    clean = Scores(cases, "clean") if "clean" in cases[0]["scores"] else None
+def correction(arms: Mapping[str, Scores], arm: str) -> dict[str, Any]:
+    """Compare a corrected text's arm with `ocr` and `clean`.
+
+    Yields are over the answerable questions about the documents that the corrected text covers.
+    """
+    ocr, corrected, clean = arms["ocr"], arms[arm], arms.get("clean")
+    cases, resamples = ocr.cases, ocr.resamples
     among = ocr.answerable & (corrected.column("covered") == 1)
     if clean:
         among &= [case["twinned"] for case in cases]
@@ -32,7 +35,7 @@ def correction(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[st
         return {name: asdict(figure) for name, figure in figures.items()}
 
     def share_of(gain: np.ndarray, cost: np.ndarray, known: Estimate) -> Estimate:
-        """A ratio has no bounds while its denominator may be zero."""
+        """Estimate gain ÷ cost. The ratio has no interval while the cost may be zero."""
         if not known.value or known.value < 0:
             return Estimate(None, None, None, known.n)
         share = resamples.of(lambda weights: (weights @ gain) / (weights @ cost), among)
@@ -57,6 +60,7 @@ def correction(cases: Sequence[Case], arm: str, resamples: Resamples) -> dict[st
 
 
 def sentences(arm: str, row: Mapping[str, Any]) -> Iterator[str]:
+    """State in sentences what `correction` found."""
     figures = row["yield"]
     if not row["questions"]:
         yield f"The arm {arm} covers no answerable question's document, so its gain is not measured."

@@ -1,17 +1,18 @@
-"""How well the twins could be aligned, and which passages are most worth correcting."""
+"""Says how well the twins align, and which passages are most worth correcting."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reticent.corpora.twins import Corpus
 from reticent.eval.alignment.twin_documents import Aligned
-from reticent.eval.judging.cases import Case
+from reticent.eval.judging.scores import Case
 
 _POOR = 0.2
 """A pair is listed as poorly aligned where one side lacks this share of the text."""
 
 
 def alignment(corpus: Corpus, aligned: Mapping[str, Aligned]) -> dict[str, Any]:
+    """Sum up the alignment of a corpus, and list the documents that lack a twin or fit it poorly."""
     characters = sum(pair.clean_characters for pair in aligned.values())
     errors = sum(pair.error_rate * max(pair.clean_characters, 1) for pair in aligned.values())
     return {
@@ -31,9 +32,9 @@ def alignment(corpus: Corpus, aligned: Mapping[str, Aligned]) -> dict[str, Any]:
 
 
 def worth_correcting(cases: Sequence[Case]) -> list[dict[str, Any]]:
-    """Gold passages of failed questions, by damage summed over those questions.
+    """Rank the gold passages of failed questions by their damage, summed over those questions.
 
-    Damage is 1 where the answer is not legible, and else the passage's share of garbled words.
+    Damage is 1 where the answer is not legible, and otherwise the passage's share of garbled words.
     """
     passages: dict[tuple[str, int, int], dict[str, Any]] = {}
     for case in cases:

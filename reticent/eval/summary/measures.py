@@ -1,19 +1,24 @@
-"""Each arm's figures, over all questions and by language, kind, form and error rate."""
+"""The measures of one arm, and the slices of the questions by language, kind, form and error rate."""
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
+from functools import cached_property, partial
 from itertools import product
 from statistics import fmean, stdev
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reticent.eval.arms.table import GOLD_ALONE
-from reticent.eval.judging.cases import ANSWERED, Case
+from reticent.eval.judging.scores import ANSWERED, Case
 from reticent.eval.statistics.bootstrap import Estimate, Floats, Resamples
 from reticent.eval.statistics.risk_coverage import RiskCoverage
+
+Estimated = dict[str, Any]
+"""An `Estimate` as JSON: `value`, `low`, `high` and `n`."""
 
 MEASURES = {
     "yield": "Yield",
@@ -49,6 +54,17 @@ SLICINGS = {
     "error_rate": "error rate",
 }
 
+_RANKED: dict[str, Callable[["Scores", Floats], Floats]] = {
+    "yield_at_20": lambda one, weights: one.ranking.most_right(weights, 0.2) / (weights @ one.answerable),
+    "yield_at_10": lambda one, weights: one.ranking.most_right(weights, 0.1) / (weights @ one.answerable),
+    "coverage_at_20": lambda one, weights: one.ranking.most_answers(weights, 0.2) / weights.sum(axis=1),
+    "coverage_at_10": lambda one, weights: one.ranking.most_answers(weights, 0.1) / weights.sum(axis=1),
+    "roc_area": lambda one, weights: one.ranking.roc_area(weights),
+    "area": lambda one, weights: one.ranking.area(weights),
+    "generalised_area": lambda one, weights: one.ranking.area(weights, generalised=True),
+}
+"""The measures that are taken over all thresholds, each as a statistic for `Resamples.of`."""
+_UNKNOWN = Estimate(None, None, None, 0)
 _SEARCH = {"mrr": "MRR", "ndcg@10": "nDCG@10"}
 _BOUNDS = (0.02, 0.06, 0.12)
 _BANDS = ("0 to 2%", "2 to 6%", "6 to 12%", "12% or more")
@@ -58,16 +74,21 @@ _BAND_STEPS = 20
 
 
 def title(measure: str) -> str:
+    """Return a measure's name for people."""
     return (MEASURES | _SEARCH).get(measure, measure.replace("_", " ").capitalize())
 
 
 class Scores:
-    """One arm's scores, as an array of each."""
+    """The scores of one arm on some cases, as arrays with a value for each question.
+
+    The figures of evaluations, comparisons and sweeps all come from here.
+    """
 
     def __init__(self, cases: Sequence[Case], arm: str) -> None:
+        self.cases = cases
         self._scores = [case["scores"][arm] for case in cases]
         self.groups = np.array([case["group"] for case in cases], dtype=object)
-        self.answerable = np.array([case["answerable"] for case in cases], dtype=bool)
+        self.answerable: NDArray[np.bool_] = np.array([case["answerable"] for case in cases], dtype=bool)
         # An unanswerable question has no gold passage, so its refusal there would be no achievement.
         self.asked = self.answerable | (arm not in GOLD_ALONE)
         self.outcome = np.array([score.get("outcome", "") for score in self._scores], dtype=str)
@@ -75,14 +96,37 @@ class Scores:
         self.answered = np.isin(self.outcome, ANSWERED)
         self.knows = self.column("knows") == 1
         self.confidence = self.column("confidence")
-        self.ranking = RiskCoverage(self.confidence, self.knows)
+        self.ranking: RiskCoverage = RiskCoverage(self.confidence, self.knows)
         self.ranked = not (self.answered & np.isnan(self.confidence)).any()
-        """Whether every answer has a confidence. If not, there is a point and no curve."""
+        """Whether every answer has a confidence. If not, the arm has no risk-coverage curve."""
         self.failed = bool((self.outcome == "error")[self.asked].all())
         self._shares = self._counted()
 
+    @cached_property
+    def resamples(self) -> Resamples:
+        return Resamples(self.groups)
+
+    def figures(self) -> dict[str, Estimated]:
+        """Estimate each of `MEASURES`. An arm that finished no question has only its errors."""
+        return {
+            name: asdict(_UNKNOWN) if self.failed and name != "errors" else self.estimate(name)
+            for name in MEASURES
+        }
+
+    def estimate(self, measure: str) -> Estimated:
+        """Estimate one of `MEASURES`, the median of `seconds`, or the mean of any other score."""
+        if measure == "seconds":
+            return asdict(self.resamples.median(*self.share(measure)))
+        if measure not in _RANKED:
+            return asdict(self.resamples.mean(*self.share(measure)))
+        if not self.ranked:
+            return asdict(_UNKNOWN)
+        among = ~np.isnan(self.confidence) if measure == "roc_area" else self.asked
+        figure = asdict(self.resamples.of(partial(_RANKED[measure], self), among))
+        return figure | {"n": int(self.answerable.sum())} if measure.startswith("yield") else figure
+
     def share(self, measure: str) -> tuple[Any, Any]:
-        """What a measure counts, and among which questions. Errors stay in every denominator."""
+        """Return a measure's value for each question, and which questions count. Errors always count."""
         if measure in self._shares:
             return self._shares[measure]
         values = np.nan_to_num(column := self.column(measure))
@@ -90,6 +134,7 @@ class Scores:
         return values.astype(bool) if np.isin(values, (0, 1)).all() else values, ~np.isnan(column)
 
     def curve(self) -> tuple[Floats, Floats]:
+        """Return the coverage and the risk at each threshold."""
         return self.ranking.curve(int(self.asked.sum())) if self.ranked else (np.empty(0), np.empty(0))
 
     def _counted(self) -> dict[str, tuple[Any, Any]]:
@@ -118,71 +163,43 @@ class Scores:
         }
 
     def column(self, name: str) -> Floats:
+        """Return one score of each question as a number, or NaN where it has none."""
         return np.array([score.get(name) for score in self._scores], dtype=float)
 
 
-def measure(arms: Scores, resamples: Resamples) -> dict[str, dict[str, Any]]:
-    """An arm that finished no question has no figures."""
-    answerable, asked, ranking = arms.answerable, arms.asked, arms.ranking
+def band(scores: Scores) -> list[dict[str, Any]]:
+    """Estimate the risk at 20 evenly spaced coverages. Each interval holds for its own coverage alone."""
 
-    def hindsight(risk: float) -> Estimate:
-        figure = resamples.of(
-            lambda weights: ranking.most_right(weights, risk) / (weights @ answerable), asked
-        )
-        return Estimate(figure.value, figure.low, figure.high, int(answerable.sum()))
-
-    def coverage(risk: float) -> Estimate:
-        return resamples.of(lambda weights: ranking.most_answers(weights, risk) / weights.sum(axis=1), asked)
-
-    curve = {
-        "roc_area": resamples.of(ranking.roc_area, ~np.isnan(arms.confidence)),
-        "yield_at_20": hindsight(0.2),
-        "yield_at_10": hindsight(0.1),
-        "coverage_at_20": coverage(0.2),
-        "coverage_at_10": coverage(0.1),
-        "area": resamples.of(ranking.area, asked),
-        "generalised_area": resamples.of(lambda weights: ranking.area(weights, generalised=True), asked),
-    }
-    figures = curve if arms.ranked else dict.fromkeys(curve, Estimate(None, None, None, 0))
-    figures |= {name: resamples.mean(*arms.share(name)) for name in MEASURES if name not in curve}
-    if arms.failed:
-        figures = dict.fromkeys(figures, Estimate(None, None, None, 0)) | {"errors": figures["errors"]}
-    return {name: asdict(figures[name]) for name in MEASURES}
-
-
-def band(cases: Sequence[Case], arm: str, resamples: Resamples) -> list[dict[str, Any]]:
-    """The interval of the risk at each of some coverages, taken one by one."""
-    scores = Scores(cases, arm)
-
-    def at(coverage: float) -> Estimate:
-        return resamples.of(lambda weights: scores.ranking.risk_at(weights, coverage * weights.sum(axis=1)))
+    def risk(coverage: float, weights: Floats) -> Floats:
+        return scores.ranking.risk_at(weights, coverage * weights.sum(axis=1))
 
     reached = float(np.mean(~np.isnan(scores.confidence)))
     coverages = np.linspace(0, reached, _BAND_STEPS + 1)[1:].tolist() if scores.ranked and reached else []
-    return [{"coverage": coverage} | asdict(at(coverage)) for coverage in coverages]
+    return [{"coverage": at} | asdict(scores.resamples.of(partial(risk, at))) for at in coverages]
 
 
-def spread(cases: Sequence[Case], arms: Sequence[str]) -> dict[str, Any] | None:
-    """Each figure's mean over the repeats, with its lowest, its highest and its standard deviation."""
-    if not (count := len(cases[0].get("repeats", ()))):
+def over_repeats(cases: Sequence[Case], arms: Sequence[str]) -> dict[str, Any] | None:
+    """Give each main figure's mean, lowest, highest and standard deviation over the repeats, if any."""
+    if not (count := len(cases[0]["repeats"])):
         return None
     rounds = [cases, *([case | case["repeats"][at] for case in cases] for at in range(count))]
     found: dict[str, Any] = {arm: {} for arm in arms}
     for arm, name in product(arms, ("yield", "risk", "coverage", "net_score")):
         shares = (Scores(some, arm).share(name) for some in rounds)
         if len(each := [float(values[among].mean()) for values, among in shares if among.any()]) > 1:
-            found[arm][name] = asdict(Estimate(fmean(each), min(each), max(each), len(each))) | {
-                "sd": stdev(each)
-            }
+            spread = Estimate(fmean(each), min(each), max(each), len(each))
+            found[arm][name] = asdict(spread) | {"sd": stdev(each)}
     unsteady = sum(
         len({one["scores"]["ocr"]["outcome"] for one in own}) > 1 for own in zip(*rounds, strict=True)
     )
     return {"count": count + 1, "unsteady": unsteady, "arms": found}
 
 
-def reliability(cases: Sequence[Case], arm: str, resamples: Resamples) -> list[dict[str, Any]]:
-    """How often candidates are right, in equal steps of confidence. Only shares can be checked so."""
-    scores = Scores(cases, arm)
+def reliability(scores: Scores) -> list[dict[str, Any]]:
+    """Estimate how often candidates are right, in five equal steps of confidence.
+
+    There is no result if the confidences are on another scale than 0 to 1.
+    """
     if (abs(scores.confidence - 0.5) > 0.5).any():
         return []
     steps = np.minimum(np.floor(scores.confidence * _BINS), _BINS - 1)
@@ -191,7 +208,7 @@ def reliability(cases: Sequence[Case], arm: str, resamples: Resamples) -> list[d
             "from": step / _BINS,
             "to": (step + 1) / _BINS,
             "confidence": float(scores.confidence[among].mean()),
-            "right": asdict(resamples.mean(scores.knows, among)),
+            "right": asdict(scores.resamples.mean(scores.knows, among)),
         }
         for step in range(_BINS)
         if (among := steps == step).any()
@@ -199,7 +216,10 @@ def reliability(cases: Sequence[Case], arm: str, resamples: Resamples) -> list[d
 
 
 def slices(cases: Sequence[Case]) -> Iterator[tuple[str, str, list[Case]]]:
-    """What they are sliced by, its value, and those cases. Rare values go together as "other"."""
+    """Yield each slice: the field that it goes by, that field's value, and its cases.
+
+    Values beyond the eight most common are put together as "other".
+    """
     for by in SLICINGS:
         values = [slice_of(case, by) for case in cases]
         if set(values) <= {"unknown"}:
@@ -211,10 +231,12 @@ def slices(cases: Sequence[Case]) -> Iterator[tuple[str, str, list[Case]]]:
 
 
 def slice_order(value: str) -> tuple[int, str]:
+    """Sort bands of error rate from low to high, and other values by name."""
     return _BANDS.index(value) if value in _BANDS else len(_BANDS), value
 
 
 def slice_of(case: Case, by: str) -> str:
+    """Return the value that a case has in one of `SLICINGS`."""
     if case.get(by) is None:
         return "unknown"
     return _BANDS[bisect_right(_BOUNDS, case[by])] if by == "error_rate" else case[by]

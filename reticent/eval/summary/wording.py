@@ -1,13 +1,13 @@
-"""A run's finding and its limits, in sentences."""
+"""States a run's finding, warnings and limits in sentences."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from reticent.eval.arms.table import ARMS, WHOLE
-from reticent.eval.judging.cases import ANSWERED, Case
 from reticent.eval.judging.causes import MAIN_CAUSES
-from reticent.eval.report.html_pages import bounded, entry, number
+from reticent.eval.judging.scores import ANSWERED, Case
 from reticent.eval.statistics.bootstrap import FEWEST_GROUPS
+from reticent.eval.summary.formatting import bounded, entry, number
 
 _FEW_GROUPS = 30
 _BLAMED = {
@@ -22,7 +22,7 @@ _BLAMED = {
 
 
 def finding(summary: Mapping[str, Any], cases: Sequence[Case]) -> str:
-    """How the system did, and why it failed."""
+    """Say how the system did, and why it failed."""
     outcomes = [case["outcome"] for case in cases]
     if set(outcomes) == {"error"}:
         message = cases[0]["arms"]["ocr"]["message"]
@@ -55,6 +55,7 @@ def finding(summary: Mapping[str, Any], cases: Sequence[Case]) -> str:
 
 
 def _why(summary: Mapping[str, Any]) -> str:
+    """Say how many failures each cause accounts for."""
     counts = {cause: row["count"] for cause, row in summary["causes"].items() if row["count"]}
     failures, source = sum(counts.values()), summary["source"]
     if not failures:
@@ -70,13 +71,14 @@ def _why(summary: Mapping[str, Any]) -> str:
         parts.append(
             f"{count:,} to {_BLAMED[cause]}{net if cause == 'source' and source['made_worse'] else ''}"
         )
-    listing = f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
+    listing = f"{', '.join(parts[:-1])} and {parts[-1]}"
     return (
         f"Of {failures:,} failure{'s' * (failures > 1)} on answerable questions, the replays trace {listing}."
     )
 
 
 def judging(judge: Mapping[str, Any]) -> Iterator[str]:
+    """Say who judged, how often it was unsure, and how far it agrees with an earlier judge."""
     yield f"Judge: {judge['name']}."
     if judge["unsure"]:
         yield (
@@ -92,6 +94,7 @@ def judging(judge: Mapping[str, Any]) -> Iterator[str]:
 
 
 def few_groups(cases: Sequence[Case]) -> Iterator[str]:
+    """Yield a warning if there are too few groups for intervals."""
     if (groups := len({case["group"] for case in cases if case["answerable"]})) and groups < FEWEST_GROUPS:
         yield (
             f"Groups of answerable questions: {groups}. Intervals and verdicts need {FEWEST_GROUPS} or "
@@ -100,7 +103,7 @@ def few_groups(cases: Sequence[Case]) -> Iterator[str]:
 
 
 def warnings(summary: Mapping[str, Any], cases: Sequence[Case]) -> Iterator[str]:
-    """What makes the figures partial, or better than they would be on new questions."""
+    """Yield whatever makes the figures partial, or better than they would be on new questions."""
     if summary["gave_up"]:
         yield f"The run stopped early, as {summary['gave_up']}"
     elif summary["questions"] < summary["planned"]:
@@ -122,7 +125,7 @@ def warnings(summary: Mapping[str, Any], cases: Sequence[Case]) -> Iterator[str]
         yield f"{lacking:,} of {total:,} documents have no clean twin, and stay as scanned in the clean arms."
     if unplaced := sum(row.get("unplaced", 0) for case in cases for row in case["scores"].values()):
         yield f"Contexts that stand in no document: {unplaced:,}. Give their `document`, `start` and `end`."
-    if giveaways := summary.get("giveaways"):
+    if giveaways := summary["giveaways"]:
         yield giveaways
     if fitted := summary["fitted_on"]:
         yield f"The confidence was fitted on {fitted:,} of these questions. Report the test split instead."
@@ -131,6 +134,7 @@ def warnings(summary: Mapping[str, Any], cases: Sequence[Case]) -> Iterator[str]
 
 
 def limits(summary: Mapping[str, Any]) -> Iterator[str]:
+    """Yield the items of the report's list "What this run cannot show"."""
     yield (
         "How other questions or archives would fare. The intervals cover the choice of these "
         f"{summary['groups']:,} groups of questions, and nothing else."
@@ -140,7 +144,7 @@ def limits(summary: Mapping[str, Any]) -> Iterator[str]:
         "Whether the labels are right. An answer from another document counts as wrong even if it is true, "
         "and a question marked unanswerable may have an answer somewhere."
     )
-    if written := summary.get("model_written"):
+    if written := summary["model_written"]:
         yield f"How people's questions would fare: {written:,} of these are model-written."
     if summary["source"]:
         yield (

@@ -1,4 +1,4 @@
-"""A grid file, checked and multiplied out into cells. `docs/sweeps.md` describes each key."""
+"""Reads a grid file, multiplies it out into cells, and loads its corpora. `docs/sweeps.md` has each key."""
 
 import difflib
 import itertools
@@ -6,27 +6,33 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
+from reticent.corpora.layouts.beir import load_beir
+from reticent.corpora.questions import Question
+from reticent.corpora.twins import Corpus, load_corpus
 from reticent.eval.judging.own_judge import OwnJudge, judge_of
+from reticent.eval.running.plan import Plan, sampled
 from reticent.eval.systems.outside import system_of
 from reticent.eval.systems.system import System
-from reticent.runtime.errors import UsageError
+from reticent.records.evidence import MAX_QUESTION
+from reticent.runtime.errors import InputError, UsageError
 from reticent.runtime.targets import ROLES
 from reticent.settings import Settings, read_toml
 from reticent.settings.section import Section
 
 MAX_CELLS = 500
+_ANSWER_MEASURES = "yield", "risk", "coverage", "net_score", "yield_no_threshold", "ungrounded"
 _TEXTS = "ocr", "clean"
 _OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 
 
 class Source(Section):
-    """Where a corpus is."""
+    """The files of one corpus."""
 
     ocr: Path | None = None
     clean: Path | None = None
@@ -35,12 +41,14 @@ class Source(Section):
 
     @property
     def named(self) -> str:
-        """Each file with its folder, which often is what tells corpora apart."""
+        """Its files for the report, each with its folder, which is often what tells corpora apart."""
         paths = filter(None, (self.ocr, self.clean, self.questions, self.beir))
         return ", ".join(f"{path.resolve().parent.name}/{path.name}" for path in paths)
 
 
 class _File(Source):
+    """A grid file as it is written."""
+
     corpora: dict[str, Source] = Field(default_factory=dict)
     split: str | None = None
     limit: int | None = Field(None, ge=1)
@@ -61,22 +69,24 @@ class Cell:
 
     name: str
     variant: str
-    """Its name without the corpus."""
+    """The cell's name without its corpus."""
     corpus: str
     system: System
     text: str
     """Which twin is searched and read: `ocr` or `clean`."""
     values: Mapping[str, Any]
-    """Its place on each axis of `[grid]`."""
+    """The cell's value on each axis of `[grid]`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Grid:
+    """A grid file that has been checked and multiplied out."""
+
     path: Path
     corpora: Mapping[str, Source]
     cells: tuple[Cell, ...]
     baseline: str
-    """The system that the others are compared with, on each corpus."""
+    """The variant that the others are compared with, on each corpus."""
     task: str
     split: str | None
     limit: int | None
@@ -84,16 +94,29 @@ class Grid:
     timed: int
     judge: OwnJudge | None
 
+    @property
+    def asks(self) -> bool:
+        """Whether the cells answer the questions, and do not only search."""
+        return self.task == "ask"
+
+    @property
+    def search_measures(self) -> list[str]:
+        return [*(f"recall@{k}" for k in self.cutoffs), "mrr", "ndcg@10"]
+
+    @property
+    def measures(self) -> list[str]:
+        """The measures on which cells are compared."""
+        return [*self.search_measures, *(_ANSWER_MEASURES if self.asks else ())]
+
 
 def read_grid(path: Path, split: str | None = None, **files: str | Path | None) -> Grid:
-    """`split`, and the `ocr`, `clean` and `questions` of another corpus, take the place of the grid's own."""
+    """Read a grid file. `split`, and the `ocr`, `clean` and `questions` in `files`, replace its own."""
     table = read_toml(path) | ({"split": split} if split else {})
     if given := {name: Path(file).absolute() for name, file in files.items() if file}:
         if not {"ocr", "questions"} <= given.keys():
             raise UsageError("Another corpus needs both its OCR text and its questions. Give the two.")
-        table = {
-            key: value for key, value in table.items() if key not in {"corpora", *Source.model_fields}
-        } | given
+        replaced = {"corpora", *Source.model_fields}
+        table = {key: value for key, value in table.items() if key not in replaced} | given
     try:
         return _multiplied(path, _File.model_validate(table))
     except ValidationError as error:
@@ -103,12 +126,12 @@ def read_grid(path: Path, split: str | None = None, **files: str | Path | None) 
 
 
 def _multiplied(path: Path, file: _File) -> Grid:
+    """Make a cell for each system on each corpus, and check that every one can run."""
     corpora = _corpora(file, path.parent)
     axes = _dotted(file.grid)
-    if lone := next(
-        (key for key, values in axes.items() if not isinstance(values, list) or not values), None
-    ):
-        raise UsageError(f'[grid] needs a list of values for "{lone}". Put a single value in [settings].')
+    for key, values in axes.items():
+        if not isinstance(values, list) or not values:
+            raise UsageError(f'[grid] needs a list of values for "{key}". Put a single value in [settings].')
     size = (len(file.presets) + len(file.variants)) * math.prod(map(len, axes.values())) * len(corpora)
     if size > MAX_CELLS:
         raise UsageError(f"it has {size:,} cells, and the limit is {MAX_CELLS}. Split it into several grids.")
@@ -141,7 +164,7 @@ def _multiplied(path: Path, file: _File) -> Grid:
 
 
 def _systems(file: _File, axes: Mapping[str, list[Any]], folder: Path) -> Iterator[tuple[Any, ...]]:
-    """The name, system, text and values of each preset and variant, at each point of the grid."""
+    """Yield the name, system, text and axis values of each preset and variant, at each point of the grid."""
     starts = [(Path(preset).name.removesuffix(".toml"), {"preset": preset}) for preset in file.presets]
     for name, own in [*starts, *file.variants.items()]:
         for point in itertools.product(*axes.values()):
@@ -164,7 +187,7 @@ def _systems(file: _File, axes: Mapping[str, list[Any]], folder: Path) -> Iterat
 
 
 def _corpora(file: _File, folder: Path) -> dict[str, Source]:
-    """What a corpus does not name, it takes from the top of the file."""
+    """Resolve and check each corpus's paths. One that it does not give comes from the top of the file."""
     corpora = {}
     for name, own in (file.corpora or {"corpus": Source()}).items():
         given = {key: getattr(own, key) or getattr(file, key) for key in Source.model_fields}
@@ -184,7 +207,7 @@ def _corpora(file: _File, folder: Path) -> dict[str, Source]:
 
 
 def _dotted(table: Mapping[str, Any]) -> dict[str, Any]:
-    """TOML reads `retrieval.depth = 50` as a table, and the same key in quotes as one key."""
+    """Flatten a table to dotted keys. TOML reads `retrieval.depth` as a table, but in quotes as one key."""
     flat: dict[str, Any] = {}
     for key, value in table.items():
         if isinstance(value, dict) and "." not in key:
@@ -203,6 +226,7 @@ def _misplaced(key: str) -> str:
 
 
 def _explain(problem: Mapping[str, Any]) -> str:
+    """Put one of pydantic's errors into words, with the likely remedy."""
     key = ".".join(map(str, problem["loc"]))
     if problem["type"] != "extra_forbidden":
         return f"{key} = {problem['input']!r}: {problem['msg']}."
@@ -215,3 +239,31 @@ def _explain(problem: Mapping[str, Any]) -> str:
     return (
         f'there is no key "{key}". Did you mean "{difflib.get_close_matches(last.lower(), known, 1, 0)[0]}"?'
     )
+
+
+def load_corpora(grid: Grid) -> dict[str, Corpus]:
+    """Load each corpus of the grid, with only the questions that the grid runs."""
+    corpora = {}
+    for name, source in grid.corpora.items():
+        if source.ocr and source.questions:
+            corpus = load_corpus(source.ocr, source.clean, source.questions, grid.cells[0].system.settings)
+        else:
+            assert source.beir
+            corpus = load_beir(source.beir, grid.split or "test")
+        corpora[name] = replace(corpus, questions=_chosen(corpus, grid, str(source.questions or source.beir)))
+    return corpora
+
+
+def _chosen(corpus: Corpus, grid: Grid, file: str) -> list[Question]:
+    """Apply the grid's split and limit. A grid that only searches takes only answerable questions."""
+    try:
+        questions = Plan(split=grid.split or None).to_evaluate(corpus.questions)
+    except UsageError as error:
+        raise UsageError(f"{grid.path}: in {file}: {error}") from error
+    findable = [question for question in questions if question.evidence or question.id in corpus.grades]
+    if not findable:
+        raise InputError(f"No question chosen from {file} has an answer to find. Give answers and evidence.")
+    questions = sampled(questions if grid.asks else findable, grid.limit, 0)
+    if long := next((question for question in questions if len(question.question) > MAX_QUESTION), None):
+        raise InputError(f'{long.place}: question "{long.id}" is over {MAX_QUESTION} characters. Shorten it.')
+    return questions

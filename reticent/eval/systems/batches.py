@@ -1,4 +1,4 @@
-"""A reader that runs elsewhere: requests go out in one file, and replies come back in another."""
+"""Evaluates a reader that runs elsewhere: requests go out in one file, and replies come back in another."""
 
 import json
 from contextlib import suppress
@@ -17,7 +17,7 @@ _INSTRUCTIONS = (
 
 
 class Requests:
-    """Notes each distinct call, and declines it with the call's id."""
+    """A stand-in reader that collects each distinct call in `calls`, and declines it with the call's id."""
 
     def __init__(self) -> None:
         self.calls: dict[str, dict[str, Any]] = {}
@@ -29,7 +29,7 @@ class Requests:
 
 
 def for_openai(call: dict[str, Any], model: str) -> dict[str, Any]:
-    """A request as a line of OpenAI's batch format."""
+    """Write a request as a line of OpenAI's batch format."""
     passages = "".join(f"[{number}] {text}\n\n" for number, text in enumerate(call["passages"], 1))
     said = {"system": _INSTRUCTIONS, "user": f"{passages}Question: {call['question']}"}
     body = {"model": model, "messages": [{"role": role, "content": text} for role, text in said.items()]}
@@ -42,7 +42,10 @@ def for_openai(call: dict[str, Any], model: str) -> dict[str, Any]:
 
 
 class Replies:
-    """Answers from a table with each request's `id` and the fields of a reply, or from OpenAI's output."""
+    """A reader that looks up each reply in a file.
+
+    The file is OpenAI's batch output, or a table with each request's `id` and the fields of a reply.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path, self._replies = path, dict[str, dict[str, Any]]()
@@ -70,7 +73,7 @@ class Replies:
 
 
 def _from_openai(row: dict[str, Any]) -> dict[str, Any]:
-    """A message in JSON gives the fields of a reply, and any other is an answer in prose."""
+    """Read a line of OpenAI's output. A message in JSON gives a reply's fields, and any other is prose."""
     try:
         choice = row["response"]["body"]["choices"][0]
         text = without_thoughts(choice["message"].get("content") or choice["message"].get("refusal") or "")
@@ -85,5 +88,5 @@ def _from_openai(row: dict[str, Any]) -> dict[str, Any]:
 
 
 def _id(question: str, passages: list[str], seed: int | None) -> str:
-    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    """Name a request by its content. The id starts with a letter, so no spreadsheet takes it for a number."""
     return "r" + key(json.dumps([question, passages, *[seed] * (seed is not None)]))[:16]

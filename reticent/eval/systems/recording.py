@@ -1,7 +1,7 @@
-"""A language model's recorded replies, and a local server that plays them back to the real client.
+"""Records a language model's replies, and plays them back to the real client from a local server.
 
-A reply is kept as places in its prompt, with only the model's own words between them. So a recording holds
-no text of the archive, whose licence may forbid that, and gives back each reply letter for letter.
+A reply is stored as offsets into its prompt, with only the model's own words between them. So a recording
+holds no text of the archive, whose licence may forbid that, and still gives back each reply exactly.
 """
 
 import json
@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from reticent.models.messages import Message
-from reticent.runtime.files import write_atomically
+from reticent.runtime.files import json_lines, write_atomically
 from reticent.runtime.hashing import key
 from reticent.settings import Settings
 
 Pieces = list[str | list[int]]
 _SHORTEST = 4
-"""Characters. A shorter run that the prompt has too is taken for chance."""
+"""A match with the prompt that has fewer characters is taken for a coincidence, and stored as text."""
 
 
 def prompt_key(messages: Sequence[Message]) -> str:
@@ -47,6 +47,7 @@ class Recording:
         """The prompts that it was asked and has no reply to."""
 
     def reply(self, messages: Sequence[Message]) -> str | None:
+        """Return the recorded reply to a prompt. If there is none, note the prompt in `missing`."""
         name = prompt_key(messages)
         if (pieces := self._replies.get(name, self._replies.get(question_of(messages)))) is None:
             self.missing[name] = messages
@@ -59,10 +60,11 @@ class Recording:
 
     def save(self) -> None:
         rows = ({"prompt": name, "reply": pieces} for name, pieces in sorted(self._replies.items()))
-        write_atomically(self._path, "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
+        write_atomically(self._path, json_lines(rows))
 
 
 def _pieces(reply: str, prompt: str) -> Pieces:
+    """Cut a reply into the offsets of what it copies from the prompt, and the text between."""
     pieces: Pieces = []
     at = 0
     while at < len(reply):

@@ -1,4 +1,7 @@
-"""What an outside system returns, checked and placed in its documents."""
+"""Validates what an outside system returns, and finds its quotes and passages in the documents.
+
+The docstrings of `Reply` and `Found` are shown in error messages, after the word "Expected".
+"""
 
 import json
 import reprlib
@@ -10,7 +13,6 @@ import regex
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from reticent.eval.alignment.twin_passages import passage_of
-from reticent.eval.judging.judge import holds
 from reticent.generation.answering import Reading, refusal
 from reticent.generation.candidates import Candidate, Quote
 from reticent.generation.gate import Grounded, ground
@@ -18,11 +20,11 @@ from reticent.records.answers import MAX_QUOTED, Finding
 from reticent.records.citations import Citation
 from reticent.records.documents import Document, Passage
 from reticent.runtime.errors import ModelError
-from reticent.text.views import fold, folded_view
+from reticent.text.views import fold, folded_view, holds_words
 
 _Shape = TypeVar("_Shape", bound=BaseModel)
 Holding = Callable[[str], Sequence[Passage]]
-"""Gives the passages in which some words may stand."""
+"""Takes some words, and gives the passages in which they may stand."""
 
 
 class Reply(BaseModel):
@@ -45,28 +47,33 @@ class Found(BaseModel):
 
 
 @dataclass(frozen=True, slots=True)
-class Replied(Reading):
-    """The reading of an outside system."""
+class OutsideReading(Reading):
+    """An outside system's reading, with what else its reply told."""
 
     contexts: tuple[Passage, ...] | None = None
-    """What a whole system says that it read."""
+    """The passages that a whole system says it read, or None if it does not say."""
     details: dict[str, Any] = field(default_factory=dict)
-    """Whether it has `real_quotes`, how many contexts are `unplaced`, and the reply's other `fields`."""
+    """Whether its quotes are real (`real_quotes`), how many contexts are `unplaced`, and its other `fields`.
+    """
 
 
-def reading(
+def as_reading(
     question: str, returned: Any, shown: Holding, documents: Mapping[str, Document] | None = None
-) -> Replied:
-    """The gate only observes. A whole system's contexts are placed in its `documents`."""
-    reply = _shaped(Reply, {"answer": returned} if isinstance(returned, str | None) else returned)
-    details, contexts = {"fields": _plain(reply.model_extra)} if reply.model_extra else {}, None
+) -> OutsideReading:
+    """Turn what an outside reader or system `returned` into a reading.
+
+    The gate only observes here: an answer that it would reject is kept, and marked as ungrounded. `documents`
+    are given for a whole system, whose contexts are looked for in them.
+    """
+    reply = _validated(Reply, {"answer": returned} if isinstance(returned, str | None) else returned)
+    details, contexts = {"fields": _as_json(reply.model_extra)} if reply.model_extra else {}, None
     if documents is not None and reply.contexts is not None:
         if not isinstance(reply.contexts, list | tuple):
             raise ModelError(f"The contexts are {reprlib.repr(reply.contexts)}. Expected a list of passages.")
         placed = [_context(one, shown, documents) for one in reply.contexts]
         contexts, details["unplaced"] = tuple(one for some in placed for one in some), placed.count([])
     if not (answer := (reply.answer or "").strip()):
-        return Replied(refusal(question, "reader_declined"), contexts=contexts, details=details)
+        return OutsideReading(refusal(question, "reader_declined"), contexts=contexts, details=details)
 
     def read(words: str) -> Sequence[Passage]:
         return shown(words) if contexts is None or details["unplaced"] else contexts
@@ -79,13 +86,14 @@ def reading(
         cited = [found.citations or _cited(quote, read(quote)) for quote in quotes]
         details["real_quotes"] = all(cited)
         found = replace(found, citations=tuple(dict.fromkeys(one for some in cited for one in some)))
-    ungrounded = not details.get("real_quotes") and not any(holds(one.text, answer) for one in read(answer))
+    in_evidence = fold(answer) and any(holds_words(one.text, answer) for one in read(answer))
+    ungrounded = not details.get("real_quotes") and not in_evidence
     withheld = replace(refusal(question, "low_confidence"), candidate=found)
-    return Replied(withheld, answer, ungrounded, contexts=contexts, details=details)
+    return OutsideReading(withheld, answer, ungrounded, contexts=contexts, details=details)
 
 
 def _cited(quote: str, shown: Sequence[Passage]) -> tuple[Citation, ...]:
-    """The gate takes no long quotes, but an outside system may give them."""
+    """Find a quote in the passages. Unlike the gate, this accepts one of any length."""
     if len(quote) > MAX_QUOTED:
         return tuple(Citation.of(one, *span) for one in shown if (span := _place_of(quote, one.text)))[:1]
     found = ground(Candidate(quote, (Quote(quote),)), shown)
@@ -93,9 +101,9 @@ def _cited(quote: str, shown: Sequence[Passage]) -> tuple[Citation, ...]:
 
 
 def _context(given: Any, holding: Holding, documents: Mapping[str, Document]) -> list[Passage]:
-    """Where a context stands, whatever became of its case, spacing and punctuation. It may be nowhere."""
+    """Find a context in the documents, ignoring case, spacing and punctuation. It may be in none."""
     if isinstance(given, Mapping) and "document" in given and given.get("text") is None:
-        return [_placed(_shaped(Found, given), documents)]
+        return [_placed(_validated(Found, given), documents)]
     text, named = (
         (given.get("text"), str(given.get("document"))) if isinstance(given, Mapping) else (given, "")
     )
@@ -111,6 +119,7 @@ def _context(given: Any, holding: Holding, documents: Mapping[str, Document]) ->
 
 
 def _place_of(words: str, text: str) -> tuple[int, int] | None:
+    """Return where the words first stand in the text, exactly or else once both are folded."""
     if not (wanted := fold(words)):
         return None
     if (at := text.find(words)) >= 0:
@@ -119,22 +128,23 @@ def _place_of(words: str, text: str) -> tuple[int, int] | None:
     return view.to_source(at, at + len(wanted)) if (at := view.text.find(wanted)) >= 0 else None
 
 
-def _plain(value: Any) -> Any:
-    """What JSON cannot hold is kept as text."""
+def _as_json(value: Any) -> Any:
+    """Return the value as JSON would give it back. What JSON cannot hold becomes text."""
     try:
         return json.loads(json.dumps(value, default=str), parse_constant=str)
     except (TypeError, ValueError):
         return str(value)
 
 
-def passages(returned: Any, k: int, documents: Mapping[str, Document]) -> list[Passage]:
-    """The first `k`, each with its exact place."""
+def as_passages(returned: Any, k: int, documents: Mapping[str, Document]) -> list[Passage]:
+    """Turn the first `k` results that an outside retriever `returned` into passages with exact offsets."""
     if not isinstance(returned, list | tuple):
         raise ModelError(f"The retriever returned {reprlib.repr(returned)}. Expected {Found.__doc__}.")
-    return [_placed(_shaped(Found, found), documents) for found in returned[:k]]
+    return [_placed(_validated(Found, found), documents) for found in returned[:k]]
 
 
 def _placed(found: Found, documents: Mapping[str, Document]) -> Passage:
+    """Make a passage of one result, or raise `ModelError` if its document does not hold it."""
     if (document := documents.get(found.document)) is None:
         raise ModelError(f'The retriever named "{found.document}". Expected the "id" of a given document.')
     text, start, end = document.text, found.start, found.end
@@ -153,7 +163,7 @@ def _placed(found: Found, documents: Mapping[str, Document]) -> Passage:
     )
 
 
-def _shaped(shape: type[_Shape], value: Any) -> _Shape:
+def _validated(shape: type[_Shape], value: Any) -> _Shape:
     try:
         return shape.model_validate(value)
     except ValidationError as error:

@@ -1,11 +1,11 @@
-"""What the evaluator asks of a system, and Reticent as one."""
+"""The steps that the evaluator asks of a system, as Reticent itself takes them."""
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from typing import Protocol, Self
+from typing import Self
 
 from reticent.archive import Archive
-from reticent.generation import fingerprint as identity
+from reticent.generation import fingerprint
 from reticent.generation.answering import Reading, read
 from reticent.generation.candidates import Reader
 from reticent.generation.readers.lookup import load_reader
@@ -17,77 +17,74 @@ from reticent.settings import Settings
 Search = Callable[[str, int], Sequence[Passage]]
 
 
-class System(Protocol):
-    """A step that fails raises `ModelError`."""
+class System:
+    """A system under evaluation: a search, and a reading of given passages, that can be called apart.
 
-    settings: Settings
-    reader: Reader | None
-    """Reticent's own, unless another reads."""
-    outside: dict[str, str]
-    """The name of what stands in as `reader`, `retriever` or whole `system`."""
+    This class is Reticent as deployed, and `OutsideSystem` replaces some of its steps with a user's own.
+    A step that fails raises `ModelError`.
+    """
 
-    def identity(self, *, reads: bool = True) -> dict[str, list[str]]:
-        """All that decides its results, by part. Unless it `reads`, those of search alone."""
+    def __init__(self, settings: Settings, reader: Reader | None = None) -> None:
+        # Decided here, or else each worker of a cluster would choose a runtime for its own hardware.
+        self.settings = settings.changed({"models.runtime": resolve(settings.models.runtime)})
+        self.reader: Reader | None = reader or load_reader(self.settings)
+        """Reticent's own reader, or None if an outside reader or system reads."""
+        self.outside: dict[str, str] = {}
+        """The name of each outside part, by its role: `reader`, `retriever` or `system`."""
+        self.seed: int | None = None
 
-    def models(self, *, reads: bool = True) -> dict[str, str]: ...
+    @property
+    def threshold(self) -> float | None:
+        """The default threshold. An outside reader has none, as its confidences may be on any scale."""
+        return self.settings.reading.min_confidence if self.reader else None
 
-    def seeded(self, seed: int) -> "System":
-        """The same system for one of several repeats."""
+    @property
+    def searches_itself(self) -> bool:
+        """Whether Reticent's own search is used, and so needs its indexes."""
+        return self.outside.keys() <= {"reader"}
 
-    def searcher(self, archive: Archive) -> Search: ...
-
-    def asker(self, archive: Archive) -> Callable[[str], Reading] | None:
-        """Only of a whole system, whose search cannot be seen."""
-
-    def read(self, question: str, evidence: Sequence[Passage], may_decline: bool = True) -> Reading: ...
+    @property
+    def prompted(self) -> bool:
+        """Whether Reticent reads with a language model."""
+        return bool(self.reader and self.reader.prompted)
 
     @property
     def can_force(self) -> bool:
-        """Whether its reader can be told not to decline."""
-
-
-class Reticent:
-    seed: int | None = None
-
-    def __init__(self, settings: Settings, reader: Reader | None = None) -> None:
-        # Decided here, lest a cluster's workers should each decide for their own hardware.
-        self.settings = settings.changed({"models.runtime": resolve(settings.models.runtime)})
-        self.reader: Reader | None = reader or load_reader(self.settings)
-        self.outside: dict[str, str] = {}
+        """Whether the reader can be told not to decline."""
+        return self.prompted
 
     def identity(self, *, reads: bool = True) -> dict[str, list[str]]:
-        """With the source itself, so that a researcher who edits it resumes no stale run."""
-        parts = identity.identity(self.settings, reads=reads, source=True)
+        """Return all that decides its results, by part. If `reads` is false, only the search counts."""
+        parts = fingerprint.identity(self.settings, reads=reads, source=True)
         return parts | {"models": [*parts["models"], *self.models(reads=reads).values()]}
 
     def models(self, *, reads: bool = True) -> dict[str, str]:
-        models, chat = identity.models(self.settings, reads=reads), self.settings.chat
-        if reads and self.reader and self.reader.prompted:
-            models |= (
-                {chat.model or "chat": "as served"}
-                if self.reader.remote
-                else {chat.local_model: revision(chat.local_model)}
-            )
-        return models
+        """Return the revision of each model that it uses, by the model's name."""
+        models, chat = fingerprint.models(self.settings, reads=reads), self.settings.chat
+        if not (reads and self.reader and self.prompted):
+            return models
+        if self.reader.remote:
+            return models | {chat.model or "chat": "as served"}
+        return models | {chat.local_model: revision(chat.local_model)}
 
     def seeded(self, seed: int) -> Self:
+        """Return the same system with another seed, for one of several repeats."""
         other = copy(self)
         other.seed = seed
         other.settings = self.settings.changed({"chat.seed": ((self.settings.chat.seed or 0) + seed) % 2**31})
-        if self.reader and self.reader.prompted:
+        if self.prompted:
             other.reader = load_reader(other.settings)
         return other
 
     def searcher(self, archive: Archive) -> Search:
+        """Return `search(question, k)` over the archive's documents."""
         return lambda question, k: archive.search(question, k).passages
 
     def asker(self, archive: Archive) -> Callable[[str], Reading] | None:
+        """Return `ask(question)` if this is a whole outside system, whose search cannot be called apart."""
         return None
 
     def read(self, question: str, evidence: Sequence[Passage], may_decline: bool = True) -> Reading:
+        """Answer from these passages, without applying a threshold."""
         assert self.reader
         return read(self.reader, question, evidence, may_decline=may_decline)
-
-    @property
-    def can_force(self) -> bool:
-        return bool(self.reader and self.reader.prompted)

@@ -45,8 +45,12 @@ def finding(documents, *ids, search=None):
     return SimpleNamespace(document=documents.get, search=search or (lambda question, k: found))
 
 
+def pipeline(*archives, **options):
+    return Pipeline(Echo(), dict(zip(("ocr", "clean"), archives, strict=False)), **options)
+
+
 def test_each_arm_reads_its_own_evidence():
-    trials = Pipeline(Echo(), finding(OCR, "fair"), finding(CLEAN, "mill", "fair")).run(QUESTION, tuple(ARMS))
+    trials = pipeline(finding(OCR, "fair"), finding(CLEAN, "mill", "fair")).run(QUESTION, tuple(ARMS))
     read = {arm: trial.reading.withheld.message for arm, trial in trials.items()}
     ocr = {id: document.text for id, document in OCR.items()}
     assert {arm: texts for arm, (texts, _) in read.items() if arm != "placebo"} == {
@@ -63,7 +67,7 @@ def test_each_arm_reads_its_own_evidence():
 
 
 def test_arms_that_show_the_same_text_share_one_reading():
-    same = Pipeline(Echo(), finding(CLEAN, "pier"), finding(CLEAN, "pier"))
+    same = pipeline(finding(CLEAN, "pier"), finding(CLEAN, "pier"))
     same.run(QUESTION, tuple(ARMS))
     assert same.system.calls == 2
 
@@ -72,14 +76,14 @@ def test_a_failed_search_ends_only_the_arms_that_need_it():
     def fail(question, k):
         raise ModelError("The reranker is gone.")
 
-    trials = Pipeline(Echo(), finding(OCR, "fair"), finding(CLEAN, search=fail)).run(QUESTION, tuple(ARMS))
+    trials = pipeline(finding(OCR, "fair"), finding(CLEAN, search=fail)).run(QUESTION, tuple(ARMS))
     failed = {arm: trial.error for arm, trial in trials.items() if trial.error}
     assert failed == dict.fromkeys(("clean_search", "clean", "gold_added", "forced"), "The reranker is gone.")
 
 
 def test_a_step_that_overruns_is_an_error():
     over = threading.Event()
-    hanging = Pipeline(Echo(), finding(OCR, search=lambda question, k: over.wait()), timeout=0.2)
+    hanging = pipeline(finding(OCR, search=lambda question, k: over.wait()), timeout=0.2)
     trial = hanging.run(QUESTION, ("ocr",))["ocr"]
     over.set()
     assert trial.error.startswith("Timed out after 0.2 seconds")

@@ -10,7 +10,7 @@ import pytest
 from reticent.corpora.questions import Gold, Question
 from reticent.corpora.twins import Corpus
 from reticent.eval.probes import PROBES, run_probe
-from reticent.eval.systems.system import Reticent
+from reticent.eval.systems.system import System
 from reticent.records.documents import Document
 from reticent.runtime.errors import UsageError
 from reticent.settings import Settings
@@ -61,7 +61,7 @@ def probed(name, habit, corpus=CORPUS, threshold=0):
         return completion(f"Quote: {answer}\nAnswer: {answer}" if "with lines" in rules else answer)
 
     with serving(respond) as server:
-        rows = run_probe(name, Reticent(server.settings()), corpus, QUESTIONS, threshold)
+        rows = run_probe(name, System(server.settings()), corpus, QUESTIONS, threshold)
     return {row["variant"]: row for row in json.loads(json.dumps(rows, allow_nan=False))}
 
 
@@ -167,7 +167,7 @@ def test_with_the_quoting_reader_what_cannot_apply_is_said_and_has_no_figure():
     rows = {
         (name, row["variant"]): row
         for name in PROBES
-        for row in run_probe(name, Reticent(Settings()), CORPUS, QUESTIONS[:2], 0)
+        for row in run_probe(name, System(Settings()), CORPUS, QUESTIONS[:2], 0)
     }
     assert {key for key, row in rows.items() if set(row) == {"variant", "note"}} == {
         ("wording", "reworded"),
@@ -183,12 +183,12 @@ def test_with_the_quoting_reader_what_cannot_apply_is_said_and_has_no_figure():
 def test_a_real_model_is_probed_on_ocr_without_twins():
     settings = Settings.load(Path(__file__).parents[3] / "examples/flan-t5-small.toml")
     settings = settings.changed({"chat.precision": "fp32"})
-    rows = run_probe("memory", Reticent(settings), replace(CORPUS, clean={}), QUESTIONS[:2], 0)
+    rows = run_probe("memory", System(settings), replace(CORPUS, clean={}), QUESTIONS[:2], 0)
     assert (rows[-1]["variant"], level(rows[-1], "right")) == ("answer swapped", 1)
 
 
 def test_an_unknown_probe_or_an_unanswerable_sample_is_explained():
     with pytest.raises(UsageError, match="The probes are persona"):
-        run_probe("mood", Reticent(Settings()), CORPUS, QUESTIONS, 0)
-    (row,) = run_probe("memory", Reticent(Settings()), CORPUS, [Question("q", "Why?")], 0)
+        run_probe("mood", System(Settings()), CORPUS, QUESTIONS, 0)
+    (row,) = run_probe("memory", System(Settings()), CORPUS, [Question("q", "Why?")], 0)
     assert "gold passage" in row["note"]

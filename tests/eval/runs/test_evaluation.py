@@ -14,7 +14,7 @@ from reticent.eval.arms.table import ARMS
 from reticent.eval.runs.comparison import compare
 from reticent.eval.runs.curve import noise_curve
 from reticent.eval.runs.evaluation import Evaluation, evaluate
-from reticent.eval.systems.system import Reticent
+from reticent.eval.systems.system import System
 from reticent.records.answers import Answer
 from reticent.runtime.errors import InputError, ModelError, UsageError
 from reticent.settings import Settings
@@ -66,7 +66,7 @@ def test_budgets_and_added_arms_end_in_the_same_bytes(files, run, results, tmp_p
 
 
 def test_errors_are_counted_and_tried_again(files, run, tmp_path, monkeypatch):
-    answer, unlucky = Reticent.read, next(case for case in run.cases if case["outcome"] == "right")
+    answer, unlucky = System.read, next(case for case in run.cases if case["outcome"] == "right")
 
     def failing(self, question, *rest, **options):
         if question == unlucky["question"]:
@@ -74,7 +74,7 @@ def test_errors_are_counted_and_tried_again(files, run, tmp_path, monkeypatch):
         return answer(self, question, *rest, **options)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Reticent, "read", failing)
+        patch.setattr(System, "read", failing)
         broken = evaluate(*files, tmp_path, arms=())
     assert [(c["id"], c["cause"]) for c in broken.cases if c["outcome"] == "error"] == [
         (unlucky["id"], "error")

@@ -9,7 +9,7 @@ import pandas
 import pytest
 
 import reticent
-from reticent.eval.report.saving import save
+from reticent.eval.runs.run_folder import save_run
 from reticent.runtime.errors import InputError, ModelError, UsageError
 from tests import chat_server, faults
 
@@ -158,7 +158,9 @@ def test_a_chat_model_judges_each_reply_once_and_its_failure_is_no_verdict(prose
 @pytest.mark.parametrize("name", ["run-1", "run-2"])
 def test_a_run_of_an_earlier_release_makes_its_report_and_can_be_rescored(tmp_path, name, quickly):
     stored = reticent.Evaluation.open(Path(__file__).parents[2] / "fixtures" / name)
-    assert "Cases" in save(tmp_path, stored.cases, stored.summary, stored.manifest).report.read_text("utf-8")
+    assert "Cases" in save_run(tmp_path, stored.cases, stored.summary, stored.manifest).report.read_text(
+        "utf-8"
+    )
     again = reticent.rescore(tmp_path)
     assert [case["cause"] for case in again.cases] == [case["cause"] for case in stored.cases]
     assert outcomes(again) == outcomes(stored) and figure(again, "denied_though_shown") is None

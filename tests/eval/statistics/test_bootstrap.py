@@ -8,7 +8,6 @@ from reticent.eval.statistics.bootstrap import (
     Estimate,
     Resamples,
     interval,
-    paired_difference,
     paired_p,
 )
 from reticent.eval.statistics.risk_coverage import RiskCoverage
@@ -41,7 +40,7 @@ def test_no_questions_give_no_figure_rather_than_zero():
 
 def test_a_paired_test_agrees_with_the_sign_test():
     first, second = [0] * 12 + [1] * 4 + [1] * 184, [1] * 12 + [0] * 4 + [1] * 184
-    assert paired_difference(first, second, SINGLES).value == pytest.approx(0.04)
+    assert Resamples(SINGLES).difference(first, second).value == pytest.approx(0.04)
     assert paired_p(first, second, SINGLES) == pytest.approx(stats.binomtest(12, 16).pvalue, abs=0.01)
     assert paired_p(first, first, SINGLES) == 1
 
@@ -79,7 +78,7 @@ def test_curve_and_areas_of_a_small_case():
 
 def test_no_difference_on_few_questions_is_no_proof_of_none():
     same = [True, False] * 5
-    found = paired_difference(same, same, list("abcdefghij"))
+    found = Resamples(list("abcdefghij")).difference(same, same)
     assert (found.value, round(found.low, 3), round(found.high, 3)) == (0, -0.308, 0.308)
 
 

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from reticent.eval.statistics.bootstrap import Resamples
 from reticent.eval.summary.differences import best, corrected, difference
 from reticent.eval.summary.measures import Scores
 
@@ -16,7 +15,7 @@ def scores(groups=None, **counts):
 
 
 def between(first, second, measure="yield"):
-    return difference(first, second, measure, Resamples(first.groups))
+    return difference(first, second, measure)
 
 
 def test_holm_multiplies_by_rank_and_keeps_the_order():
@@ -50,10 +49,9 @@ def test_errors_stay_in_a_difference_as_they_do_in_the_yields():
 
 def test_the_best_weighs_risk_with_yield_and_is_tested_against_the_second():
     systems = {"bold": scores(right=21, wrong=19), "careful": scores(right=20, refused=20)}
-    resamples = Resamples(systems["bold"].groups)
     assert between(*systems.values(), "risk")["verdict"] == "better"
-    assert 'for "careful", with yield 0.50 and risk 0.00' in (said := best(systems, "net_score", resamples))
+    assert 'for "careful", with yield 0.50 and risk 0.00' in (said := best(systems, "net_score"))
     assert '"bold", is clear' in said
     systems["nearly"] = scores(right=19, refused=21)
-    assert '"nearly", may be chance' in best(systems, "net_score", resamples)
-    assert 'for "poor"' in best({"down": scores(error=40), "poor": scores(wrong=40)}, "net_score", resamples)
+    assert '"nearly", may be chance' in best(systems, "net_score")
+    assert 'for "poor"' in best({"down": scores(error=40), "poor": scores(wrong=40)}, "net_score")

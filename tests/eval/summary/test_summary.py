@@ -25,6 +25,7 @@ def case(id, ocr, clean, cause=None, *, knows=None, confidence=0.9, language="en
     return {
         **{"id": str(id), "question": f"Question {id}?", "answers": [], "group": str(id), "split": None},
         **{"outcome": ocr, "cause": cause, "stage": None, "language": language, "kind": None, "passages": []},
+        "repeats": [],
         **{"answerable": ocr not in ("rightly_refused", "false_answer"), "twinned": True, "error_rate": 0.03},
         "arms": {
             arm: {"status": statuses.get(outcome, "answered"), "reason": "low_confidence", "message": "Lost."}
@@ -96,7 +97,12 @@ def system(ability=0.5, judgement=1.0, coverage=0.6, questions=range(1500)):
         case(id, outcome, outcome, knows=bool(known), confidence=confidence)
         for id, outcome, known, confidence in zip(questions, outcomes, knows, confidences, strict=True)
     ]
-    return Evaluation(Path("run"), cases, {"arms": {"ocr": {}}, "warnings": []}, {})
+    return Evaluation(
+        Path("run"),
+        cases,
+        {"arms": {"ocr": {}}, "warnings": [], "judge": {"name": "default", "unsure": 0}},
+        {},
+    )
 
 
 @pytest.mark.parametrize(

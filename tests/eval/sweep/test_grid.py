@@ -75,7 +75,7 @@ def test_another_corpus_replaces_all_of_the_grids_own():
         ('[variants.a]\nsplit = "test"', "belongs at the top"),
         ('[grid]\npresets = ["default"]', "belongs at the top"),
         ('[corpora.a]\nocr = "lost.jsonl"', r"lost\.jsonl, which does not exist"),
-        ('split = "dev"', "Choose from: calibration, test, train"),
+        ('split = "dev"', "The splits are calibration, test, train"),
         (f"[grid]\nretrieval.depth = {[*range(1, 999)]}\nretrieval.rerank = {[*range(999)]}", "limit is 500"),
     ],
     ids=lambda text: text[:30],

@@ -15,7 +15,7 @@ from reticent.corpora.working import working_archive
 from reticent.eval.judging.judge import Judge
 from reticent.eval.sweep.grid import read_grid
 from reticent.eval.sweep.sweeping import plan_sweep, sweep
-from reticent.eval.systems.system import Reticent
+from reticent.eval.systems.system import System
 from reticent.runtime.errors import ModelError, UsageError
 from tests import faults
 
@@ -125,7 +125,7 @@ def test_a_failed_reading_stays_in_the_denominator_and_is_tried_again(grid_file,
         f'task = "ask"\nlimit = 8\ntimed = 0\n{CHEAP}reading.reader = "sentence"\nreading.passages = 1'
         "\nreading.min_confidence = 0"
     )
-    asked, ask = [], Reticent.read
+    asked, ask = [], System.read
 
     def flaky(system, question, *rest):
         asked.append(question)
@@ -133,7 +133,7 @@ def test_a_failed_reading_stays_in_the_denominator_and_is_tried_again(grid_file,
             raise ModelError("The model is down.")
         return ask(system, question, *rest)
 
-    monkeypatch.setattr(Reticent, "read", flaky)
+    monkeypatch.setattr(System, "read", flaky)
     first = sweep(grid, tmp_path)
     assert "The model is down." in first.failures[0]
     assert (first.results["errors"][0], first.results["coverage"][0]) == (1, 7 / 8)

@@ -1,17 +1,16 @@
-"""The report of an evaluation."""
+"""Writes a run's `report.html`."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from reticent.eval.arms.table import ARMS, GOLD_ALONE
-from reticent.eval.judging.cases import OUTCOMES, Case
 from reticent.eval.judging.causes import CAUSES
+from reticent.eval.judging.scores import OUTCOMES, Case
+from reticent.eval.probes import PROBES
 from reticent.eval.report.html_pages import changed_settings, render
-from reticent.eval.report.sheets import measures, sheets
+from reticent.eval.report.sheets import measures_sheet, sheets
 from reticent.eval.report.word_diff import differences
-from reticent.eval.runs.run_folder import Evaluation
-from reticent.eval.summary import FACTS
 from reticent.eval.summary.attribution import change
 from reticent.eval.summary.measures import SLICINGS, slice_of, slice_order
 
@@ -26,23 +25,25 @@ _FILTERS = {
 }
 
 
-def page(evaluation: Evaluation, plots: Mapping[str, str]) -> str:
-    summary = FACTS | evaluation.summary
+def run_page(
+    cases: Sequence[Case], summary: Mapping[str, Any], manifest: Mapping[str, Any], plots: Mapping[str, str]
+) -> str:
+    """Return the report's HTML. `plots` has each plot's SVG, by name."""
     on_clean = summary["changes"].get("clean")
     against = "better" if on_clean and on_clean["worse"] > on_clean["better"] else "worse"
-    cases = [case | _display(case, against) for case in evaluation.cases]
+    cases = [case | _display(case, against) for case in cases]
     choices = {
         name: sorted({case["facets"][name] for case in cases} - {""}, key=slice_order) for name in _FILTERS
     }
     return render(
         "evaluation.html",
         summary=summary,
-        manifest=evaluation.manifest,
+        manifest=manifest,
         cases=cases,
         plots=plots,
         sheets=sheets(summary),
         by_id={case["id"]: case for case in cases},
-        settings=changed_settings(evaluation.manifest["settings"]),
+        settings=changed_settings(manifest["settings"]),
         against=against,
         filters=[
             (name, _FILTERS[name], values) for name, values in choices.items() if set(values) - {"unknown"}
@@ -54,19 +55,19 @@ def page(evaluation: Evaluation, plots: Mapping[str, str]) -> str:
             if r["from_arm"] == "ocr"
         },
         lost=_lost(summary["transitions"]),
-        probes=_probe_descriptions() if summary["probes"] else {},
+        probes=PROBES,
         differences=differences,
         ARMS=ARMS,
         GOLD_ALONE=GOLD_ALONE,
         CAUSES=CAUSES,
-        measures=measures,
+        measures=measures_sheet,
         OUTCOMES=OUTCOMES,
         SLICINGS=SLICINGS,
     )
 
 
 def _lost(transitions: Iterable[Mapping[str, Any]]) -> Counter[tuple[str, str]]:
-    """For two arms, the questions that the first got right and the second refused or got wrong."""
+    """Count, for each two arms, the questions that the first got right and the second did not."""
     lost: Counter[tuple[str, str]] = Counter()
     for row in transitions:
         for one, other in ("from", "to"), ("to", "from"):
@@ -76,7 +77,10 @@ def _lost(transitions: Iterable[Mapping[str, Any]]) -> Counter[tuple[str, str]]:
 
 
 def _display(case: Case, against: str) -> dict[str, Any]:
-    """A case goes against the finding if clean text moves it the unusual way, or if chance decides it."""
+    """Return a case's values for the report's filters, and whether it goes against the finding.
+
+    It does if clean text moves it in the direction `against`, which is the rarer one, or if luck decides it.
+    """
     facets = {"outcome": case["outcome"], "cause": case["cause"], "reason": case["arms"]["ocr"]["reason"]}
     by_chance = case["cause"] == "inconclusive" or change(case, "placebo") is not None
     return {
@@ -84,9 +88,3 @@ def _display(case: Case, against: str) -> dict[str, Any]:
         | {by: slice_of(case, by) for by in SLICINGS},
         "against": change(case, "clean") == against or by_chance,
     }
-
-
-def _probe_descriptions() -> Mapping[str, str]:
-    from reticent.eval.probes import PROBES
-
-    return PROBES
