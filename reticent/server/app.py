@@ -24,7 +24,6 @@ from reticent.runtime.errors import ReticentError
 from reticent.server import api, browsing, finding, iiif, results, sources
 from reticent.server.connections import ImpatientProtocol
 from reticent.server.guard import CrossOrigin, Guard
-from reticent.server.metrics import Timing
 from reticent.server.problems import Problem
 from reticent.server.replies import problem_reply
 from reticent.server.room import Room
@@ -35,7 +34,7 @@ log = logging.getLogger(__name__)
 
 
 def create_app(archive: Archive, *, hosts: Collection[str] | None = None) -> FastAPI:
-    """The reading room as an ASGI application. Given `hosts`, it answers to those names alone."""
+    """Return the reading room as an ASGI application. Given `hosts`, it answers to those names alone."""
     room = Room(archive)
 
     @asynccontextmanager
@@ -69,11 +68,10 @@ def create_app(archive: Archive, *, hosts: Collection[str] | None = None) -> Fas
         app.include_router(router)
     admit_staff(app, os.environ.get("RETICENT_STAFF_TOKEN"))
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
-    app.add_middleware(Guard, settings=room.settings, hosts=hosts)
+    app.add_middleware(Guard, room=room, hosts=hosts)
     if room.settings.api_origins:
         app.add_middleware(CrossOrigin, origins=room.settings.api_origins)
     if room.settings.metrics:
-        app.add_middleware(Timing, metrics=room.metrics)
         app.add_route("/metrics", lambda _: Response(room.metrics.exposed(), media_type=CONTENT_TYPE_LATEST))
     for fault in (Problem, HTTPException, RequestValidationError, ReticentError, Exception):
         app.add_exception_handler(fault, _explain)
@@ -81,7 +79,11 @@ def create_app(archive: Archive, *, hosts: Collection[str] | None = None) -> Fas
 
 
 def serve(archive: Archive, host: str = "127.0.0.1", port: int = 8000) -> None:
-    """Serve until interrupted. Port 0 takes any free port."""
+    """Serve an archive's pages and API at `host` and `port` until interrupted.
+
+    Port 0 takes any free port, and the address is logged. The staff's pages exist only if the environment
+    has `RETICENT_STAFF_TOKEN`. Raises `ReticentError` if it cannot listen there.
+    """
     settings = archive.settings.server
     try:
         listener = socket.create_server(
@@ -119,6 +121,7 @@ def serve(archive: Archive, host: str = "127.0.0.1", port: int = 8000) -> None:
 
 
 async def _explain(request: Request, fault: Exception) -> Response:
+    """Turn any exception into a reply. The cause of an unforeseen one goes only to the log."""
     match fault:
         case Problem():
             problem = fault

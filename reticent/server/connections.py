@@ -8,6 +8,8 @@ SECONDS_FOR_HEADERS = 15
 
 
 class ImpatientProtocol(H11Protocol):
+    """HTTP/1.1 that gives each request a deadline for its headers."""
+
     _deadline: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]

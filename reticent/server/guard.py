@@ -1,6 +1,7 @@
 """What every request passes on its way in, and every reply on its way out."""
 
 import asyncio
+import time
 from collections.abc import Collection, Sequence
 
 from starlette.datastructures import MutableHeaders
@@ -11,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from reticent.server.problems import Problem
 from reticent.server.rates import Rate, client_of
 from reticent.server.replies import content_policy, problem_reply
-from reticent.settings.server import Server
+from reticent.server.room import Room
 
 _SECONDS_FOR_A_BODY = 30
 _IMAGES_A_PAGE = 5
@@ -28,11 +29,10 @@ _HEADERS = {
 
 
 class Guard:
-    """Middleware that checks each request's host, rate and size, and adds security headers to its reply."""
+    """Middleware that checks each request's host, rate and size, counts it, and adds security headers."""
 
-    def __init__(self, app: ASGIApp, settings: Server, hosts: Collection[str] | None) -> None:
-        self._app = app
-        self._hosts = hosts
+    def __init__(self, app: ASGIApp, room: Room, hosts: Collection[str] | None) -> None:
+        self._app, self._hosts, self._metrics, settings = app, hosts, room.metrics, room.settings
         self._body_bytes = settings.body_bytes
         self._pages = Rate(settings.requests_per_minute)
         self._images = Rate(_IMAGES_A_PAGE * settings.requests_per_minute)
@@ -44,9 +44,12 @@ class Guard:
             # Link checkers ask so. The ASGI server sees the scope it made, and drops the body.
             scope = {**scope, "method": "GET"}
         static = scope["path"].startswith("/static/")
+        began, status = time.monotonic(), 500
 
         async def send_with_headers(message: Message) -> None:
+            nonlocal status
             if message["type"] == "http.response.start":
+                status = message["status"]
                 headers = MutableHeaders(scope=message)
                 for name, value in (_HEADERS | ({"Cache-Control": "no-cache"} if static else {})).items():
                     headers.setdefault(name, value)
@@ -65,7 +68,9 @@ class Guard:
         except Problem as problem:
             await problem_reply(request, problem)(scope, receive, send_with_headers)
         except ClientDisconnect:
-            return
+            status = 499  # As nginx logs a client that has left.
+        finally:
+            self._metrics.count_request(scope, status, time.monotonic() - began)
 
     def _admit(self, request: Request) -> None:
         # Otherwise any site could point its own name at loopback and read a private archive.

@@ -1,4 +1,4 @@
-"""A document's scans as a IIIF Presentation 3 manifest, with Content Search 1, which Mirador speaks."""
+"""A document's scans for other viewers, such as Mirador: IIIF Presentation 3 and Content Search 1."""
 
 import base64
 from typing import Any
@@ -42,6 +42,8 @@ def manifest(visit: TheVisit, name: str) -> Response:
 
 @router.get("/{name}/search")
 async def search(visit: TheVisit, name: str, q: str = "") -> Response:
+    """List the places at which a query matches in the document."""
+
     def reply() -> Response:
         (document, scans), query = _scanned(visit, name), Enquiry(question=q).checked()[0]
         address, text = visit.iiif_address(document.id), document.text
@@ -87,6 +89,7 @@ async def image(visit: TheVisit, name: str, number: int) -> Response:
 
 
 def _scanned(visit: Visit, name: str) -> tuple[Document, dict[int, Scan]]:
+    """Return the document that an address names, and its scans by page number."""
     try:
         document = visit.room.document(base64.urlsafe_b64decode(name + "==").decode())
     except ValueError as error:
@@ -97,7 +100,7 @@ def _scanned(visit: Visit, name: str) -> tuple[Document, dict[int, Scan]]:
 
 
 def _size(scan: Scan) -> tuple[int, int]:
-    """A viewer lays a tiled image out by its pixels."""
+    """Return a canvas's width and height: the image's pixels if it is tiled, since viewers expect that."""
     service, whole = scan.page.service, scan.whole or _UNMEASURED
     if service and service.width and service.height:
         return service.width, service.height
@@ -142,7 +145,7 @@ def _canvas(address: str, scan: Scan) -> dict[str, Any]:
 
 
 def _targets(address: str, document: Document, scans: dict[int, Scan], span: Span) -> list[str]:
-    """A match whose words have no boxes is on its whole canvas."""
+    """Return where a span stands on the canvases. If its words have no boxes, that is a whole canvas."""
     targets = []
     for page in document.pages:
         if page.number in scans and page.start < span.end and span.start < page.end:

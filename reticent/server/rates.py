@@ -14,7 +14,7 @@ _MAX_CLIENTS = 50_000
 
 
 class Rate:
-    """A token bucket per client, which holds one minute's calls. For use on the event loop alone."""
+    """A token bucket for each client, which holds one minute's calls. It is for the event loop alone."""
 
     def __init__(self, per_minute: int, clock: Callable[[], float] = time.monotonic) -> None:
         self._per_minute = per_minute
@@ -22,6 +22,7 @@ class Rate:
         self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
 
     def spend(self, client: str) -> None:
+        """Count one call, or raise a `Problem` that says how long to wait."""
         now, per_second = self._clock(), self._per_minute / 60
         left, then = self._buckets.pop(client, (self._per_minute, now))
         left = min(self._per_minute, left + (now - then) * per_second)
@@ -34,7 +35,7 @@ class Rate:
 
 
 def client_of(request: Request) -> str:
-    """The client's address, or in IPv6 its /64, because one household holds all of that."""
+    """Return the client's address, or in IPv6 its /64 network, since one household holds all of that."""
     host = request.client.host if request.client else ""
     try:
         address = ip_address(host)

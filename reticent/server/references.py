@@ -20,7 +20,10 @@ def saved(
     citations: Mapping[str, Sequence[Citation]],
     **constants: Any,
 ) -> Response:
-    """`record` is the JSON. The table has a row for each citation, under its role, with the `constants`."""
+    """Send citations as a file. In JSON that is `record`.
+
+    CSV has a row for each citation, with its role (its key in `citations`) and the `constants`.
+    """
     cited = [(role, citation) for role, some in citations.items() for citation in some]
     if form == "json":
         text = json.dumps(record, ensure_ascii=False, indent=2)

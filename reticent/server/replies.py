@@ -14,7 +14,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response, Streamin
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from reticent.records.citations import Citation
-from reticent.records.dates import is_day
+from reticent.records.dates import is_day, listed_year
 from reticent.records.evidence import Filters
 from reticent.server.problems import Problem
 from reticent.server.room import MAX_CITED, Room
@@ -42,6 +42,7 @@ _TEMPLATES.globals |= {
     "views": VIEWS,
     "scan_of": scan_of,
     "is_day": is_day,
+    "listed_year": listed_year,
     "paragraphs": re.compile(r"(\n\s*\n)").split,
     "line_end_hyphens": re.compile(r"([¬\xad]\n|(?<=[^\W\d])[-⸗]\n(?=[a-zß-ÿſ]))").split,
 }

@@ -54,7 +54,9 @@ class Room:
         self.imaging = Workers(2, _IMAGES_WAITING)
         self._queues = {name: one for name, one in vars(self).items() if isinstance(one, Workers)}
         self.metrics = Metrics(self._queues)
-        self.ready = False
+        self.ready = self.closed = False
+        self.background: threading.Thread | None = None
+        """The long job that staff started last. It must stop once the room is `closed`."""
         self.sends_questions = load_reader(archive.settings).remote
         self.question_log = archive.path / settings.question_log if settings.question_log else None
         self._logging = threading.Lock()
@@ -110,7 +112,7 @@ class Room:
             )
         except TooLong as error:
             raise Problem(422, "many_tokens") from error
-        self.metrics.count(answer)
+        self.metrics.count_answer(answer)
         if answer.status == "error":
             # The cause may name the operator's servers and folders, so only the log has it.
             log.error("A question failed: %s", answer.message)
@@ -144,8 +146,11 @@ class Room:
                 await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
 
     def close(self) -> None:
+        self.closed = True
         for workers in self._queues.values():
             workers.close()
+        if self.background:
+            self.background.join()
 
     def _record(self, question: str, path: Path) -> None:
         """Add a question to the log, without the time of day, which would tie it to a proxy's log."""

@@ -8,7 +8,7 @@ Standing = Literal["current", "stale", "lapsed", "contradicted", "other_settings
 
 
 def calibration_standing(archive: Archive) -> Standing:
-    """Each has a sentence in the table `status` of `locales/`."""
+    """Say how an archive's calibration stands. Each value has a sentence in the locales' table `status`."""
     calibration = archive.calibration
     if calibration is None:
         if not (stored := archive.store.calibration()):

@@ -13,7 +13,7 @@ from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
 from reticent.records.calibration import Calibration
-from reticent.records.dates import date_parts, listed_year
+from reticent.records.dates import date_parts
 
 LANGUAGES = {"en": "English", "de": "Deutsch", "fr": "Français"}
 # British English puts the day first, as the other two languages do.
@@ -23,6 +23,8 @@ _DOUBTS = {"~": "approximate", "?": "uncertain"}
 
 
 class Wording:
+    """The sentences, numbers and dates of one language. Templates know it as `t`."""
+
     def __init__(self, language: str) -> None:
         self.language = language
         self._locale = Locale.parse(_LOCALES.get(language, language))
@@ -30,7 +32,7 @@ class Wording:
         self.sentences = tomllib.loads(path.read_text(encoding="utf-8"))
 
     def __call__(self, key: str, /, **values: Any) -> str:
-        """The sentence `table.name`. One with plural forms takes the number as `n`."""
+        """Return the sentence `table.name`, filled in. One with plural forms takes its number as `n`."""
         table, name = key.split(".")
         sentence = self.sentences[table][name]
         if isinstance(sentence, dict):
@@ -47,19 +49,15 @@ class Wording:
         return format_percent(round(share, 2 + decimals), locale=self._locale, decimal_quantization=False)
 
     def date(self, iso: str) -> str:
-        """A date or a time stamp's day in words, no more precise and no surer than it is given."""
+        """Return a date in words, no more precise and no surer than it is given."""
         first, last, doubt = date_parts(iso)
         shown = {"first": _in_words(first, self._locale), "last": _in_words(last, self._locale)}
         form = "until" if not first else "since" if not last else "range"
         words = shown["first"] if first == last else self(f"date.{form}", **shown)
         return self(f"date.{_DOUBTS[doubt]}", date=words) if doubt else words
 
-    def year(self, iso: str | None) -> str:
-        """The year in whose calendar a date is listed."""
-        return listed_year(iso)
-
     def weekdays(self) -> list[tuple[str, str]]:
-        """Short and in full, from Monday."""
+        """Return the short and the full name of each day, from Monday."""
         names = self._locale.days["stand-alone"]
         return [(names["short"][day], names["wide"][day]) for day in range(7)]
 
@@ -87,7 +85,7 @@ def wording(language: str) -> Wording:
 
 
 def preferred_language(accept_language: str, default: str) -> str:
-    """The first of ours that the browser lists. Browsers list theirs in order of preference."""
+    """Return the first of our languages that the browser lists, as it does in order of preference."""
     listed = (
         entry.partition(";")[0].partition("-")[0].strip().lower() for entry in accept_language.split(",")
     )
@@ -96,7 +94,7 @@ def preferred_language(accept_language: str, default: str) -> str:
 
 @lru_cache(maxsize=256)
 def direction(language: str | None) -> str:
-    """The value of `dir` for a text in this language."""
+    """Return the value of HTML's `dir` for a text in this language."""
     try:
         return Locale.parse(language, sep="-").text_direction if language else "auto"
     except (UnknownLocaleError, ValueError):

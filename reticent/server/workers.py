@@ -29,6 +29,7 @@ class Workers:
         self._seconds_a_job = 1.0
 
     async def do(self, job: Callable[[], T], request: Request) -> T:
+        """Run a job in its turn and return its result, unless the client has left or the queue is full."""
         if self._present >= self._places:
             half_the_queue = self._seconds_a_job * self._places / self._workers / 2
             raise Problem(503, "busy", retry_after=max(1, math.ceil(half_the_queue)))
@@ -45,6 +46,7 @@ class Workers:
             self._present -= 1
 
     def present(self) -> int:
+        """Return how many jobs are waiting or running."""
         return self._present
 
     def close(self) -> None:

@@ -16,10 +16,10 @@ from reticent.server.staff import (
 
 
 def admit_staff(app: FastAPI, token: str | None) -> None:
+    """Add the staff's routes to the application, if there is a token to sign in with."""
     app.state.sessions = sessions.Sessions(token) if token else None
     if not token:
         return
-    app.state.certifying = certifying.Certifying(app.state.room.archive)
     app.add_exception_handler(sessions.Interrupted, sessions.hold)
     app.include_router(sessions.router, prefix="/staff", include_in_schema=False)
     for pages in (documents, settling, dates, removals, redactions, labels, certifying, drafts):

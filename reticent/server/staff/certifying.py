@@ -1,104 +1,69 @@
 """Staff certify a threshold on their marks, for the settings that this server answers with."""
 
-import asyncio
 import logging
 import threading
-from collections.abc import AsyncIterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from concurrent.futures import CancelledError
 from typing import Annotated
 
-from fastapi import APIRouter, FastAPI, Form
+from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
-from reticent.archive import Archive
 from reticent.calibration.labelling import Labelling
 from reticent.eval.statistics.learn_then_test import fewest_answers
 from reticent.records.calibration import Calibration
 from reticent.server.replies import TheVisit
+from reticent.server.room import Room
 from reticent.server.standing import calibration_standing
 
 _RISK, _CONFIDENCE = 0.2, 0.9
 _SECONDS_BETWEEN_LOOKS = 3
+_starting = threading.Lock()
 _log = logging.getLogger(__name__)
+router = APIRouter()
 
 
-@dataclass(slots=True)
-class Attempt:
-    """One certification: how far it has come, and then its result or why it failed."""
+class Certification(threading.Thread):
+    """Certifies a risk in the background, since that takes longer than a browser waits.
 
-    risk: float
-    done: int = 0
-    total: int = 0
-    result: Calibration | None = None
-    failure: str | None = None
+    It has asked `done` of `total` questions, and ends with a `result` or a `failure`.
+    """
 
-    @property
-    def running(self) -> bool:
-        return self.result is None and self.failure is None
+    def __init__(self, room: Room, risk: float, confidence: float) -> None:
+        super().__init__(name="certifying")
+        self._room, self.risk, self._confidence = room, risk, confidence
+        self.done = self.total = 0
+        self.result: Calibration | None = None
+        self.failure: str | None = None
 
-
-class Certifying:
-    """Runs one certification at a time in the background, since it takes longer than a browser waits."""
-
-    def __init__(self, archive: Archive) -> None:
-        self._archive = archive
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="certifying")
-        self._starting, self._closing = threading.Lock(), threading.Event()
-        self.latest: Attempt | None = None
-
-    def start(self, risk: float, confidence: float) -> Attempt:
-        """Start an attempt, or return the one that is running."""
-        with self._starting:
-            if not (self.latest and self.latest.running):
-                self.latest = Attempt(risk)
-                self._thread.submit(self._run, self.latest, confidence)
-            return self.latest
-
-    def close(self) -> None:
-        """Stop after the question in hand. A later attempt resumes there."""
-        self._closing.set()
-        self._thread.shutdown()
-
-    def _run(self, attempt: Attempt, confidence: float) -> None:
-        def progress(done: int, total: int) -> None:
-            if self._closing.is_set():
-                raise CancelledError("the server is stopping")
-            attempt.done, attempt.total = done, total
-
+    def run(self) -> None:
         try:
             from reticent.calibration.calibrating import calibrate
 
-            attempt.result = calibrate(
-                self._archive, risk=attempt.risk, confidence=confidence, progress=progress
+            self.result = calibrate(
+                self._room.archive, risk=self.risk, confidence=self._confidence, progress=self._progress
             )
         except Exception as error:
             _log.error("A certification did not finish: %s", error)
-            attempt.failure = str(error) or type(error).__name__
+            self.failure = str(error) or type(error).__name__
 
-
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    yield
-    await asyncio.to_thread(app.state.certifying.close)
-
-
-router = APIRouter(lifespan=_lifespan)
+    def _progress(self, done: int, total: int) -> None:
+        if self._room.closed:
+            # A later certification resumes here.
+            raise CancelledError("the server is stopping")
+        self.done, self.total = done, total
 
 
 @router.get("/certify")
 def certification(visit: TheVisit, busy: bool = False) -> Response:
-    archive, attempt = visit.room.archive, visit.request.app.state.certifying.latest
-    if attempt and attempt.running:
+    """Show the progress of a running certification, or else the last result and the form to start one."""
+    archive, attempt = visit.room.archive, visit.room.background
+    assert attempt is None or isinstance(attempt, Certification)
+    if attempt and attempt.is_alive():
         reply = visit.page("staff/certifying", attempt=attempt, busy=busy)
         reply.headers["Refresh"] = str(_SECONDS_BETWEEN_LOOKS)
         return reply
-    labels, stored, result = (
-        Labelling(archive).labels(),
-        archive.store.calibration(),
-        attempt and attempt.result,
-    )
+    labels, stored = Labelling(archive).labels(), archive.store.calibration()
+    result = attempt.result if attempt else None
     return visit.page(
         "staff/certify",
         standing=calibration_standing(archive),
@@ -115,6 +80,12 @@ def certification(visit: TheVisit, busy: bool = False) -> Response:
 
 @router.post("/certify")
 def certify(visit: TheVisit, percent: Annotated[float, Form(ge=0.1, le=99)]) -> Response:
-    stored, risk = visit.room.archive.store.calibration(), round(percent / 100, 6)
-    attempt = visit.request.app.state.certifying.start(risk, stored.confidence if stored else _CONFIDENCE)
-    return visit.redirect("/staff/certify", busy=attempt.risk != risk or None)
+    """Start a certification, unless one is running."""
+    room, risk = visit.room, round(percent / 100, 6)
+    with _starting:
+        if isinstance(running := room.background, Certification) and running.is_alive():
+            return visit.redirect("/staff/certify", busy=running.risk != risk or None)
+        stored = room.archive.store.calibration()
+        room.background = Certification(room, risk, stored.confidence if stored else _CONFIDENCE)
+        room.background.start()
+    return visit.redirect("/staff/certify")

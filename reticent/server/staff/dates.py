@@ -7,8 +7,8 @@ from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
 from pydantic import BaseModel
 
-from reticent.records.dates import parse_date
-from reticent.runtime.errors import InputError
+from reticent.server.enquiries import typed_date
+from reticent.server.problems import Problem
 from reticent.server.replies import TheVisit, Visit
 from reticent.server.staff.documents import declined, typed_id
 
@@ -19,6 +19,8 @@ router = APIRouter()
 
 
 class DateForm(BaseModel):
+    """A date for a document, as staff typed it."""
+
     document: str
     date: str = ""
     remove: bool = False
@@ -43,11 +45,11 @@ def date_form(visit: TheVisit, document: str, done: Literal["saved", "removed"] 
 
 @router.post("/date")
 def set_date(visit: TheVisit, form: Annotated[DateForm, Form()]) -> Response:
+    """Save or remove a date, unless a colleague has changed it since the form was shown."""
     archive = visit.room.archive
     try:
-        # On a German or French page, 03.04.1881 is in April.
-        date = None if form.remove else parse_date(form.date, None if visit.t.language == "en" else "dmy")
-    except InputError:
+        date = None if form.remove else typed_date(form.date, visit.t.language)
+    except Problem:
         fault = visit.t("problem.bad_date", text=form.date)
         return _page(visit, form.document, status=422, typed=form.date, fault=fault)
     with _saving, declined():

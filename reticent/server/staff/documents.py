@@ -32,6 +32,8 @@ router = APIRouter()
 
 
 class CorrectionForm(Place):
+    """The text that staff typed in place of a stretch of a document."""
+
     text: str = ""
     note: str = ""
     remove: bool = False
@@ -51,6 +53,7 @@ def status(visit: TheVisit) -> Response:
 
 @router.get("/document")
 def whole_text(visit: TheVisit, document: str, start: Annotated[int, Query(ge=0)] = 0) -> Response:
+    """Show a document in stretches that are short enough to correct."""
     found = visit.room.document(typed_id(visit, document))
     text, parts = found.text, list[Span]()
     while start < len(text) and len(parts) < _PARTS_A_PAGE:
@@ -72,6 +75,7 @@ def correction_form(visit: TheVisit, place: Annotated[Place, Query()]) -> Respon
 
 @router.post("/correct")
 def correct(visit: TheVisit, form: Annotated[CorrectionForm, Form()]) -> Response:
+    """Save a correction, or give the form back with the reason why not."""
     before = visit.room.document(form.document, form.version, form.span).text[form.start : form.end]
     text = as_edited(before, form.text)
     archive, made = visit.room.archive, (form.version, form.start, before, text, "active")
@@ -108,6 +112,7 @@ def corrections(
 
 @router.get("/twins/{side}.jsonl")
 def twins(visit: TheVisit, side: Literal["ocr", "clean"]) -> Response:
+    """Send the archive as it was read, or as it was corrected, for `reticent evaluate`."""
     return json_lines(f"{side}.jsonl", SIDES[side](visit.room.archive))
 
 
@@ -121,13 +126,13 @@ def revert(visit: TheVisit, correction: Annotated[int, Form()]) -> Response:
 
 
 def typed_id(visit: Visit, id: str) -> str:
-    """Pasting brings spaces along, though an id may also have its own."""
+    """Return the id that staff meant. Pasting brings spaces along, but an id may have its own."""
     return id if visit.room.archive.store.versions.head(id) else id.strip()
 
 
 @contextmanager
 def declined() -> Iterator[None]:
-    """Staff, unlike readers, are told the archive's own reason for declining a call."""
+    """Show staff the archive's own reason for declining a call, which readers are never told."""
     try:
         yield
     except UsageError as error:
@@ -135,7 +140,7 @@ def declined() -> Iterator[None]:
 
 
 def _edits(correction: Correction) -> Iterator[tuple[str, str]]:
-    """The correction in stretches, each as it was and as it became."""
+    """Yield a correction in stretches, each as it was and as it became."""
     before, after, done = correction.before, correction.after, 0
     for old, new in edits(before, after):
         yield before[done : old.start], before[done : old.start]
@@ -145,6 +150,7 @@ def _edits(correction: Correction) -> Iterator[tuple[str, str]]:
 
 
 def _correction_page(visit: Visit, place: Place, **values: Any) -> Response:
+    """Render the form. If the document has a later version, the page leads to the same words there."""
     document = visit.room.document(place.document, place.version, place.span)
     shown = excerpt(
         visit.room.archive, document, place.span, context=_CONTEXT, scans=scans_of(document, place.span)

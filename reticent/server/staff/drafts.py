@@ -16,6 +16,8 @@ router = APIRouter()
 
 
 class Review(BaseModel):
+    """A decision on a draft, with its question and answer as staff left them."""
+
     id: str
     status: Status
     question: str = ""
@@ -24,7 +26,7 @@ class Review(BaseModel):
 
 @router.get("/draft")
 async def next_draft(visit: TheVisit, id: str | None = None) -> Response:
-    return await visit.room.answering.do(lambda: _page(visit, id, form=None, error=None), visit.request)
+    return await visit.room.ranking.do(lambda: _page(visit, id, form=None, error=None), visit.request)
 
 
 @router.post("/draft")
@@ -43,12 +45,13 @@ def question_file(visit: TheVisit) -> Response:
 
 
 def _page(visit: Visit, id: str | None, **values: Any) -> Response:
+    """Render that draft, or the next that is waiting."""
     archive = visit.room.archive
     drafts = (drafting := Drafting(archive)).drafts()
     waiting = [one for one in drafts if one.status == "waiting"]
     if not (draft := next((one for one in drafts if one.id == id), None) or next(iter(waiting), None)):
         return visit.redirect("/staff/labels")
-    # A near miss is one only if no other passage answers it either.
+    # A question that is meant to have no answer must have none in any other passage either.
     found = archive.search(draft.question, archive.settings.reading.hits).passages
     return visit.page(
         "staff/draft",

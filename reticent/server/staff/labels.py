@@ -21,6 +21,8 @@ router = APIRouter()
 
 
 class Mark(BaseModel):
+    """A verdict on a candidate, with the true answer and its document if staff know them."""
+
     id: str
     verdict: Verdict
     answer: str = ""
@@ -59,7 +61,7 @@ def draw(
     from_log: Annotated[bool, Form()] = False,
     after: Annotated[int | None, Form(ge=0)] = None,
 ) -> Response:
-    """`after` is the size of the sample that the page showed, so that a double click draws only once."""
+    """Add questions to the sample. `after` is its size as the page showed it, so a double click draws once."""
     pool, log = questions.splitlines(), visit.room.question_log
     if from_log and log and _has_log(visit.room):
         pool += questions_in(log)
@@ -86,6 +88,8 @@ async def next_candidate(visit: TheVisit, id: str | None = None) -> Response:
 
 @router.post("/label")
 async def mark(visit: TheVisit, form: Annotated[Mark, Form()]) -> Response:
+    """Save a verdict, unless the candidate or a colleague's mark has changed since the page was shown."""
+
     def reply() -> Response:
         labelling = Labelling(visit.room.archive)
         try:
@@ -110,6 +114,7 @@ async def mark(visit: TheVisit, form: Annotated[Mark, Form()]) -> Response:
 
 
 def _candidate_page(visit: Visit, id: str | None, *, overtaken: bool = False, **values: Any) -> Response:
+    """Render the candidate of that question, or of the next that is waiting."""
     archive = visit.room.archive
     labelling = Labelling(archive)
     waiting = labelling.waiting()
@@ -139,6 +144,7 @@ def _candidate_page(visit: Visit, id: str | None, *, overtaken: bool = False, **
 
 
 def _identity(candidate: Finding | None) -> str:
+    """Return a text that names a candidate by its place, for the form to send back."""
     if candidate is None:
         return ""
     source = candidate.citations[0]

@@ -17,6 +17,8 @@ router = APIRouter()
 
 
 class RedactionForm(BaseModel):
+    """What to erase from a document: some words wherever they stand, or a span of one version."""
+
     document: str
     words: str | None = None
     start: int | None = None
@@ -26,6 +28,7 @@ class RedactionForm(BaseModel):
 
 @router.get("/redact")
 def choose(visit: TheVisit, form: Annotated[RedactionForm, Query()]) -> Response:
+    """Ask what to erase, or once that is given, show it for confirmation."""
     archive, document = visit.room.archive, stored(visit, form.document)
     part, error = form.model_dump(exclude_none=True, exclude={"document"}), None
     if part:

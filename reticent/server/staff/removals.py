@@ -10,8 +10,8 @@ from reticent.server.problems import Problem
 from reticent.server.replies import TheVisit, Visit
 from reticent.server.staff.documents import declined, typed_id
 
-MOST_NAMED = 20
-"""The copies that an address names."""
+_MOST_NAMED = 20
+"""How many copies of a removed text a page lists."""
 Done = Literal["withdrawn", "restored", "deleted", "readmitted", "redacted", "embargoed", "lifted"]
 Field = Annotated[str, Form()]
 router = APIRouter()
@@ -25,6 +25,7 @@ def withdrawn(
     more: Annotated[int, Query(ge=0)] = 0,
     undecided: Annotated[int, Query(ge=0)] = 0,
 ) -> Response:
+    """List the removals in force, under a notice of what was just `done`."""
     store = visit.room.archive.store
     removals = store.removals
     return visit.page(
@@ -76,7 +77,7 @@ def delete(
 
 @router.post("/restore")
 def restore(visit: TheVisit, document: Field, removal: Field = "") -> Response:
-    """The form names the withdrawal that it was shown with, so it cannot lift a later removal."""
+    """End a withdrawal. The form names the one that it was shown with, so it cannot lift a later one."""
     archive, id = visit.room.archive, typed_id(visit, document)
     hiding = [one for one in archive.store.removals.hiding(id) if one.kind == "withdrawal"]
     if not (meant := [one for one in hiding if removal in ("", one.id)]) and not archive.document(id):
@@ -106,12 +107,13 @@ def lift(visit: TheVisit, removal: Field) -> Response:
 
 
 def removed(visit: Visit, done: Done, copies: list[str]) -> Response:
-    more = max(len(copies) - MOST_NAMED, 0)
-    return visit.redirect("/staff/withdrawn", done=done, copies=copies[:MOST_NAMED], more=more or None)
+    """Lead back to the list of removals, and name the documents that still hold the same words."""
+    more = max(len(copies) - _MOST_NAMED, 0)
+    return visit.redirect("/staff/withdrawn", done=done, copies=copies[:_MOST_NAMED], more=more or None)
 
 
 def stored(visit: Visit, id: str) -> Document:
-    """Withdrawn or not."""
+    """Return a document, even if it is withdrawn."""
     versions = visit.room.archive.store.versions
     if not (head := versions.head(typed_id(visit, id))):
         raise Problem(404, "no_document")
@@ -126,6 +128,6 @@ def _confirmation(visit: Visit, action: str, id: str, *, mistyped: bool = False)
         action=action,
         document=document,
         mistyped=mistyped,
-        copies=copies[:MOST_NAMED],
-        more=max(len(copies) - MOST_NAMED, 0),
+        copies=copies[:_MOST_NAMED],
+        more=max(len(copies) - _MOST_NAMED, 0),
     )

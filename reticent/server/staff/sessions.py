@@ -27,12 +27,14 @@ router = APIRouter()
 
 
 class Held(BaseModel):
+    """A form that was sent after its session had ended. It is kept so that nothing typed is lost."""
+
     path: _Path
     fields: list[tuple[str, str]]
 
 
 class Sessions:
-    """Kept in memory: a restart, which a new token needs, signs everyone out."""
+    """Who is signed in. That is kept in memory, so the restart that a new token needs signs everyone out."""
 
     def __init__(self, token: str) -> None:
         if len(token := token.strip()) < _SHORTEST_TOKEN:
@@ -45,6 +47,7 @@ class Sessions:
         self._open: dict[str, tuple[str, float]] = {}
 
     def open(self, token: str, client: str) -> str | None:
+        """Return the id of a new session, or None if the token is wrong."""
         self._attempts.spend(client)
         if not _same(token, self._token):
             return None
@@ -55,7 +58,7 @@ class Sessions:
         return session
 
     def form_key(self, session: str) -> str | None:
-        """The secret that this session's forms carry, or None if it is not signed in."""
+        """Return the secret that this session's forms carry, or None if it is not signed in."""
         key, expires = self._open.get(session, (None, 0.0))
         return key if expires > time.time() else None
 
@@ -64,6 +67,7 @@ class Sessions:
 
 
 async def from_this_site(request: Request) -> None:
+    """Refuse a form that another site's page has sent."""
     # A sibling subdomain counts as the same site for cookies, so `same-site` is not enough.
     if request.method == "POST" and request.headers.get("sec-fetch-site", "none") not in (
         "same-origin",
@@ -73,13 +77,14 @@ async def from_this_site(request: Request) -> None:
 
 
 class Interrupted(Exception):
-    """A request awaits a sign-in. It is a form that is `held`, or asks for a page to show `then`."""
+    """Raised where staff must sign in first. It carries the form that is `held`, or the page to show `then`."""
 
     def __init__(self, *, held: Held | None = None, then: str = "") -> None:
         self.held, self.then = held, then
 
 
 async def staff_only(visit: TheVisit) -> None:
+    """Let a request pass only if it is signed in and, if it is a form, carries the session's key."""
     request, sent = visit.request, visit.request.method == "POST"
     await from_this_site(request)
     form = await request.form() if sent else FormData()
@@ -95,6 +100,7 @@ async def staff_only(visit: TheVisit) -> None:
 
 
 async def hold(request: Request, interruption: Exception) -> Response:
+    """Answer an interrupted request with the page to sign in on."""
     assert isinstance(interruption, Interrupted)
     return Visit(request).page(
         "staff/sign_in", 403, refused=False, held=interruption.held, then=interruption.then
@@ -102,15 +108,11 @@ async def hold(request: Request, interruption: Exception) -> Response:
 
 
 @router.get("")
+@router.get("/")
 async def entrance(visit: TheVisit) -> Response:
     if visit.form_key:
         return visit.redirect("/staff/status")
     return visit.page("staff/sign_in", refused=False, held=None, then="")
-
-
-@router.get("/")
-async def entrance_with_a_slash(visit: TheVisit) -> Response:
-    return visit.redirect("/staff")
 
 
 @router.post("", dependencies=[Depends(from_this_site)])
@@ -120,6 +122,7 @@ async def sign_in(
     held: Annotated[str, Form()] = "",
     then: Annotated[str, Form()] = "",
 ) -> Response:
+    """Start a session, and go on with the form or the page that was interrupted."""
     sessions = visit.request.app.state.sessions
     try:
         typed = Held.model_validate_json(held) if held else None

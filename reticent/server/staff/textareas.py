@@ -10,7 +10,7 @@ _CHARACTER = re.compile(r"\r\n|.", re.DOTALL)
 
 
 def as_edited(original: str, sent: str) -> str:
-    """The original with the edits in `sent`. A new line break takes the original's usual form.
+    """Return the original with the edits in `sent`. A new line break takes the original's usual form.
 
     A browser sends every line break as CR LF, and every NUL as U+FFFD.
     """
