@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from contextlib import ExitStack
+from urllib.parse import parse_qs, urlencode
 
 import pytest
 from fastapi.testclient import TestClient
@@ -18,6 +19,10 @@ from reticent.server.app import create_app
 TOKEN = "a token for the tests only"
 
 
+def texts(page, path):
+    return [" ".join(element.text_content().split()) for element in page.xpath(path)]
+
+
 class Browser(TestClient):
     """A client that reads pages and fills in the staff's forms."""
 
@@ -25,6 +30,15 @@ class Browser(TestClient):
         reply = self.get(path, params=query or None)
         assert reply.status_code == status, reply.text
         return html.fromstring(reply.text)
+
+    def follow(self, page, text):
+        """The page behind the first link with that text."""
+        return self.page(page.xpath("//a[normalize-space() = $text]/@href", text=text)[0])
+
+    def send(self, form, **typed):
+        """Send a form as it stands, but for what is typed. A list of values replaces all of that name."""
+        fields = [(name, value) for name, value in form.form_values() if name not in typed]
+        return self.get(form.action, params=parse_qs(urlencode(fields)) | typed)
 
     def sign_in(self):
         reply = self.post("/staff", data={"token": TOKEN})
@@ -65,6 +79,17 @@ def open_room(scanned_archive, tmp_path, monkeypatch):
 @pytest.fixture
 def room(open_room):
     return open_room()
+
+
+@pytest.fixture
+def empty_room(tmp_path):
+    """Serves an archive without documents or vectors, so that it needs no model."""
+    with Archive(tmp_path / "empty", Settings().changed({"retrieval.dense": False}), create=True) as archive:
+        app = create_app(archive)
+        app.state.room.ready = True
+        with Browser(app) as browser:
+            browser.archive, browser.room = archive, app.state.room
+            yield browser
 
 
 @pytest.fixture

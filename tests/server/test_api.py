@@ -2,6 +2,7 @@ import asyncio
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import islice
 
 import pytest
 
@@ -85,6 +86,39 @@ def test_a_full_queue_gets_503_while_other_pages_are_served(open_room, monkeypat
     assert (first.status_code, about.status_code) == (503, 200)
     assert int(first.headers["retry-after"]) >= 1
     assert sorted(call.result().status_code for call in calls) == [200, 200, 503]
+
+
+def test_no_search_is_turned_away_or_held_up_while_questions_fill_their_queue(open_room, monkeypatch):
+    room, release = open_room({"server.workers": 1, "server.queue": 1}), threading.Event()
+    monkeypatch.setattr(room.archive, "ask", lambda text, **_: release.wait(120) and Answer(text, "refused"))
+    with ThreadPoolExecutor(10) as askers:
+        calls = [askers.submit(room.post, "/api/ask", json={"question": "Who?"}) for _ in range(10)]
+        try:
+            assert [call.result().status_code for call in islice(as_completed(calls), 8)] == [503] * 8
+            paths = "/go?q=bridge", "/search?q=bridge", "/similar?q=bridge", "/article?document=courier-wreck"
+            replies = [room.get(path) for path in paths]
+            replies += [room.post("/api/find", json={"query": "bridge"})]
+            replies += [room.post("/api/search", json={"question": "bridge"})]
+            assert {reply.status_code for reply in replies} == {200} and room.room.answering.present() == 2
+        finally:
+            release.set()
+
+
+def test_fifty_searches_wait_their_turn_at_once_and_none_is_turned_away(empty_room, monkeypatch):
+    release, find = threading.Event(), empty_room.room.find
+    monkeypatch.setattr(empty_room.room, "find", lambda *a, **k: release.wait(120) and find(*a, **k))
+    with ThreadPoolExecutor(50) as readers:
+        calls = [readers.submit(empty_room.get, "/search?q=bridge") for _ in range(50)]
+        while empty_room.room.finding.present() < 50 and not any(call.done() for call in calls):
+            release.wait(0.01)
+        release.set()
+    assert {call.result().status_code for call in calls} == {200}
+
+
+def test_thumbnails_do_not_use_up_a_readers_requests_for_pages(open_room):
+    room = open_room({"server.requests_per_minute": 1})
+    image = "/scan?document=courier-wreck&version=1&number=1&thumbnail=1"
+    assert [room.get(path).status_code for path in (image, image, "/about")] == [200] * 3
 
 
 def test_a_failure_is_an_error_and_its_cause_stays_in_the_log(room, monkeypatch, caplog):

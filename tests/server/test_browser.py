@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from urllib.parse import urlencode
 
 import pytest
@@ -9,6 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from reticent import Archive, Document
+from tests.server.typesetting import story, typeset
 
 TOKEN = "a token for the tests only"
 QUESTION = "When was the new lighthouse on Gannet Point first lit?"
@@ -36,6 +38,8 @@ def open_passage(page, words):
     page.goto("/")
     ask(page, words)
     click(page, "link", "Read in context")
+    for menu in page.get_by_text("Cite and save").all():
+        menu.click()
 
 
 def test_a_reader_asks_by_keyboard_and_sees_the_answer_on_the_scan(page, address):
@@ -79,12 +83,12 @@ def test_filters_are_in_the_address_and_outlast_a_change_of_language(page):
     page.get_by_label("From", exact=True).fill("1880")
     page.get_by_role("combobox", name="Language").select_option("de")
     ask(page, "Brücke OR bridge")
-    found = page.locator(".passages blockquote").all_inner_texts()
-    assert found and page.locator(".passages blockquote[lang=de]").count() == len(found)
+    found = page.locator(".concordance").all_inner_texts()
+    assert found and page.locator(".concordance[lang=de]").count() == len(found)
     assert min(time.get_attribute("datetime") for time in page.locator("time").all()) >= "1880"
     click(page, "link", "Français")
     expect(page.get_by_role("combobox", name="Langue")).to_have_value("de")
-    assert page.locator(".passages blockquote").all_inner_texts() == found
+    assert page.locator(".concordance").all_inner_texts() == found
 
 
 def test_a_publication_is_chosen_from_the_list(page):
@@ -105,6 +109,7 @@ def test_a_copied_citation_leads_to_the_quote(page):
     assert "Saltmere Courier, 21 March 1887" in copied
     page.goto(copied.split()[-1])
     assert page.locator("blockquote").text_content() == quote
+    page.get_by_text("Cite and save").click()
     with page.expect_download() as saving:
         page.get_by_role("link", name="RIS").click()
     assert saving.value.path().read_text().startswith("TY  - NEWS")
@@ -120,14 +125,14 @@ def test_a_correction_is_searched_at_once_spares_old_links_and_can_be_reverted(p
     click(page, "button", "Save the correction")
     expect(page.locator("ins")).to_have_text("Quillfeather")
     open_passage(page, "Quillfeather Street")
-    expect(page.locator("blockquote")).to_contain_text("Quillfeather")
+    expect(page.locator(".transcript")).to_contain_text("Quillfeather")
     page.goto(old_link)
-    expect(page.locator("blockquote")).to_contain_text("Chandler")
+    expect(page.locator(".transcript")).to_contain_text("Chandler")
     expect(page.get_by_text("The document has changed")).to_be_visible()
     click(page, "link", "Corrections")
     click(page, "button", "Revert")
     open_passage(page, "Free Library Chandler")
-    expect(page.locator("blockquote")).to_contain_text("Chandler")
+    expect(page.locator(".transcript")).to_contain_text("Chandler")
 
 
 def test_a_withdrawn_document_is_gone_until_it_is_restored(page):
@@ -170,17 +175,69 @@ def test_a_reader_unticks_a_spelling_and_comes_back_to_the_results(page, folder)
         )
     page.goto("/")
     ask(page, "Lindquist")
-    expect(page.get_by_role("heading", level=1)).to_have_text("2 documents")
+    expect(page.get_by_role("heading", level=1)).to_have_text("2 mentions in 2 documents")
     page.get_by_label("lindqnist").uncheck()
     with page.expect_navigation():
         page.locator(".spellings button").click()
     click(page, "link", "Read in context")
     expect(page.locator(".transcript mark")).to_have_text("Lindquist")
     click(page, "link", "Back to the results")
-    expect(page.get_by_role("heading", level=1)).to_have_text("1 document")
+    expect(page.get_by_role("heading", level=1)).to_have_text("1 mention in 1 document")
     with page.expect_navigation():
         page.get_by_label("Your question").press("Enter")
-    assert "/search?" in page.url
+    expect(page.get_by_label("lindqnist")).not_to_be_checked()
+    ask(page, QUESTION)
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Saturday")
+    click(page, "link", "Read in context")
+    expect(page.get_by_label("Your question")).to_have_value(QUESTION)
+    click(page, "link", "Back to the results")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Saturday")
+
+
+@pytest.fixture(scope="module")
+def broadsheet(folder):
+    """A page of long stories in two columns, of which the second story ends the first column."""
+    document = typeset("broadsheet", folder.parent, [story(name, 150) for name in ("HERON", "QUAY", "FAIR")])
+    with Archive(folder) as archive:
+        archive.add([document, replace(document, id="unscanned", pages=(), words=(), text=document.text + ".")])
+    return document
+
+
+@pytest.mark.parametrize(("width", "scripts"), [(1280, True), (375, True), (1280, False), (375, False)])
+def test_a_bare_link_lands_on_its_quote_far_down_the_text(chromium, address, broadsheet, width, scripts):
+    size, start = {"width": width, "height": 700}, len(broadsheet.text) - 900
+    with chromium.new_context(base_url=address, viewport=size, java_script_enabled=scripts) as context:
+        page = context.new_page()
+        for id in "unscanned", "broadsheet":
+            page.goto(f"/quote?document={id}&version=1&start={start}&end={start + 30}")
+            expect(page.locator("#cited")).to_be_in_viewport()
+        if scripts:
+            expect(page.locator(".zoom .quoted").first).to_be_in_viewport(ratio=1)
+            assert page.locator(".zoom .quoted").first.bounding_box()["height"] > 12
+
+
+def test_a_story_is_chosen_on_the_scan_or_in_the_text_in_a_viewer_that_fills_the_screen(page, broadsheet):
+    page.goto("/page?document=broadsheet&number=1")
+    expect(page.locator(".sheet")).to_have_attribute("data-state", "loaded")
+    scan, text = (page.locator(pane).bounding_box() for pane in (".sheet", ".text"))
+    assert scan["height"] > 0.8 * page.viewport_size["height"] and scan["width"] + text["width"] == 1280
+    expect(page.locator(".chosen")).to_have_count(0)
+    last = page.locator(".overlay a rect").last.bounding_box()
+    page.mouse.click(last["x"] + last["width"] / 2, last["y"] + last["height"] / 2)
+    expect(page.locator("article.chosen h2")).to_contain_text("FAIR")
+    expect(page.locator("article.chosen h2")).to_be_in_viewport()
+    page.get_by_role("link", name="HERON").click()
+    expect(page.locator(".overlay .chosen title")).to_contain_text("HERON")
+    page.get_by_role("button", name="Full screen").click()
+    page.wait_for_function("() => document.fullscreenElement")
+
+
+def test_on_a_phone_the_spellings_come_before_the_hits(page, folder):
+    with Archive(folder) as archive:
+        archive.add(Document(name, f"Mr. {name} spoke.", "en") for name in ("Hallberg", "Hallbcrg"))
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto("/search?q=Hallberg")
+    expect(page.get_by_label("hallbcrg")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("scripts", [True, False])
@@ -192,7 +249,7 @@ def test_a_reader_browses_down_to_a_page_with_or_without_scripts(chromium, addre
             click(page, "link", name)
         expect(page.locator(".transcript")).to_contain_text("Gannet")
         page.goto(f"{page.url}&q=Gannet")
-        mark = page.locator(".zoom .match" if scripts else "svg .marked").first
+        mark = page.locator(".zoom .marked" if scripts else ".plain .marked").first
         expect(mark).to_be_visible()
         if scripts:
             before = mark.bounding_box()["width"]
@@ -221,6 +278,7 @@ def test_every_page_is_accessible_and_fits_the_screen(page, width, scheme, langu
     visit("/", f"/ask?q={QUESTION}", f"/ask?q={UNANSWERABLE}", "/search?q=bridge&from=1880", "/ask?q=")
     visit("/about", "/nowhere", "/staff", "/search?q=lighthouse", "/ask?q=lighthouse", "/similar?q=bridge")
     visit("/browse", "/calendar?name=Saltmere Courier", "/issue?name=Saltmere Courier&date=1887-03-21")
+    visit("/article?document=courier-library&q=Library&from=1880", "/issue?date=1999", "/search?q=Titanic")
     visit("/article?document=courier-lighthouse", "/page?document=courier-lighthouse&number=1&q=Gannet")
     sign_in(page)
     page.goto("/staff/labels")

@@ -8,10 +8,7 @@ from mcp import Client, StdioServerParameters
 from reticent import Document
 from reticent.records.documents import Page
 from tests.chat_server import completion, serving
-
-
-def texts(page, path):
-    return [" ".join(element.text_content().split()) for element in page.xpath(path)]
+from tests.server.conftest import texts
 
 
 def test_none_is_said_as_none_and_exports_hold_no_padding(room):

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 from reticent import Archive
 from tests.ingest.samples import alto, mets, read, write
+from tests.server.conftest import TOKEN
 
 WIDTH, HEIGHT = 900, 1300
 VIEWER = b"<!doctype html><meta charset=utf-8><div id=m></div><script src=mirador.js></script>"
@@ -46,6 +47,7 @@ def images():
             if self.path in ("/", "/mirador.js"):
                 body = MIRADOR.read_bytes() if self.path != "/" else VIEWER
                 return self.reply(200, body)
+            server.answering.wait()
             size, encoded = None if server.down else pixels(self.path), io.BytesIO()
             server.asked.append((self.path, bool(size), self.headers["Referer"]))
             Image.new("L", size or (1, 1), 200).save(encoded, "JPEG")
@@ -61,8 +63,11 @@ def images():
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.asked, server.down, server.address = [], False, f"http://127.0.0.1:{server.server_port}"
+        server.answering = threading.Event()
+        server.answering.set()
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
+        server.answering.set()
         server.shutdown()
 
 
@@ -86,19 +91,50 @@ def ingested(folder, delivery, images, version, level):
 @pytest.mark.parametrize(("version", "level"), [(2, 0), (2, 1), (2, 2), (3, 0), (3, 1), (3, 2)])
 def test_a_server_is_asked_only_what_its_level_allows(page, folder, images, tmp_path, version, level):
     id = ingested(folder, tmp_path, images, version, level)
-    page.goto(f"/quote?document={id}&version=1&start=0&end=5", wait_until="networkidle")
-    assert ("/full/" not in images.asked[0][0]) == (level > 0)
-    page.get_by_role("link", name="See all of page").click()
+    page.goto(f"/page?document={id}&number=1")
+    expect(page.locator(".sheet")).to_have_attribute("data-state", "loaded")
     page.get_by_role("button", name="Zoom in").click()
     page.wait_for_load_state("networkidle")
-    assert len(images.asked) > 1 and [one for one in images.asked if one[1:] != (True, None)] == []
+    tiles = len(images.asked)
+    page.goto(f"/issue?document={id}", wait_until="networkidle")
+    assert len(images.asked) - tiles == (level > 0)
+    assert tiles and [one for one in images.asked if one[1:] != (True, None)] == []
+    images.asked.clear()
+    page.goto(cutting_of(page, id), wait_until="networkidle")
+    assert [("/full/" not in path, *rest) for path, *rest in images.asked] == [(level > 0, True, None)]
 
 
-def test_a_server_that_is_down_is_said_to_be(page, folder, images, tmp_path):
+def cutting_of(page, id):
+    """The address of a page that shows a cutting of the scan, without waiting for a model's answer."""
+    page.goto("/staff")
+    page.get_by_label("Staff token").fill(TOKEN)
+    page.get_by_role("button", name="Sign in").click()
+    page.wait_for_url("**/staff/status")
+    return f"/staff/correct?document={id}&version=1&start=0&end=5"
+
+
+def test_a_server_that_is_down_is_said_to_be_and_no_marks_float_in_the_dark(page, folder, images, tmp_path):
     id, images.down = ingested(folder, tmp_path, images, 3, 1), True
-    for path in f"/quote?document={id}&version=1&start=0&end=5", f"/page?document={id}&number=1":
+    quote = f"/quote?document={id}&version=1&start=0&end=5"
+    for path in quote, f"/page?document={id}&number=1&q=Hello", cutting_of(page, id):
         page.goto(path)
         expect(page.get_by_text("could not be loaded")).to_be_visible()
+        expect(page.locator("svg > rect").first).to_be_hidden()
+    page.goto(f"/issue?document={id}")
+    expect(page.get_by_text("Image not loaded")).to_be_visible()
+
+
+def test_a_server_that_hangs_is_said_to_until_it_answers(page, folder, images, tmp_path):
+    id = ingested(folder, tmp_path, images, 3, 2)
+    paths = f"/quote?document={id}&version=1&start=0&end=5", cutting_of(page, id)
+    page.clock.install()
+    for path in paths:
+        images.answering.clear()
+        page.goto(path, wait_until="domcontentloaded")
+        page.clock.fast_forward(7000)
+        expect(page.get_by_text("is not answering")).to_be_visible()
+        images.answering.set()
+        expect(page.get_by_text("is not answering")).to_be_hidden()
 
 
 def test_a_mets_picture_without_a_suffix_is_no_service(room, tmp_path):
@@ -118,7 +154,7 @@ def test_a_mets_picture_without_a_suffix_is_no_service(room, tmp_path):
 @pytest.mark.skipif(not MIRADOR.exists(), reason="Mirador is not in .mirador; .ci/run fetches it")
 def test_mirador_shows_a_document_and_searches_it(page, images):
     page.goto("/page?document=courier-lighthouse&number=1")
-    manifest = page.get_by_role("link", name="IIIF manifest").get_attribute("href")
+    manifest = page.get_by_text("IIIF manifest").get_attribute("href")
     page.goto(images.address)
     window = {"manifestId": manifest, "sideBarOpen": True, "sideBarPanel": "search"}
     with page.expect_response(re.compile(r"/iiif/.*\.jpg")) as scan:

@@ -1,6 +1,7 @@
 """Removed words are on no scan, and staff remove them from the pages."""
 
 import io
+from urllib.parse import urlencode
 
 import pytest
 from lxml import html
@@ -47,11 +48,17 @@ def blacked_out(room, id):
         "end": 3,
         "whole": True,
     }
+    addresses = [manifest.replace("manifest", "1.jpg"), f"/scan?{urlencode(place)}"]
+    addresses += room.page("/article", document=id).xpath("//@data-image")
+    addresses += room.page("/issue", document=id).xpath("//main//img/@src")
+    addresses += room.page("/search", q="ferry weekdays").xpath("//main//img/@src")[:1]
+    assert sum("thumbnail" in address for address in addresses) == 2
     found = set()
-    for reply in room.get("/scan", params=place), room.get(manifest.replace("manifest", "1.jpg")):
+    for reply in map(room.get, addresses):
         image = Image.open(io.BytesIO(reply.content))
         words = (85, 110), (745, 110), (85, 210), (625, 210)
-        found.add(tuple(image.getpixel((2 * x, 2 * y)) < 30 for x, y in words))
+        scale = image.width / 900
+        found.add(tuple(image.getpixel((int(scale * x), int(scale * y))) < 30 for x, y in words))
     (same,) = found
     return same
 
@@ -66,6 +73,13 @@ def test_a_removed_article_is_blacked_out_on_its_neighbours_scan(room, issue, tm
     assert blacked_out(room, ferry) == (True, True, False, False)
     room.archive.restore(secret)
     assert blacked_out(room, ferry) == (False,) * 4
+
+
+def test_a_removed_story_is_not_in_the_text_beside_its_neighbours_scan(room, issue):
+    assert "Quillfeather" in room.page("/page", document=issue[1], number=1).text_content()
+    room.archive.withdraw(issue[0])
+    page = room.page("/page", document=issue[1], number=1)
+    assert "Quillfeather" not in page.text_content() and len(page.xpath("//svg/a")) == 1
 
 
 def test_a_cutting_hides_what_the_whole_image_does(room, issue):
@@ -106,8 +120,11 @@ def test_an_image_on_which_removed_words_cannot_be_covered_is_not_offered(room, 
     place = {"document": ferry.id, "version": 2, "start": 0, "end": 9}
     assert room.get("/page", params={"document": ferry.id, "number": 1}).status_code == 404
     assert room.get("/scan", params=place).status_code == 404
-    quote = room.get("/quote", params=place)
-    assert quote.status_code == 200 and "images.example" not in quote.text + str(quote.headers)
+    assert room.get("/scan", params=place | {"number": 1, "thumbnail": 1}).status_code == 404
+    for path in "/quote", "/issue", "/search":
+        reply = room.get(path, params=place | {"q": "ferry"})
+        assert reply.status_code == 200 and "images.example" not in reply.text + str(reply.headers)
+        assert "Quillfeather" not in reply.text
 
 
 def test_a_stale_restore_button_lifts_no_later_removal(staff):

@@ -61,7 +61,7 @@ def draw(
     from_log: Annotated[bool, Form()] = False,
     after: Annotated[int | None, Form(ge=0)] = None,
 ) -> Response:
-    """Add questions to the sample. `after` is its size as the page showed it, so a double click draws once."""
+    """Add questions to the sample. `after` is the size that was shown, so a double click draws once."""
     pool, log = questions.splitlines(), visit.room.question_log
     if from_log and log and _has_log(visit.room):
         pool += questions_in(log)

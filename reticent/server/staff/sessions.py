@@ -77,7 +77,7 @@ async def from_this_site(request: Request) -> None:
 
 
 class Interrupted(Exception):
-    """Raised where staff must sign in first. It carries the form that is `held`, or the page to show `then`."""
+    """Says that staff must sign in first. It has the form that is `held`, or the page to show `then`."""
 
     def __init__(self, *, held: Held | None = None, then: str = "") -> None:
         self.held, self.then = held, then
