@@ -1,4 +1,4 @@
-"""Makes the README's screenshot: an answer on the demo archive in the reading room."""
+"""Makes the pictures of the reading room in docs/images: an answer and the viewer, on the demo archive."""
 
 import re
 import shutil
@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from reticent.corpora import demo
 
 QUESTION = "When was the new lighthouse on Gannet Point first lit?"
-IMAGE = Path(__file__).parents[1] / "docs/images/reading-room.png"
+IMAGES = Path(__file__).parents[1] / "docs/images"
 
 
 def photograph(address: str) -> None:
@@ -23,11 +23,16 @@ def photograph(address: str) -> None:
         page.goto(f"{address}/?lang=en")
         page.get_by_label("Your question").fill(QUESTION)
         with page.expect_navigation():
-            page.get_by_role("button", name="Ask").click()
+            page.keyboard.press("Enter")
         if not page.locator("article .marked").count():
             sys.exit(f'"{QUESTION}" got no answer on a scan. Choose another question.')
+        page.wait_for_selector(".scan[data-state=loaded]")
+        page.screenshot(path=IMAGES / "reading-room.png", full_page=True)
+        page.get_by_role("link", name="Read in context").first.click()
+        page.wait_for_selector(".sheet[data-state=loaded]")
         page.mouse.move(0, 0)
-        page.screenshot(path=IMAGE, full_page=True)
+        page.wait_for_timeout(1000)  # The scan fades in.
+        page.screenshot(path=IMAGES / "viewer.png")
 
 
 def main() -> None:
@@ -42,7 +47,7 @@ def main() -> None:
                 photograph(re.search(r"http://127\.0\.0\.1:\d+", announced)[0])
             finally:
                 server.terminate()
-    print(f"Wrote {IMAGE}")
+    print(f"Wrote reading-room.png and viewer.png in {IMAGES}")
 
 
 if __name__ == "__main__":

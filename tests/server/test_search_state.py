@@ -80,11 +80,15 @@ def test_a_reader_who_browses_on_comes_back_to_the_same_page_of_results(room):
     assert texts(room.follow(article, "Back to the results"), "//main") == texts(results, "//main")
 
 
-@pytest.mark.parametrize("state", [{}, {"without": "lindqnist"}, {"exact": 1, "from": "1882", "page": 2, "k": 2}])
+@pytest.mark.parametrize(
+    "state", [{}, {"without": "lindqnist"}, {"exact": 1, "from": "1882", "page": 2, "k": 2}]
+)
 def test_the_saved_files_hold_what_the_page_counted(room, state):
     page = room.page("/search", q="Lindquist", **state)
     mentions, documents = (int(word) for word in texts(page, "//h1")[0].split() if word.isdigit())
-    table, _, ris = (room.get(address).content.decode("utf-8-sig") for address in page.xpath("//@download/../@href"))
+    table, _, ris = (
+        room.get(address).content.decode("utf-8-sig") for address in page.xpath("//@download/../@href")
+    )
     rows = list(csv.DictReader(io.StringIO(table, newline="")))
     assert len(rows) == ris.count("TY  - ") == mentions == 2 * documents
     assert len({row["document"] for row in rows}) == documents
@@ -102,7 +106,9 @@ def test_every_occurrence_has_a_line_that_leads_to_its_words(room):
     page = room.page("/search", q="Parkins")
     lines = page.xpath("//ol[@class='concordance']//a[not(ancestor::details)]")
     assert texts(page, "//h1") == ["63 mentions in 1 document"] and len(lines) == 63
-    assert len({line.get("href") for line in lines}) == 63 and "Sheriff Parkins rose" in lines[9].text_content()
+    assert (
+        len({line.get("href") for line in lines}) == 63 and "Sheriff Parkins rose" in lines[9].text_content()
+    )
     assert texts(room.page(lines[40].get("href")), "//*[@id='cited']") == ["Parkins"]
 
 

@@ -22,7 +22,13 @@ def room(empty_room, tmp_path):
     for file, day in ("eve", 20), ("morning", 21), ("evening", 21), ("next", 22):
         details = {"publication": "Gazette", "date": f"1887-03-{day}"}
         empty_room.archive.add(
-            typeset(f"{file}:p{n}", tmp_path, [story(f"{file.upper()}{n}", 20), story("QUAY", 20)], number=n, **details)
+            typeset(
+                f"{file}:p{n}",
+                tmp_path,
+                [story(f"{file.upper()}{n}", 20), story("QUAY", 20)],
+                number=n,
+                **details,
+            )
             for n in (1, 2)
         )
     return empty_room
@@ -77,7 +83,9 @@ def test_an_article_too_long_for_a_quote_is_cited_by_its_own_link(empty_room):
 @pytest.mark.parametrize("ids", [("tract:p1", "tract:p2"), ("tract/0001", "tract/0002")])
 def test_a_pamphlet_has_a_next_page_and_is_headed_by_its_words(empty_room, tmp_path, ids, scanned):
     pages = [
-        typeset(f"page{n}", tmp_path, [story(name, 5)], number=n if ":" in ids[0] else 1, extra={"kind": "page"})
+        typeset(
+            f"page{n}", tmp_path, [story(name, 5)], number=n if ":" in ids[0] else 1, extra={"kind": "page"}
+        )
         for n, name in enumerate(["TITHE", "SEQUEL", "OTHER"], 1)
     ]
     for id, page in zip([*ids, "sermon:p1"], pages, strict=True):
@@ -98,7 +106,10 @@ def test_results_and_calendars_have_small_thumbnails(room):
 def test_a_quote_across_columns_has_a_legible_cutting_of_each_with_the_answer_inside(room, monkeypatch):
     document = room.archive.document("eve:p1")
     turn = next(at for at, word in enumerate(document.words) if word.x > WIDTH / 2)
-    quote, answer = Span(document.words[turn - 9].start, document.words[turn + 4].end), document.words[turn + 2]
+    quote, answer = (
+        Span(document.words[turn - 9].start, document.words[turn + 4].end),
+        document.words[turn + 2],
+    )
     cited = Citation.within(document, quote)
     found = Answer("Who?", "answered", None, "it", answer.start, answer.end, 0.9, citations=(cited,))
     monkeypatch.setattr(room.archive, "ask", lambda *_, **__: found)
