@@ -35,7 +35,7 @@ class Browser(TestClient):
         """The page behind the first link with that text."""
         return self.page(page.xpath("//a[normalize-space() = $text]/@href", text=text)[0])
 
-    def send(self, form, **typed):
+    def fill_in(self, form, **typed):
         """Send a form as it stands, but for what is typed. A list of values replaces all of that name."""
         fields = [(name, value) for name, value in form.form_values() if name not in typed]
         return self.get(form.action, params=parse_qs(urlencode(fields)) | typed)

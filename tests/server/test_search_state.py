@@ -38,20 +38,20 @@ def box(page):
 @pytest.mark.parametrize("path", [*PAGES, "/ask?q=Who%3F", "/search?q=Who+spoke+first%3F"])
 def test_enter_finds_words_and_answers_a_question_on_every_page(room, path):
     form = box(room.page(path))
-    assert room.send(form, q="Mr. Lindquist").url.path == "/search"
-    assert room.send(form, q="Who spoke first?").url.path == "/ask"
+    assert room.fill_in(form, q="Mr. Lindquist").url.path == "/search"
+    assert room.fill_in(form, q="Who spoke first?").url.path == "/ask"
 
 
 def test_the_kind_of_result_that_a_reader_chose_outlasts_a_filter(room):
-    assert room.send(box(room.page("/ask", q="Lindquist")), to="1900").url.path == "/ask"
+    assert room.fill_in(box(room.page("/ask", q="Lindquist")), to="1900").url.path == "/ask"
 
 
 def test_the_search_survives_both_forms(room):
     page = room.page("/search", q="Lindquist", sort="date", k=2, lang="de")
-    unticked = html.fromstring(room.send(page.find_class("spellings")[0], ticked=[]).text)
-    narrowed = room.send(box(unticked), **{"from": "1800"})
+    unticked = html.fromstring(room.fill_in(page.find_class("spellings")[0], ticked=[]).text)
+    narrowed = room.fill_in(box(unticked), **{"from": "1800"})
     assert query(narrowed.url) == STATE and "5 Dokumenten" in narrowed.text
-    ticked = room.send(html.fromstring(narrowed.text).find_class("spellings")[0], ticked="lindqnist")
+    ticked = room.fill_in(html.fromstring(narrowed.text).find_class("spellings")[0], ticked="lindqnist")
     assert "6 Dokumenten" in ticked.text and query(ticked.url)["from"] == "1800"
 
 
@@ -117,20 +117,20 @@ def test_an_offered_spelling_is_taken_until_the_words_change(room):
     room.archive.add(Document(f"p{n}", f"Mr. {name} paid {n}.", "en") for n, name in enumerate(names))
     page = room.page("/search", q="Parkins")
     assert texts(page, "//label[input[@name='also']]") == ["perkins 6"]
-    taken = html.fromstring(room.send(page.find_class("spellings")[0], also="perkins").text)
+    taken = html.fromstring(room.fill_in(page.find_class("spellings")[0], also="perkins").text)
     assert texts(taken, "//h1") == ["15 mentions in 15 documents"]
-    assert query(room.send(box(taken), publication="").url)["also"] == "perkins"
-    assert "also" not in query(room.send(box(taken), q="Lindquist").url)
+    assert query(room.fill_in(box(taken), publication="").url)["also"] == "perkins"
+    assert "also" not in query(room.fill_in(box(taken), q="Lindquist").url)
 
 
 def test_part_of_a_title_chooses_among_many_publications(room):
     room.archive.add(Document(str(n), "Lindquist", "en", publication=f"Zürcher Bote {n}") for n in range(201))
     form = box(room.page("/search", q="Lindquist"))
-    assert query(room.send(form, publication="zurcher 177").url)["publication"] == "Zürcher Bote 177"
-    assert query(room.send(form, publication="zürcher bote 17").url)["publication"] == "Zürcher Bote 17"
+    assert query(room.fill_in(form, publication="zurcher 177").url)["publication"] == "Zürcher Bote 177"
+    assert query(room.fill_in(form, publication="zürcher bote 17").url)["publication"] == "Zürcher Bote 17"
     assert room.get("/publications", params={"title": "bote 20"}).json()[-1] == "Zürcher Bote 200"
     for typed, advice in ("Gazette", "No publication has"), ("Bote", "Type more of it"):
-        reply = room.send(form, publication=typed)
+        reply = room.fill_in(form, publication=typed)
         assert reply.status_code == 422 and advice in reply.text and f'value="{typed}"' in reply.text
 
 
