@@ -121,7 +121,9 @@ def test_a_server_that_is_down_is_said_to_be_and_no_marks_float_in_the_dark(page
         expect(page.get_by_text("could not be loaded")).to_be_visible()
         expect(page.locator("svg > rect").first).to_be_hidden()
     page.goto(f"/issue?document={id}")
-    expect(page.get_by_text("Image not loaded")).to_be_visible()
+    expect(page.locator(".thumbnail")).to_have_attribute("data-state", "failed")
+    said = page.locator(".thumbnail").evaluate("one => getComputedStyle(one, '::after').content")
+    assert "Image not loaded" in said
 
 
 def test_a_server_that_hangs_is_said_to_until_it_answers(page, folder, images, tmp_path):

@@ -25,7 +25,7 @@ def room(empty_room, tmp_path):
             typeset(
                 f"{file}:p{n}",
                 tmp_path,
-                [story(f"{file.upper()}{n}", 20), story("QUAY", 20)],
+                [story(f"{file.upper()}{n}", 20), story("QUAY", 30)],
                 number=n,
                 **details,
             )
