@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from urllib.parse import urlencode
 
 import pytest
@@ -200,7 +199,7 @@ def broadsheet(folder):
     document = typeset("broadsheet", folder.parent, [story(name, 150) for name in ("HERON", "QUAY", "FAIR")])
     with Archive(folder) as archive:
         archive.add(
-            [document, replace(document, id="unscanned", pages=(), words=(), text=document.text + ".")]
+            [document, Document("unscanned", document.text + ".", "en")]
         )
     return document
 
