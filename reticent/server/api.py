@@ -11,7 +11,7 @@ from reticent.index.positions import Sort
 from reticent.records.answers import Answer
 from reticent.records.citations import Citation
 from reticent.records.mentions import Mentions
-from reticent.server.enquiries import MAX_HITS, MAX_UNTICKED, Enquiry, Narrowing, Offset, Place
+from reticent.server.enquiries import MAX_HITS, MAX_UNTICKED, SPELLINGS, Enquiry, Narrowing, Offset, Place
 from reticent.server.problems import Problem
 from reticent.server.replies import json_reply
 from reticent.server.room import TheRoom
@@ -107,11 +107,8 @@ async def search(body: Search, room: TheRoom, request: Request) -> Response:
 async def find(body: Find, room: TheRoom, request: Request) -> Response:
     """Every occurrence of the words, in its context, a page of documents at a time."""
     query, rows = Enquiry(question=body.query).checked()[0], range(body.offset, body.offset + body.limit)
-    given, spellings = (
-        (query, body.filters(), body.sort, rows, body.contexts),
-        body.model_dump(include={"exact", "without", "also"}),
-    )
-    found, _ = await room.finding.do(lambda: room.find(*given, **spellings), request)
+    options = body.model_dump(include={"sort", "contexts", *SPELLINGS})
+    found, _ = await room.finding.do(lambda: room.find(query, body.filters(), rows, **options), request)
     return json_reply({"id": body.id} | found.to_json())
 
 

@@ -14,6 +14,8 @@ from reticent.server.problems import Problem
 MAX_HITS = 100
 MAX_UNTICKED = 500
 MAX_CHOICES = 100
+SPELLINGS = {"exact", "without", "also"}
+"""The fields of a request that choose which spellings `find` takes."""
 _MAX_DATE = 60
 
 Offset = Annotated[int, Field(ge=0, le=2**31)]

@@ -10,7 +10,7 @@ from reticent.query.intent import words_to_find
 from reticent.records.documents import Document
 from reticent.records.evidence import Filters
 from reticent.records.mentions import Mention, Mentions
-from reticent.server.enquiries import MAX_CHOICES
+from reticent.server.enquiries import MAX_CHOICES, SPELLINGS
 from reticent.server.problems import Problem
 from reticent.server.replies import TheVisit, download
 from reticent.server.scans import Scan, scan_of
@@ -64,8 +64,9 @@ async def search(visit: TheVisit, format: Format | None = None) -> Response:
     rows = range((state.page - 1) * state.k, state.page * state.k)
 
     def reply(query: str, filters: Filters) -> Response:
-        spellings = state.model_dump(include={"exact", "without", "also"})
-        found, finder = room.find(query, filters, state.sort, rows, _LINES, **spellings)
+        found, finder = room.find(
+            query, filters, rows, state.sort, _LINES, **state.model_dump(include=SPELLINGS)
+        )
         if format:
             every = finder.mentions(state.sort, range(found.total))
             # A long download must not outlast a withdrawal.

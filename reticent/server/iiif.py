@@ -48,9 +48,8 @@ async def search(visit: TheVisit, name: str, q: str = "") -> Response:
         (document, scans), query = _scanned(visit, name), Enquiry(question=q).checked()[0]
         address, text = visit.iiif_address(document.id), document.text
         notes, hits = [], []
-        for span in visit.room.find(query, Filters(), "date", range(0), 0, exact=False, without=())[
-            1
-        ].matches(text):
+        _, finder = visit.room.find(query, Filters(), range(0), "date", 0)
+        for span in finder.matches(text):
             said = readable(text[slice(*span)])
             own = [
                 {

@@ -23,6 +23,7 @@ from reticent.records.evidence import Evidence, Filters
 from reticent.records.mentions import Mentions
 from reticent.retrieval.finding.find import Finder
 from reticent.runtime.errors import ReticentError, TooLong, UsageError
+from reticent.server.enquiries import SPELLINGS
 from reticent.server.metrics import Metrics
 from reticent.server.problems import Problem
 from reticent.server.search_state import SearchState
@@ -67,17 +68,17 @@ class Room:
         return self.settings.in_language(self.settings.title, language) or self.archive.path.resolve().name
 
     def find(
-        self, query: str, filters: Filters, sort: Sort, rows: range, contexts: int | None, **spellings: Any
+        self, query: str, filters: Filters, rows: range, sort: Sort, contexts: int | None, **spellings: Any
     ) -> tuple[Mentions, Finder]:
         """Return those `rows` of a query's result, and the finder that can give the rest.
 
         `spellings` are `exact`, `without` and `also`, as `Archive.find` takes them.
         """
 
+        home = self.settings.public_url or ""
+
         def work() -> tuple[Mentions, Finder]:
-            finder = Finder(
-                self.archive.index, query, filters, home=self.settings.public_url or "", **spellings
-            )
+            finder = Finder(self.archive.index, query, filters, home=home, **spellings)
             return finder.page(sort, len(rows), rows.start, contexts=contexts), finder
 
         try:
@@ -95,7 +96,7 @@ class Room:
         """Return a function that finds the words of a search in any text, but not those of a question."""
         with suppress(UsageError):
             if search.view == "search":
-                spellings = search.model_dump(include={"exact", "without", "also"})
+                spellings = search.model_dump(include=SPELLINGS)
                 return Finder(self.archive.index, search.words, None, **spellings).matches
         return lambda text: ()
 

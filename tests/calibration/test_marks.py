@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from reticent import Labelling, calibrate
+from reticent.calibration.standing import calibration_standing
 from reticent.eval.running.certificates import describe
 from reticent.runtime.errors import UsageError
-from reticent.server.standing import calibration_standing
 from tests.shipping import SHIPS, TEXTS, mark, question, shipping_archive
 
 

@@ -198,9 +198,7 @@ def broadsheet(folder):
     """A page of long stories in two columns, of which the second story ends the first column."""
     document = typeset("broadsheet", folder.parent, [story(name, 150) for name in ("HERON", "QUAY", "FAIR")])
     with Archive(folder) as archive:
-        archive.add(
-            [document, Document("unscanned", document.text + ".", "en")]
-        )
+        archive.add([document, Document("unscanned", document.text + ".", "en")])
     return document
 
 

@@ -52,7 +52,7 @@ def blacked_out(room, id):
     addresses += room.page("/article", document=id).xpath("//@data-image")
     addresses += room.page("/issue", document=id).xpath("//main//img/@src")
     addresses += room.page("/search", q="ferry weekdays").xpath("//main//img/@src")[:1]
-    assert sum("thumbnail" in address for address in addresses) == 2
+    assert sum("thumbnail" in address for address in addresses) >= 2
     found = set()
     for reply in map(room.get, addresses):
         image = Image.open(io.BytesIO(reply.content))

@@ -5,8 +5,8 @@ from typing import get_args
 import pytest
 
 import reticent.server
+from reticent.calibration.standing import Standing
 from reticent.records.answers import Reason
-from reticent.server.standing import Standing
 from reticent.server.translations import LANGUAGES, wording
 
 

@@ -12,7 +12,7 @@ def status(
 ) -> None:
     """Show the archive's size, languages, OCR quality by year, withdrawals and calibration."""
     from reticent.archive import Archive
-    from reticent.server.standing import calibration_standing
+    from reticent.calibration.standing import calibration_standing
     from reticent.server.translations import wording
     from reticent.store.removal.backups import missed_removals
 

@@ -9,11 +9,11 @@ from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
 from reticent.calibration.labelling import Labelling
+from reticent.calibration.standing import calibration_standing
 from reticent.eval.statistics.learn_then_test import fewest_answers
 from reticent.records.calibration import Calibration
 from reticent.server.replies import TheVisit
 from reticent.server.room import Room
-from reticent.server.standing import calibration_standing
 
 _RISK, _CONFIDENCE = 0.2, 0.9
 _SECONDS_BETWEEN_LOOKS = 3

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Form, Query
 from fastapi.responses import Response
 
+from reticent.calibration.standing import calibration_standing
 from reticent.corpora.corrected import SIDES
 from reticent.records.documents import Span
 from reticent.runtime.errors import UsageError
@@ -18,7 +19,6 @@ from reticent.server.problems import Problem
 from reticent.server.replies import TheVisit, Visit, json_lines
 from reticent.server.scans import scans_of
 from reticent.server.staff.textareas import as_edited
-from reticent.server.standing import calibration_standing
 from reticent.store.corrections import Correction, NothingToCorrect
 from reticent.store.merging import edits, placed
 from reticent.text.disputed_words import disputed_words
