@@ -1,4 +1,7 @@
-"""An archive: ingest documents, search them, and ask."""
+"""`Archive`, the way in to everything that is done with one archive.
+
+Its methods only put together the work of `ingest`, `store`, `index`, `retrieval` and `generation`.
+"""
 
 import logging
 import os
@@ -46,9 +49,13 @@ _log = logging.getLogger(__name__)
 
 
 class Archive:
-    """One folder of documents and their indexes. Threads may share it, and it sees other processes' changes.
+    """An archive: one folder of documents and their indexes, which can be searched and asked.
 
-    `settings` may also be a TOML file or a preset's name.
+    `settings` may be a `Settings` object, the path of a TOML file, or a preset's name. With `create`, a
+    missing or empty folder becomes a new archive. Otherwise it is an error if there is no archive at `path`.
+
+    Use it in a `with` block, or call `close`. Threads may share it, and it sees the changes that other
+    processes make. Models are loaded on first use. A wrong call or bad input raises `ReticentError`.
     """
 
     def __init__(
@@ -69,6 +76,7 @@ class Archive:
         self.close()
 
     def close(self) -> None:
+        """Close the archive's files. It cannot be used afterwards."""
         self._sync.close()
         self.store.close()
 
@@ -81,11 +89,14 @@ class Archive:
         replace: bool = False,
         admit: bool = False,
     ) -> IngestReport:
-        """Read files, folders and IIIF addresses. What cannot be read is in the report, and the rest loads.
+        """Add the documents in those files, folders and IIIF manifests, and index them.
 
-        A `dry_run` reports the same, and stores nothing. With `replace`, a file becomes the new version of
-        the document of its name, however little they are alike. With `admit`, texts come in that would be
-        held back for being like a removed one.
+        Returns a report. A file that cannot be read is listed in its `failed`, and the others are still
+        added. A known document whose text or details have changed gets a new version.
+
+        `scheduler` is the address of a Dask cluster to work on. A `dry_run` gives the same report, and stores
+        nothing. With `replace`, a file becomes the new version of the document of its name, however unlike
+        the two are. With `admit`, texts come in that would be held back for being like a removed one.
         """
         given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
         delivery = or_failure(read_delivery(given, self.settings.ingest), list(map(str, given)))
@@ -97,7 +108,10 @@ class Archive:
     def add(
         self, documents: Iterable[Document], *, scheduler: str | None = None, admit: bool = False
     ) -> IngestReport:
-        """Like `ingest`, for documents already in memory."""
+        """Add documents that are already in memory. The options and the report are those of `ingest`.
+
+        A document always updates the stored one that has its id.
+        """
         delivery = (
             Sourced(document, f"document {number}", str(document.id))
             for number, document in enumerate(documents, 1)
@@ -105,11 +119,15 @@ class Archive:
         return self._sync.ingest(delivery, scheduler, admit=admit)
 
     def document(self, id: str, version: int | None = None) -> Document | None:
-        """The latest version unless one is named. None if there is no such version, or it is withdrawn."""
+        """Return a document's latest version, or the one that is named, with its word boxes.
+
+        Returns None if there is no such version, or if the document is withdrawn or embargoed. Removed words
+        are blanked.
+        """
         return self.store.document(id, version)
 
     def documents(self) -> Iterator[Document]:
-        """The latest version of all but the withdrawn, in the order of their first ingest."""
+        """Give the latest version of every public document, in the order of their first ingest."""
         versions = self.store.versions
         return (versions.document(head.id, head.version) for head in versions.heads() if not head.withdrawn)
 
@@ -119,7 +137,10 @@ class Archive:
         return self._sync.index()
 
     def search(self, question: str, k: int = 5, filters: Filters | None = None) -> Evidence:
-        """The `k` passages most likely to answer."""
+        """Return the `k` passages that are most likely to answer a question, best first, with their scores.
+
+        `filters` limit the search to some dates, publications or languages.
+        """
         from reticent.retrieval.search import search
 
         return search(self.index, self.settings, question, k, filters)
@@ -154,13 +175,13 @@ class Archive:
         return finder.page(sort, limit, offset, contexts=contexts, count_all=count_all)
 
     def searched(self, filters: Filters | None = None) -> Searched:
-        """The part of the archive that those filters leave."""
+        """Say how many documents those filters leave to be searched, and their years and languages."""
         return self.index.searched(filters)
 
     def answer(
         self, question: str, passages: Sequence[Passage], *, min_confidence: float | None = None
     ) -> Answer:
-        """Answer from the given evidence, or refuse."""
+        """Answer a question from the given passages, or refuse. This is `ask` without its search."""
         try:
             return self._answer(question, passages, min_confidence)[0]
         except ModelError as error:
@@ -174,7 +195,12 @@ class Archive:
         min_confidence: float | None = None,
         id: str | None = None,
     ) -> Answer:
-        """Search, then answer or refuse. Without `min_confidence`, the calibrated threshold decides."""
+        """Search the archive, and answer a question with a quote, or refuse and say why.
+
+        An answer is given only if its confidence reaches `min_confidence`. By default that is the calibrated
+        threshold or, if there is none, the one in the settings. `filters` are those of `search`, and `id` is
+        copied into the result. If a model fails, the result has the status `error`.
+        """
         from reticent.generation.additions import with_mentions, with_translation
 
         searched = self.searched(filters)
@@ -191,9 +217,10 @@ class Archive:
 
     @property
     def pipeline_fingerprint(self) -> str:
-        """Changes with every setting and model that can change an answer's confidence.
+        """A hash of every setting and model that can change an answer's confidence.
 
-        An earlier release's index counts with the settings that it was built under.
+        A calibration holds only for the fingerprint that it was made with. An earlier release's index counts
+        with the settings that it was built under.
         """
         recipe = recipe_for(self.path, self.settings)
         if recipe.folder not in self._fingerprints:
@@ -204,7 +231,10 @@ class Archive:
 
     @property
     def calibration(self) -> Calibration | None:
-        """The latest one made with these settings and models, unless the staff's marks contradict it."""
+        """The latest calibration made with these settings and models.
+
+        It is None if there is none, or if the staff's marks contradict it.
+        """
         found = self.store.calibration() and self.store.calibration(self.pipeline_fingerprint)
         return None if found and found.contradicted else found
 
@@ -217,7 +247,11 @@ class Archive:
     def correct(
         self, document: str, start: int, end: int, text: str, *, version: int | None = None, note: str = ""
     ) -> int:
-        """Put `text` in place of that span of `version`, by default the latest. Returns the new version."""
+        """Put `text` in the place of the characters from `start` to `end`, and return the new version.
+
+        The offsets count in `version`, by default the latest. Later changes elsewhere in the document are
+        kept. The `note` is stored with the correction. Earlier versions stay readable.
+        """
         new = self.store.corrections.make(document, start, end, text, version, note)
         self._sync.index(complete=True)
         return new
@@ -248,48 +282,57 @@ class Archive:
         return new
 
     def revert(self, correction: int) -> int:
-        """Undo a correction. Returns the document's new version."""
+        """Undo the correction with that number, keep the others, and return the document's new version."""
         new = self.store.corrections.revert(correction)
         self._sync.index(complete=True)
         return new
 
     def set_date(self, documents: str | Iterable[str], date: str | None) -> None:
-        """Give documents a date that no later ingest changes. None gives them back their delivery's date."""
+        """Give one or more documents a date that no later ingest changes.
+
+        The date may be a day, a month, a year, a guess (`1887~`) or a range (`1887/1889`). None gives the
+        documents back the dates that they were delivered with.
+        """
         self.store.set_date(_several(documents), date)
         self._sync.index(complete=True)
 
     def corrections(self, document: str | None = None) -> list[Correction]:
-        """Oldest first."""
+        """List the corrections of one document, or of all public ones, oldest first."""
         return self.store.corrections.of(document)
 
     def withdraw(self, document: str | Iterable[str], *, copies: bool = False) -> list[str]:
-        """Hide one or more documents until they are restored, and their words wherever an ingest brings them.
+        """Hide one or more documents until they are restored. Their words stay out of later ingests too.
 
-        Returns the other documents that hold those words already. With `copies`, they are hidden there too.
+        Returns the ids of the other documents that hold those words already. With `copies`, the words are
+        hidden there too.
         """
         return sorted(set().union(*self.remove(document, erase=False, copies=copies).values()))
 
     def remove(
         self, document: str | Iterable[str], *, erase: bool, copies: bool = False
     ) -> dict[str, list[str]]:
-        """Do what `withdraw` does or, with `erase`, what `delete` does. Returns each document's copies."""
+        """Do what `withdraw` does or, with `erase`, what `delete` does.
+
+        Returns, for each of the documents, the ids of the others that hold its text.
+        """
         with self._removing(erases=erase):
             kind: withdrawals.WholeKind = "deletion" if erase else "withdrawal"
             return withdrawals.remove(self.store, kind, _several(document), copies)
 
     def copies(self, document: str) -> list[str]:
-        """The ids of the other documents that hold a document's text. This reads the whole archive."""
+        """Return the ids of the other documents that hold a document's text. This reads the whole archive."""
         return copies_of(self.store, document)
 
     def restore(self, document: str) -> None:
-        """Undo a withdrawal. For a deleted document, let the next ingest bring it back."""
+        """Show a withdrawn document again. For a deleted one, let the next ingest bring it back."""
         with self._removing():
             withdrawals.restore(self.store, document)
 
     def delete(self, document: str | Iterable[str], *, copies: bool = False) -> list[str]:
-        """Erase one or more documents for good, and empty the cache. No ingest brings them back unasked.
+        """Erase one or more documents from the disk for good, and empty the cache of model calls.
 
-        Returns the other documents that hold those words already. With `copies`, they are erased there too.
+        No ingest brings their words back unless they are restored. Returns the ids of the other documents
+        that hold those words already. With `copies`, the words are erased there too.
         """
         return sorted(set().union(*self.remove(document, erase=True, copies=copies).values()))
 
@@ -304,9 +347,13 @@ class Archive:
         version: int | None = None,
         dry_run: bool = False,
     ) -> list[Redacted]:
-        """Erase a part of each document from all its versions and scans, for good. Blanks take its place.
+        """Erase a part of each document for good, from all its versions, and cover it on its scans.
 
-        The part is `words` wherever they stand, or the story that holds the words `story`, or a span.
+        Name the part in one of three ways: as `words`, which go wherever they stand; as the story that holds
+        the words `story`; or as the span from `start` to `end` of `version`, by default the latest. Blanks
+        take its place, so offsets stay true.
+
+        Returns what was taken out of each document. A `dry_run` only returns that, and changes nothing.
         """
         ids, part = _several(document), Part(words, story, start, end, version)
         if dry_run:
@@ -317,7 +364,10 @@ class Archive:
     def embargo(
         self, publications: str | Iterable[str] = (), date_from: str | None = None, date_to: str | None = None
     ) -> Embargoed:
-        """Withhold all documents of those publications and dates, also later ones, until this is lifted."""
+        """Withhold all documents of those publications and dates, even those ingested later.
+
+        At least one of the three must be given. The result has the id by which `lift` ends the embargo.
+        """
         if not (rule := checked(Filters(date_from, date_to, tuple(filter(None, _several(publications)))))):
             raise UsageError("An embargo needs a publication, a first date or a last date. Give one of them.")
         embargo = Removal("embargo", None, rule.publications, rule.date_from, rule.date_to)
@@ -325,31 +375,41 @@ class Archive:
             return self.store.embargoes.add(embargo)
 
     def removals(self) -> list[Removal]:
-        """The withdrawals, deletions, redactions and embargoes in force, oldest first."""
+        """List the withdrawals, deletions, redactions and embargoes in force, oldest first."""
         return [one for one in self.store.removals.every() if not one.lifted]
 
     def lift(self, removal: str, document: str | None = None) -> Removal:
-        """End the removal of that id. Words that it erased come back only with the next ingest."""
+        """End the removal with that id, and return it. Erased words come back only with the next ingest.
+
+        If `document` names a copy that the removal hides, only that copy is shown again.
+        """
         with self._removing():
             return withdrawals.lift(self.store, removal, document)
 
     def take_over_removals(self, source: str | Path) -> list[Removal]:
-        """Repeat in this restored backup what was removed, or lifted, since. Returns those removals.
+        """Repeat in this restored backup what was removed, or lifted, since it was taken.
 
-        `source` is the folder of the archive that was backed up, or a copy of its `removals.jsonl`.
+        `source` is the folder of the archive that was backed up, or a copy of its `removals.jsonl`. Returns
+        the removals that were taken over.
         """
         with self._removing(erases=True):
             take_over(self.store, missed := missed_removals(self.store, Path(source)))
         return list(missed)
 
     def withdrawn(self) -> list[str]:
+        """List the ids of the withdrawn documents and their hidden copies. Embargoed ones are not listed."""
         return self.store.removals.withdrawn()
 
     def statistics(self) -> Statistics:
+        """Count the public documents by language, publication and year, with each year's OCR quality."""
         return self.index.statistics
 
     def check(self, *, repair: bool = True) -> CheckReport:
-        """Verify the store and the index for these settings, and repair what can be."""
+        """Verify the documents and the index for these settings, and rebuild what is damaged.
+
+        Returns the problems that were found, and whether the archive is sound now. Without `repair`, it stops
+        at the first problem.
+        """
         self._sync.forget()
         return check(self.store, self.settings, repair=repair)
 
@@ -371,7 +431,7 @@ class Archive:
     def _answer(
         self, question: str, passages: Sequence[Passage], min_confidence: float | None
     ) -> tuple[Answer, Sequence[str]]:
-        """With the names that the reader saw in the question."""
+        """Return the answer, and the names that the reader saw in the question."""
         from reticent.generation.answering import read
 
         threshold, calibrated = self._threshold(min_confidence)
@@ -379,7 +439,7 @@ class Archive:
         return replace(self._with_pages(reading.at(threshold)), calibrated=calibrated), reading.names
 
     def _threshold(self, given: float | None) -> tuple[float, bool]:
-        """The threshold, and whether it is certified."""
+        """Return the confidence that an answer needs, and whether that threshold is certified."""
         if given is not None:
             if not 0 <= given <= 1:
                 raise UsageError(f"A minimum confidence of {given} is not possible. Give one from 0 to 1.")
@@ -399,11 +459,14 @@ class Archive:
         return calibration.threshold, True
 
     def _tell(self, warning: str) -> None:
+        """Log a warning, unless this object has logged it before."""
         if warning not in self._told:
             self._told.add(warning)
             _log.warning(warning)
 
     def _with_pages(self, answer: Answer) -> Answer:
+        """Give each of an answer's citations the page that it stands on."""
+
         def paged(citations: tuple[Citation, ...]) -> tuple[Citation, ...]:
             return tuple(self._paged(citation) for citation in citations)
 
@@ -423,4 +486,5 @@ class Archive:
 
 
 def _several(given: str | Iterable[str]) -> list[str]:
+    """One id or several, as a list without repeats."""
     return [given] if isinstance(given, str) else list(dict.fromkeys(given))
