@@ -5,7 +5,8 @@ Its methods only put together the work of `ingest`, `store`, `index`, `retrieval
 
 import logging
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property, partial
@@ -28,10 +29,12 @@ from reticent.records.documents import Document, Passage
 from reticent.records.evidence import Evidence, Filters, Searched
 from reticent.records.mentions import Mentions
 from reticent.runtime.errors import ModelError, UsageError
+from reticent.runtime.progress import progress
 from reticent.settings import Settings, given_settings
 from reticent.store.corrections import Correction
 from reticent.store.folder import Store
 from reticent.store.intake.batches import IngestReport, take_in
+from reticent.store.intake.rereadings import Rereadings
 from reticent.store.removal import withdrawals
 from reticent.store.removal.backups import missed_removals, take_over, write_log
 from reticent.store.removal.copies import copies_of
@@ -42,6 +45,7 @@ from reticent.text.disputed_words import disputed_words
 
 if TYPE_CHECKING:
     from reticent.generation.candidates import Reader
+    from reticent.ingest.rereading.running import RereadReport
 
 _MENTIONS = 10
 _Cited = TypeVar("_Cited", bound=Citation)
@@ -117,6 +121,57 @@ class Archive:
             for number, document in enumerate(documents, 1)
         )
         return self._sync.ingest(delivery, scheduler, admit=admit)
+
+    def reread(
+        self,
+        documents: str | Iterable[str] | None = None,
+        *,
+        engine: str | Callable[..., str] | None = None,
+        languages: str | None = None,
+        questions: Iterable[str] | None = None,
+        refused: bool = False,
+        pages: int | None = None,
+        minutes: float | None = None,
+        scheduler: str | None = None,
+        dry_run: bool = False,
+    ) -> "RereadReport":
+        """Read the page images of some or all documents again, and keep the better reading of each word.
+
+        `engine` is `tesseract` (the default), `chat` for the vision model of the chat settings, or a function
+        from a PIL image to its text, which may be named as `file.py:name`. `languages` are Tesseract's, as in
+        `deu+fra`. With `questions`, only the documents behind those that are refused are read, and `refused`
+        adds the questions of the staff's sample. With a budget of `pages` or `minutes`, the documents behind
+        the most refusals come first, or else those with the worst OCR. A `dry_run` only reports the choice.
+
+        Each document gets a new version, in which the words that the engines differ on are disputed.
+        """
+        from reticent.ingest.rereading.running import Rereader
+        from reticent.models.ocr_engines import load_engine
+
+        if any(budget is not None and not budget > 0 for budget in (pages, minutes)):
+            raise UsageError("A budget of pages or minutes must be more than 0.")
+        settings = self.settings.changed({"ingest.ocr_languages": languages}) if languages else self.settings
+        rereader, ids = Rereader(self.store, settings, load_engine(engine, settings)), self._named(documents)
+        if questions is not None or refused:
+            sample = {label["question"] for label in self.store.labels() if refused}
+            behind, named = self._behind_refusals([*_several(questions or ()), *sorted(sample)]), set(ids)
+            ids = [id for id in behind if id in named]
+        elif pages or minutes:
+            quality = self.index.document_qualities()
+            ids.sort(key=lambda id: quality.get(id, 1))
+        if dry_run:
+            return rereader.plan(ids, pages)
+        vocabulary = self.index.known_words
+        with self._sync.adding_versions(scheduler):
+            return rereader.run(ids, vocabulary, pages, minutes, scheduler)
+
+    def undo_rereading(self, documents: str | Iterable[str] | None = None) -> list[str]:
+        """Give some or all documents their ingested text again, with its corrections, as a new version.
+
+        Returns the ids of those that had been read again.
+        """
+        with self._sync.adding_versions(None):
+            return list(filter(Rereadings(self.store).undo, self._named(documents)))
 
     def document(self, id: str, version: int | None = None) -> Document | None:
         """Return a document's latest version, or the one that is named, with its word boxes.
@@ -437,6 +492,27 @@ class Archive:
         threshold, calibrated = self._threshold(min_confidence)
         reading = read(self._reader, question, passages[: self.settings.reading.hits])
         return replace(self._with_pages(reading.at(threshold)), calibrated=calibrated), reading.names
+
+    def _named(self, documents: str | Iterable[str] | None) -> list[str]:
+        """Those ids, once they are known to be in the archive, or else all but the withdrawn."""
+        if documents is None:
+            return [head.id for head in self.store.versions.heads() if not head.withdrawn]
+        for id in (ids := _several(documents)):
+            if not (head := self.store.versions.head(id)) or head.withdrawn:
+                raise UsageError(f'The archive has no document "{id}", or it is withdrawn. Check the id.')
+        return ids
+
+    def _behind_refusals(self, questions: Sequence[str]) -> list[str]:
+        """The documents nearest to the refused questions. One counts the more, the higher it is ranked."""
+        weights: defaultdict[str, float] = defaultdict(float)
+        with progress("Asking the questions", len(questions)) as advance:
+            for answer in map(self.ask, questions):
+                if answer.status == "error":
+                    raise ModelError(answer.message)
+                for rank, passage in enumerate(answer.nearest if answer.status == "refused" else (), 1):
+                    weights[passage.document] += 1 / rank
+                advance(1)
+        return sorted(weights, key=lambda id: -weights[id])
 
     def _threshold(self, given: float | None) -> tuple[float, bool]:
         """Return the confidence that an answer needs, and whether that threshold is certified."""

@@ -16,7 +16,7 @@ from reticent.runtime import progress
 from reticent.runtime.errors import ReticentError, UsageError
 
 _FOR_STAFF = (
-    "status correct revert corrections disputes settle date withdraw restore delete redact embargo "
+    "status reread correct revert corrections disputes settle date withdraw restore delete redact embargo "
     "removals lift draft sample label labels"
 )
 

@@ -180,6 +180,12 @@ class Index:
         """The frequencies of those words that the documents hold, and of all words with that beginning."""
         return self._catalogue.known_words(words, beginning)
 
+    def document_qualities(self) -> dict[str, float]:
+        """Return each document's estimated word accuracy, by its id."""
+        sql = """SELECT document, SUM(quality) / SUM(count) FROM entries
+            WHERE died IS NULL AND count > 0 GROUP BY document"""
+        return {row[0]: row[1] for row in self._catalogue.database.rows(sql)}
+
     def documents_of(self, entries: Sequence[int]) -> Iterator[Document]:
         """The documents of those entries, without their word boxes."""
         sql = "SELECT document, version FROM entries WHERE id = ?"

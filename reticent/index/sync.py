@@ -2,8 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from reticent.index.catalogue import FILE, REMEDY
@@ -64,6 +64,17 @@ class IndexSync:
             self._store.note("ingesting", "")
         failures = (FileOutcome(id, "failed", why) for id, why in indexer.failures().items())
         return replace(report, files=(*report.files, *failures))
+
+    @contextmanager
+    def adding_versions(self, scheduler: str | None) -> Iterator[None]:
+        """Let a block store new versions while no ingest or erasure runs, and then index them."""
+        with self._store.ingest_lock():
+            yield
+            indexer = self.indexer()
+            with progress("Indexing documents") as advance:
+                indexer.index_words(scheduler, advance)
+            indexer.tidy()
+            indexer.embed(scheduler)
 
     def index(self, *, complete: bool = False) -> Index:
         """The latest index. A running ingest is left to do its own work, unless `complete` is asked for."""

@@ -154,10 +154,18 @@ def _request(
         described = {"name": "reply", "schema": schema, **strict}
         options["response_format"] = {"type": "json_schema", "json_schema": described}
         sent |= {"response_format", *strict}
-    if "system" in left_out:
+    if "system" in left_out and len(messages) > 1:
         messages = [Message(role="user", content="\n\n".join(one["content"] for one in messages))]
     sent |= {one["role"] for one in messages} & {"system"}
-    return {"model": chat.model, "messages": messages} | options, sent
+    return {"model": chat.model, "messages": list(map(_with_image, messages))} | options, sent
+
+
+def _with_image(message: Message) -> Mapping[str, Any]:
+    """The message as servers take it: with a picture, its content is a list of parts."""
+    if "image" not in message:
+        return message
+    picture = {"type": "image_url", "image_url": {"url": message["image"]}}
+    return {"role": message["role"], "content": [{"type": "text", "text": message["content"]}, picture]}
 
 
 def _pause(attempt: int, headers: Mapping[str, str]) -> float:

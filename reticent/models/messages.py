@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, TypedDict
+from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 from reticent.runtime.errors import ModelError
 from reticent.settings.chat import Chat, Format
@@ -15,6 +15,8 @@ _END_OF_THOUGHTS = re.compile(r"</(?:think|thinking|thought)>|\[/THINK\]|<\|chan
 class Message(TypedDict):
     role: Literal["system", "user"]
     content: str
+    image: NotRequired[str]
+    """A picture that goes with the text, as a `data:` address. Only a chat server takes one."""
 
 
 Schema = Mapping[str, Any]

@@ -16,7 +16,7 @@ from reticent.runtime.hashing import key
 
 Given = str | Callable[..., Any]
 ROLES = {"reader": ("question", "passages"), "retriever": ("documents",), "system": ("documents",)}
-_ARGUMENTS = ROLES | {"judge": ("question", "reply", "answers")}
+_ARGUMENTS = ROLES | {"judge": ("question", "reply", "answers"), "engine": ("image",)}
 
 
 class Target:

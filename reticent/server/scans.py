@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 
 from reticent.records.boxes import Box, around, columns_of, lines_of, overlap, words_in
 from reticent.records.documents import WHOLE_IMAGE, Document, Page, Shares, Span, WordBox
-from reticent.server.remote_scans import RemoteImage, remote_image
+from reticent.records.remote_scans import RemoteImage, remote_image
 
 Size = Literal["thumbnail", "cutting", "whole"]
 _PIXELS = {"thumbnail": 400, "cutting": 1400, "whole": 4000}

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,6 +44,8 @@ class Arrival(NamedTuple):
     """The ids of the removals that no longer hold it, because staff say that it is another text."""
     engine: str | None = None
     """The engine that made the record by reading the document's scan again, unless it was ingested."""
+    keeps_rereading: bool = False
+    """Whether only the details are new, so that a rereading of the stored text holds for the record too."""
 
 
 class Store:
@@ -201,8 +204,25 @@ class Store:
         if old:
             pages = (self.versions.document(head.id, one.source, boxes=False).pages for one in (old, head))
             self.covers.follow(*pages)
+            if arrival.keeps_rereading and (again := self._reread_again(old, record)):
+                return self._add(*again)
             self.corrections.carry_onto(head)
         return head
+
+    def _reread_again(self, old: Head, record: Record) -> tuple[Record, Arrival] | None:
+        """The rereading at `old`, with the details and page images of a record that has the same text."""
+        reread, new = self.versions.stored(old.id, old.source), record.document()
+        if len(reread.pages) != len(new.pages):
+            return None
+        pages = (
+            replace(page, start=was.start, end=was.end)
+            for page, was in zip(new.pages, reread.pages, strict=True)
+        )
+        details = {name: getattr(new, name) for name in ("language", "date", "publication", "title", "extra")}
+        arrival = Arrival(
+            old.id, masks=self.removals.masks(old.id, old.source), engine=self.versions.engines(old)[-1]
+        )
+        return Record.of(replace(reread, pages=tuple(pages), **details)), arrival
 
 
 def _prepare(folder: Path, create: bool) -> None:

@@ -5,7 +5,6 @@ import zlib
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from PIL import ImageFont
@@ -13,6 +12,7 @@ from PIL import ImageFont
 from reticent.corpora.synthetic.printing import Font, font_file, lines_of, typeset, worn
 from reticent.ingest.files import File
 from reticent.ingest.formats.image import ocr
+from reticent.models.tesseract import model_of
 from reticent.records.documents import Document
 from reticent.runtime.cores import cores
 from reticent.runtime.errors import InputError, UsageError
@@ -21,7 +21,6 @@ from reticent.settings.ingest import Ingest
 from reticent.text.language import detect
 
 _SIZE, _LINES_A_PAGE = 26, 60
-_OTHER_NAMES = {"zh": "chi_sim", "nb": "nor", "no": "nor"}
 
 
 def scanned_twins(
@@ -34,7 +33,7 @@ def scanned_twins(
     usual = next((language for language, _ in unstated.most_common() if language), "en")
 
     def scanned(document: Document) -> Document:
-        languages = settings.ocr_languages or _tesseract_name(document.language or usual)
+        languages = settings.ocr_languages or model_of(document.language or usual)
         file = File(
             source, source.parent, settings.model_copy(update={"ocr_languages": languages}), named=True
         )
@@ -71,11 +70,3 @@ def _font(document: Document, source: Path) -> Font:
             "Install one, such as fonts-noto-core or fonts-noto-cjk."
         )
     return font
-
-
-@cache
-def _tesseract_name(language: str) -> str:
-    """Mostly its ISO 639-2/T code."""
-    from langcodes import Language
-
-    return _OTHER_NAMES.get(language) or Language.get(language).to_alpha3()

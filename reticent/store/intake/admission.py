@@ -177,9 +177,16 @@ class Admission:
             return Verdict("unchanged", Arrival(head.id, covers=arrival.covers), held)
         if new := self._new_version(arrival.record, head, is_copy):
             notes += [f'"{head.id}" has a new version, and stays withdrawn.'] * withdrawn
-            return Verdict("updated", arrival._replace(record=new), notes + screened)
+            keeps = head.source != head.delivered and self._has_its_text(new, arrival, head)
+            return Verdict("updated", arrival._replace(record=new, keeps_rereading=keeps), notes + screened)
         unchanged = arrival._replace(record=None)
         return Verdict("unchanged", unchanged, held + (screened if arrival.released_from else []))
+
+    def _has_its_text(self, record: Record, arrival: Arrival, head: Head) -> bool:
+        """Whether a record has the text that was ingested before, with the same words removed."""
+        masks = {removal: spans for removal, spans in arrival.masks.items() if spans}
+        same = record.text == self._store.versions.delivered_text(head)
+        return same and masks == self._store.removals.masks(head.id, head.delivered)
 
     def _is_poorer(self, record: Record, head: Head) -> bool:
         """Whether another copy of a document is of an earlier scan, or lacks its word boxes or details."""

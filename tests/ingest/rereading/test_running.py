@@ -1,0 +1,248 @@
+import base64
+import io
+import json
+from dataclasses import replace
+
+import pytest
+from PIL import Image, ImageFont
+from typer.testing import CliRunner
+
+from reticent import Archive, Document, Settings
+from reticent.cli.main import build
+from reticent.corpora.synthetic.printing import font_file, typeset
+from reticent.ingest.delivery import read_documents
+from reticent.models import tesseract
+from reticent.records.answers import Answer
+from reticent.records.documents import ImageService, Page, WordBox
+from reticent.runtime.errors import ModelError, UsageError
+from reticent.store.export import exported
+from tests import chat_server, web_server
+from tests.ingest.rereading.pages import page
+
+WORDS_ONLY = Settings().changed({"retrieval.dense": False, "ingest.fetch_pause": 0})
+TRUE = (
+    "The new bridge over the river was opened on Monday by the mayor,\n"
+    "who said that the work had been done well and in good time.\n"
+    "Edmund Hale, the engineer, was thanked before a large crowd,\n"
+    "and the children of the town were given a holiday for the rest of\n"
+    "the day. In the evening there was a dinner, at which the health of\n"
+    "Edmund Hale was drunk with all the usual honours."
+)
+OLD = TRUE.replace("bridge", "bridqe").replace("children", "chiidren").replace("of\nEdmund", "of\nEdm^nd")
+needs_tesseract = pytest.mark.skipif(not tesseract.is_installed(), reason="Tesseract is not installed")
+
+
+def truthful(image):
+    return TRUE
+
+
+@pytest.fixture
+def archive(tmp_path, empty_cache):
+    with Archive(tmp_path / "archive", WORDS_ONLY, create=True) as archive:
+        archive.add([page("d", OLD, tmp_path), Document("plain", "A text that has no image.")])
+        yield archive
+
+
+def test_a_rereading_is_a_new_version_that_is_made_once_and_can_be_undone(archive, tmp_path):
+    assert archive.reread(engine=truthful, dry_run=True).documents == ["d"]
+    assert archive.document("d").version == 1
+    report = archive.reread(engine=truthful)
+    assert (report.reread, report.changed_words, report.disputed_words, report.without_image) == (1, 3, 3, 1)
+    assert (archive.document("d", 1).text, archive.document("d", 2).text) == (OLD, TRUE)
+    assert archive.find("bridge", exact=True).total == 1
+    again = archive.reread(engine=truthful)
+    assert (again.reread, again.unchanged, archive.document("d").version) == (0, 1, 2)
+    assert archive.undo_rereading() == ["d"]
+    assert (archive.document("d").text, archive.document("d").disputes) == (OLD, ())
+    assert archive.add([page("d", OLD, tmp_path)]).unchanged == 1
+    assert archive.reread(engine=truthful).reread == 1
+    assert archive.check(repair=False).sound
+
+
+def test_only_a_new_text_takes_the_place_of_a_rereading(archive, tmp_path):
+    before = exported(archive.document("d"))
+    archive.reread(engine=truthful)
+    assert archive.add([page("d", OLD, tmp_path)]).unchanged == 1
+    for row in before, exported(archive.document("d")):
+        (tmp_path / "export.jsonl").write_text(json.dumps(row))
+        assert archive.ingest(tmp_path / "export.jsonl").unchanged == 1
+    (moved := tmp_path / "moved").mkdir()
+    assert archive.add([page("d", OLD, moved, title="The bridge")]).updated == 1
+    document = archive.document("d")
+    assert (document.text, document.title, len(document.disputes)) == (TRUE, "The bridge", 3)
+    assert document.pages[0].image == str(moved / "d.png")
+    assert archive.reread(engine=truthful).unchanged == 1
+    archive.add([page("d", newer := OLD.replace("mayor", "mavor"), moved)])
+    assert (archive.document("d").text, archive.document("d").disputes) == (newer, ())
+
+
+def test_what_staff_corrected_or_confirmed_stays(archive):
+    start = OLD.index("bridqe")
+    archive.correct("d", start, start + 6, "bridle")
+    archive.reread(engine=truthful)
+    assert archive.document("d").text == TRUE.replace("bridge", "bridle")
+    archive.settle("d", TRUE.index("children"))
+    archive.reread(engine=lambda image: TRUE.replace("children", "chickens"))
+    assert archive.document("d").text == TRUE.replace("bridge", "bridle")
+    assert [one.other for one in archive.document("d").disputes] == ["Edm^nd"]
+    archive.undo_rereading("d")
+    assert "bridle" in archive.document("d").text
+    assert {one.status for one in archive.corrections()} == {"active"}
+
+
+def test_redacted_words_are_neither_shown_to_the_engine_nor_brought_back(archive):
+    start, seen = OLD.index("Edmund Hale"), []
+    name, other = (
+        next(word for word in archive.document("d").words if word.start == at) for at in (start, 0)
+    )
+    archive.redact("d", start=start, end=start + 11)
+    archive.reread(engine=lambda image: seen.append(image) or TRUE)
+    assert [seen[0].getpixel((word.x + 5, word.y - 20)) for word in (name, other)] == [255, 0]
+    document = archive.document("d")
+    assert document.text == OLD.replace("bridqe", "bridge").replace("chiidren", "children").replace(
+        "Edmund Hale", "█" * 11
+    )
+    assert not any(b"Edmund" in path.read_bytes() for path in archive.path.rglob("*") if path.is_file())
+
+
+def test_a_redaction_after_a_rereading_takes_both_readings_for_good(archive, tmp_path):
+    archive.reread(engine=truthful)
+    archive.redact("d", "Edmund Hale")
+    assert archive.add([page("d", OLD, tmp_path)]).unchanged == 1
+    archive.undo_rereading()
+    assert not any(b"Edm" in path.read_bytes() for path in archive.path.rglob("*.sqlite*"))
+
+
+def test_a_withdrawn_text_stays_hidden_in_a_reread_page_until_it_is_restored(archive):
+    archive.add([Document("letter", letter := OLD[OLD.index("Edmund") : OLD.index(" In the")])])
+    archive.withdraw("letter", copies=True)
+    archive.reread(engine=truthful)
+    document = archive.document("d")
+    assert "bridge" in document.text and "engineer" not in document.text
+    assert [one.other for one in document.disputes] == ["bridqe", "Edm^nd"]
+    with pytest.raises(UsageError, match="withdrawn"):
+        archive.reread("letter", engine=truthful)
+    archive.restore("letter")
+    assert letter in archive.document("d").text
+
+
+def test_a_failure_costs_one_document_and_a_second_run_does_only_the_rest(archive, tmp_path):
+    archive.add([page("e", "Tbe harbour is closed.", tmp_path), page("lost", "The image is gone.")])
+
+    def choosy(image):
+        if not (tmp_path / "mended").exists() and image.height < 50:
+            raise RuntimeError("out of memory")
+        return TRUE if image.height > 50 else "The harbour is closed."
+
+    report = archive.reread(engine=choosy)
+    assert report.documents == ["d"]
+    assert "out of memory" in dict(report.failed)["e"] and "none.png" in dict(report.failed)["lost"]
+    (tmp_path / "mended").touch()
+    assert archive.reread(["d", "e"], engine=choosy).documents == ["e"]
+
+
+def test_a_budget_takes_the_worst_first_or_what_is_behind_refusals(archive, tmp_path, monkeypatch):
+    archive.add(
+        [
+            page("worst", "Tbe h^rbour wa8 cl0sed tc aIl shlps.", tmp_path),
+            page("fair", "The mill is sold.", tmp_path),
+        ]
+    )
+    report = archive.reread(engine=truthful, pages=2, dry_run=True)
+    assert (report.documents, report.left) == (["worst", "d"], 1)
+    assert archive.reread(engine=truthful, minutes=1e-9).left == 3
+
+    def ask(question):
+        nearest = archive.index.passages(archive.index.passages_of([question])[question])
+        return Answer(
+            question, "refused" if question != "d" else "error", nearest=tuple(nearest), message="No model."
+        )
+
+    monkeypatch.setattr(archive, "ask", ask)
+    archive.store.add_label({"question": "worst"})
+    assert archive.reread(engine=truthful, questions=["fair"], dry_run=True).documents == ["fair"]
+    assert archive.reread(engine=truthful, refused=True, dry_run=True).documents == ["worst"]
+    with pytest.raises(ModelError, match="No model"):
+        archive.reread(engine=truthful, questions=["d"])
+
+
+def test_a_vision_model_is_sent_the_image_alone_and_cannot_invent(archive):
+    reply = chat_server.completion(TRUE.replace("mayor", "major").replace("large crowd", "great many people"))
+    with chat_server.serving(reply) as server:
+        archive.settings = WORDS_ONLY.changed({"chat": {"url": server.url, "model": "eyes"}})
+        for _ in range(2):
+            assert archive.reread(engine="chat").reread == 1
+            assert archive.document("d").text == TRUE
+            archive.undo_rereading()
+    ((message,),) = (request["messages"] for request in server.requests)
+    words, picture = message["content"]
+    assert "bridqe" not in words["text"]
+    assert (
+        Image.open(io.BytesIO(base64.b64decode(picture["image_url"]["url"].partition(",")[2]))).height > 100
+    )
+
+
+def test_a_remote_image_is_fetched_only_from_a_host_that_is_allowed(archive, tmp_path):
+    local = archive.document("d")
+    doubled = Image.open(local.pages[0].image).resize((2000, 2 * int(local.pages[0].height)))
+    doubled.save(encoded := io.BytesIO(), "JPEG")
+    with web_server.serving({"/iiif/1/full/max/0/default.jpg": encoded.getvalue()}) as server:
+        remote = replace(local.pages[0], image=f"{server.url}/iiif/1", service=ImageService(3))
+        archive.add([replace(local, pages=(remote,))])
+        assert "ingest.hosts" in archive.reread(engine=truthful).failed[0].reason and not server.asked
+        archive.settings = WORDS_ONLY.changed({"ingest.hosts": ["127.0.0.1"]})
+        assert archive.reread(engine=lambda image: TRUE if image.width > 1200 else "").changed_words == 3
+
+
+def test_the_command_takes_a_function_from_a_file(archive, tmp_path):
+    (tmp_path / "mine.py").write_text(f"def read(image):\n    return {TRUE!r}\n")
+    (tmp_path / "words.toml").write_text("[retrieval]\ndense = false\n")
+    options = ["--engine", f"{tmp_path}/mine.py:read", "--config", str(tmp_path / "words.toml"), "--json"]
+    printed = json.loads(CliRunner().invoke(build(), ["reread", str(archive.path), *options]).stdout)
+    assert printed.items() >= {"reread": 1, "changed_words": 3, "disputed_words": 3, "failed": []}.items()
+
+
+def test_a_cluster_reads_as_this_machine_does(archive, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    (tmp_path / "mine.py").write_text(f"def read(image):\n    return {TRUE!r}\n")
+    with distributed.LocalCluster(
+        n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        archive.reread(engine=f"{tmp_path}/mine.py:read", scheduler=cluster.scheduler_address)
+    assert archive.document("d").text == TRUE
+
+
+@needs_tesseract
+@pytest.mark.parametrize("boxed", [True, False])
+def test_tesseract_mends_a_typeset_page(archive, tmp_path, boxed):
+    old = "The bridqe was opened on Monday by the mayor,\nand tbe children were given a holiday."
+    font = ImageFont.truetype(font_file(frozenset("a")), 26)
+    image, corners = typeset([line.split() for line in TRUE_LINES], font)
+    image.save(tmp_path / "t.png")
+    places = zip(page("t", old).words, corners, strict=True)
+    words = tuple(WordBox(*word[:2], x, y, right - x, bottom - y) for word, (x, y, right, bottom) in places)
+    pages = (Page(1, 0, len(old), *image.size, image=str(tmp_path / "t.png")),)
+    archive.add([Document("t", old, "en", pages=pages, words=words if boxed else ())])
+    assert archive.reread("t").changed_words == 2
+    assert archive.document("t").text.splitlines() == TRUE_LINES
+
+
+TRUE_LINES = ["The bridge was opened on Monday by the mayor,", "and the children were given a holiday."]
+
+
+@needs_tesseract
+def test_black_letter_is_recognised_unasked_and_a_missing_model_names_its_package(
+    archive, shared, monkeypatch
+):
+    (whole,) = read_documents(shared / "data/scans/ocr/nzz_18460110_0_0_a1_p1_1.xml", WORDS_ONLY.ingest)
+    start, end = whole.text.index("Zürich. Uster."), whole.text.index("hat diese Gesillschaft") + 40
+    archive.add([replace(whole, id="nzz", pages=(replace(whole.pages[0], start=start, end=end),))])
+    with monkeypatch.context() as patched:
+        patched.setattr(tesseract, "installed_models", lambda: ["deu", "eng"])
+        assert "tesseract-ocr-script-frak" in archive.reread("nzz").failed[0].reason
+        with pytest.raises(ModelError, match="tesseract-ocr-chi-sim"):
+            archive.reread("nzz", languages="deu+chi_sim")
+    if tesseract.BLACK_LETTER not in tesseract.installed_models():
+        pytest.skip("Tesseract lacks its model for black letter")
+    archive.reread("nzz")
+    assert "hat diese Gesellschaft demnach" in archive.document("nzz").text
