@@ -6,7 +6,7 @@ import pytest
 
 from reticent.text.recognition.recogniser import Recogniser
 from reticent.text.recognition.sketches import sketch
-from tests.text.test_recognition import CLEAN
+from tests.text.recognition.test_recogniser import CLEAN
 
 NAME = "Zebulon Quillfeather"
 BEFORE, AFTER = CLEAN[-1][:200] + ".\n\n", "\n\n" + CLEAN[-2][:200]
