@@ -4,12 +4,16 @@
 FROM python:3.11-slim-bookworm
 
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends tesseract-ocr tesseract-ocr-deu tesseract-ocr-fra tesseract-ocr-script-frak \
+    && apt-get install -y --no-install-recommends tesseract-ocr tesseract-ocr-deu tesseract-ocr-fra \
+        tesseract-ocr-script-frak \
     && rm -rf /var/lib/apt/lists/*
 
 COPY pyproject.toml constraints.txt README.md /source/
+COPY scripts/cpu_torch.py /source/scripts/
 COPY reticent /source/reticent
-RUN pip install --no-cache-dir --constraint /source/constraints.txt /source && rm -rf /source
+RUN python /source/scripts/cpu_torch.py /source/wheels \
+    && pip install --no-cache-dir --constraint /source/constraints.txt --find-links /source/wheels /source \
+    && rm -rf /source /root/.cache
 
 # The models are part of the image, so the container needs no network.
 RUN RETICENT_MODELS=/tmp/build/models HF_HOME=/tmp/build/hub reticent bundle /models && rm -rf /tmp/build

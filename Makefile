@@ -2,7 +2,10 @@
 PYTHON ?= $(shell python3.11 -c 'print("python3.11")' 2>/dev/null || echo python3)
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --no-compile --constraint constraints.txt
+# On Linux without a GPU, this folder gets PyTorch's CPU build, which pip then prefers to the CUDA one.
+WHEELS := $(VENV)/wheels
+PINNED := --constraint constraints.txt --find-links $(WHEELS)
+INSTALL := $(BIN)/python -m pip install --no-compile $(PINNED)
 # pip compiles nothing, which saves a minute, so Python must be free to keep what it compiles on import.
 unexport PYTHONDONTWRITEBYTECODE
 # With llama.cpp in this folder, the tests also run the chat reader against a real server.
@@ -20,7 +23,7 @@ serve: install
 
 # All that a machine without a network needs, if it has the same system and Python as this one.
 bundle: install
-	$(BIN)/python -m pip wheel --constraint constraints.txt --wheel-dir bundle/wheels .
+	$(BIN)/python -m pip wheel $(PINNED) --wheel-dir bundle/wheels .
 	$(BIN)/reticent bundle bundle/models $(ARGS)
 
 test: develop
@@ -39,7 +42,7 @@ develop: $(VENV)/.developing
 $(VENV)/.installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Reticent needs Python 3.11. Name one: make PYTHON=/path/to/python3.11")'
 	$(PYTHON) -m venv $(VENV)
-	$(INSTALL) torch
+	$(BIN)/python scripts/cpu_torch.py $(WHEELS)
 	$(INSTALL) --editable .
 	touch $@
 

@@ -18,7 +18,7 @@ _HOMES = {
     "Settings": "settings",
     "build_corpus": "corpora.newspapers.benchmark",
     "build_twins": "corpora.synthetic.building",
-    "bundle_models": "generation.preparing",
+    "bundle_models": "models.preparing",
     "calibrate": "calibration.calibrating",
     "compare": "eval.runs.comparison",
     "evaluate": "eval.runs.evaluation",
@@ -55,7 +55,7 @@ if TYPE_CHECKING:
     from reticent.eval.sweep.sweeping import plan_sweep as plan_sweep
     from reticent.eval.sweep.sweeping import sweep as sweep
     from reticent.fitting.fit import fit as fit
-    from reticent.generation.preparing import bundle_models as bundle_models
+    from reticent.models.preparing import bundle_models as bundle_models
     from reticent.records.answers import Answer as Answer
     from reticent.records.documents import Document as Document
     from reticent.records.evidence import Filters as Filters

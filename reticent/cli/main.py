@@ -28,6 +28,7 @@ def _version(asked: bool) -> None:
 
 
 def build() -> typer.Typer:
+    """Make the program. Each file in `commands/` gives the command of its name."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
     @app.callback()

@@ -11,7 +11,7 @@ from reticent.corpora.twins import Corpus
 from reticent.eval.judging.judge import Judge
 from reticent.eval.runs.evaluation import Evaluation, evaluate
 from reticent.eval.systems.recording import Recording, playing
-from reticent.generation.preparing import prepare
+from reticent.models.preparing import prepare
 from reticent.records.answers import Answer
 from reticent.runtime.errors import UsageError
 from reticent.settings import Settings, given_settings

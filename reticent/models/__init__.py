@@ -1,4 +1,4 @@
-"""Embedder, cross-encoder, span model, language models, and their cache."""
+"""Encoders, language models and OCR engines, with their pinned revisions, preparation and cache."""
 
 import os
 

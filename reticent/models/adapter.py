@@ -1,4 +1,4 @@
-"""A trained reader: a pretrained encoder's layers, changed by a low-rank adapter, under a small head."""
+"""Makes a reader of a pretrained encoder, by merging in a low-rank adapter and adding a small head."""
 
 import hashlib
 from pathlib import Path
@@ -28,21 +28,23 @@ class Head(torch.nn.Module):
         self.register_buffer("naming", torch.zeros(width + 1))
 
     def names(self, states: Tensor) -> Tensor:
-        """The logit that each token of a question, read with no text, belongs to a name."""
+        """Return the logit that each token of a question belongs to a name. The question is read with no
+        text.
+        """
         return ((states - self.centre) / self.spread * self.naming[:-1]).sum(-1) + self.naming[-1]
 
     def forward(self, ids: Tensor, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         standard = (states - self.centre) / self.spread
         # Not a matrix product, which the export would round to eight bits.
-        start, end, doubt, whole = ((standard * row).sum(-1) for row in self.weight.unbind())
+        start, end, mismatch, whole = ((standard * row).sum(-1) for row in self.weight.unbind())
         separators = ids == self.separator
         part = separators.long().cumsum(1)
         outside = (part != 2) | separators
         start, end = start.masked_fill(outside, _NEVER), end.masked_fill(outside, _NEVER)
         any_start, any_end = start.logsumexp(1, keepdim=True), end.logsumexp(1, keepdim=True)
         # One word of the question that the text does not bear out is enough to refuse.
-        doubt = doubt.masked_fill(part != 0, _NEVER).logsumexp(1, keepdim=True)
-        answerable = (any_start + any_end) / 4 - doubt + whole[:, :1] + self.bias
+        mismatch = mismatch.masked_fill(part != 0, _NEVER).logsumexp(1, keepdim=True)
+        answerable = (any_start + any_end) / 4 - mismatch + whole[:, :1] + self.bias
         return (
             torch.cat([-answerable, (start - any_start)[:, 1:]], 1),
             torch.cat([-answerable, (end - any_end)[:, 1:]], 1),
@@ -51,10 +53,11 @@ class Head(torch.nn.Module):
 
 
 class Adapted(torch.nn.Module):
-    """Over the text's tokens, start and end are log-probabilities given that the text answers.
+    """An encoder with its head. It returns start scores, end scores and the logits of names.
 
-    Position 0 holds minus the answerable logit, so a softmax over a whole row leaves it the probability of
-    no answer. The question, the separators and padding are ruled out.
+    Over the text's tokens, start and end are log-probabilities given that the text answers. Position 0 holds
+    minus the answerable logit, so a softmax over a whole row gives it the probability of no answer. The
+    question, the separators and padding are ruled out.
     """
 
     def __init__(self, encoder: Any, head: Head) -> None:
@@ -69,13 +72,17 @@ class Adapted(torch.nn.Module):
 
 
 def metadata(path: Path) -> dict[str, str]:
-    """The `base_model`, `revision` and `witness` that it was trained on, and the `layers` it keeps."""
+    """Read what an adapter's file says of it.
+
+    That is the `base_model` and `revision` that it was trained on, their weights' signature under the key
+    `witness`, and the number of `layers` that it keeps.
+    """
     with safe_open(path, "pt") as file:
         return file.metadata()
 
 
-def witness(model: Any) -> str:
-    """Tells the base model from any other, whatever its name or precision."""
+def weights_signature(model: Any) -> str:
+    """Return a hash that tells a model's weights from any other's, whatever their precision."""
     signs = list(model.base_model.parameters())[-4].detach().flatten() > 0
     return hashlib.sha256(signs.numpy().tobytes()).hexdigest()[:16]
 

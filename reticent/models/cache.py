@@ -1,4 +1,4 @@
-"""Outputs of models, found by a hash of what went in. The inputs themselves are not kept."""
+"""Caches the outputs of models on disk, under a hash of their inputs. The inputs themselves are not kept."""
 
 import json
 import logging
@@ -23,7 +23,7 @@ _fresh: ContextVar[set[str] | None] = ContextVar("fresh", default=None)
 
 @contextmanager
 def cold() -> Iterator[None]:
-    """Inside, only what was computed inside is found, so that work can be timed."""
+    """Hide what was cached before this block, so that the work inside it can be timed."""
     token = _fresh.set(set())
     try:
         yield
@@ -32,6 +32,7 @@ def cold() -> Iterator[None]:
 
 
 def get_many(kind: str, keys: Iterable[str]) -> dict[str, bytes]:
+    """Return the cached outputs for those keys that have one. Each `kind` of output has its own file."""
     if (fresh := _fresh.get()) is not None:
         keys = fresh.intersection(keys)
     query = "SELECT key, value FROM outputs WHERE key IN (SELECT value FROM json_each(?))"
@@ -43,6 +44,7 @@ def get_many(kind: str, keys: Iterable[str]) -> dict[str, bytes]:
 
 
 def put_many(kind: str, outputs: Mapping[str, bytes]) -> None:
+    """Cache these outputs under their keys."""
     if (fresh := _fresh.get()) is not None:
         fresh.update(outputs)
     try:
@@ -53,7 +55,7 @@ def put_many(kind: str, outputs: Mapping[str, bytes]) -> None:
 
 
 def through(kind: str, keys: Sequence[str], compute: Callable[[list[int]], Iterable[bytes]]) -> list[bytes]:
-    """The output for each key. `compute` gets the positions of those not yet known, each once."""
+    """Return the output for each key. `compute` is given the positions of distinct keys not yet cached."""
     known = get_many(kind, keys)
     missing = {key: position for position, key in enumerate(keys) if key not in known}
     if missing:
@@ -64,7 +66,9 @@ def through(kind: str, keys: Sequence[str], compute: Callable[[list[int]], Itera
 
 
 def clear() -> None:
-    """Erase all that Reticent has cached. Its keys do not tell which document an output came from."""
+    """Erase all that Reticent has cached. Less would not do, as a key does not tell which document it came
+    from.
+    """
     folder = cache_folder()
     for name in _FOLDERS:
         if (folder / name).exists():
@@ -99,7 +103,7 @@ def _connection(kind: str) -> sqlite3.Connection:
 
 
 def _warn(error: sqlite3.Error) -> None:
-    """No result depends on the cache, so its failure costs time and nothing else."""
+    """Warn once that the cache failed. No result depends on it, so its failure only costs time."""
     global _warned
     if not _warned:
         _warned = True

@@ -1,11 +1,8 @@
 """A client for any OpenAI-compatible server. It sends no parameter that the operator did not set."""
 
-import itertools
 import json
 import logging
 import os
-import random
-import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -19,10 +16,10 @@ from reticent.models.completions import BAD_REQUEST, Completion, failure, reject
 from reticent.models.messages import SEND_LESS, Message, PromptTooLong, Reply, Schema
 from reticent.models.truncation import OLLAMA_CONTEXT, fewest_tokens, was_cut
 from reticent.runtime.errors import ModelError, UsageError
+from reticent.runtime.retries import BUSY, Transient, retried
 from reticent.settings.chat import Chat, Format
 
-_BUSY = 429, 500, 502, 503, 529
-_LONGEST_PAUSE = 60
+_TIMED_OUT = 408, 504
 _QUICK_SECONDS = 10
 _log = logging.getLogger(__name__)
 _rejected_by: dict[str, frozenset[str]] = {}
@@ -30,6 +27,8 @@ _rejected_by: dict[str, frozenset[str]] = {}
 
 
 class ChatServer:
+    """A language model behind a chat-completions address. It implements `Backend`."""
+
     format: Format = "json"
     pinned = False
 
@@ -86,9 +85,8 @@ class ChatServer:
             status, body = self._post(request, chat)
             if status == 200:
                 break
-            said = body.decode(errors="replace")
-            if status not in BAD_REQUEST or not (part := rejected_part(said, sent)):
-                raise failure(chat, status, said.replace(self._key, "[key]") if self._key else said)
+            if status not in BAD_REQUEST or not (part := rejected_part(body, sent)):
+                raise failure(chat, status, body.replace(self._key, "[key]") if self._key else body)
             rejected |= {part}
         known = _rejected_by.get(self.identity, frozenset())
         if new := sorted(rejected - known):
@@ -103,30 +101,34 @@ class ChatServer:
                 f"{chat.url} did not send a chat completion. Check the address, which usually ends in /v1."
             ) from None
 
-    def _post(self, request: Mapping[str, Any], chat: Chat) -> tuple[int, bytes]:
-        """The status and body of the response. A busy server is tried again, and a silent one is not."""
+    def _post(self, request: Mapping[str, Any], chat: Chat) -> tuple[int, str]:
+        """Return the status and body of the reply. A busy server is tried again, and a slow one is not."""
+
         # The causes are not chained: a server may echo the key, and a traceback would print it.
-        for attempt in itertools.count():
-            headers: Mapping[str, str] = {}
+        def send() -> tuple[int, str]:
             try:
-                return 200, self._client.chat.completions.with_raw_response.create(**request).content
+                return 200, self._client.chat.completions.with_raw_response.create(**request).text
             except openai.APIStatusError as error:
-                if error.status_code not in _BUSY or attempt == chat.retries:
-                    return error.status_code, error.response.content
-                headers = error.response.headers
+                if error.status_code in BUSY and error.status_code not in _TIMED_OUT:
+                    raise Transient(error.response.text, error.response.headers, error.status_code) from None
+                return error.status_code, error.response.text
             except openai.APITimeoutError:
                 raise ModelError(
                     f"{chat.url} did not reply in {chat.timeout:g} s. Raise chat.timeout, "
                     "or lower chat.concurrency or chat.reasoning_effort."
                 ) from None
             except openai.APIConnectionError:
-                if attempt == chat.retries:
-                    break
-            time.sleep(_pause(attempt, headers))
+                raise Transient("no connection") from None
+
+        try:
+            return retried(send, chat.retries)
+        except Transient as busy:
+            if busy.status:
+                return busy.status, str(busy)
         raise ModelError(f"{chat.url} cannot be reached. Start the server, or correct the address.")
 
     def _ollama_context(self, chat: Chat) -> int:
-        """The context that Ollama loaded the model with. Only its own interface tells it."""
+        """Ask Ollama, by its own interface, what context it loaded the model with."""
         names = {f"{chat.model}{tag}".lower() for tag in ("", ":latest")}
         with suppress(openai.OpenAIError, ValueError, LookupError, TypeError, AttributeError):
             address = f"{self._base.removesuffix('/v1')}/api/ps"
@@ -140,7 +142,7 @@ class ChatServer:
 def _request(
     messages: Sequence[Message], schema: Schema | None, chat: Chat, rejected: Collection[str]
 ) -> tuple[dict[str, Any], set[str]]:
-    """The body of a request, and the names of the parts in it that a model could do without."""
+    """Build the body of a request. Return it with the names of its parts that a model could do without."""
     left_out = {*chat.omit, *rejected}
     given = chat.model_dump(
         include={"temperature", "seed", "max_tokens", "reasoning_effort"}, exclude_none=True
@@ -168,17 +170,8 @@ def _with_image(message: Message) -> Mapping[str, Any]:
     return {"role": message["role"], "content": [{"type": "text", "text": message["content"]}, picture]}
 
 
-def _pause(attempt: int, headers: Mapping[str, str]) -> float:
-    """Seconds to wait: what the server asks for, or else about twice as long as the last time."""
-    for name, unit in ("retry-after-ms", 0.001), ("retry-after", 1):
-        with suppress(KeyError, ValueError):
-            if (asked := float(headers[name]) * unit) >= 0:
-                return min(asked, _LONGEST_PAUSE)
-    return min(0.5 * 2.0**attempt, _LONGEST_PAUSE) * random.uniform(0.75, 1)
-
-
 def _own_headers(key: str) -> dict[str, Any]:
-    """The client would add an OpenAI account's headers from the environment, for whichever server."""
+    """Return headers that stop the client from sending an OpenAI account's details to another server."""
     custom = (line.partition(":")[0].strip() for line in os.getenv("OPENAI_CUSTOM_HEADERS", "").splitlines())
     names = ["OpenAI-Organization", "OpenAI-Project", *custom]
     omitted = {name: openai.Omit() for name in names if name and name.lower() != "authorization"}

@@ -1,4 +1,4 @@
-"""A chat completion as servers send it, and what their errors mean."""
+"""Reads a chat completion as servers send it, and explains their errors."""
 
 import re
 from collections.abc import Collection
@@ -58,7 +58,7 @@ class _Choice(BaseModel):
 
 
 class Completion(BaseModel):
-    """The fields that Reticent reads. The client library checks none of them."""
+    """The fields of a chat completion that Reticent reads. The client library checks none of them."""
 
     choices: list[_Choice] = Field(min_length=1)
     usage: _Usage | None = None
@@ -66,13 +66,13 @@ class Completion(BaseModel):
 
     @property
     def tokens(self) -> tuple[int, int]:
-        """Those read and those written. Google counts a model's thoughts only in the total."""
+        """The numbers of tokens read and written. Google counts a model's thoughts only in the total."""
         usage = self.usage or _Usage()
         read = usage.prompt_tokens or 0
         return read, max(usage.completion_tokens or 0, (usage.total_tokens or 0) - read)
 
     def text(self, chat: Chat, *, structured: bool) -> str:
-        """The whole reply, or a `ModelError`. `structured` says that a schema was asked for."""
+        """Return the whole reply, or raise a `ModelError`. `structured` says that a schema was asked for."""
         (choice, *_), written = self.choices, self.tokens[1]
         message, content = choice.message, choice.message.content or ""
         if choice.finish_reason == "length":
@@ -97,7 +97,7 @@ class Completion(BaseModel):
 
 
 def rejected_part(said: str, sent: Collection[str]) -> str | None:
-    """The part of a request that a server's error names, if the request can be sent again without it."""
+    """Return the part of a request that a server's error names, if the request can do without it."""
     if _TOO_LONG.search(said) or _FILTERED.search(said):
         return None
     named = (part for part, pattern in _DISPENSABLE.items() if re.search(pattern, said, re.IGNORECASE))
@@ -105,7 +105,7 @@ def rejected_part(said: str, sent: Collection[str]) -> str | None:
 
 
 def failure(chat: Chat, status: int, said: str) -> ModelError:
-    """The error for a status other than success, with the server's own words and a remedy."""
+    """Make the error for a status other than success, with the server's own words and a remedy."""
     opening = f"{chat.url} answered {status}: {' '.join(said[:300].split())}"
     if status == 413 or (status != 429 and _TOO_LONG.search(said)):
         return PromptTooLong(f"{opening} Give the model a larger context, or {SEND_LESS}.")

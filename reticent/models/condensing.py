@@ -5,13 +5,16 @@ import math
 from tokenizers import Encoding
 
 _LONGEST_WORD = 8
-"""Tokens. Text without spaces is taken in pieces of this many."""
-_WHOLENESS, _WHOLE = 0.6, 6
-"""Set on `train` questions: a word of long tokens is likelier real than one that OCR broke up."""
+"""The most tokens in a word. Text without spaces is taken in pieces of this many."""
+_LENGTH_WEIGHT, _FULL_LENGTH = 0.6, 6
+"""How much long tokens count, and up to what length: OCR breaks words into short ones. Tuned on `train`."""
 
 
 def condensed(text: str, encoding: Encoding, room: int) -> str:
-    """Rare words first. A vocabulary lists its commonest tokens first, so an id tells how rare one is."""
+    """Keep the rarest words of a text that fit in `room` tokens, in their order.
+
+    A vocabulary lists its commonest tokens first, so a token's id tells how rare it is.
+    """
     if len(encoding) <= room:
         return text
     words: list[list[tuple[int, int, int]]] = []
@@ -23,12 +26,12 @@ def condensed(text: str, encoding: Encoding, room: int) -> str:
             words[-1].append((id, start, end))
     written = [text[word[0][1] : word[-1][2]].strip() for word in words]
 
-    def worth(at: int) -> float:
+    def informativeness(at: int) -> float:
         rarity = sum(math.log(id + 1) for id, _, _ in words[at]) / len(words[at])
-        return rarity + _WHOLENESS * min(len(written[at]) / len(words[at]), _WHOLE)
+        return rarity + _LENGTH_WEIGHT * min(len(written[at]) / len(words[at]), _FULL_LENGTH)
 
     kept: dict[str, int] = {}
-    for at in sorted(range(len(words)), key=worth, reverse=True):
+    for at in sorted(range(len(words)), key=informativeness, reverse=True):
         if len(words[at]) <= room and written[at] not in kept:
             kept[written[at]], room = at, room - len(words[at])
     return " ".join(sorted(kept, key=kept.__getitem__))

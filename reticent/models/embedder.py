@@ -1,4 +1,4 @@
-"""Unit vectors for passages and questions, from any sentence-transformers model."""
+"""Turns passages and questions into unit vectors, with any sentence-transformers model."""
 
 from collections.abc import Sequence
 from functools import cache as once
@@ -15,6 +15,8 @@ from reticent.settings.pipeline import Models
 
 
 class Embedder:
+    """An embedding model with its prefixes. The model loads on first use, and its vectors are cached."""
+
     def __init__(self, settings: Models) -> None:
         self._settings = settings
         self._model = identity(settings.embedder, settings.runtime)
@@ -32,14 +34,14 @@ class Embedder:
 
     @property
     def overhead(self) -> int:
-        """Tokens that go into every passage's input beside its text."""
+        """The number of tokens that go into every passage's input beside its text."""
         return len(self._network.tokenizer.encode(self._passage_prefix))
 
     def token_starts(self, text: str) -> list[int]:
         return [start for start, _ in self._encoded(text).offsets]
 
     def condensed(self, text: str, room: int) -> str:
-        """Its most telling words, in their order, as many as fit in `room` tokens."""
+        """Keep the most informative words of a text that fit in `room` tokens, in their order."""
         return condensed(text, self._encoded(text), room)
 
     def passages(self, texts: Sequence[str]) -> np.ndarray:
@@ -58,7 +60,7 @@ class Embedder:
         return self._prefix(self._settings.passage_prefix, "document", "passage")
 
     def _encoded(self, text: str) -> Encoding:
-        """As a batch of one, because `encode` would hold the interpreter's lock."""
+        """Tokenise a text as a batch of one, because `encode` would hold the interpreter's lock."""
         return self._network.tokenizer.encode_batch([text], add_special_tokens=False)[0]
 
     def _prefix(self, given: str | None, *names: str) -> str:
@@ -83,7 +85,7 @@ class _Part(NamedTuple):
 
 
 def _compute(network: Network, prefix: str, texts: list[str]) -> list[bytes]:
-    """A text too long for the model gets the mean of its parts."""
+    """Embed each text. One that is too long for the model gets the mean vector of its parts."""
     parts = [_parts(network, prefix, text) for text in texts]
     outputs = iter(network.run([part for text in parts for part in text]))
     sums = [np.sum([next(outputs)[0] * len(part.ids) for part in text], axis=0) for text in parts]

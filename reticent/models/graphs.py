@@ -1,4 +1,4 @@
-"""Each kind of encoder as a torch module with plain tensors in and out, to be run or exported."""
+"""Wraps each kind of encoder in a torch module with plain tensors in and out, to be run or exported."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import torch
 import transformers
 from torch import Tensor
 
-from reticent.models.adapter import Adapted, adapt, metadata, witness
+from reticent.models.adapter import Adapted, adapt, metadata, weights_signature
 from reticent.models.revisions import ADAPTERS, source
 from reticent.runtime.errors import ModelError
 
@@ -14,7 +14,10 @@ _LONGEST, _LONGEST_STATIC = 512, 1 << 16
 
 
 class Graph(torch.nn.Module):
-    """`forward(ids, segments, mask)` returns a tuple of tensors. `mask` is None where nothing is padded."""
+    """A model with its tokenizer.
+
+    `forward(ids, segments, mask)` returns a tuple of tensors. `mask` is None where nothing is padded.
+    """
 
     def __init__(self, model: Any, tokenizer: Any, max_tokens: int | None = None, **facts: Any) -> None:
         super().__init__()
@@ -30,7 +33,7 @@ class Graph(torch.nn.Module):
 
 
 class Embedding(Graph):
-    """A sentence-transformers model, along one route. `segments` marks the tokens of the prompt."""
+    """A sentence-transformers model, for either questions or documents. `segments` marks the prompt."""
 
     def __init__(self, name: str, attention: str | None, task: str = "document") -> None:
         from sentence_transformers import SentenceTransformer
@@ -66,7 +69,7 @@ class Embedding(Graph):
 
 
 def _routed(module: Any, task: str) -> list[Any]:
-    """A Router has modules of its own for questions and for documents."""
+    """Return the modules that serve a task. A Router has separate ones for questions and for documents."""
     return (
         list(module.sub_modules[module._resolve_route(task, "text")])
         if hasattr(module, "sub_modules")
@@ -75,7 +78,7 @@ def _routed(module: Any, task: str) -> list[Any]:
 
 
 class Relevance(Graph):
-    """A cross-encoder's score."""
+    """A cross-encoder that scores a text for a question."""
 
     def __init__(self, name: str, attention: str | None) -> None:
         super().__init__(*_pretrained(transformers.AutoModelForSequenceClassification, name, attention))
@@ -85,12 +88,12 @@ class Relevance(Graph):
 
 
 class Reading(Graph):
-    """The cross-encoder under the trained adapter."""
+    """The cross-encoder with the trained adapter that makes it the default reader."""
 
     def __init__(self, name: str, attention: str | None) -> None:
         model, tokenizer = _pretrained(transformers.AutoModelForSequenceClassification, name, attention)
         facts = metadata(ADAPTERS["reading"])
-        if witness(model) != facts["witness"]:
+        if weights_signature(model) != facts["witness"]:
             raise ModelError(
                 f'reading.encoder = "{name}" is not the model that the reader was fitted to. Name '
                 f'"{facts["base_model"]}", or a folder that holds it. Other models go in reading.span_models.'
@@ -102,11 +105,11 @@ class Reading(Graph):
 
 
 class Spans(Graph):
-    """Any extractive model. The default one for English gets its trained adapter."""
+    """Any extractive question-answering model. The default one for English gets its trained adapter."""
 
     def __init__(self, name: str, attention: str | None) -> None:
         model, tokenizer = _pretrained(transformers.AutoModelForQuestionAnswering, name, attention)
-        known = witness(model) == metadata(ADAPTERS["spans"])["witness"]
+        known = weights_signature(model) == metadata(ADAPTERS["spans"])["witness"]
         super().__init__(adapt(model, ADAPTERS["spans"]) if known else model, tokenizer)
 
     def forward(self, ids: Tensor, segments: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:
@@ -117,6 +120,8 @@ class Spans(Graph):
 
 
 class Tags(Graph):
+    """A token-classification model, which finds named entities."""
+
     def __init__(self, name: str, attention: str | None) -> None:
         model, tokenizer = _pretrained(transformers.AutoModelForTokenClassification, name, attention)
         super().__init__(
@@ -128,6 +133,7 @@ class Tags(Graph):
 
 
 def load_graph(kind: str, name: str, attention: str | None) -> Graph:
+    """Load a model for one kind of job. `attention` names an implementation, or is None for any."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     kinds = {"embedding": Embedding, "relevance": Relevance, "reading": Reading, "spans": Spans, "tags": Tags}
@@ -135,11 +141,12 @@ def load_graph(kind: str, name: str, attention: str | None) -> Graph:
 
 
 def _attending(attention: str | None) -> dict[str, str]:
-    """Left to itself, transformers takes the fastest kind that the architecture has."""
+    """Return the arguments that choose an attention. Without them, transformers takes the fastest one."""
     return {"attn_implementation": attention} if attention else {}
 
 
 def _pretrained(loader: Any, name: str, attention: str | None) -> tuple[Any, Any]:
+    """Load a model and its tokenizer, and refuse one that lacks the weights for this job."""
     model, report = loader.from_pretrained(source(name), **_attending(attention), output_loading_info=True)
     if report["missing_keys"]:
         raise ModelError(

@@ -17,7 +17,8 @@ _reusing = ContextVar("reusing", default=False)
 
 @contextmanager
 def reusing_replies() -> Iterator[None]:
-    """Inside, a server's replies are cached: for evaluating and marking, which ask the same thing twice.
+    """Cache a server's replies within this block. Evaluating and marking use it, as they ask the same thing
+    twice.
 
     Elsewhere each question goes to the server, because the weights behind a model's name can change.
     """
@@ -29,6 +30,8 @@ def reusing_replies() -> Iterator[None]:
 
 
 class LanguageModel:
+    """A back end with its settings. Its replies are cached where that is safe."""
+
     def __init__(self, backend: Backend, chat: Chat) -> None:
         self._backend = backend
         self._chat = chat
@@ -41,7 +44,7 @@ class LanguageModel:
         *,
         check: Callable[[str], object] = str,
     ) -> Reply:
-        """The model's reply. One for which `check` raises is not cached, so the next call tries again."""
+        """Return the model's reply. If `check` raises for it, it is not cached."""
         chat = self._chat
         cached = chat.cache and (self._backend.pinned or _reusing.get())
         sampling = chat.temperature, chat.seed, chat.max_tokens, chat.context_tokens, chat.reasoning_effort
@@ -57,6 +60,7 @@ class LanguageModel:
 
 
 def load_language_model(settings: Settings) -> LanguageModel:
+    """Return the language model that the settings name."""
     chat = settings.chat
     if settings.chat_is_local:
         from reticent.models.local import local_model

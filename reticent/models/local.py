@@ -18,18 +18,21 @@ from reticent.settings.chat import Chat, Format
 
 _REPLY_TOKENS = 512
 _CONTEXT_TOKENS = 4096
-"""For a model that states no limit, such as T5, whose memory grows with the square of the prompt."""
+"""The context of a model that states no limit, such as T5, whose memory grows with the square of the prompt.
+"""
 # One call at a time: sampling draws on torch's global generator.
 _lock = threading.Lock()
 
 
 def local_model(name: str, precision: str) -> "LocalModel":
-    """One copy a process."""
+    """Load a model, once in each process."""
     with _lock:
         return _loaded(name, precision)
 
 
 class LocalModel:
+    """A language model in this process. It implements `Backend`."""
+
     pinned = True
 
     def __init__(self, name: str, precision: str) -> None:
@@ -49,7 +52,7 @@ class LocalModel:
         self.format: Format = "short" if self._seq2seq else "lines"
 
     def generate(self, messages: Sequence[Message], schema: Schema | None, chat: Chat) -> Reply:
-        """Decoding is not constrained: the prompt describes the schema, and the caller checks the reply."""
+        """Reply to a prompt. Decoding ignores `schema`: the prompt describes it, and the caller checks it."""
         with _lock:
             inputs = self._encode(messages).to(self._device)
             length = inputs["input_ids"].shape[1]
@@ -109,7 +112,7 @@ class LocalModel:
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Loading prints a bar, and advice meant for the model's authors."""
+    """Hide the progress bar, and the advice for a model's authors, that transformers prints on loading."""
     level, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
     logging.disable_progress_bar()

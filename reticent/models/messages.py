@@ -1,4 +1,4 @@
-"""What every language model is given, and gives back."""
+"""The messages that a language model is given, its reply, and the protocol of its back ends."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -32,17 +32,19 @@ class PromptTooLong(ModelError):
 
 
 class Backend(Protocol):
+    """Where a language model runs: on a server, or in this process."""
+
     identity: str
-    """Tells this model from others in the cache."""
+    """A name that tells this model from others in the cache."""
     pinned: bool
     """Whether `identity` changes whenever the weights do."""
     format: Format
     """The form of reply that suits it, unless the settings choose one."""
 
     def generate(self, messages: Sequence[Message], schema: Schema | None, chat: Chat) -> Reply:
-        """A whole reply to the whole prompt, or a `ModelError`. Either way, it counts the tokens used."""
+        """Return a whole reply to the whole prompt, or raise a `ModelError`. Either way, count the tokens."""
 
 
 def without_thoughts(reply: str) -> str:
-    """The reply without the notes of a thinking model, which some servers leave in front of it."""
+    """Remove a thinking model's notes, which some servers leave in front of its reply."""
     return _END_OF_THOUGHTS.split(reply)[-1].strip()

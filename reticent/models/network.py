@@ -25,16 +25,29 @@ from reticent.runtime.hashing import key
 _log = logging.getLogger(__name__)
 _EXPORT_FORMAT = "3"
 """Raise it when a graph's inputs or outputs change: models are then exported again."""
+NOTICE = Path(__file__).with_name("NOTICE")
+"""The models' licences. Every bundle has a copy, which tells it from an ordinary folder of models."""
+_JOBS = {
+    "embedding": "embedding",
+    "query": "embedding questions",
+    "relevance": "reranking",
+    "reading": "reading",
+    "spans": "reading",
+    "tags": "finding names",
+}
 _BATCH = 32
 _loading = threading.Lock()
 _SECONDS_FAILED = 25
-"""A model that would not load is left alone so long: a batch fails at once, and a server recovers."""
+"""How long a model that failed to load is not tried again, so that a batch fails fast and a server recovers.
+"""
 _failed: dict[tuple[str, str, str], tuple[str, float]] = {}
 
 Outputs = Sequence[np.ndarray]
 
 
 class Tokens(Protocol):
+    """One tokenised input."""
+
     @property
     def ids(self) -> list[int]: ...
     @property
@@ -42,22 +55,31 @@ class Tokens(Protocol):
 
 
 class Network(Protocol):
+    """An encoder that is ready to run. `facts` holds its `max_tokens` and the like."""
+
     tokenizer: Tokenizer
     facts: dict[str, Any]
 
     def run(self, encodings: Sequence[Tokens]) -> list[Outputs]:
-        """The graph's outputs for each input. Outputs with a value per token may be padded at the end."""
+        """Return the outputs for each input. Outputs with a value for each token may be padded at the end."""
 
 
 def identity(name: str, runtime: str) -> str:
-    """Changes whenever the model's outputs would, and not with its name."""
+    """Return a key that changes with a model's weights and runtime, and not with its name."""
     return f"{revision(name)}/{resolve(runtime)}"
 
 
 @cache
 def resolve(runtime: str) -> str:
+    """Turn the runtime `auto` into `int8` or `fp32`.
+
+    It is fp32 where there is a GPU, unless the models come from a bundle that holds only the int8 ones.
+    """
     if runtime != "auto":
         return runtime
+    folder = models_folder()
+    if (folder / NOTICE.name).exists() and any(folder.glob("*/int8.onnx")):
+        return "int8"
     # Importing torch takes seconds and half a gigabyte, so it is asked only where a driver is installed.
     if shutil.which("nvidia-smi") or shutil.which("rocm-smi"):
         import torch
@@ -68,6 +90,7 @@ def resolve(runtime: str) -> str:
 
 
 def load_network(kind: str, name: str, runtime: str) -> Network:
+    """Load a model for one kind of job, once in each process. The kinds are the keys of `_JOBS`."""
     with _loading:
         failure, until = _failed.get(wanted := (kind, name, resolve(runtime)), ("", 0))
         if time.monotonic() < until:
@@ -86,8 +109,11 @@ def _load(kind: str, name: str, runtime: str) -> Network:
 
 
 class _Int8:
-    """Dynamic quantisation takes its scale from the whole input, so each text runs alone and unpadded,
-    one to a core. Its result then depends on nothing else."""
+    """An exported model in ONNX Runtime.
+
+    Dynamic quantisation takes its scale from the whole input, so each text runs alone and unpadded, one to a
+    core. Its result then does not depend on the other texts.
+    """
 
     def __init__(self, folder: Path) -> None:
         import onnxruntime
@@ -125,6 +151,8 @@ class _Int8:
 
 
 class _Fp32:
+    """The original model in torch, on a GPU if there is one. Texts of like length run in batches."""
+
     def __init__(self, kind: str, name: str) -> None:
         import torch
 
@@ -166,6 +194,7 @@ class _Fp32:
 
 
 def exported(kind: str, name: str) -> Path:
+    """Return the folder of a model's int8 export, and make the export first if there is none."""
     weights = revision(name) + adapter_revision(kind)
     folder = models_folder() / f"{kind}-{key(weights, _EXPORT_FORMAT)[:12]}"
     if folder.is_dir():
@@ -177,7 +206,7 @@ def exported(kind: str, name: str) -> Path:
         )
     with FileLock(f"{folder}.lock"):
         if not folder.is_dir():
-            _log.info("Preparing %s for this processor. This happens once.", name)
+            _log.info("Preparing %s for %s on this processor. This happens once.", name, _JOBS[kind])
             partial = Path(f"{folder}.partial")
             shutil.rmtree(partial, ignore_errors=True)
             partial.mkdir()
@@ -195,7 +224,7 @@ def exported(kind: str, name: str) -> Path:
 
 @lru_cache(maxsize=2)
 def _tokenizer(definition: str) -> Tokenizer:
-    """The default models share one, which takes a second and a quarter of a gigabyte to load."""
+    """Load a tokenizer once. Several default models share one, which takes a second and 0.25 GB to load."""
     tokenizer = Tokenizer.from_str(definition)
     tokenizer.no_truncation()
     tokenizer.no_padding()

@@ -1,4 +1,4 @@
-"""Exports an encoder to int8 ONNX. Run as a process of its own, so that torch's memory goes with it."""
+"""Exports an encoder to int8 ONNX. It runs as a process of its own, so that torch's memory is freed after."""
 
 import json
 import sys
@@ -13,7 +13,7 @@ from reticent.models.revisions import loading
 from reticent.runtime.errors import ModelError
 
 _LARGE_TABLE = 10_000
-"""Rows. A vocabulary has more, and a table of positions fewer."""
+"""The rows from which a table of embeddings is a vocabulary. A table of positions has fewer."""
 
 
 class _ByteTable(torch.nn.Embedding):
@@ -36,6 +36,7 @@ class _ByteTable(torch.nn.Embedding):
 
 
 def export(kind: str, name: str, folder: Path) -> None:
+    """Write the model's `int8.onnx`, `tokenizer.json` and `facts.json` into `folder`."""
     graph = load_graph(kind, name, "eager")
     for place, module in list(graph.named_modules()):
         if type(module) is torch.nn.Embedding and module.num_embeddings > _LARGE_TABLE:

@@ -1,4 +1,4 @@
-"""A question and a text as one input. A text too long for the model becomes several."""
+"""Tokenises a question and a text as one input, or as several if the text is too long for the model."""
 
 from tokenizers import Encoding
 
@@ -9,7 +9,7 @@ _LEAST_ROOM = 32
 
 
 def windows(network: Network, question: str, text: str) -> list[Encoding]:
-    """Overlapping inputs that together hold all of `text`. Offsets refer to the whole text."""
+    """Return overlapping inputs that together hold all of `text`. Their offsets count in the whole text."""
     tokenizer = network.tokenizer
     asked = tokenizer.encode(question, add_special_tokens=False)
     room = network.facts["max_tokens"] - len(asked) - tokenizer.num_special_tokens_to_add(True)
@@ -25,5 +25,5 @@ def windows(network: Network, question: str, text: str) -> list[Encoding]:
 
 
 def text_tokens(window: Encoding) -> list[int]:
-    """The positions that hold the text."""
+    """Return the positions in an input that hold the text, and not the question."""
     return [at for at, sequence in enumerate(window.sequence_ids) if sequence == 1]

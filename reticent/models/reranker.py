@@ -1,4 +1,4 @@
-"""The cross-encoder's relevance of a text to a question."""
+"""Scores how relevant a text is to a question, with a cross-encoder."""
 
 from collections.abc import Sequence
 from functools import cache as once
@@ -13,12 +13,14 @@ from reticent.settings.pipeline import Models
 
 
 class Reranker:
+    """A cross-encoder. It loads on first use, and its scores are cached."""
+
     def __init__(self, settings: Models) -> None:
         self._settings = settings
         self.identity = identity(settings.reranker, settings.runtime)
 
     def score(self, question: str, texts: Sequence[str]) -> list[float]:
-        """Logits. A text too long for the model scores as its best part."""
+        """Return a logit for each text. One that is too long for the model scores as its best part."""
         keys = [key(self.identity, question, text) for text in texts]
         scores = cache.through(
             "relevance", keys, lambda missing: self._compute(question, [texts[at] for at in missing])

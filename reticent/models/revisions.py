@@ -1,4 +1,4 @@
-"""Which weights a model's name stands for."""
+"""Pins each model's name to particular weights, and downloads them."""
 
 import hashlib
 import json
@@ -41,13 +41,13 @@ _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*", "original/*"]
 
 @cache
 def adapter_revision(kind: str) -> str:
-    """A hash of the adapter for that kind of network, or nothing if it has none."""
+    """Return a hash of the adapter for that kind of network, or an empty string if it has none."""
     return hashlib.sha256(ADAPTERS[kind].read_bytes()).hexdigest()[:40] if kind in ADAPTERS else ""
 
 
 @contextmanager
 def loading(name: str) -> Iterator[None]:
-    """The libraries raise errors of many kinds; the user needs the model's name and the way out."""
+    """Turn any failure to load a model into an error that gives the model's name and the remedy."""
     try:
         yield
     except ModelError:
@@ -62,18 +62,22 @@ def loading(name: str) -> Iterator[None]:
 
 
 class Pin(NamedTuple):
+    """What a model's name stands for: a commit on the hub (None for a folder), and a hash of the weights."""
+
     commit: str | None
     weights: str
 
 
 def revision(name: str) -> str:
-    """A hash of a model's weights, tokenizer and configuration: the same by any name, and on any machine."""
+    """Return a hash of a model's weights, tokenizer and configuration. It is the same on any machine."""
     return pin(name).weights
 
 
 @cache
 def pin(name: str) -> Pin:
-    """A hub model is `owner/name` or `owner/name@revision`. Its first use here fixes the commit."""
+    """Pin a folder, or a hub model named `owner/name` or `owner/name@revision`. Its first use fixes the
+    commit.
+    """
     if (folder := Path(name).expanduser()).is_dir():
         return Pin(None, _weights(folder))
     if (known := _pin_file(name, models_folder())).exists():
@@ -86,6 +90,7 @@ def pin(name: str) -> Pin:
 
 
 def record(name: str, found: Pin, folder: Path) -> None:
+    """Keep a pin in a folder of models, so that later runs use the same weights without asking the hub."""
     write_atomically(_pin_file(name, folder), json.dumps(found))
 
 
@@ -95,7 +100,7 @@ def _pin_file(name: str, folder: Path) -> Path:
 
 
 def source(name: str) -> Path:
-    """The folder with the very weights that `revision` names, even if the hub has moved on."""
+    """Return the folder that holds the pinned weights, even if the hub has newer ones."""
     if (commit := pin(name).commit) is None:
         return Path(name).expanduser()
     bundled = models_folder() / revision(name)
@@ -103,11 +108,12 @@ def source(name: str) -> Path:
 
 
 def repository(name: str) -> str:
+    """Return a model's name without its revision."""
     return _parts(name)[0]
 
 
 def was_named(name: str, old: str) -> bool:
-    """Whether these weights are what the first release called `old`: a commit, or a hash of all files."""
+    """Say whether a version 1 archive knew these weights as `old`, a commit or a hash of all files."""
     if (commit := pin(name).commit) is None:
         paths = sorted(
             path for path in source(name).rglob("*") if path.is_file() and ".git" not in path.parts
@@ -125,7 +131,7 @@ def _parts(name: str) -> tuple[str, str | None]:
 
 
 def _snapshot(repository: str, wanted: str | None) -> Path:
-    """A model that is downloaded already needs no network."""
+    """Download a model and return its folder. One that is downloaded already needs no network."""
     from huggingface_hub import snapshot_download
     from huggingface_hub.utils import disable_progress_bars
 

@@ -1,4 +1,4 @@
-"""A text in other words, or in another language."""
+"""Has a language model reword or translate a text."""
 
 from collections.abc import Sequence
 from itertools import islice, product
@@ -26,7 +26,7 @@ _MANNERS = (
 
 
 def reword(question: str, n: int, languages: Sequence[str], settings: Settings) -> list[str]:
-    """Up to `n` distinct variants, taking the languages in turn. Each is one call to the model."""
+    """Return up to `n` distinct variants of a question, taking the languages in turn. Each costs one call."""
     model = load_language_model(settings)
     variants = {fold(question): question}
     for manner, language in islice(product(_MANNERS, list(languages) or [""]), n):
@@ -37,7 +37,7 @@ def reword(question: str, n: int, languages: Sequence[str], settings: Settings) 
 
 
 def rewrite(model: LanguageModel, question: str, language: str = "", manner: str = _MANNERS[0]) -> str:
-    """`language` is an ISO 639-1 code; without one the question keeps its own."""
+    """Reword a question in that `manner`, and translate it if `language` gives an ISO 639-1 code."""
     name = Locale("en").languages.get(language, f'the language whose ISO code is "{language}"')
     task = f"Translate this question to {name}" if language else "Rewrite this question"
     prompt = f"{task}, {manner}. Keep its names and numbers. Reply with one line.\n\n{question}"
@@ -46,6 +46,7 @@ def rewrite(model: LanguageModel, question: str, language: str = "", manner: str
 
 
 def translate(text: str, language: str, settings: Settings) -> str:
+    """Translate OCR text into the language of that ISO 639-1 code."""
     model, task = (
         load_language_model(settings),
         f"Translate to {Locale('en').languages.get(language, language)}",

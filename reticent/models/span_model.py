@@ -1,4 +1,4 @@
-"""Where an extractive model sees the answer: the trained reader, or any question-answering model."""
+"""Finds where an extractive model sees the answer. That is the trained reader, or any such model."""
 
 import json
 from collections.abc import Sequence
@@ -18,10 +18,12 @@ _NEGLIGIBLE = 1e-4
 
 
 class Extraction(NamedTuple):
+    """What an extractive model makes of one text."""
+
     answerable: float
     """The logit that the text answers."""
     tokens: list[tuple[int, float, float]]
-    """Where a token ends in the text, and the chances that an answer starts and ends with it."""
+    """For each likely token: where it ends, and the probabilities that an answer starts and ends with it."""
 
 
 def extract(
@@ -31,7 +33,7 @@ def extract(
     model: str,
     runtime: str,
 ) -> list[Extraction]:
-    """A text too long for the model is read in parts, and the best part speaks for it."""
+    """Read each text for the question. One that is too long is read in parts, and its best part counts."""
 
     def compute(missing: list[int]) -> list[bytes]:
         network = load_network(kind, model, runtime)

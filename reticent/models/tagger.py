@@ -1,4 +1,4 @@
-"""Named entities, from any token-classification model."""
+"""Finds named entities with any token-classification model."""
 
 import itertools
 
@@ -7,7 +7,7 @@ from reticent.runtime.errors import ModelError
 
 
 def entities(text: str, model: str, runtime: str) -> list[str]:
-    """The words of a short text that the model takes for part of a name."""
+    """Return the words of a short text that the model takes for part of a name."""
     network = load_network("tags", model, runtime)
     encoding = network.tokenizer.encode(text)
     if len(encoding) > network.facts["max_tokens"]:

@@ -3,7 +3,7 @@
 import regex
 
 OLLAMA_CONTEXT = 4096
-"""Ollama's smallest default, in tokens."""
+"""Ollama's smallest default context, in tokens."""
 
 _WORD = regex.compile(r"[\p{L}\p{M}]+|\p{N}+")
 _SMALLEST_CONTEXT = 512
@@ -12,12 +12,12 @@ _MOST_CHARACTERS_A_TOKEN = 5
 
 
 def fewest_tokens(prompt: str) -> int:
-    """A lower bound for any usual tokeniser: one token for each word or number."""
+    """Return a lower bound on the tokens of a prompt for any usual tokeniser: one for each word or number."""
     return len(_WORD.findall(prompt))
 
 
 def was_cut(prompt: str, read: int, context: int | None) -> bool:
-    """Whether a server that `read` that many tokens cut the prompt. Its `context` may be unknown.
+    """Say whether a server cut the prompt, given that it `read` so many tokens. Its `context` may be unknown.
 
     A count may include a model's thoughts, so a large one proves nothing. A tiny one is a placeholder.
     """

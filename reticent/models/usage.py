@@ -12,6 +12,7 @@ _meters = 0
 
 
 def count(**amounts: int) -> None:
+    """Add to the counts of `calls`, `cached_calls`, `prompt` tokens and `completion` tokens."""
     with _lock:
         _used.update(amounts)
         if _meters:
@@ -19,7 +20,7 @@ def count(**amounts: int) -> None:
 
 
 def tokens_used() -> dict[str, int]:
-    """The calls that a model or the cache has answered so far, and the tokens of the former."""
+    """Return the counts so far. Replies from the cache add no tokens."""
     with _lock:
         return dict(_used)
 
@@ -44,7 +45,7 @@ def metered() -> Iterator[dict[str, int]]:
 
 
 def described(used: Mapping[str, int]) -> str | None:
-    """A sentence for people, or None if no model was asked."""
+    """Put the counts in a sentence, or return None if no model was asked."""
     if not (used["calls"] or used["cached_calls"]):
         return None
     cached = f" Replies taken from the cache: {used['cached_calls']:,}." if used["cached_calls"] else ""

@@ -1,4 +1,4 @@
-"""Answers and refusals."""
+"""The result of a question: an answer, a refusal or an error."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -10,9 +10,9 @@ from reticent.records.evidence import Searched
 from reticent.records.mentions import Mentions
 
 MAX_QUOTED = 400
-"""Characters that the quotes of one answer may total."""
+"""The most characters that the quotes of one answer may total."""
 MAX_NEAREST = 600
-"""Characters in each passage that a refusal shows."""
+"""The most characters in each passage that a refusal shows."""
 
 Reason = Literal[
     "no_evidence",
@@ -29,7 +29,11 @@ DENYING: tuple[Reason, ...] = ("no_evidence", "insufficient_evidence")
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A candidate that passed the gate, with its confidence. `start` and `end` place it in the document."""
+    """A candidate answer that passed the gate, with its confidence and its quotes.
+
+    `start` and `end` place the answer in the cited document. `gloss` is a language model's unverified
+    phrasing.
+    """
 
     answer: str
     start: int
@@ -47,27 +51,42 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """An answer, a refusal with its reason, or an error."""
+    """The result of a question. `status` says whether it is an answer, a refusal with its reason, or an
+    error.
+    """
 
     question: str
+    """The question as it was asked."""
     status: Literal["answered", "refused", "error"]
+    """`answered`, `refused`, or `error` if a model failed."""
     id: str | None = None
+    """The id that the caller gave the question."""
     answer: str | None = None
+    """The words that answer, as they are printed in the document. None unless it is answered."""
     start: int | None = None
+    """Where those words start in the cited version of the document, in code points."""
     end: int | None = None
+    """Where they end."""
     confidence: float | None = None
+    """The reader's estimate of the probability that the answer is right."""
     reason: Reason | None = None
+    """In a refusal, what was observed."""
     message: str | None = None
+    """In a refusal or an error, an explanation for people."""
     calibrated: bool = False
+    """Whether a certified threshold decided."""
     citations: tuple[Citation, ...] = ()
+    """The one or two quotes that hold the answer. They come from one document."""
     gloss: str | None = None
-    """A language model's own phrasing. Unverified."""
+    """A language model's own phrasing of the answer. It is not verified."""
     agreeing: tuple[Citation, ...] = ()
+    """Quotes from other documents that give the same answer."""
     nearest: tuple[Nearest, ...] = ()
     """In a refusal: the likeliest passages, best first. One that may answer has its words `marked`."""
     searched: Searched | None = None
+    """The part of the archive that was searched."""
     candidate: Finding | None = None
-    """What passed the gate, delivered or not. For evaluators and staff, not for readers."""
+    """What passed the gate, whether it was delivered or not. It is for evaluators and staff, not readers."""
     missing_names: tuple[str, ...] = ()
     """In a refusal: names in the question that the likeliest source does not have."""
     inferred_date: str | None = None
@@ -77,11 +96,11 @@ class Answer:
     subject: str | None = None
     """What the question names, if it only asks what there is on that."""
     mentions: Mentions | None = None
-    """In order of date: of the `subject`, or in a refusal, of the question's names."""
+    """The mentions of the `subject`, or in a refusal of a name in the question, in order of date."""
     further: tuple[Finding, ...] = ()
     """More answers from the same story, to a question that asks for several people or things."""
     translation: str | None = None
-    """Of the quotes into the question's language, by a language model. Unverified."""
+    """A language model's translation of the quotes into the question's language. It is not verified."""
 
     @property
     def possible(self) -> Nearest | None:
@@ -89,6 +108,7 @@ class Answer:
         return self.nearest[0] if self.nearest and self.nearest[0].marked else None
 
     def to_json(self, *, candidate: bool = False) -> dict[str, Any]:
+        """Return what `reticent ask --json` prints, and the `candidate` too if asked."""
         fields = {"id": self.id} | asdict(self)
         fields["mentions"] = self.mentions and self.mentions.to_json()
         if not candidate:
@@ -97,6 +117,8 @@ class Answer:
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Answer":
+        """Rebuild an answer from what `to_json` gave."""
+
         def cited(citations: Any) -> tuple[Citation, ...]:
             return tuple(map(Citation.from_json, citations))
 

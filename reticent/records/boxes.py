@@ -10,6 +10,8 @@ from reticent.records.documents import Document, Page, Span, WordBox
 
 
 class Box(NamedTuple):
+    """A rectangle in the page's own units."""
+
     x: float
     y: float
     width: float
@@ -17,12 +19,13 @@ class Box(NamedTuple):
 
 
 def words_in(document: Document, span: Span | Page) -> Sequence[WordBox]:
+    """Return the boxes of the words that overlap a span or a page."""
     first = bisect_right(document.words, span.start, key=attrgetter("end"))
     return document.words[first : bisect_left(document.words, span.end, key=attrgetter("start"))]
 
 
 def lines_of(words: Iterable[WordBox]) -> tuple[Box, ...]:
-    """Neighbours on a line make one box, as a marker pen would."""
+    """Join the boxes of neighbours on a line into one, as a marker pen would."""
     lines: list[Box] = []
     for word in words:
         box = Box(word.x, word.y, word.width, word.height)
@@ -62,6 +65,7 @@ def overlap(a: Box, b: Box) -> Box | None:
 
 
 def around(boxes: Iterable[Box]) -> Box:
+    """Return the smallest box that holds them all."""
     lefts, tops, rights, bottoms = zip(*((x, y, x + w, y + h) for x, y, w, h in boxes), strict=True)
     return Box(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
 

@@ -10,7 +10,7 @@ from reticent.runtime.errors import UsageError
 
 MAX_HITS = 1000
 MAX_QUESTION = 1000
-"""Characters."""
+"""The most characters in a question."""
 
 
 def question_length(question: str) -> int:
@@ -31,7 +31,10 @@ def checked_question(question: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Filters:
-    """Dates are inclusive, in ISO form, of any precision. A document passes if its date overlaps them."""
+    """Limits a search to some dates, publications or languages. An empty field limits nothing.
+
+    Dates are inclusive, in ISO form, and of any precision. A document passes if its date overlaps them.
+    """
 
     date_from: str | None = None
     date_to: str | None = None
@@ -41,7 +44,7 @@ class Filters:
 
 @dataclass(frozen=True, slots=True)
 class Searched:
-    """The part of the archive that a question was put to."""
+    """The part of the archive that a question was put to: its number of documents, years and languages."""
 
     documents: int
     first_year: int | None = None
@@ -55,6 +58,8 @@ class Searched:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """A passage that search found, with its score. A higher score is better."""
+
     passage: Passage
     score: float
     found_by: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""The same work here or on a Dask cluster."""
+"""Runs the same work on this machine or on a Dask cluster."""
 
 import itertools
 import logging
@@ -30,12 +30,13 @@ def spread(
     send: Sequence[Path] = (),
     threads: int = 1,
 ) -> Iterator[_Result]:
-    """`map(function, items)`, in order, with only a few items under way at a time.
+    """Apply `function` to each item, and yield the results in order. Only a few items are under way at a
+    time.
 
-    On a cluster, `function` must be module-level or a partial of one. Models are kept per process, so a
-    worker loads each once, and the scheduler gives a dead worker's items to the others. Every worker gets a
-    copy of the folders in `send`, which `function` finds with `here`: machines need share no disk.
-    Without a cluster, `threads` items are worked on at a time.
+    Without a `scheduler`, `threads` items are worked on at a time. On a cluster, `function` must be defined
+    in a module, or be a partial of such a function. A worker loads each model once, and the scheduler gives a
+    dead worker's items to the others. Every worker gets a copy of the folders in `send`, which `function`
+    finds with `here`, so the machines need no shared disk.
     """
     if scheduler is None and threads == 1:
         yield from map(function, items)
@@ -69,7 +70,7 @@ def spread(
 
 
 def here(folder: Path) -> Path:
-    """A folder that was named in `send`, or on a worker its copy."""
+    """Return where a folder that was named in `send` lies on this machine: on a worker, that is its copy."""
     return _copies.get(folder, folder)
 
 
@@ -79,6 +80,7 @@ def _arrived(folder: Path, copy: Path) -> None:
 
 @contextmanager
 def connected(scheduler: str) -> Iterator[Any]:
+    """Yield a Dask client for the scheduler at that address."""
     try:
         from distributed import Client
     except ImportError as error:

@@ -1,4 +1,4 @@
-"""Threads for work that releases the interpreter's lock, one to a core."""
+"""Pools of threads, one thread to a core, for work that releases the interpreter's lock."""
 
 import os
 import sys
@@ -7,14 +7,16 @@ from functools import cache
 
 
 def core_count() -> int:
+    """Return the number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 @cache
 def cores(work: str) -> ThreadPoolExecutor:
-    """Each kind of work has its own, so that a quick look-up never waits behind a model.
+    """Return the pool for a kind of work. Each kind has its own, so a quick look-up never waits behind a
+    model.
 
-    A task must not wait for another of its kind.
+    A task must not wait for another task in its own pool.
     """
     return ThreadPoolExecutor(core_count(), work)
 

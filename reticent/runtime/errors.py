@@ -2,7 +2,7 @@
 
 
 class ReticentError(Exception):
-    """Something failed, and the message says what to do."""
+    """The base of every error that Reticent raises. Its message names the cause and the remedy."""
 
 
 class UsageError(ReticentError):
@@ -22,4 +22,4 @@ class ModelError(ReticentError):
 
 
 class TooLong(UsageError):
-    """A question within the limit of characters that still leaves a model no room."""
+    """A question is within the limit of characters, but has so many tokens that a model has no room left."""

@@ -1,32 +1,25 @@
-"""Downloads, politely, within a limit of size, and only from the hosts that are allowed."""
+"""Downloads files at a polite rate, within a limit of size, and only from the hosts that are allowed."""
 
 import time
 from collections.abc import Collection
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 
 import httpx
 
 from reticent.runtime.errors import InputError
+from reticent.runtime.retries import BUSY, Transient, retried
 
 _TRIES, _REDIRECTS = 4, 5
 _LONGEST_WAIT = 300
-_PASSING = 408, 429, 500, 502, 503, 504
 _SLOWEST = 10
 """A reply may take this many time-outs in all, so that one that trickles ends too."""
 
 
-class _Passing(Exception):
-    """A failure that another try may not meet."""
-
-    def __init__(self, cause: str, wait: float | None = None) -> None:
-        super().__init__(cause)
-        self.wait = wait
-
-
 class Fetcher:
-    """One request at a time, `pause` seconds apart. A host is a name, or a name and a port."""
+    """Sends one request at a time, `pause` seconds apart.
+
+    Each of `hosts` is a name, or a name and a port. `remedy` ends the error for any other host.
+    """
 
     def __init__(self, hosts: Collection[str], remedy: str, *, pause: float = 0, timeout: float = 30) -> None:
         self._hosts, self._remedy = {host.lower() for host in hosts}, remedy
@@ -39,15 +32,15 @@ class Fetcher:
         self._client.close()
 
     def get(self, address: str, limit: int) -> bytes:
-        for attempt in range(_TRIES):
-            try:
-                return self._followed(address, limit)
-            except _Passing as failure:
-                cause, wait = str(failure), self._pause * 2**attempt if failure.wait is None else failure.wait
-            if wait > _LONGEST_WAIT:
-                raise InputError(f"{address} {cause}, and asks for a wait of {wait:,.0f} s. Try again then.")
-            self._next = max(self._next, time.monotonic() + wait)
-        raise InputError(f"{address} {cause}, in {_TRIES} tries. Try again later: what has arrived is kept.")
+        """Download an address of at most `limit` bytes. Any failure is an `InputError`."""
+        try:
+            return retried(lambda: self._followed(address, limit), _TRIES - 1, self._pause, _LONGEST_WAIT)
+        except Transient as failure:
+            if (wait := failure.wait or 0) > _LONGEST_WAIT:
+                said = f"and asks for a wait of {wait:,.0f} s. Try again then."
+            else:
+                said = f"in {_TRIES} tries. Try again later: what has arrived is kept."
+            raise InputError(f"{address} {failure}, {said}") from None
 
     def _followed(self, address: str, limit: int) -> bytes:
         url = address
@@ -60,9 +53,9 @@ class Fetcher:
                         return self._body(reply, address, limit)
                     url = str(reply.next_request.url)
             except httpx.TimeoutException:
-                raise _Passing(f"sent nothing for {self._timeout:g} s") from None
+                raise Transient(f"sent nothing for {self._timeout:g} s") from None
             except httpx.HTTPError as error:
-                raise _Passing(f"could not be fetched whole ({error})") from None
+                raise Transient(f"could not be fetched whole ({error})") from None
             finally:
                 self._next = time.monotonic() + self._pause
         raise InputError(f"{address} redirects more than {_REDIRECTS} times. Give its final address.")
@@ -73,8 +66,8 @@ class Fetcher:
             raise InputError(f"{address} is on {host}, which is not allowed. {self._remedy}")
 
     def _body(self, reply: httpx.Response, address: str, limit: int) -> bytes:
-        if reply.status_code in _PASSING:
-            raise _Passing(f"answered {reply.status_code}", _asked_wait(reply.headers.get("retry-after", "")))
+        if reply.status_code in BUSY:
+            raise Transient(f"answered {reply.status_code}", reply.headers)
         if reply.status_code != 200:
             raise InputError(f"{address} answered {reply.status_code}. Check the address, and its access.")
         content, deadline = bytearray(), time.monotonic() + _SLOWEST * self._timeout
@@ -83,12 +76,12 @@ class Fetcher:
             if len(content) > limit:
                 raise InputError(f"{address} is larger than the limit of {limit:,} bytes. Check the address.")
             if time.monotonic() > deadline:
-                raise _Passing("is sent too slowly")
+                raise Transient("is sent too slowly")
         return bytes(content)
 
 
 def host_of(address: str) -> str:
-    """With its port, unless that is the usual one."""
+    """Return an address's host, with its port unless that is the usual one."""
     try:
         url = httpx.URL(address)
         if url.scheme in ("http", "https") and url.host:
@@ -96,13 +89,3 @@ def host_of(address: str) -> str:
     except httpx.InvalidURL:
         pass
     raise InputError(f'"{address[:200]}" is no web address. It must begin with http:// or https://.')
-
-
-def _asked_wait(header: str) -> float | None:
-    """Retry-After holds seconds, or a date."""
-    if header.strip().isdecimal():
-        return float(header)
-    try:
-        return max((parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds(), 0)
-    except (ValueError, TypeError):
-        return None

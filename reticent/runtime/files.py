@@ -1,4 +1,4 @@
-"""Files that survive a killed process and a full disk."""
+"""Writes files so that they survive a killed process and a full disk."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from reticent.runtime.errors import InputError
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """The file holds either what it held before or all of `content`. Text is written as UTF-8."""
+    """Write a file so that it holds either its old content or all of the new. Text is written as UTF-8."""
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
         with draft.open("wb") as file:
@@ -46,6 +46,7 @@ class Journal:
         self._length: int | None = None
 
     def read(self) -> list[dict[str, Any]]:
+        """Return the records of all whole lines."""
         records = []
         for number, line in enumerate(self._whole_lines().splitlines(), 1):
             try:
@@ -57,7 +58,7 @@ class Journal:
         return records
 
     def append(self, *records: Mapping[str, Any]) -> None:
-        """The records are on disk when this returns."""
+        """Add records. They are on disk when this returns."""
         line = b"".join(json.dumps(record).encode() + b"\n" for record in records)
         if self._length is None:
             self._length = len(self._whole_lines())

@@ -1,4 +1,4 @@
-"""Where Reticent keeps what can be computed again."""
+"""The folders in which Reticent keeps what it can compute or download again."""
 
 import logging
 import os
@@ -11,13 +11,13 @@ from platformdirs import user_cache_path
 
 
 def cache_folder() -> Path:
-    """Embeddings and model calls, by content. Where it cannot be written, a temporary folder serves."""
+    """Return the folder of cached model outputs, or a temporary one if it cannot be written to."""
     folder = _folder("RETICENT_CACHE", "cache")
     return folder if is_writable(folder) else Path(_stand_in(folder).name)
 
 
 def models_folder() -> Path:
-    """Models exported for the int8 path, and the commits that their names stand for."""
+    """Return the folder of exported models, and of the pins that fix their revisions."""
     return _folder("RETICENT_MODELS", "models")
 
 

@@ -18,7 +18,7 @@ _OF_THREADS: WeakValueDictionary[Path, threading.Lock] = WeakValueDictionary()
 
 @contextmanager
 def locked(path: Path, holder: str) -> Iterator[None]:
-    """Wait for the lock. If another process holds it for long, say for whom."""
+    """Hold the lock at `path`. If another process keeps it for long, say that we wait for `holder`."""
     with _GUARD:
         in_this_process = _OF_THREADS.setdefault(path, threading.Lock())
     with in_this_process:
@@ -35,6 +35,7 @@ def locked(path: Path, holder: str) -> Iterator[None]:
 
 
 def is_locked(path: Path) -> bool:
+    """Say whether a process holds the lock now."""
     try:
         with FileLock(path, timeout=0):
             return False

@@ -13,6 +13,7 @@ _console: Console | None = None
 
 
 def show() -> None:
+    """Turn on the display of progress, as the command line does."""
     global _console
     _console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
 
@@ -34,7 +35,7 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[[i
 
 
 def _lines(console: Console, description: str, total: int | None) -> Callable[[int], None]:
-    """A log file gets a line now and then instead of a bar."""
+    """Report progress in a line now and then, which suits a log file better than a bar."""
     began = printed = time.monotonic()
     done = first = 0
 

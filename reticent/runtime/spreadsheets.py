@@ -1,4 +1,4 @@
-"""CSV that a spreadsheet opens as text, whatever the cells hold."""
+"""Writes CSV in which no cell can become a formula in a spreadsheet."""
 
 import csv
 import io
@@ -17,11 +17,12 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_csv(path: Path, table: "Table", columns: Sequence[str] | None = None) -> None:
+    """Write a DataFrame, or rows of mappings, as a CSV file."""
     write_atomically(path, csv_text(table, columns).encode(errors="replace"))
 
 
 def csv_text(table: "Table", columns: Sequence[str] | None = None) -> str:
-    """Without `columns`, every column in order of first appearance. A DataFrame's index is left out."""
+    """Format a table as CSV. Without `columns` it has them all, in order of appearance, but no index."""
     if hasattr(table, "to_dict"):
         columns = columns or list(table.columns)  # type: ignore[union-attr]
         table = table.astype(object).where(table.notna(), None).to_dict("records")  # type: ignore[union-attr]
@@ -35,7 +36,7 @@ def csv_text(table: "Table", columns: Sequence[str] | None = None) -> str:
 
 
 def _inert(value: Any) -> Any:
-    """Numbers stay numbers, so that -0.2 can still be summed."""
+    """Put an apostrophe before text that would be a formula. Numbers stay numbers, so -0.2 can be summed."""
     if isinstance(value, str) and (
         value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r"))
     ):

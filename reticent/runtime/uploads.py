@@ -14,7 +14,7 @@ from distributed import WorkerPlugin
 
 
 class _Upload(WorkerPlugin):
-    """A folder that nothing is writing to."""
+    """Unpacks a folder on each worker. Nothing may be writing to the folder meanwhile."""
 
     def __init__(self, folder: Path, arrived: Callable[[Path, Path], None]) -> None:
         self._folder, self._arrived = folder, arrived
@@ -38,7 +38,7 @@ class _Upload(WorkerPlugin):
 
 @contextmanager
 def uploaded(client: Any, folders: Sequence[Path], arrived: Callable[[Path, Path], None]) -> Iterator[None]:
-    """`arrived` runs on each worker, with a folder and its copy there."""
+    """Give every worker the folders during this block. Each calls `arrived` with a folder and its copy."""
 
     def take_back(name: str) -> None:
         with suppress(OSError):  # A scheduler that has gone holds nothing.

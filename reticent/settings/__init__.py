@@ -24,7 +24,11 @@ _MAX_BYTES = 1_000_000
 
 
 class Settings(Section):
-    """`Settings()` is the preset `default`."""
+    """Every setting, in tables such as `retrieval` and `reading`. It is validated, and cannot be changed in
+    place.
+
+    `Settings()` is the preset `default`. The manual's page on settings describes each one.
+    """
 
     models: Models = Models()
     passages: Passages = Passages()
@@ -38,7 +42,7 @@ class Settings(Section):
 
     @classmethod
     def load(cls, source: str | Path = "default") -> Self:
-        """A preset by name, a profile, or a TOML file, which may start from a preset."""
+        """Load settings from a preset's name, a TOML file, or a profile that `fit` wrote."""
         path = _preset(str(source)) or Path(source)
         if not path.is_file():
             raise UsageError(f'"{source}" is neither a file nor a preset. The presets are {_presets()}.')
@@ -56,7 +60,7 @@ class Settings(Section):
             raise UsageError(f"{path}: {error}") from error
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
-        """A copy with other values, given as tables or by dotted keys: `{"retrieval.depth": 50}`."""
+        """Return a copy with other values, given as tables or by dotted keys: `{"retrieval.depth": 50}`."""
         values = self.model_dump()
         for key, value in changes.items():
             section, _, name = key.partition(".")
@@ -79,7 +83,7 @@ class Settings(Section):
         return self.chat.concurrency if self.reading.reader == "chat" else None
 
     def fingerprint(self, *names: str) -> str:
-        """A short hash of the named sections or dotted keys."""
+        """Return a short hash of the values of the named tables or dotted keys."""
         values = self.model_dump(mode="json")
         chosen = {}
         for name in names:
@@ -88,6 +92,7 @@ class Settings(Section):
         return hashlib.sha256(json.dumps(chosen, sort_keys=True).encode()).hexdigest()[:16]
 
     def _explain(self, problem: Mapping[str, Any]) -> str:
+        """Put a validation error in words. For an unknown key, suggest the nearest known one."""
         key = ".".join(map(str, problem["loc"]))
         if problem["type"] != "extra_forbidden":
             given = "" if isinstance(problem["input"], dict) else f" = {problem['input']!r}"
@@ -109,11 +114,12 @@ class Settings(Section):
 
 
 def given_settings(given: Settings | str | Path | None) -> Settings:
-    """What the API takes as `settings`: the object, a TOML file, a preset's name, or nothing."""
+    """Return the settings for what the API accepts: the object, a TOML file, a preset's name, or None."""
     return given if isinstance(given, Settings) else Settings.load(given or "default")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """Read a TOML file, or raise a `UsageError` that says what is wrong with it."""
     try:
         if path.stat().st_size > _MAX_BYTES:
             raise UsageError(f"{path} is over {_MAX_BYTES:,} bytes, too large for settings. Check the path.")

@@ -12,6 +12,8 @@ Format = Literal["json", "lines", "short"]
 
 
 class Chat(Section):
+    """The language model, and how it is called."""
+
     url: str | None = None
     model: str | None = None
     key_variable: str = "RETICENT_CHAT_KEY"

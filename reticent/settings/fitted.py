@@ -1,4 +1,4 @@
-"""The weights for some settings. They never meet another model silently."""
+"""Gives the fitted weights for some settings, and objects if they were fitted to other models."""
 
 import logging
 from functools import cache
@@ -19,7 +19,7 @@ _DEPENDS_ON = {
 
 
 def profile_of(settings: Settings) -> Profile:
-    """The profile that the settings name, with the built-in weights for any step that it lacks."""
+    """Return the profile that the settings name, with the built-in weights for any step that it lacks."""
     built_in = read_profile(BUILT_IN)
     if not settings.models.profile:
         return built_in
@@ -34,7 +34,10 @@ def profile_of(settings: Settings) -> Profile:
 
 
 def fitted(settings: Settings, step: str) -> Profile:
-    """A user's profile is for its own models alone. The built-in one serves any, and says so."""
+    """Return the profile for a step, after checking that the step's models are those that it was fitted to.
+
+    A mismatch is an error for a user's own profile, and a warning for the built-in one.
+    """
     profile = profile_of(settings)
     for name in _DEPENDS_ON[step]:
         used = value_of(settings, name)
@@ -54,6 +57,7 @@ def _unpinned(value: Any) -> Any:
 
 
 def value_of(settings: Settings, name: str) -> Any:
+    """Return the setting of that dotted key."""
     section, _, field = name.partition(".")
     return getattr(getattr(settings, section), field)
 

@@ -8,8 +8,10 @@ from reticent.settings.section import Section
 
 
 class Ingest(Section):
+    """How delivered files are read."""
+
     encoding: str | None = None
-    """For files that declare none. By default they must be UTF-8."""
+    """The encoding of files that declare none. By default they must be UTF-8."""
     id_column: str | None = None
     text_column: str | None = None
     date_column: str | None = None
@@ -21,17 +23,17 @@ class Ingest(Section):
     articles: bool = True
     """False makes each page a document, even where articles are marked: ground truth often comes by page."""
     id_prefix: str = ""
-    """Keeps apart deliveries that use the same ids or file names."""
+    """Text put before each document's id, to keep apart deliveries that use the same ids."""
     ocr_languages: str | None = Field(default=None, pattern=r"^\w[\w/+-]*$")
-    """Tesseract's names, as in `deu+fra`."""
+    """The languages of images, by Tesseract's names, as in `deu+fra`."""
     max_file_megabytes: int = Field(default=256, gt=0)
-    """For a file that must be held in memory whole."""
+    """The limit for a file that must be held in memory whole."""
     max_unpacked_gigabytes: float = Field(default=200, gt=0)
     max_unpacked_ratio: int = Field(default=200, gt=0)
     max_nesting: int = Field(default=4, ge=0, le=32)
-    """Packages within packages."""
+    """How deep packages may lie within packages."""
     hosts: tuple[str, ...] = ()
-    """Those that a IIIF manifest may send an ingest to, beside its own."""
+    """The hosts to which a IIIF manifest may send an ingest, beside its own."""
     fetch_pause: float = Field(default=0.25, ge=0)
     fetch_timeout: float = Field(default=30, gt=0)
     max_fetched_files: int = Field(default=100_000, gt=0)

@@ -12,6 +12,8 @@ ENGLISH_READER = "deepset/roberta-base-squad2"
 
 
 class Models(Section):
+    """The models of search, and how they run."""
+
     embedder: str = EMBEDDER
     query_prefix: str | None = None
     passage_prefix: str | None = None
@@ -21,6 +23,8 @@ class Models(Section):
 
 
 class Passages(Section):
+    """How documents are cut into passages."""
+
     cut: Literal["sentences", "words"] = "sentences"
     stories: bool = True
     tokens: int = Field(128, ge=16)
@@ -38,6 +42,8 @@ class Passages(Section):
 
 
 class Retrieval(Section):
+    """Which retrievers run, and how deep search and reranking go."""
+
     lexical: Literal["ngrams", "words", "none"] = "ngrams"
     dense: bool = True
     fusion: Literal["scores", "ranks"] = "scores"
@@ -54,6 +60,8 @@ class Retrieval(Section):
 
 
 class Expansion(Section):
+    """The ways of finding what a question's own words would miss."""
+
     document: bool = True
     ocr_variants: bool = False
     spelling: bool = False
@@ -68,6 +76,8 @@ class Expansion(Section):
 
 
 class Reading(Section):
+    """The reader, how much it is given, and the threshold for an answer."""
+
     reader: Literal["quoting", "sentence", "chat", "local"] = "quoting"
     passages: int | None = Field(None, ge=1, le=50)
     tokens: int | None = Field(None, ge=100, le=1_000_000)

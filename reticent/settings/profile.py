@@ -17,17 +17,19 @@ _MAX_BYTES = 20_000_000
 
 
 class Profile(BaseModel):
+    """The fitted weights of search and of confidence."""
+
     format: Literal[1, 2]
     settings: dict[str, Any]
-    """By dotted key. They name the models."""
+    """The settings that it was fitted under, by dotted key. They name the models."""
     weights: dict[str, dict[str, FiniteFloat]]
-    """By step and feature."""
+    """The weight of each feature, for each step."""
     questions: str = ""
     """A short hash of each question that was fitted on, so that none of them certifies."""
 
     @model_validator(mode="after")
     def _migrated(self) -> Self:
-        """The first format's weights for reading were for signals that are gone. Those for search stay."""
+        """Migrate a profile of format 1. Its weights for search stay; those for reading fit no signal now."""
         if self.format == 1:
             self.format = FORMAT
             self.weights = {step: self.weights[step] for step in SEARCH_STEPS if step in self.weights}
@@ -36,15 +38,17 @@ class Profile(BaseModel):
         return self
 
     def weighted(self, step: str, features: Mapping[str, float]) -> float:
-        """A feature that was not observed counts as zero."""
+        """Return the weighted sum of a step's features. One that was not observed counts as zero."""
         weights = self.weights.get(step, {})
         return weights.get("constant", 0) + sum(weights.get(name, 0) * x for name, x in features.items())
 
     def identity(self, *steps: str) -> str:
+        """Return a hash of the weights of those steps."""
         return key(repr([sorted(self.weights.get(step, {}).items()) for step in steps]))
 
 
 def read_profile(path: Path) -> Profile:
+    """Read a profile. It is read again only when its file has changed."""
     try:
         facts = path.stat()
         if facts.st_size > _MAX_BYTES:

@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 
-from reticent.models.adapter import Head, witness
+from reticent.models.adapter import Head, weights_signature
 from reticent.models.revisions import pin, source
 from reticent.settings.pipeline import CROSS_ENCODER, ENGLISH_READER
 from scripts.reading.encoder import Encoder
@@ -51,7 +51,7 @@ class Learner(torch.nn.Module):
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(source(base.name)).backend_tokenizer
         self.tokenizer.enable_truncation(MAX_TOKENS, strategy="only_second")
         self.tokenizer.encode_special_tokens = True
-        self.witness = witness(model)
+        self.signature = weights_signature(model)
         self.encoder = Encoder(model, base.layers, base.frozen, base.rank)
         self.head = Head(model.config.hidden_size, model.config.eos_token_id)
         if hasattr(model, "qa_outputs"):
@@ -140,7 +140,7 @@ class Learner(torch.nn.Module):
                 "base_model": self.base.name,
                 "revision": pin(self.base.name).commit or "",
                 "layers": str(self.base.layers),
-                "witness": self.witness,
+                "witness": self.signature,
             },
         )
         unfinished.replace(path)

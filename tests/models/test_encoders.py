@@ -4,7 +4,7 @@ import pytest
 from reticent import Settings
 from reticent.models import cache
 from reticent.models.embedder import Embedder
-from reticent.models.network import load_network
+from reticent.models.network import load_network, resolve
 from reticent.models.reranker import Reranker
 from reticent.runtime.errors import ModelError
 
@@ -65,3 +65,21 @@ def test_a_model_that_cannot_be_prepared_is_not_tried_for_each_question(tmp_path
         with pytest.raises(ModelError, match="no model"):
             load_network("relevance", str(tmp_path), "int8")
     assert len(tries) == 1
+
+
+@pytest.mark.parametrize(
+    ("files", "runtime"),
+    [
+        (["NOTICE", "embedding-1/int8.onnx"], "int8"),
+        (["NOTICE", "0123abcd/model.safetensors"], "fp32"),
+        (["embedding-1/int8.onnx"], "fp32"),
+    ],
+)
+def test_a_machine_with_a_gpu_runs_what_its_bundle_holds(files, runtime, tmp_path, monkeypatch):
+    for name in files:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    monkeypatch.setenv("RETICENT_MODELS", str(tmp_path))
+    monkeypatch.setattr("shutil.which", lambda name: name)
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    assert resolve.__wrapped__("auto") == runtime

@@ -16,7 +16,7 @@ def bundle(
     json: Json = False,
 ) -> None:
     """Gather the models of these settings, prepared, for a machine without a network."""
-    from reticent.generation.preparing import bundle_models
+    from reticent.models.preparing import bundle_models
 
     names = bundle_models(out, config)
     if json:

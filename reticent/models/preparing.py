@@ -1,23 +1,23 @@
-"""Readies the models that some settings use: on this machine, or in a bundle for one without a network."""
+"""Prepares the models that some settings use, on this machine or in a bundle for one without a network."""
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from reticent.generation.readers.lookup import load_reader
 from reticent.models import revisions
-from reticent.models.network import exported, load_network, resolve
+from reticent.models.network import NOTICE, exported, load_network, resolve
 from reticent.runtime.cores import core_count
 from reticent.runtime.errors import UsageError
 from reticent.settings import Settings, given_settings
 
-_NOTICE = Path(revisions.__file__).with_name("NOTICE")
 _AT_ONCE = 3
-"""An export takes some 2.5 GB."""
+"""How many models are exported at a time. An export takes about 2.5 GB of memory."""
 
 
 def prepare(settings: Settings) -> list[Path]:
-    """Download and export them side by side, where first use would do so one by one."""
+    """Download and export the models side by side, and return their folders. First use would do it one by
+    one.
+    """
     networks = _networks(settings)
     with ThreadPoolExecutor(min(core_count() + 1, _AT_ONCE)) as pool:
         list(pool.map(revisions.pin, {name for _, name in networks}))
@@ -27,9 +27,10 @@ def prepare(settings: Settings) -> list[Path]:
 
 
 def bundle_models(out: str | Path, settings: Settings | str | Path | None = None) -> list[str]:
-    """Gather them in `out`, which an offline machine names in RETICENT_MODELS. Returns their names.
+    """Copy the models that `settings` use into the folder `out`, ready to run, and return their names.
 
-    The runtime is int8, unless the settings ask for fp32.
+    A machine without a network names that folder in RETICENT_MODELS. The bundle holds the int8 models, which
+    run on any processor, unless the settings ask for fp32.
     """
     settings, out = given_settings(settings), Path(out)
     if out.is_file():
@@ -39,7 +40,7 @@ def bundle_models(out: str | Path, settings: Settings | str | Path | None = None
     if not exact and load_network("embedding", embedder, "int8").facts["routed"]:
         folders.append(exported("query", embedder))
     encoders = list(dict.fromkeys(name for _, name in _networks(settings)))
-    chats = load_reader(settings).prompted or settings.expansion.rewordings or settings.chat.model
+    chats = settings.reading.reader == "local" or settings.expansion.rewordings or settings.chat.model
     local = [settings.chat.local_model] if chats and settings.chat_is_local else []
     out.mkdir(parents=True, exist_ok=True)
     for folder in folders:
@@ -49,13 +50,14 @@ def bundle_models(out: str | Path, settings: Settings | str | Path | None = None
             revisions.record(name, pin, out)
             if exact or name in local:
                 _copy(revisions.source(name), out / pin.weights)
-    shutil.copyfile(_NOTICE, out / _NOTICE.name)
+    shutil.copyfile(NOTICE, out / NOTICE.name)
     return [*encoders, *local]
 
 
 def _networks(settings: Settings) -> list[tuple[str, str]]:
+    """List the kind and the name of each encoder that the settings use."""
     networks = [("embedding", settings.models.embedder), ("relevance", settings.models.reranker)]
-    if settings.reading.encoder in load_reader(settings).models():
+    if settings.reading.reader == "quoting":
         networks += [("reading", settings.reading.encoder)]
         networks += [("spans", name) for name in settings.reading.span_models.values()]
     return list(
@@ -64,7 +66,7 @@ def _networks(settings: Settings) -> list[tuple[str, str]]:
 
 
 def _copy(folder: Path, target: Path) -> None:
-    """Whole or not at all, and readable by the user who will serve it."""
+    """Copy a folder whole or not at all, without its permissions, so that any user can read it."""
     if not target.exists():
         draft = shutil.copytree(
             folder, f"{target}.partial", copy_function=shutil.copyfile, dirs_exist_ok=True
