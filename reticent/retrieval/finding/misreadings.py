@@ -24,37 +24,42 @@ _FITTED_SIZE = 20_000
 """The passages of the archive that the weights were fitted on. Counts in a larger one are scaled down."""
 # As `python -m benchmarks.finding DATA --fit` prints them.
 WEIGHTS = {
-    "misread": 0.97,
-    "cost": 1.9,
-    "cost_by_length": -3.3,
-    "only_lookalikes": 0.63,
-    "two_edits": -0.45,
-    "other_length": -0.21,
-    "other_start": -0.39,
-    "other_end": -0.38,
-    "cut_short": 1.49,
-    "nearer_to_rival": -0.46,
-    "count": -1.72,
-    "count_beside_word": 1.7,
-    "word_count": 0.18,
-    "listed": -1.08,
-    "commoner_than_word": -0.04,
-    "plausible": -0.55,
-    "inflected": 0.41,
+    "misread": 2.32,
+    "misread_short": -1.46,
+    "plausible": -0.39,
+    "cost": 0.65,
+    "cost_by_length": -1.5,
+    "only_lookalikes": 1.31,
+    "two_edits": -0.97,
+    "shorter": -0.66,
+    "longer": 0.31,
+    "other_start": -0.33,
+    "other_end": -0.36,
+    "cut_short": 2.09,
+    "nearer_to_rival": -0.36,
+    "count": -1.29,
+    "count_beside_word": 1.25,
+    "word_count": 0.07,
+    "listed": 0.28,
+    "listed_as_rare": -1.37,
+    "rare_zipf": -0.3,
+    "inflected": 0.51,
     "split": 2.31,
     "split_short": -1.26,
     "split_lost_letter": -1.65,
     "split_into_words": -0.38,
     "split_count": -1.27,
     "split_piece_count": -0.19,
-    "joined": 0.39,
-    "joined_to_short": -1.38,
-    "joined_letters": -0.1,
-    "joined_small_word": 0.21,
-    "joined_after": -0.64,
+    "joined": 0.63,
+    "joined_to_short": -1.1,
+    "joined_letters": -0.32,
+    "joined_small_word": -0.52,
+    "joined_word": 1.02,
+    "joined_plausibly": -0.39,
+    "joined_after": -0.36,
 }
-LEAST_TAKEN, _LEAST_OFFERED = -1.3, -3.0
-"""Log-odds."""
+LEAST_TAKEN, _LEAST_OFFERED = -1.25, -3.0
+"""Log-odds. The first gave the fitted names a precision of 0.92, to leave a margin for other archives."""
 
 
 class Candidate(NamedTuple):
@@ -69,6 +74,17 @@ class Candidate(NamedTuple):
         """The log-odds that the spelling stands for the word."""
         return sum(WEIGHTS.get(name, 0) * value for name, value in self.features.items())
 
+    @property
+    def is_likely(self) -> bool:
+        """Whether to take it. Two kinds are taken whatever their odds, since a reader expects them.
+
+        These are letters spaced out for emphasis, and an unlisted join with a word such as "and".
+        """
+        pieces = self.spelling.split()
+        spaced = len(pieces) >= _SHORTEST and 2 * len(pieces) > sum(map(len, pieces))
+        joined = self.features.get("joined_small_word") and not self.features["listed_as_rare"]
+        return spaced or bool(joined) or self.log_odds >= LEAST_TAKEN
+
 
 class Misreadings:
     """Looks up the misreadings of folded words in one index."""
@@ -81,7 +97,7 @@ class Misreadings:
     def of(self, word: str) -> tuple[list[str], list[str]]:
         """Return the spellings to take for a word, and the few to offer beside them."""
         ranked = sorted(self.candidates(word), key=lambda one: (-one.log_odds, one.spelling))
-        likely = [one for one in ranked if one.log_odds >= LEAST_TAKEN or _is_spaced(one.spelling)]
+        likely = [one for one in ranked if one.is_likely]
         taken = [one.spelling for one in likely[:_MOST_TAKEN]]
         # Someone who finds "house" has no use for "horse", but someone who typed "harbuor" needs "harbour".
         absent = not self._index.word_frequency(word)
@@ -140,15 +156,14 @@ class Misreadings:
 
     def _as_a_word(self, word: str, other: str, count: int, own: int) -> dict[str, float]:
         """The features that show whether a spelling is a word in its own right."""
-        zipf, stem = self._lists.zipf(other), Prefix.similarity(word, other)
+        stem = Prefix.similarity(word, other)
         return {
             "count": math.log(max(count / self._scale, 1)),
             "count_beside_word": math.log1p(count / (self._scale + own)),
             "word_count": math.log1p(own / self._scale),
-            "listed": zipf > 0,
+            "listed": self._lists.zipf(other) > 0,
             "listed_as_rare": (rare := self._lists.rare_zipf(other)) > 0,
             "rare_zipf": rare,
-            "commoner_than_word": max(zipf - max(self._lists.zipf(word), 3), 0),
             "inflected": any({word[at:], other[at:]} <= _ENDINGS for at in range(max(stem - 2, 0), stem + 1)),
         }
 
@@ -197,9 +212,3 @@ class Misreadings:
             "split_count": math.log(max(count / self._scale, 1)),
             "split_piece_count": math.log(max(min(known[piece] for piece in pieces) / self._scale, 1)),
         }
-
-
-def _is_spaced(spelling: str) -> bool:
-    """Say whether most letters stand alone, as in print that is spaced for emphasis."""
-    pieces = spelling.split()
-    return len(pieces) >= _SHORTEST and 2 * len(pieces) > sum(map(len, pieces))
