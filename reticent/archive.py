@@ -221,7 +221,7 @@ class Archive:
         `also` names more to take, such as those that the result has `offered`.
 
         Each document comes with all its occurrences in their contexts, or with the first `contexts` of them.
-        In a result of over 20,000 passages, occurrences are counted only with `count_all`, as that is slow.
+        In a result of over 10,000 passages, occurrences are counted only with `count_all`, as that is slow.
         """
         from reticent.retrieval.finding.find import Finder
 

@@ -22,7 +22,7 @@ from reticent.runtime.errors import UsageError
 
 _AT_ONCE, _FEW = 100, 500
 """Documents that are read in one step, and documents in a result that is remembered by their ids."""
-COUNTED_PASSAGES, _COUNTED_FOR_OFFERS = 20_000, 3000
+COUNTED_PASSAGES, _COUNTED_FOR_OFFERS = 10_000, 2000
 """The index counts only documents. Occurrences are counted by reading, in results of up to this size."""
 _UNDATED = Group(undated=True)
 

@@ -20,8 +20,11 @@ _SHORTEST, _LONG, _TWO_EDITS = 4, 6, 7
 """Letters. A near spelling of a shorter word is another word."""
 _MOST_TAKEN, _MOST_OFFERED = 60, 6
 _ENDINGS = frozenset(("", "e", "s", "es", "n", "en", "er", "ern", "em", "ed", "x", "in", "ne", "nes"))
-_FITTED_SIZE = 20_000
-"""The passages of the archive that the weights were fitted on. Counts in a larger one are scaled down."""
+_FITTED_PASSAGES, _FITTED_COUNT = 20_000, 100
+"""The weights were fitted on an archive of this size, and on names that occur less often than this.
+
+A larger archive or a commoner word has more of each misreading, so counts are scaled down in proportion.
+"""
 # As `python -m benchmarks.finding DATA --fit` prints them.
 WEIGHTS = {
     "misread": 2.32,
@@ -92,25 +95,33 @@ class Misreadings:
     def __init__(self, index: Index, lists: WordLists) -> None:
         self._index, self._lists = index, lists
         self._small_words = lists.small_words()
-        self._scale = max(index.size / _FITTED_SIZE, 1)
 
     def of(self, word: str) -> tuple[list[str], list[str]]:
         """Return the spellings to take for a word, and the few to offer beside them."""
         ranked = sorted(self.candidates(word), key=lambda one: (-one.log_odds, one.spelling))
         likely = [one for one in ranked if one.is_likely]
         taken = [one.spelling for one in likely[:_MOST_TAKEN]]
-        # Someone who finds "house" has no use for "horse", but someone who typed "harbuor" needs "harbour".
         absent = not self._index.word_frequency(word)
-        worth = {
-            one.spelling: one.log_odds / 2 + 2 * math.log(one.frequency) + 3 * alike
-            for one in ranked
-            if (alike := skeleton(one.spelling) == skeleton(word))
-            or one.log_odds >= _LEAST_OFFERED
-            or (Levenshtein.distance(word, one.spelling) == 1 and " " not in one.spelling)
-            or (absent and "misread" in one.features)
-            if one.spelling not in taken and (absent or alike or self._lists.zipf(one.spelling) < EVERYDAY)
-        }
-        return taken, sorted(worth, key=lambda spelling: -worth[spelling])[:_MOST_OFFERED]
+        others = (one for one in ranked if one.spelling not in taken)
+        worth = {one.spelling: self._worth_offering(word, one, absent) for one in others}
+        offered = sorted((one for one in worth if worth[one] > -math.inf), key=lambda one: -worth[one])
+        return taken, offered[:_MOST_OFFERED]
+
+    def _worth_offering(self, word: str, candidate: Candidate, absent: bool) -> float:
+        """Rank a spelling that is not taken: higher for few edits, the same sound and many occurrences.
+
+        Someone who finds "house" has no use for "horse", but if the word is `absent` from the archive, it
+        may be mistyped, and any near word may help.
+        """
+        spelling, edits = candidate.spelling, Levenshtein.distance(word, candidate.spelling)
+        sounds_alike = skeleton(spelling) == skeleton(word)
+        near = " " not in spelling and edits <= 1 + absent
+        plausible = (near or candidate.log_odds >= _LEAST_OFFERED) and (
+            absent or self._lists.zipf(spelling) < EVERYDAY
+        )
+        if not (sounds_alike or plausible):
+            return -math.inf
+        return candidate.log_odds / 2 + 2 * math.log(candidate.frequency) + 4 * (sounds_alike + (edits == 1))
 
     def candidates(self, word: str) -> Iterator[Candidate]:
         """Yield every spelling in the archive that is worth weighing."""
@@ -126,11 +137,13 @@ class Misreadings:
         whole = dict(index.similar_words(word, 2 if len(word) >= _TWO_EDITS else 1))
         whole |= {other: count for other, count in counts.items() if other in swapped or word in other}
         own = whole.pop(word, 0)
+        scale = max(index.size / _FITTED_PASSAGES, own / _FITTED_COUNT, 1)
         for other, count in whole.items():
             change = self._joined(word, other) if word in other else self._misread(word, other)
-            yield Candidate(other, count, change | self._as_a_word(word, other, count, own))
+            yield Candidate(other, count, change | self._as_a_word(word, other, count / scale, own / scale))
         for parts, count in self._splits(word, counts):
-            yield Candidate(" ".join(parts), count, self._split(word, parts, count, counts))
+            rarest = min(counts[part] for part in parts)
+            yield Candidate(" ".join(parts), count, self._split(word, parts, count / scale, rarest / scale))
 
     def _splits(self, word: str, known: Mapping[str, int]) -> Iterator[tuple[tuple[str, ...], int]]:
         """Yield each way in which the archive divides the word, with the number of documents that do.
@@ -154,13 +167,13 @@ class Misreadings:
                 longer = (*pieces, word[start:end])
                 begun += [longer] if longer[-1] in known and (end <= _SHORTEST or documents(longer)) else []
 
-    def _as_a_word(self, word: str, other: str, count: int, own: int) -> dict[str, float]:
+    def _as_a_word(self, word: str, other: str, count: float, own: float) -> dict[str, float]:
         """The features that show whether a spelling is a word in its own right."""
         stem = Prefix.similarity(word, other)
         return {
-            "count": math.log(max(count / self._scale, 1)),
-            "count_beside_word": math.log1p(count / (self._scale + own)),
-            "word_count": math.log1p(own / self._scale),
+            "count": math.log(max(count, 1)),
+            "count_beside_word": math.log1p(count / (1 + own)),
+            "word_count": math.log1p(own),
             "listed": self._lists.zipf(other) > 0,
             "listed_as_rare": (rare := self._lists.rare_zipf(other)) > 0,
             "rare_zipf": rare,
@@ -201,14 +214,12 @@ class Misreadings:
             "joined_after": other.startswith(word),
         }
 
-    def _split(
-        self, word: str, pieces: tuple[str, ...], count: int, known: Mapping[str, int]
-    ) -> dict[str, float]:
+    def _split(self, word: str, pieces: tuple[str, ...], count: float, rarest: float) -> dict[str, float]:
         return {
             "split": 1,
             "split_short": 8 / len(word),
             "split_lost_letter": "".join(pieces) != word,
             "split_into_words": min(map(self._lists.zipf, pieces)) ** 2 / 10,
-            "split_count": math.log(max(count / self._scale, 1)),
-            "split_piece_count": math.log(max(min(known[piece] for piece in pieces) / self._scale, 1)),
+            "split_count": math.log(max(count, 1)),
+            "split_piece_count": math.log(max(rarest, 1)),
         }
