@@ -102,7 +102,10 @@ class Misreadings:
         likely = [one for one in ranked if one.is_likely]
         taken = [one.spelling for one in likely[:_MOST_TAKEN]]
         absent = not self._index.word_frequency(word)
+        # "marigo" is no news where it only ever stands in "marigo d", which is taken.
+        covered = {piece: one.frequency for one in likely[:_MOST_TAKEN] for piece in one.spelling.split()}
         others = (one for one in ranked if one.spelling not in taken)
+        others = (one for one in others if one.frequency > covered.get(one.spelling, 0))
         worth = {one.spelling: self._worth_offering(word, one, absent) for one in others}
         offered = sorted((one for one in worth if worth[one] > -math.inf), key=lambda one: -worth[one])
         return taken, offered[:_MOST_OFFERED]
