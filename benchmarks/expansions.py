@@ -13,12 +13,12 @@ import random
 from pathlib import Path
 
 import numpy as np
-from reticent.eval.scoring import Judge
 
 from benchmarks.tables import print_table
 from reticent import Settings
 from reticent.corpora.twins import Corpus, load_corpus
 from reticent.corpora.working import working_archive
+from reticent.eval.judging.judge import Judge
 from reticent.eval.statistics.bootstrap import Estimate, Resamples
 from reticent.retrieval.search import search
 from scripts.corpora import pages

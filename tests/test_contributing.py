@@ -27,7 +27,7 @@ def test_the_guides_reader_expansion_arm_and_format_work_as_written(tmp_path):
     for path, after, line in (
         ("settings/pipeline.py", 'Literal["quoting", ', '"first_line", '),
         ("settings/pipeline.py", "class Expansion(Section):\n", "    plurals: bool = False\n"),
-        ("eval/arms/table.py", "ARMS |= {\n", re.search(r'"reversed": .*\n', guide)[0]),
+        ("eval/arms/table.py", "ARMS = _Arms(\n", re.search(r"reversed=Arm.*\n", guide)[0]),
         ("ingest/formats/registry.py", "MODULES = (\n", '"telegram",\n'),
     ):
         (package / path).write_text((package / path).read_text().replace(after, after + line))

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from reticent.archive import Archive
-from reticent.calibration.gold import Labels
+from reticent.calibration.gold import GoldLabels
 from reticent.calibration.labelling import Labelling
 from reticent.corpora.giveaways import giveaway_warning
 from reticent.corpora.layouts.question_files import load_questions
@@ -43,13 +43,17 @@ def calibrate(
     clean: str | Path | None = None,
     progress: Progress | None = None,
 ) -> Calibration:
-    """Certify a threshold on a file of labelled questions, and store it in place of the archive's last.
+    """Certify a threshold for the archive, store it in place of the last one, and return it.
 
-    Without a file, the marks that staff gave serve, and one that is open again counts as wrong.
-    If nothing can be certified, an earlier certificate stays, unless the marks contradict it.
-    Evidence offsets count in the `clean` twins, or without them in the archive's own text.
-    A run that was cut short resumes, and another risk for the same questions asks nothing again.
-    `progress` is told how many questions this run has asked, and of how many, before each one.
+    With that `confidence`, at most the share `risk` of the answers that pass the threshold are wrong. If no
+    threshold can be certified, the result's `threshold` is None, and an earlier certificate stays unless the
+    staff's marks contradict it.
+
+    `questions` is a file of labelled questions, whose offsets count in the `clean` twins if those are given.
+    Without a file the staff's marks are used, and one that is open again counts as wrong.
+
+    A call that was cut short resumes, and another risk for the same questions asks nothing again. Before each
+    question, `progress` is told how many this call has asked, and how many it will ask.
     """
     check_levels(risk, confidence)
     labelling = Labelling(archive)
@@ -72,7 +76,7 @@ def calibrate(
         twins = {twin.id: twin for twin in read_documents(Path(clean), archive.settings.ingest)}
     with locked(archive.path / "calibrating.lock", "another calibration"):
         pipeline, state = archive.pipeline_fingerprint, archive.store.state
-        scores = _scores(archive, Labels(archive, chosen, twins), state, progress)
+        scores = _scores(archive, GoldLabels(archive, chosen, twins), state, progress)
         calibration = replace(
             certify_scores(chosen, scores, risk, confidence),
             pipeline=pipeline,
@@ -100,7 +104,7 @@ def calibrate(
 
 
 def _marked(labelling: Labelling) -> list[Question]:
-    """A mark that is open again gives a question without an answer, so that any answer to it is wrong.
+    """Turn the staff's marks into questions. One that is open again has no answer, so any answer is wrong.
 
     Staff correct the texts that gave wrong answers, so leaving those marks out would flatter the rate.
     """
@@ -121,8 +125,8 @@ def _marked(labelling: Labelling) -> list[Question]:
     return marked
 
 
-def _scores(archive: Archive, labels: Labels, state: str, progress: Progress | None) -> list[Record]:
-    """Ask each question, and give its candidate's confidence and whether that is right."""
+def _scores(archive: Archive, labels: GoldLabels, state: str, progress: Progress | None) -> list[Record]:
+    """Ask each question, and return its candidate's `confidence` and whether that is right (`knows`)."""
     tasks = [
         Task(key(json.dumps(q.to_json()), *labels.twin_texts(q)), ("judged",), q) for q in labels.questions
     ]
@@ -132,7 +136,7 @@ def _scores(archive: Archive, labels: Labels, state: str, progress: Progress | N
     errors, asked, total = [], count(), len(runner.pending(tasks))
 
     def judged(deployed: Pipeline, task: Task) -> dict[str, Record]:
-        """The journal holds hashes and numbers, so that nothing of a withdrawn document lingers in it."""
+        """Ask one question. Only numbers go into the journal, so no withdrawn words can linger there."""
         if progress:
             progress(next(asked), total)
         trial = deployed.run(task.subject, ["ocr"])["ocr"]

@@ -41,7 +41,10 @@ _MISS = (
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A near miss has no `answer`. Offsets count in that `version` of the document."""
+    """A model-written question about the span `passage` of that `version` of a document.
+
+    `place` is the span of its `answer`. A near miss, which the passage does not answer, has neither.
+    """
 
     id: str
     question: str
@@ -55,13 +58,21 @@ class Draft:
 
 
 class Drafting:
-    """The archive keeps the drafts, so the staff pages and the command line share them."""
+    """An archive's model-written questions, for an archive that has no questions of its own yet.
+
+    `write` drafts, `review` them, and `save` them as a question file. The drafts are stored in the archive,
+    so the staff pages and the command line share them.
+    """
 
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
 
     def write(self, count: int, seed: int = 0) -> dict[str, int]:
-        """Draft up to `count` questions, each with a near miss. Returns what became of the passages tried."""
+        """Have the settings' language model draft up to `count` questions, each with a near miss.
+
+        `seed` decides which passages are tried. The result counts them: under "drafted", or under the reason
+        why a draft was rejected.
+        """
         settings = self._archive.settings
         if count < 1:
             raise UsageError(f"{count} questions cannot be drafted. Ask for one or more.")
@@ -78,13 +89,16 @@ class Drafting:
         return dict(outcomes)
 
     def drafts(self) -> list[Draft]:
-        """Oldest first, without those of withdrawn documents."""
+        """Return the drafts, oldest first, without those of withdrawn documents."""
         return [one for one in self._stored() if self._archive.store.document(one.document, boxes=False)]
 
     def review(
         self, id: str, status: Status, *, question: str | None = None, answer: str | None = None
     ) -> None:
-        """Accept or drop a draft. An edited `answer` must stand in its passage; an empty one means none."""
+        """Set a draft's status to "accepted", "dropped" or "waiting", and perhaps edit it.
+
+        An edited `answer` must stand in the draft's passage. An empty one makes the question unanswerable.
+        """
         if not (draft := next((one for one in self.drafts() if one.id == id), None)):
             raise UsageError(f'There is no draft "{id}". Check the id.')
         if status not in ("accepted", "dropped", "waiting"):
@@ -102,34 +116,36 @@ class Drafting:
         self._archive.store.put_draft(asdict(replace(draft, status=status)))
 
     def passage(self, draft: Draft) -> Passage:
+        """Return the passage that a draft was written from."""
         text = self._archive.store.versions.text(draft.document, draft.version)
         return Passage(draft.document, draft.version, *draft.passage, text[slice(*draft.passage)])
 
     def questions(self, *, accepted: bool = False) -> list[Question]:
-        """All but the dropped, or only the `accepted`. One whose answer has since changed is left out."""
-        found = []
+        """Return all drafts but the dropped as labelled questions, or only the `accepted` ones.
+
+        A draft is left out if the words of its answer have changed since it was written.
+        """
+        found, wanted = [], ("accepted",) if accepted else ("accepted", "waiting")
         for draft in self.drafts():
             place = draft.place and carried(self._archive, Gold(draft.document, *draft.place), draft.version)
-            if draft.status in (("accepted",) if accepted else ("accepted", "waiting")) and (
-                place or not draft.place
-            ):
-                checked = "checked by staff" if draft.status == "accepted" else "unchecked"
-                found.append(
-                    Question(
-                        draft.id,
-                        draft.question,
-                        answers=(draft.answer,) if draft.answer else (),
-                        evidence=(place[0],) if place else (),
-                        group=draft.document,
-                        kind="direct" if place else "near_miss",
-                        split=random.Random(draft.document).choice(_SPLITS),
-                        written_by=f"model-written ({draft.model}), {checked}",
-                    )
-                )
+            if draft.status not in wanted or (draft.place and not place):
+                continue
+            checked = "checked by staff" if draft.status == "accepted" else "unchecked"
+            question = Question(
+                draft.id,
+                draft.question,
+                answers=(draft.answer,) if draft.answer else (),
+                evidence=(place[0],) if place else (),
+                group=draft.document,
+                kind="direct" if place else "near_miss",
+                split=random.Random(draft.document).choice(_SPLITS),
+                written_by=f"model-written ({draft.model}), {checked}",
+            )
+            found.append(question)
         return found
 
     def save(self, path: str | Path, *, accepted: bool = False) -> int:
-        """Write them as a question file. Returns their number."""
+        """Write what `questions` returns to a JSON Lines file, and return their number."""
         if not (questions := self.questions(accepted=accepted)):
             raise UsageError(
                 "There is no such draft yet. Run `reticent draft`, and review in the staff pages."
@@ -144,17 +160,17 @@ class Drafting:
         ]
 
     def _passages(self, seed: int) -> Iterator[Passage]:
-        """Drawn evenly, however damaged: choosing legible ones would flatter the archive."""
+        """Yield unused passages at random, however damaged. Legible ones alone would flatter the archive."""
         index, used = self._archive.index, {(one.document, one.passage) for one in self._stored()}
         for id in np.random.default_rng(abs(seed)).permutation(index.passage_ids()):
             (passage,) = index.passages([id])
-            if (
-                len(passage.text) >= _SHORTEST
-                and (passage.document, (passage.start, passage.end)) not in used
-            ):
+            place = passage.document, (passage.start, passage.end)
+            if len(passage.text) >= _SHORTEST and place not in used:
                 yield passage
 
     def _draft(self, model: LanguageModel, passage: Passage) -> str:
+        """Draft and store a question and its near miss. Return "drafted", or why they were rejected."""
+
         def reply(prompt: str, **parts: str) -> str:
             content = prompt.format(text=readable(passage.text), **parts)
             said = without_thoughts(model.complete([{"role": "user", "content": content}]).text)
@@ -182,6 +198,7 @@ def _is_question(text: str) -> bool:
 
 
 def _gated(answer: str, passage: Passage) -> Grounded | None:
+    """Find an answer in the passage as the gate would, or return None."""
     words = answer.strip().rstrip(".")
     found = ground(Candidate(words, (Quote(words, 0),)), [passage])
     return found if isinstance(found, Grounded) else None

@@ -1,11 +1,11 @@
-"""Labelled questions, checked against the archive that they will be put to."""
+"""Checks labelled questions against the archive that they will be put to."""
 
 import logging
 from collections.abc import Mapping, Sequence
 
 from reticent.archive import Archive
 from reticent.corpora.locating import Locator
-from reticent.corpora.questions import Question
+from reticent.corpora.questions import Question, require_labels
 from reticent.eval.judging.judge import Judge
 from reticent.records.documents import Document
 from reticent.runtime.errors import InputError
@@ -14,17 +14,16 @@ _log = logging.getLogger(__name__)
 _PROBLEMS_SHOWN = 5
 
 
-class Labels:
-    """No question is dropped for a doubtful label: that would hide wrong answers from the bound."""
+class GoldLabels:
+    """The `questions` with their answers placed in the archive's documents, and the `judge` of them.
+
+    A doubtful label gets a warning. Its question is kept, since dropping it could hide a wrong answer.
+    """
 
     def __init__(
         self, archive: Archive, questions: Sequence[Question], twins: Mapping[str, Document]
     ) -> None:
-        if unlabelled := next((question for question in questions if not question.labelled), None):
-            raise InputError(
-                f'{unlabelled.place}: question "{unlabelled.id}" has no "answers", so it cannot certify. '
-                "Give its answers, or an empty list if the archive holds none."
-            )
+        require_labels(questions)
         named = {id for question in questions for id in question.documents}
         held = {id: document for id in named if (document := archive.document(id))}
         if named and not held:
@@ -54,4 +53,5 @@ class Labels:
         self.judge = Judge({id: document.text for id, document in held.items()}, self._twins)
 
     def twin_texts(self, question: Question) -> list[str]:
+        """Return the clean text that each of the question's gold spans counts in, or "" if none."""
         return [self._twins.get(gold.document, "") for gold in question.evidence]

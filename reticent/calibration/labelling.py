@@ -1,4 +1,4 @@
-"""Staff mark a random sample of candidates right or wrong, which makes a question file for `calibrate`."""
+"""Staff mark a random sample of candidates right or wrong, and `calibrate` certifies on those marks."""
 
 import hashlib
 import logging
@@ -11,7 +11,7 @@ from typing import Literal, get_args
 
 from reticent.archive import Archive
 from reticent.corpora.layouts.question_files import load_questions
-from reticent.corpora.locating import Locator
+from reticent.corpora.locating import Locator, occurrences
 from reticent.corpora.questions import Gold, Question, write_questions
 from reticent.eval.judging.judge import Judge
 from reticent.index.positions import Run
@@ -24,7 +24,7 @@ from reticent.runtime.hashing import key
 from reticent.runtime.locks import locked
 from reticent.store.merging import placed
 from reticent.store.outcomes import Outcome
-from reticent.text.views import fold, folded_view, holds_words, tokens
+from reticent.text.views import fold, holds_words, tokens
 
 Verdict = Literal["right", "wrong", "skipped"]
 _FORMAT = 1
@@ -37,7 +37,10 @@ class MarkedMeanwhile(UsageError):
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """A question of the sample. `answer` is the true answer, and `gold` its place in that `version`."""
+    """A question of the sample, with its mark if it has one.
+
+    `answer` is the true answer, and `gold` is its place in that `version` of its document.
+    """
 
     id: str
     question: str
@@ -46,14 +49,16 @@ class Label:
     gold: Gold | None = None
     version: int | None = None
     judged: str | None = None
-    """With the verdict wrong and no place: a hash of the candidate, and the archive's `state` at the time."""
+    """For the verdict wrong without a place: a hash of the candidate that was judged."""
     state: str | None = None
+    """The archive's state when that candidate was last seen. In another state it may offer a different one.
+    """
     reopened: bool = False
-    """Whether it has no verdict because the words that its mark judged have changed or gone."""
+    """Whether the verdict was dropped because the words that it judged have changed or gone."""
 
     @property
     def stamp(self) -> str:
-        """Names the mark, so that a marker can say which one they saw. Empty where there is none."""
+        """A hash of the mark, by which a marker says which mark they saw. It is empty if there is none."""
         return key(repr((self.verdict, self.answer, self.gold, self.judged)))[:16] if self.verdict else ""
 
     def as_question(self) -> Question:
@@ -62,7 +67,11 @@ class Label:
 
 
 class Labelling:
-    """The archive keeps the sample, so pages and the command line share it, and work can stop anywhere."""
+    """An archive's sample of questions, and the staff's marks on their candidates.
+
+    `draw` a sample, show each `waiting` question's `attempt`, and `mark` it. Everything is stored in the
+    archive at once, so the staff pages and the command line share the work, and it can stop anywhere.
+    """
 
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
@@ -76,21 +85,22 @@ class Labelling:
         more: bool = False,
         after: int | None = None,
     ) -> int:
-        """Sample `size` distinct questions, and add those not yet in the sample. Returns their number.
+        """Draw `size` distinct questions at random, add those that the sample lacks, and return their number.
 
-        With `more`, the sample grows by `size`, as far as there are questions that it lacks.
-        `after` is the size of the sample that the caller saw. With it, repeating a call draws nothing more.
+        The same `seed` draws the same questions. With `more`, the sample grows by `size`, as far as there are
+        new questions. `after` is the size of the sample that the caller saw: with it, a repeated call draws
+        nothing more.
         """
         if size < 1:
             raise UsageError(f"A sample of {size} questions is not possible. Draw one or more.")
-        pool = {_identify(question): question.strip() for question in questions if fold(question)}
+        pool = {_question_id(question): question.strip() for question in questions if fold(question)}
         if long := next((question for question in pool.values() if len(question) > MAX_QUESTION), None):
             raise UsageError(f'The question "{long[:60]}…" is over {MAX_QUESTION} characters. Shorten it.')
         if not pool:
             raise UsageError("There are no questions to draw from. Give some, such as readers would ask.")
         order = sorted(pool)
         random.Random(seed).shuffle(order)
-        with self._alone():
+        with self._lock():
             known = self._stored()
             seen = set(list(known)[:after])
             new = [id for id in (order if more else order[:size]) if id not in seen][:size]
@@ -100,24 +110,24 @@ class Labelling:
         return len(new)
 
     def labels(self) -> list[Label]:
-        """The sample in the order drawn. A mark is open again once what it judged is withdrawn or changed."""
+        """Return the sample in the order drawn. A mark reopens if what it judged is withdrawn or changed."""
         return [self._current(label) for label in self._stored().values()]
 
     def earlier(self, id: str) -> Label:
-        """The last mark as it was made, though it may be open again. Withdrawn words are left out."""
+        """Return a question's last mark as it was made, even if it has reopened, but no withdrawn words."""
         label = self._label(id)
         return Label(label.id, label.question) if self._is_hidden(label) else label
 
     def stamps(self) -> dict[str, str]:
-        """The `stamp` of each question's last mark, by id."""
+        """Return the `stamp` of each question's last mark, by the question's id."""
         return {id: label.stamp for id, label in self._stored().items()}
 
     def waiting(self) -> list[str]:
-        """The ids of the questions that have no mark."""
+        """Return the ids of the questions that have no mark in force."""
         return [label.id for label in self.labels() if label.verdict is None]
 
     def attempt(self, id: str) -> Answer:
-        """What the archive says to that question. Its `candidate` is there even if it is withheld."""
+        """Ask the archive a question of the sample. The answer has its `candidate`, even if withheld."""
         with reusing_replies():  # A mark must judge the candidate that was shown.
             answer = self._archive.ask(self._label(id).question, id=id)
         if answer.status == "error":
@@ -134,10 +144,13 @@ class Labelling:
         document: str | None = None,
         seen: str | None = None,
     ) -> None:
-        """Judge the `candidate` that was shown. A wrong one may get the true `answer`, and its `document`.
+        """Mark the `candidate` that was shown for a question as "right", "wrong" or "skipped".
 
-        Without an `answer`, the true answer of an earlier verdict wrong stays. An empty one removes it.
-        `seen` is the question's stamp at the time it was shown. A mark made since then is not overwritten.
+        With "wrong", give the true `answer` and its `document` if they are known. Without an `answer`, that
+        of an earlier mark "wrong" stays, and an empty one removes it.
+
+        `seen` is the question's stamp at the time it was shown. If someone else has marked it differently
+        since, their mark stays and `ReticentError` is raised.
         """
         if verdict not in get_args(Verdict):
             raise UsageError(f'"{verdict}" is not a verdict. Give right, wrong or skipped.')
@@ -145,7 +158,7 @@ class Labelling:
             raise UsageError(
                 "A true answer goes with the verdict wrong. Mark it so, or leave the answer out."
             )
-        with self._alone():
+        with self._lock():
             earlier, last = self.earlier(id), self._label(id)
             overtaken = seen not in (None, last.stamp)
             if verdict == earlier.verdict == "wrong" and not (answer or document):
@@ -165,16 +178,19 @@ class Labelling:
             self._store(label)
 
     def keep_outcomes(self, outcomes: Mapping[str, Outcome | None], stamps: Mapping[str, str]) -> None:
-        """Store how the whole sample was answered, except for questions marked since those `stamps`."""
-        with self._alone():
+        """Store each question's confidence and rightness, as `calibrate` found them.
+
+        A question that was marked again since those `stamps` keeps the outcome of its new mark.
+        """
+        with self._lock():
             same = (id for id, stamp in self.stamps().items() if stamps.get(id) == stamp)
             kept = {id: outcomes.get(id) for id in same}
             self._archive.store.outcomes.put(self._archive.pipeline_fingerprint, kept)
 
     def questions(self, *, complete: bool = False) -> list[Question]:
-        """One for each mark. A wrong candidate without a true answer makes a question that has none.
+        """Return a labelled question for each mark. A "wrong" without a true answer is unanswerable.
 
-        Marks that are open again are left out with a warning, or with `complete` raise an error.
+        Marks that have reopened are left out with a warning, or with `complete` raise an error.
         """
         labels = self.labels()
         if reopened := sum(label.reopened for label in labels):
@@ -188,7 +204,7 @@ class Labelling:
         return [label.as_question() for label in labels if label.verdict in ("right", "wrong")]
 
     def save(self, path: str | Path) -> int:
-        """Write the marks as a question file for `calibrate`. Returns the number of questions."""
+        """Write the marks to a `.jsonl` question file for `calibrate`, and return their number."""
         path = Path(path)
         if path.suffix.lower() != ".jsonl":
             raise UsageError(f"The question file is JSON Lines. Name it {path.stem}.jsonl.")
@@ -218,10 +234,11 @@ class Labelling:
                     "Mark it right, or give a fuller answer, or the document that it should have come from."
                 )
         if label.verdict == "wrong" and not label.gold:
-            return replace(label, judged=_judged(candidate), state=self._archive.store.state)
+            return replace(label, judged=_candidate_hash(candidate), state=self._archive.store.state)
         return label
 
     def _with_true_answer(self, label: Label, answer: str, document: str | None) -> Label:
+        """Add the true answer to a label, and its place if the document is named."""
         if not fold(answer):
             raise UsageError("The true answer has no words. Type it as it is printed.")
         label, document = replace(label, answer=answer.strip()), document and document.strip()
@@ -238,10 +255,12 @@ class Labelling:
         return replace(label, gold=located.evidence[0], version=source.version)
 
     def _would_pass(self, candidate: Finding, label: Label) -> bool:
+        """Say whether the judge would score this candidate as right against the label."""
         source = self._archive.document(candidate.citations[0].document, candidate.citations[0].version)
         return source is not None and Judge({source.id: source.text}).is_right(label.as_question(), candidate)
 
     def _current(self, label: Label) -> Label:
+        """Return a stored label as it now holds: carried to the latest version, or else reopened."""
         unmarked, state = Label(label.id, label.question, reopened=True), self._archive.store.state
         if self._is_hidden(label):
             return unmarked
@@ -250,15 +269,15 @@ class Labelling:
             return replace(label, gold=place[0], version=place[1]) if place else unmarked
         if label.verdict == "wrong" and label.state not in (None, state):
             # A restored or corrected document may give the answer that the archive then lacked.
-            if _judged(self.attempt(label.id).candidate) != label.judged:
+            if _candidate_hash(self.attempt(label.id).candidate) != label.judged:
                 return unmarked
-            with self._alone():
+            with self._lock():
                 if self._label(label.id) == label:
                     self._store(replace(label, state=state))
         return label
 
     def _is_hidden(self, label: Label) -> bool:
-        """Whether its answer's words are those of a withdrawn document, and of no other."""
+        """Say whether the words of a label's answer stand in a withdrawn document, and in no other."""
         archive, versions = self._archive, self._archive.store.versions
         if label.gold:
             return not archive.store.document(label.gold.document, boxes=False)
@@ -275,7 +294,7 @@ class Labelling:
         raise UsageError(f'The sample has no question "{id}". Check the id.')
 
     def _stored(self) -> dict[str, Label]:
-        """The last word on each question counts."""
+        """Read the labels by id. Records are only ever appended, and each question's last one counts."""
         labels: dict[str, Label] = {}
         for record in self._archive.store.labels():
             if record.pop("format") > _FORMAT:
@@ -290,33 +309,37 @@ class Labelling:
         del record["reopened"]
         self._archive.store.add_label(record)
 
-    def _alone(self) -> AbstractContextManager[None]:
+    def _lock(self) -> AbstractContextManager[None]:
         return locked(self._archive.path / "marking.lock", "another marker")
 
 
 def carried(archive: Archive, gold: Gold, version: int | None) -> tuple[Gold, int] | None:
-    """The same words in the latest version, if they are still there. Nobody has judged any others."""
+    """Find a gold span's words in its document's latest version, and return their place and that version.
+
+    It is None if the words have changed, since nobody has judged the new ones.
+    """
     now = archive.store.document(gold.document, boxes=False)
     if now is None or now.version == version:
         return (gold, now.version) if now else None
     then = archive.store.document(gold.document, version, boxes=False)
     span = then and placed(then.text, Span(gold.start, gold.end), now.text)
-    if not (then and span and (wanted := fold(then.text[gold.start : gold.end]))):
+    if not (then and span):
         return None
-    view = folded_view(now.text[span.start : span.end])
-    if (at := f" {view.text}".find(f" {wanted} ")) < 0:
-        return None
-    start, end = view.to_source(at, at + len(wanted))
-    return Gold(now.id, span.start + start, span.start + end), now.version
+    for _, start, end in occurrences(
+        then.text[gold.start : gold.end], now.id, now.text[span.start : span.end]
+    ):
+        return Gold(now.id, span.start + start, span.start + end), now.version
+    return None
 
 
-def _judged(candidate: Finding | None) -> str:
+def _candidate_hash(candidate: Finding | None) -> str:
     return key(candidate.citations[0].document, fold(candidate.answer))[:16] if candidate else ""
 
 
 def questions_in(path: Path) -> list[str]:
+    """Return the text of each question in a file."""
     return [question.question for question in load_questions(path)]
 
 
-def _identify(question: str) -> str:
+def _question_id(question: str) -> str:
     return hashlib.sha256(fold(question).encode()).hexdigest()[:12]

@@ -1,1 +1,1 @@
-"""Twin corpora: loaders, OCR noise and the demo."""
+"""Corpora to evaluate on: OCR documents, their clean twins and labelled questions."""

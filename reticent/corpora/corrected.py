@@ -1,4 +1,4 @@
-"""An archive's corrections as a twin corpus: the text as ingested, and the text as staff corrected it."""
+"""Exports an archive's corrections as twins: the text as it was ingested, and as staff corrected it."""
 
 import json
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from reticent.store.export import exported
 
 
 def ocr_records(archive: Archive) -> Iterator[dict[str, Any]]:
-    """Every document, so that an evaluation searches as much as readers do."""
+    """Yield every document as it was ingested, so that an evaluation searches as much as readers do."""
     versions = archive.store.versions
     for head in versions.heads():
         if not head.withdrawn:
@@ -19,7 +19,7 @@ def ocr_records(archive: Archive) -> Iterator[dict[str, Any]]:
 
 
 def clean_records(archive: Archive) -> Iterator[dict[str, Any]]:
-    """The documents that have a correction in force."""
+    """Yield each document that has a correction in force, as it now stands."""
     for id in _corrected(archive):
         if document := archive.store.document(id, boxes=False):
             yield exported(document)
@@ -29,7 +29,11 @@ SIDES = {"ocr": ocr_records, "clean": clean_records}
 
 
 def write_twins(archive: Archive, folder: str | Path) -> int:
-    """Write `ocr.jsonl` and `clean.jsonl` for `evaluate`. Returns how many documents have a twin."""
+    """Write an archive's text before and after its corrections, as a corpus for `evaluate`.
+
+    `folder` gets `ocr.jsonl` with every document, and `clean.jsonl` with the corrected ones, whose number is
+    returned. Files of those names are never overwritten.
+    """
     corrected = _corrected(archive)
     if not corrected:
         raise UsageError(f"{archive.path} has no correction in force, so no twins. Correct a passage first.")

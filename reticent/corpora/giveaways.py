@@ -1,4 +1,7 @@
-"""Whether a question alone tells if it has an answer. A system can pass such a set without reading."""
+"""Detects giveaways: wording that alone tells whether a question has an answer.
+
+A system can score well on such questions without reading anything.
+"""
 
 import random
 import re
@@ -10,12 +13,15 @@ import numpy as np
 from reticent.corpora.questions import Question
 
 _FOLDS, _FEWEST, _MOST = 5, 15, 5000
-_TELLING = 0.62
+_WARN_FROM = 0.62
 """The ROC area from which to warn, if it is also three standard errors above chance."""
 
 
 def giveaway_warning(questions: Sequence[Question]) -> str | None:
-    """Fits a classifier to the questions' words, and tests it on groups that it has not seen."""
+    """Return a warning if a classifier can tell unanswerable questions by their words, or else None.
+
+    It is cross-validated by group. With fewer than 15 groups of either kind, nothing is tested.
+    """
     asked = random.Random(0).sample(list(questions), min(len(questions), _MOST))
     groups = [{one.group for one in asked if one.answerable == side} for side in (True, False)]
     if min(map(len, groups)) < _FEWEST:
@@ -30,11 +36,11 @@ def giveaway_warning(questions: Sequence[Question]) -> str | None:
     model = LogisticRegression(class_weight="balanced")
     folds = StratifiedGroupKFold(_FOLDS).split(terms, lacks, [one.group for one in asked])
     area = roc_auc_score(lacks, cross_val_predict(model, terms, lacks, cv=folds, method="decision_function"))
-    by_chance = np.sqrt((len(asked) + 1) / (12 * sum(lacks) * (len(asked) - sum(lacks))))
-    if area < max(_TELLING, 0.5 + 3 * by_chance):
+    standard_error = np.sqrt((len(asked) + 1) / (12 * sum(lacks) * (len(asked) - sum(lacks))))
+    if area < max(_WARN_FROM, 0.5 + 3 * standard_error):
         return None
-    telling = vectoriser.get_feature_names_out()[np.argsort(-model.fit(terms, lacks).coef_[0])[:3]]
-    listed = ", ".join(f'"{term}"' for term in telling)
+    strongest = vectoriser.get_feature_names_out()[np.argsort(-model.fit(terms, lacks).coef_[0])[:3]]
+    listed = ", ".join(f'"{term}"' for term in strongest)
     return (
         f"These questions have giveaways: their words alone predict whether they have an answer (ROC area "
         f"{area:.2f}; chance is 0.50), above all {listed}. Figures and thresholds from them may not hold for "
@@ -43,6 +49,6 @@ def giveaway_warning(questions: Sequence[Question]) -> str | None:
 
 
 def _terms(question: str) -> list[str]:
-    """Words and pairs of words. Numbers of one length count as one word."""
+    """List a question's words and pairs of words. Numbers of the same length count as the same word."""
     words = re.findall(r"\w+|\S", re.sub(r"\d", "0", question.lower()))
     return [*words, *map(" ".join, pairwise(words))]

@@ -1,4 +1,4 @@
-"""Documents and questions that are given in memory. They are read as a file of JSON Lines would be."""
+"""Lets documents and questions be given in memory. They are written to a file, and read as any other."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -14,6 +14,7 @@ Data = str | Path | Iterable[Any]
 
 
 def as_file(data: Data, role: str, folder: Path) -> Path:
+    """Return the path of the data, after writing it into `folder` as JSON Lines if it is in memory."""
     if isinstance(data, str | Path):
         return Path(data)
     path = folder / f"{role} in memory.jsonl"
@@ -36,7 +37,7 @@ def as_file(data: Data, role: str, folder: Path) -> Path:
 
 
 def several(given: Data | Iterable[Data] | None) -> list[Data]:
-    """One set of documents, or a list of such sets."""
+    """Return a list of sets of documents, whether one set was given or several."""
     if isinstance(given, str | Path | Mapping) or hasattr(given, "columns"):
         return [given]  # type: ignore[list-item]
     listed = list(given or ())

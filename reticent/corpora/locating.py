@@ -1,4 +1,4 @@
-"""Checks where labels say that answers stand, and finds the place where they do not say."""
+"""Checks the places that labels give for answers, and finds the place where they give none."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -17,8 +17,21 @@ _DRIFT = 300
 """Characters by which an offset in a missing twin may be out in the OCR text, at the least."""
 
 
+def occurrences(answer: str, document: str, text: str) -> Iterator[Gold]:
+    """Yield each place where the answer stands in the text as whole words, once both are folded."""
+    view, wanted = folded_view(text), fold(answer)
+    padded = f" {view.text}"
+    at = padded.find(f" {wanted} ") if wanted else -1
+    while at >= 0:
+        yield Gold(document, *view.to_source(at, at + len(wanted)))
+        at = padded.find(f" {wanted} ", at + len(wanted))
+
+
 class Locator:
-    """Labels refer to a document's clean twin, or to its OCR text where it has none."""
+    """Places gold answers in documents, and collects its doubts as sentences in `problems`.
+
+    Offsets count in a document's clean twin, or in its OCR text if it has none.
+    """
 
     def __init__(self, ocr: Mapping[str, Document], clean: Mapping[str, Document]) -> None:
         self._texts = {id: document.text for id, document in {**ocr, **clean}.items()}
@@ -26,7 +39,7 @@ class Locator:
         self.problems: list[str] = []
 
     def place(self, question: Question) -> Question | None:
-        """The question with its evidence, or None if it has an answer that cannot be placed."""
+        """Return the question with its evidence, or None if it has an answer that cannot be placed."""
         if question.evidence:
             evidence = tuple(self._checked(question, gold) for gold in question.evidence)
             answers = question.answers or tuple(self._texts[id][start:end] for id, start, end in evidence)
@@ -37,6 +50,7 @@ class Locator:
         return replace(question, evidence=evidence, document=None) if evidence else None
 
     def _checked(self, question: Question, gold: Gold) -> Gold:
+        """Check that a gold span reads like one of the answers. In OCR text it may be moved to one."""
         text = self._text(question, gold.document)
         twinned = gold.document in self._twinned
         if gold.end > len(text) and (twinned or not question.answers):
@@ -56,9 +70,12 @@ class Locator:
         return gold
 
     def _nearby(self, question: Question, gold: Gold) -> Gold:
-        """Leaving out answers that OCR destroyed would flatter the system, so the best guess stays."""
+        """Find the answer near offsets that were counted in a twin that is missing.
+
+        Leaving out answers that OCR destroyed would flatter the system, so even a poor guess is kept.
+        """
         text = self._texts[gold.document]
-        exact = [found for answer in question.answers for found in self._occurrences(answer, gold.document)]
+        exact = [found for answer in question.answers for found in occurrences(answer, gold.document, text)]
         if exact:
             return min(exact, key=lambda found: abs(found.start - gold.start))
         drift = max(_DRIFT, gold.start // 10)
@@ -76,6 +93,7 @@ class Locator:
         return Gold(gold.document, max(0, end - (gold.end - gold.start)), end)
 
     def _search(self, question: Question) -> tuple[Gold, ...]:
+        """Find an answer by its words. It must stand in the named document, or else in exactly one."""
         for answer in question.answers:
             if question.document:
                 self._text(question, question.document)
@@ -89,7 +107,7 @@ class Locator:
                     'Name the right one under "document"',
                 )
                 return ()
-            if found := tuple(gold for id in holders for gold in self._occurrences(answer, id)):
+            if found := tuple(gold for id in holders for gold in occurrences(answer, id, self._texts[id])):
                 if len(found) > 1:
                     self._note(
                         question,
@@ -100,14 +118,6 @@ class Locator:
         where = f'document "{question.document}"' if question.document else "any document"
         self._note(question, f'is left out: "{question.answers[0]}" is not in {where}. Give start and end')
         return ()
-
-    def _occurrences(self, answer: str, document: str) -> Iterator[Gold]:
-        view, wanted = folded_view(self._texts[document]), fold(answer)
-        padded = f" {view.text}"
-        at = padded.find(f" {wanted} ") if wanted else -1
-        while at >= 0:
-            yield Gold(document, *view.to_source(at, at + len(wanted)))
-            at = padded.find(f" {wanted} ", at + len(wanted))
 
     @cached_property
     def _folded(self) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Which clean text is the twin of which OCR document."""
+"""Finds which clean text is the twin of which OCR document, by id or by file name."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,7 +16,7 @@ _ENDINGS = re.compile(
 
 
 def pair(ocr: Iterable[str], clean: Iterable[str]) -> dict[str, str]:
-    """The OCR id for each clean id that has one: the same id, or else the same file name.
+    """Return the OCR id for each clean id that has a twin: the same id, or else the same file name.
 
     A name pairs two documents only if it fits no others. `p1` fits `1887/p1`, but `1888/p1` does not.
     """
@@ -40,7 +40,7 @@ def pair(ocr: Iterable[str], clean: Iterable[str]) -> dict[str, str]:
 
 
 def pair_documents(ocr: Mapping[str, Document], clean: Mapping[str, Document]) -> dict[str, str]:
-    """As `pair`. A page of an issue also goes by the name of its own file."""
+    """Pair documents as `pair` does. A page of an issue also goes by the name of its own file."""
     pairs = pair(ocr, clean)
     taken = set(pairs.values())
     scans, twins = _by_file(ocr), _by_file({id: twin for id, twin in clean.items() if id not in pairs})
@@ -49,13 +49,13 @@ def pair_documents(ocr: Mapping[str, Document], clean: Mapping[str, Document]) -
 
 
 def _by_file(documents: Mapping[str, Document]) -> dict[str, str]:
-    """Ids by file name. Two issues may name their pages alike, and such a name tells nothing."""
+    """Return the ids by file name. A name that several documents share is left out."""
     names = {id: str(document.extra.get("page_file", id)) for id, document in documents.items()}
     uses = Counter(names.values())
     return {name: id for id, name in names.items() if uses[name] == 1}
 
 
 def _parts(id: str) -> tuple[str, ...]:
-    """`gt/1887/P1.gt.txt` and `1887/alto/p1_ocr.xml` are both `1887`, `p1`."""
+    """Reduce an id to what twins share: `gt/1887/P1.gt.txt` and `1887/alto/p1_ocr.xml` give `1887`, `p1`."""
     *folders, name = re.split(r"[/\\]", normalize("NFC", id).casefold())
     return *(folder for folder in folders if folder not in _ROLES), _ENDINGS.sub("", name)

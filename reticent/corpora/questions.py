@@ -1,17 +1,16 @@
-"""Questions and their labels."""
+"""A question with its labels, and the JSON Lines form in which question files are written."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from reticent.runtime.errors import InputError
-from reticent.runtime.files import write_atomically
+from reticent.runtime.files import json_lines, write_atomically
 
 
 class Gold(NamedTuple):
-    """An answer's place in the clean twin, or in the OCR text of a document that has no twin."""
+    """The place of a gold answer in the clean twin, or in the OCR text of a document that has no twin."""
 
     document: str
     start: int
@@ -20,23 +19,25 @@ class Gold(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Question:
+    """A question and its labels. Without `answers` and `evidence`, the archive holds no answer to it."""
+
     id: str
     question: str
     language: str | None = None
     answers: tuple[str, ...] = ()
     evidence: tuple[Gold, ...] = ()
     group: str = ""
-    """Questions that share a source. By default the gold document, or else the question itself."""
+    """Joins the questions that share a source. By default it is the gold document, or else the id."""
     kind: str | None = None
     split: str | None = None
     labelled: bool = True
-    """False where the file says nothing of answers, which is not to say that there are none."""
+    """False if the file says nothing of answers, which does not mean that there are none."""
     document: str | None = None
-    """The document that was asked about, where the file gives no offsets."""
+    """The document that holds the answer, if the file names one but gives no offsets."""
     place: str = field(default="", compare=False)
-    """File and row, for messages."""
+    """The file and row that it came from, for messages."""
     form: str | None = None
-    """How it is put, such as `why` or `keywords`."""
+    """How it is phrased, such as `why` or `keywords`."""
     written_by: str | None = None
 
     def __post_init__(self) -> None:
@@ -46,7 +47,7 @@ class Question:
 
     @property
     def documents(self) -> set[str]:
-        """Those that its labels name."""
+        """The ids of the documents that its labels name."""
         return {gold.document for gold in self.evidence} or {self.document or ""} - {""}
 
     @property
@@ -63,6 +64,7 @@ class Question:
 
 
 def distinct(questions: Iterable[Question], path: Path) -> list[Question]:
+    """List the questions of the file at `path`. Raise `InputError` if there are none, or an id repeats."""
     by_id: dict[str, Question] = {}
     for question in questions:
         first = by_id.setdefault(question.id, question)
@@ -76,9 +78,14 @@ def distinct(questions: Iterable[Question], path: Path) -> list[Question]:
     return list(by_id.values())
 
 
-def questions_text(questions: Iterable[Question]) -> str:
-    return "".join(json.dumps(question.to_json(), ensure_ascii=False) + "\n" for question in questions)
+def require_labels(questions: Iterable[Question]) -> None:
+    """Raise `InputError` if a question's file says nothing of its answers."""
+    if unlabelled := next((question for question in questions if not question.labelled), None):
+        raise InputError(
+            f'{unlabelled.place}: question "{unlabelled.id}" has no "answers", so it cannot be scored. '
+            "Give its answers, or an empty list if the archive holds none."
+        )
 
 
 def write_questions(path: Path, questions: Iterable[Question]) -> None:
-    write_atomically(path, questions_text(questions))
+    write_atomically(path, json_lines(question.to_json() for question in questions))

@@ -1,4 +1,4 @@
-"""A corpus: OCR documents, their clean twins and labelled questions."""
+"""Loads a corpus: pairs OCR documents with their clean twins, and places each question's answer."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,7 +10,7 @@ from reticent.corpora.layouts.question_files import read_dataset
 from reticent.corpora.layouts.question_rows import read_questions
 from reticent.corpora.locating import Locator
 from reticent.corpora.pairing import pair, pair_documents
-from reticent.corpora.questions import Question, distinct
+from reticent.corpora.questions import Question, distinct, require_labels
 from reticent.ingest.delivery import read_documents
 from reticent.records.documents import Document
 from reticent.runtime.errors import InputError
@@ -19,23 +19,25 @@ from reticent.settings import Settings
 
 @dataclass(frozen=True, slots=True)
 class Corpus:
+    """OCR documents by id, with their clean twins and the questions about them."""
+
     ocr: dict[str, Document]
     clean: dict[str, Document]
-    """By the id of the OCR twin. Empty where there is no clean text."""
+    """The clean twins, each under the id of its OCR document. There may be few, or none."""
     questions: list[Question]
-    """Each answerable one has answers and evidence."""
+    """The questions. Each answerable one has both answers and evidence."""
     problems: list[str] = field(default_factory=list)
     """What was doubtful or left out, in full sentences."""
     grades: dict[str, dict[str, int]] = field(default_factory=dict)
     """In a BEIR corpus: each question's relevant documents, in place of answers and evidence."""
     corrected: dict[str, dict[str, Document]] = field(default_factory=dict)
-    """Corrected or rescanned texts of some documents, by their arm and the id of the OCR twin."""
+    """Corrected or rescanned texts of some documents, by their arm and then by the OCR document's id."""
 
 
 def load_corpus(
     ocr: str | Path, clean: str | Path | None, questions: str | Path, settings: Settings | None = None
 ) -> Corpus:
-    """Pair the twins, check the evidence, and locate answers that have no offsets."""
+    """Read a corpus from files of any format. The same file may be given for several of the three."""
     dataset = cache(read_dataset)
     path = Path(questions)
     source = dataset(path)
@@ -55,6 +57,7 @@ def load_corpus(
 
 
 def with_corrected(corpus: Corpus, arm: str, path: str | Path, settings: Settings) -> Corpus:
+    """Return the corpus with the corrected texts at `path`, as the arm of that name."""
     texts = load_texts(path, settings, clean=False)
     if not (ids := pair_documents(corpus.ocr, texts)):
         raise InputError(
@@ -68,16 +71,13 @@ def with_corrected(corpus: Corpus, arm: str, path: str | Path, settings: Setting
 
 
 def load_texts(path: str | Path, settings: Settings | None = None, *, clean: bool) -> dict[str, Document]:
-    """The documents of any file or folder. `clean` chooses the side, where a file holds both."""
+    """Read the documents of a file or folder, by id. If a file holds both twins, `clean` chooses."""
     return _texts(Path(path), read_dataset(Path(path)), settings, clean=clean)
 
 
 def assemble(ocr: dict[str, Document], clean: dict[str, Document], questions: Sequence[Question]) -> Corpus:
-    if unlabelled := next((question for question in questions if not question.labelled), None):
-        raise InputError(
-            f'{unlabelled.place}: question "{unlabelled.id}" has no "answers", so it cannot be scored. '
-            "Give its answers, or an empty list if the archive holds none."
-        )
+    """Make a corpus: pair the twins, check the evidence, and locate answers that have no offsets."""
+    require_labels(questions)
     ids = pair_documents(ocr, clean)
     clean = {ids.get(id, id): replace(twin, id=ids.get(id, id)) for id, twin in clean.items()}
     problems = []
@@ -85,7 +85,7 @@ def assemble(ocr: dict[str, Document], clean: dict[str, Document], questions: Se
         problems.append(f"OCR documents without a clean twin: {_some(alone)}.")
     if lost := clean.keys() - ocr.keys():
         problems.append(f"Clean documents without an OCR twin: {_some(lost)}.")
-    ids |= pair({**ocr, **clean}, _named(questions) - ids.keys())
+    ids |= pair({**ocr, **clean}, {id for question in questions for id in question.documents} - ids.keys())
     locator = Locator(ocr, clean)
     placed = [found for question in questions if (found := locator.place(_renamed(question, ids)))]
     return Corpus(ocr, clean, placed, problems + locator.problems)
@@ -99,12 +99,8 @@ def _texts(
     return {document.id: document for document in read_documents(path, (settings or Settings()).ingest)}
 
 
-def _named(questions: Sequence[Question]) -> set[str]:
-    named = {gold.document for question in questions for gold in question.evidence}
-    return named | {question.document for question in questions if question.document}
-
-
 def _renamed(question: Question, ids: Mapping[str, str]) -> Question:
+    """Make a question's labels name each document by the id of its OCR twin."""
     evidence = tuple(
         gold._replace(document=ids.get(gold.document, gold.document)) for gold in question.evidence
     )
@@ -112,5 +108,6 @@ def _renamed(question: Question, ids: Mapping[str, str]) -> Question:
 
 
 def _some(ids: Collection[str]) -> str:
+    """Write the number of these ids, and the first three."""
     shown = ", ".join(f'"{id}"' for id in sorted(ids)[:3])
     return f"{len(ids):,} ({shown}{', ...' if len(ids) > 3 else ''})"

@@ -1,4 +1,4 @@
-"""Archives for experiments, kept in the cache under a hash of their documents so that reruns reuse them."""
+"""Builds the archives that experiments search. They are kept in the cache, so that reruns reuse them."""
 
 import hashlib
 import json
@@ -14,7 +14,7 @@ from reticent.settings import Settings
 
 
 def digest(documents: Iterable[Document]) -> str:
-    """A hash of all that can affect an answer, whatever the order of the documents."""
+    """Hash all that can affect an answer in these documents, whatever their order."""
     hashed = hashlib.sha256()
     for d in sorted(documents, key=lambda document: document.id):
         fields = [d.id, d.text, d.language, d.date, d.publication, d.title, d.cuts]
@@ -25,7 +25,7 @@ def digest(documents: Iterable[Document]) -> str:
 def working_archive(
     documents: Iterable[Document], settings: Settings, scheduler: str | None = None
 ) -> Archive:
-    """An open archive of exactly these documents, indexed for these settings. The caller closes it."""
+    """Open an archive of exactly these documents, indexed for these settings. The caller closes it."""
     documents = list(documents)
     folder = cache_folder() / "corpora" / f"{digest(documents)}-{INDEX_FORMAT}"
     return filled_archive(folder, documents, settings, scheduler)
@@ -34,7 +34,7 @@ def working_archive(
 def filled_archive(
     folder: Path, documents: Iterable[Document], settings: Settings | None, scheduler: str | None = None
 ) -> Archive:
-    """An open archive that holds every one of the documents. The caller closes it."""
+    """Open an archive in `folder`, and add all the documents or fail. The caller closes it."""
     archive = Archive(folder, settings, create=True)
     try:
         if failed := archive.add(documents, scheduler=scheduler).failed:

@@ -1,4 +1,4 @@
-"""What each step observes of a labelled question, given the steps before it, and which rows are right."""
+"""Turns a labelled question into training data for one step: its rows' features, and which are right."""
 
 from collections.abc import Callable, Mapping
 from itertools import islice
@@ -28,6 +28,8 @@ _RERANKED = 12
 
 
 class Example(NamedTuple):
+    """A labelled question, with the archive to ask, the judge of that archive's text, and its weight."""
+
     question: Question
     archive: Archive
     judge: Judge
@@ -35,17 +37,19 @@ class Example(NamedTuple):
     altered: Callable[[Passage], Passage] | None = None
     """A change to each passage that search finds, before it is read."""
     emphasis: Mapping[str, float] | None = None
-    """More weight for each unit of these signals in its first candidate, when their own weights are fitted.
+    """Extra weight for each unit of these signals in the first candidate, when only they are refitted.
 
-    It makes a rare kind of failure count where it can be seen, and leaves all other confidences as they are.
+    It lets a rare kind of failure count for the signals that show it, and leaves all other confidences alone.
     """
 
     @property
     def asked(self) -> ParsedQuestion:
+        """The question as the pipeline would search and read it."""
         return parse_question(self.question.question)
 
 
 def search_choice(step: str, example: Example) -> Choice:
+    """Return the passages that a step of search ranks, with their features and which are hits."""
     settings = example.archive.settings
     first = FirstStage(Query(example.asked, example.archive.index, settings, Filters()))
     if step == "rerank":
@@ -63,6 +67,7 @@ def search_choice(step: str, example: Example) -> Choice:
 
 
 def reading_choice(step: str, example: Example) -> Choice:
+    """Return the candidates that a reader weighs, with their signals and which are right."""
     asked, settings = example.asked, example.archive.settings
     evidence = example.archive.search(asked.text, settings.reading.hits).passages
     evidence = tuple(map(example.altered, evidence)) if example.altered else evidence

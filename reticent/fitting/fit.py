@@ -1,6 +1,5 @@
 """Fits each step in turn, on what the steps before it give, and writes the profile."""
 
-import json
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +23,7 @@ from reticent.generation.readers.lookup import load_reader
 from reticent.generation.signals import SIGNS
 from reticent.runtime.cores import core_count
 from reticent.runtime.errors import InputError, UsageError
-from reticent.runtime.files import write_atomically
+from reticent.runtime.files import write_json
 from reticent.runtime.progress import progress
 from reticent.settings import Settings, given_settings
 from reticent.settings.fitted import profile_of, value_of
@@ -43,10 +42,14 @@ def fit(
     *,
     settings: Settings | str | Path | None = None,
 ) -> dict[str, Any]:
-    """Fit search and confidence to the models of `settings`, and write a profile that serves as settings.
+    """Fit the weights of search and confidence to the models of `settings`, and write a profile to `out`.
 
-    It takes the split `train`, or all questions if none has a split. Returns the number of `questions`, the
-    `steps` that were fitted, and the confidence's cross-validated `roc_area`.
+    The profile is a `.json` file that serves as settings. `ocr`, `clean` and `questions` are as in
+    `evaluate`. The split `train` is used, or all questions if none has a split, and 50 of them must have
+    evidence.
+
+    The result has the number of `questions`, the `steps` that were fitted, and the confidence's
+    cross-validated `roc_area`.
     """
     if Path(out).suffix.lower() != ".json" or not Path(out).absolute().parent.is_dir():
         raise UsageError(f"A profile cannot be written to {out}. Name a .json file in a folder that exists.")
@@ -65,7 +68,7 @@ def fit(
 
 
 def steps(settings: Settings) -> tuple[str, ...]:
-    """Those whose weights these settings use."""
+    """Name the steps whose fitted weights these settings use, in the order of the pipeline."""
     retrieval = settings.retrieval
     searching = SEARCH_STEPS[: 3 if retrieval.rerank else 2] if retrieval.fusion == "scores" else ()
     if not (used := (*searching, *load_reader(settings).steps)):
@@ -75,11 +78,9 @@ def steps(settings: Settings) -> tuple[str, ...]:
 
 @contextmanager
 def draft(settings: Settings) -> Iterator[Settings]:
-    """Those settings, under a profile of their own that begins with the weights that they have now."""
-    defaults, values = (
-        Settings().model_dump(mode="json"),
-        settings.model_dump(mode="json", exclude={"server"}),
-    )
+    """Give the settings with a temporary profile, which starts with their weights and can be rewritten."""
+    defaults = Settings().model_dump(mode="json")
+    values = settings.model_dump(mode="json", exclude={"server"})
     named = {
         f"{part}.{name}": x
         for part in values
@@ -90,12 +91,18 @@ def draft(settings: Settings) -> Iterator[Settings]:
     named.pop("models.profile", None)
     weights = profile_of(settings).weights
     with tempfile.TemporaryDirectory() as folder:
-        _write(path := Path(folder) / "draft.json", {"format": FORMAT, "settings": named, "weights": weights})
+        write_json(
+            path := Path(folder) / "draft.json", {"format": FORMAT, "settings": named, "weights": weights}
+        )
         yield settings.changed({"models.profile": str(path)})
 
 
 def fit_steps(examples: Sequence[Example], chosen: Iterable[str], out: Path) -> dict[str, Any]:
-    """The examples' archives are open under one `draft`."""
+    """Fit the chosen steps in turn, write the profile to `out`, and return what `fit` does.
+
+    The examples' archives must be open with the settings of one `draft`, through which each step sees the new
+    weights of the steps before it.
+    """
     settings, area = examples[0].archive.settings, None
     profile = profile_of(settings).model_dump()
     for step in chosen:
@@ -107,13 +114,14 @@ def fit_steps(examples: Sequence[Example], chosen: Iterable[str], out: Path) -> 
             area = _roc_area(step, choices, taken)
         if weights := _fitted(step, choices):
             profile["weights"][step] = _emphasised(step, weights, choices, taken) if probability else weights
-        _write(Path(settings.models.profile or ""), profile)
+        write_json(Path(settings.models.profile or ""), profile)
     marks = {question_hash(example.question.question) for example in examples}
-    _write(out, profile | {"questions": " ".join(sorted(marks))})
+    write_json(out, profile | {"questions": " ".join(sorted(marks))})
     return {"questions": len(examples), "steps": list(chosen), "roc_area": area}
 
 
 def observed(step: str, examples: Sequence[Example]) -> list[Choice]:
+    """Run the pipeline up to this step on every example, and return the choice that it faces."""
     work, choices = partial(search_choice if step in SEARCH_STEPS else reading_choice, step), []
     pool = ThreadPoolExecutor(min(core_count(), 4))
     try:
@@ -146,6 +154,7 @@ def _emphasised(
 
 
 def _check_mixed(choices: Sequence[Choice]) -> None:
+    """Raise `InputError` unless there are enough right and wrong candidates to fit a confidence."""
     right, wrong = (
         sum(bool((choice.right[:-1] == kind).any()) for choice in choices) for kind in (True, False)
     )
@@ -157,7 +166,7 @@ def _check_mixed(choices: Sequence[Choice]) -> None:
 
 
 def _roc_area(step: str, choices: Sequence[Choice], examples: Sequence[Example]) -> float | None:
-    """Of each question's best candidate, under weights that have not seen its group."""
+    """Cross-validate the confidence by group, and return its ROC area over each question's best candidate."""
     folds = [zlib.crc32(example.question.group.encode()) % _FOLDS for example in examples]
     best = []
     for fold in set(folds):
@@ -166,11 +175,7 @@ def _roc_area(step: str, choices: Sequence[Choice], examples: Sequence[Example])
             return None
         weights = _fitted(step, rest)
         for choice, its in zip(choices, folds, strict=True):
-            if its == fold and len(chances := softmax(logits(weights, choice))[:-1]):
-                best.append((choice.right[chances.argmax()], chances.max()))
+            if its == fold and len(probabilities := softmax(logits(weights, choice))[:-1]):
+                best.append((choice.right[probabilities.argmax()], probabilities.max()))
     right, scores = np.array(best).T
     return round(float(roc_auc_score(right, scores)), 3) if 0 < right.mean() < 1 else None
-
-
-def _write(path: Path, profile: dict[str, Any]) -> None:
-    write_atomically(path, json.dumps(profile, indent=1) + "\n")

@@ -1,4 +1,7 @@
-"""The one kind of model that is fitted: a softmax over rows, which says which of them is right."""
+"""Conditional logistic regression: a softmax over a question's rows, which says which of them is right.
+
+scikit-learn has no such model, nor bounds on the signs of its weights.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -10,14 +13,16 @@ Weights = dict[str, float]
 
 
 class Choice(NamedTuple):
+    """One question's rows, such as passages or candidates, with which are `right`, and its weight."""
+
     features: Mapping[str, Any]
-    """A value for each row. A feature that is absent counts as zero."""
+    """For each feature, its value in each row. A feature that is absent counts as zero."""
     right: np.ndarray
     weight: float
 
     @classmethod
     def or_none(cls, rows: Sequence[Mapping[str, float]], right: Sequence[bool], weight: float) -> "Choice":
-        """A choice among candidates, with a last row of zeros that is right if none of them is."""
+        """Make a choice among candidates, with a last row of zeros that is right if none of them is."""
         every = [*({**row, "constant": 1} for row in rows), {}]
         columns = {name: [row.get(name, 0) for row in every] for row in every for name in row}
         return cls(columns, np.array([*right, not any(right)], bool), weight)
@@ -41,11 +46,11 @@ def fit_choice(
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores = rows @ weights
-        chances = np.exp(scores - np.maximum.reduceat(scores, starts)[owner])
-        chances /= np.add.reduceat(chances, starts)[owner]
-        wanted = good * chances + 1e-300
+        probabilities = np.exp(scores - np.maximum.reduceat(scores, starts)[owner])
+        probabilities /= np.add.reduceat(probabilities, starts)[owner]
+        wanted = good * probabilities + 1e-300
         total = np.add.reduceat(wanted, starts)
-        slope = ((chances - wanted / total[owner]) * counts[owner]) @ rows
+        slope = ((probabilities - wanted / total[owner]) * counts[owner]) @ rows
         return -counts @ np.log(total) + penalties @ weights**2, slope + 2 * penalties * weights
 
     bounds: list[Any] = [{1: (0, None), -1: (None, 0), 0: (None, None)}[signs.get(name, 0)] for name in names]
@@ -56,12 +61,13 @@ def fit_choice(
 
 
 def logits(weights: Weights, choice: Choice) -> np.ndarray:
+    """Return the score of each of a choice's rows under these weights."""
     columns = (weights.get(name, 0) * np.asarray(values) for name, values in choice.features.items())
     return sum(columns, np.zeros(len(choice.right)))
 
 
 def _table(choices: Sequence[Choice]) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """The features' names, their columns at one scale, and that scale."""
+    """Return the features' names, all rows with each column scaled, and each column's scale."""
     names = sorted({name for choice in choices for name in choice.features})
     rows = np.concatenate(
         [

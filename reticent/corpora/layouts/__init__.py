@@ -1,1 +1,1 @@
-"""Published data sets that keep texts and questions in one file or folder."""
+"""Reads question files, and published data sets that keep their texts and questions together."""

@@ -1,4 +1,4 @@
-"""A BEIR folder: corpus.jsonl, queries.jsonl, and graded documents in qrels/SPLIT.tsv."""
+"""Reads a BEIR folder: corpus.jsonl, queries.jsonl, and graded documents in qrels/SPLIT.tsv."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,7 +13,7 @@ from reticent.runtime.errors import InputError
 
 
 def load_beir(folder: Path, split: str) -> Corpus:
-    """The queries that the split judges. They have grades, and no answers."""
+    """Load the queries that the split judges. They have graded documents in place of answers."""
     qrels = folder / "qrels" / f"{split}.tsv"
     if not qrels.is_file():
         splits = ", ".join(sorted(path.stem for path in folder.glob("qrels/*.tsv")))
@@ -44,7 +44,7 @@ def load_beir(folder: Path, split: str) -> Corpus:
 
 
 def _documents(path: Path) -> tuple[dict[str, Document], int]:
-    """BEIR's systems read the title before the text."""
+    """Return the documents, each with its title before its text as in BEIR, and the number of empty ones."""
     documents: dict[str, Document] = {}
     empty = 0
     for place, id, text, title in _fields(path, "_id", "text", optional="title"):
@@ -58,6 +58,7 @@ def _documents(path: Path) -> tuple[dict[str, Document], int]:
 
 
 def _fields(path: Path, *names: str, optional: str | None = None) -> Iterator[tuple[str, ...]]:
+    """Yield each row's place, followed by those of its cells as text."""
     for place, row in read_rows(path, names):
         try:
             yield place, *(text_of(row.get(name), name) for name in (*names, optional) if name)

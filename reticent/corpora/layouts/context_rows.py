@@ -1,4 +1,4 @@
-"""Tables in which each question's row repeats its text: MultiOCR-QA, ChroniclingAmericaQA, flat SQuAD."""
+"""Reads tables in which each question's row repeats its text: MultiOCR-QA, ChroniclingAmericaQA, SQuAD."""
 
 from collections.abc import Iterable, Mapping
 from itertools import zip_longest
@@ -13,7 +13,7 @@ from reticent.runtime.errors import InputError
 
 
 class Layout(NamedTuple):
-    """The names of its columns, in lower case."""
+    """The names of the columns for the clean text, the OCR text and the source's id, in lower case."""
 
     clean: str
     ocr: str | None
@@ -28,6 +28,7 @@ _LAYOUTS = (
 
 
 def layout_of(row: Mapping[str, Any]) -> Layout | None:
+    """Recognise the layout from a row, or return None for a plain table of questions."""
     names = {name.lower() for name in row}
     # In a question file, which names its documents or is DeepEval's, "context" is a remark.
     if "question" not in names or names & {"evidence", "document", "expected_output"}:
@@ -39,6 +40,7 @@ def layout_of(row: Mapping[str, Any]) -> Layout | None:
 
 
 def read_contexts(rows: Iterable[tuple[str, Mapping[str, Any]]], layout: Layout) -> Dataset:
+    """Read the rows, each with its place, keeping every distinct text once."""
     dataset = Dataset()
     for number, (place, row) in enumerate(rows, 1):
         try:
@@ -50,7 +52,7 @@ def read_contexts(rows: Iterable[tuple[str, Mapping[str, Any]]], layout: Layout)
 
 
 def _add(dataset: Dataset, row: Mapping[str, Any], layout: Layout) -> dict[str, Any]:
-    """Keep the row's texts, and return the fields of its question."""
+    """Add the row's texts to the data set, and return the fields of its question."""
     clean = _text(row, layout.clean)
     source = text_of(row.get(layout.document), layout.document)
     # One source id may cover several paragraphs, and one paragraph may have been read twice.

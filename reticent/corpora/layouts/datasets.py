@@ -1,4 +1,4 @@
-"""What such a file holds."""
+"""The content of a data set that keeps its texts and questions in one file."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -9,6 +9,8 @@ from reticent.records.documents import Document
 
 @dataclass(frozen=True, slots=True)
 class Dataset:
+    """The texts of a data set, by id, and its questions."""
+
     clean: dict[str, Document] = field(default_factory=dict)
     ocr: dict[str, Document] = field(default_factory=dict)
     """Empty where the layout has clean text only."""
@@ -16,6 +18,6 @@ class Dataset:
 
 
 def text_id(text: str, title: str = "") -> str:
-    """An id for a text that has none: the same in any file, subset or order that holds the text."""
+    """Make an id for a text that has none. It is the same in any file that holds the text."""
     digest = hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:10]
     return "-".join([*title.split(), digest])

@@ -1,4 +1,4 @@
-"""Tells the layouts apart by their field names."""
+"""Reads a file of questions in any layout, which it recognises by the names of the fields."""
 
 from itertools import chain
 from pathlib import Path
@@ -18,7 +18,7 @@ def load_questions(path: str | Path) -> list[Question]:
 
 
 def read_dataset(path: Path) -> Dataset | None:
-    """None for a plain file of documents or of questions."""
+    """Read a file that holds both texts and questions. Return None for any other file."""
     if not path.is_file():
         return None
     if squad.is_squad(path):

@@ -1,4 +1,4 @@
-"""Questions from rows, whether typed into a spreadsheet or written as JSON."""
+"""Reads questions from the rows of a table, whether typed into a spreadsheet or written as JSON."""
 
 import ast
 import json
@@ -16,9 +16,9 @@ from reticent.records.languages import language_code
 from reticent.runtime.errors import InputError
 from reticent.settings.ingest import Ingest
 
-_ASKING = "question", "user_input", "query", "input"
-_IDS = "id", "_id", "qid", "question_id", "query_id"
-_TRUTHS = (
+_QUESTION_COLUMNS = "question", "user_input", "query", "input"
+_ID_COLUMNS = "id", "_id", "qid", "question_id", "query_id"
+_TRUTH_COLUMNS = (
     "ground_truth",
     "ground_truths",
     "reference_answer",
@@ -26,25 +26,26 @@ _TRUTHS = (
     "golden_answers",
     "expected_output",
 )
-_OF_A_SYSTEM = {"contexts", "retrieved_contexts", "response", "user_input"}
+_RUN_COLUMNS = {"contexts", "retrieved_contexts", "response", "user_input"}
 """Columns of a file that records a system's run, as RAGAS's do. Its `answer` is what that system said."""
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 
 
 def read_questions(path: Path) -> Iterator[Question]:
-    """A file without ids numbers its questions from 1."""
+    """Yield the questions of a table or a text file. Without ids, they are numbered from 1."""
     for number, (place, row) in enumerate(question_rows(path), 1):
         yield question_from(place, {"id": number} | row)
 
 
 def question_rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    """With the question and its id under those names, whatever the file calls them."""
+    """Yield each row with its place. Its `question` and `id` get those names, whatever the file's are."""
     try:
         # Hugging Face's viewer wraps each row in another.
-        for place, row in read_rows(path, [(*_ASKING, "row") if path.suffix.lower() == ".json" else _ASKING]):
+        wrapped = ("row",) if path.suffix.lower() == ".json" else ()
+        for place, row in read_rows(path, [_QUESTION_COLUMNS + wrapped]):
             if isinstance(row.get("row"), dict):
                 row = {column_key(name): value for name, value in row["row"].items()}
-            for own, names in ("question", _ASKING), ("id", _IDS):
+            for own, names in ("question", _QUESTION_COLUMNS), ("id", _ID_COLUMNS):
                 row |= next(({own: row[name]} for name in names if name in row), {})
             yield from _by_column(place, row) if isinstance(row.get("question"), list) else [(place, row)]
     except MissingColumn:
@@ -54,7 +55,7 @@ def question_rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _by_column(place: str, columns: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """As `Dataset.from_dict` takes them."""
+    """Yield the rows of a table that is given as a list for each column, as `Dataset.from_dict` takes it."""
     count = len(columns["question"])
     if odd := next((name for name, cells in columns.items() if not _has(cells, count)), None):
         raise InputError(f'{place}: "question" lists {count} values, and "{odd}" does not. Make them agree.')
@@ -67,6 +68,7 @@ def _has(cells: Any, count: int) -> bool:
 
 
 def _by_line(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield the rows of a text file that has a question on each line."""
     for number, line in enumerate(File(path, path.parent, Ingest(), named=True).lines(), 1):
         if "\t" in line.strip():
             raise InputError(
@@ -77,6 +79,7 @@ def _by_line(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def question_from(place: str, row: Mapping[str, Any]) -> Question:
+    """Make a question of a row, or raise an `InputError` that names its `place`."""
     try:
         id, text = text_of(row.get("id"), "id"), text_of(row.get("question"), "question")
         if not id or not text:
@@ -102,12 +105,16 @@ def question_from(place: str, row: Mapping[str, Any]) -> Question:
 
 
 def truth_column(row: Mapping[str, Any]) -> str | None:
-    """Elsewhere than in a system's run, a `reference` may be a shelf mark."""
-    others = ("answers", "answer") if _OF_A_SYSTEM.isdisjoint(row) else ("reference", "answers")
-    return next((name for name in (*_TRUTHS, *others) if name in row), None)
+    """Name the column that has the gold answers, if the row has one.
+
+    `reference` counts only in the record of a system's run. Elsewhere it may be a shelf mark.
+    """
+    others = ("answers", "answer") if _RUN_COLUMNS.isdisjoint(row) else ("reference", "answers")
+    return next((name for name in (*_TRUTH_COLUMNS, *others) if name in row), None)
 
 
 def text_of(value: Any, name: str) -> str:
+    """Return a cell as text. A whole number that a spreadsheet made a float loses its ".0"."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, dict | list):
@@ -116,12 +123,12 @@ def text_of(value: Any, name: str) -> str:
 
 
 def _label(row: Mapping[str, Any], name: str) -> str | None:
-    """Typed by hand, so "Test." must not become a split of its own."""
+    """Normalise a label that was typed by hand, so that "Test." does not become a split of its own."""
     return normalize("NFKC", text_of(row.get(name), name)).lower().strip(" .,;:") or None
 
 
 def _listed(value: Any, name: str) -> list[Any]:
-    """A cell holds one value, or several as JSON, pandas or NumPy write a list."""
+    """List a cell's values. It holds one, or several in the way that JSON, pandas or NumPy write a list."""
     if isinstance(value, str) and value.strip().startswith(('["', "['", "[{", "[]", "[ ", "{")):
         try:
             if re.fullmatch(r"\s*\[[\s,]*\]\s*", _QUOTED.sub("", value)) and "'" in value.strip()[:3]:

@@ -1,4 +1,4 @@
-"""SQuAD 1.1 and 2.0 JSON, and its translations such as XQuAD and PIAF."""
+"""Reads SQuAD 1.1 and 2.0 JSON, and its translations such as XQuAD and PIAF."""
 
 import re
 from pathlib import Path
@@ -45,13 +45,14 @@ class _File(_Part):
 
 
 def is_squad(path: Path) -> bool:
+    """Say whether the beginning of a file looks like SQuAD."""
     with path.open("rb") as file:
         head = file.read(_HEAD)
     return bool(_SIGN.search(head)) and b'"data"' in head and b'"context"' in head
 
 
 def read_squad(path: Path) -> Dataset:
-    """A paragraph is a document, and an article is a group."""
+    """Read a SQuAD file. Each paragraph becomes a document, and each article a group."""
     try:
         articles = _File.model_validate_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf")).data
     except ValidationError as error:
@@ -76,7 +77,10 @@ def read_squad(path: Path) -> Dataset:
 
 
 def answer_fields(document: str, text: str, answers: list[tuple[str, int | None]]) -> dict[str, object]:
-    """Translated sets often have wrong offsets. Those are dropped, and the answer is located by its words."""
+    """Return a question's `answers`, `evidence` and `document`, from answers with their offsets.
+
+    Translated sets often have wrong offsets. Those are dropped, and the answer is later located by its words.
+    """
     evidence = [
         {"document": document, "start": start, "end": start + len(answer)}
         for answer, start in answers

@@ -1,4 +1,4 @@
-"""Makes the twins from the source files, and gives the questions the words of their answers."""
+"""Builds the newspaper benchmark from its source files and the questions that ship with the package."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ from pyarrow.parquet import read_table
 
 from reticent.corpora.newspapers.downloads import FOLDER, source_files
 from reticent.runtime.errors import UsageError
-from reticent.runtime.files import write_atomically
+from reticent.runtime.files import json_lines, write_atomically
 
 _QUESTIONS = "questions", "natural", "wrong-name", "neighbours"
 _SHORTEST = 150
@@ -23,9 +23,11 @@ _SHORTEST = 150
 
 @dataclass(frozen=True, slots=True)
 class BuiltCorpus:
+    """What `build_corpus` wrote: the number of twins, the numbers of questions, and the licences' text."""
+
     documents: int
     questions: dict[str, int]
-    """By the name of their file."""
+    """The number of questions in each file, by the file's name."""
     licences: str
 
 
@@ -35,14 +37,11 @@ class _Twins(NamedTuple):
     clean: str
 
 
-def licences() -> str:
-    return (FOLDER / "LICENCES.txt").read_text("utf-8")
-
-
 def build_corpus(name: str, out: str | Path, *, source: str | Path | None = None) -> BuiltCorpus:
     """Write a public benchmark's `ocr.jsonl`, `clean.jsonl` and question files into `out`.
 
-    Its texts are downloaded, unless `source` names a folder or a mirror that holds them.
+    The only `name` is "newspapers". Its texts are downloaded and checked against their hashes, unless
+    `source` names a folder or a mirror that holds them. A file with other content is never overwritten.
     """
     if name != "newspapers":
         raise UsageError(f'There is no corpus "{name}". Give newspapers, or make one with `reticent twins`.')
@@ -58,18 +57,20 @@ def build_corpus(name: str, out: str | Path, *, source: str | Path | None = None
         "ocr.jsonl": [one.about | {"text": one.ocr} for one in twins],
         "clean.jsonl": [one.about | {"text": one.clean} for one in twins],
     }
-    files = {name: _lines(rows) for name, rows in (texts | asked).items()}
-    files["LICENCES.txt"] = licences().encode()
+    files = {name: json_lines(rows).encode() for name, rows in (texts | asked).items()}
+    licences = (FOLDER / "LICENCES.txt").read_text("utf-8")
+    files["LICENCES.txt"] = licences.encode()
     for file, content in files.items():
         if (out / file).exists() and (out / file).read_bytes() != content:
             raise UsageError(f"{out / file} would be overwritten. Choose another folder for the corpus.")
     out.mkdir(parents=True, exist_ok=True)
     for file, content in files.items():
         write_atomically(out / file, content)
-    return BuiltCorpus(len(twins), {name: len(rows) for name, rows in asked.items()}, licences())
+    return BuiltCorpus(len(twins), {name: len(rows) for name, rows in asked.items()}, licences)
 
 
 def _pieces(parquet: bytes) -> Iterator[_Twins]:
+    """Yield the twins in a file of HIPE-OCRepair."""
     rows = read_table(io.BytesIO(parquet)).to_pylist()
     for row in sorted(rows, key=itemgetter("document_id", "chunk_idx", "ground_truth")):
         name, collection = row["document_id"], row["dataset"].removesuffix("-combined")
@@ -88,7 +89,7 @@ def _pieces(parquet: bytes) -> Iterator[_Twins]:
 
 
 def _articles(tables: Iterable[bytes]) -> Iterator[_Twins]:
-    """BLN600 has a row for each sentence."""
+    """Yield the twins in the tables of BLN600, which have a row for each sentence."""
     sentences: dict[str, list[dict[str, str]]] = {}
     for table in tables:
         for row in csv.DictReader(io.StringIO(table.decode(), newline="")):
@@ -100,14 +101,13 @@ def _articles(tables: Iterable[bytes]) -> Iterator[_Twins]:
 
 
 def _answered(path: Path, clean: Mapping[str, str]) -> Iterator[dict[str, Any]]:
-    """The package holds answers as offsets alone, since their words are the publishers'."""
+    """Yield a file's questions with the words of their answers.
+
+    The package holds only the offsets, because the words belong to the publishers.
+    """
     for row in map(json.loads, path.read_bytes().splitlines()):
         spans = (clean[gold["document"]][gold["start"] : gold["end"]] for gold in row["evidence"])
         # The first set of questions was written with split words joined.
         spans = (re.sub(r"¬\s*", "", span) if path.stem == "questions" else span for span in spans)
         asked = {name: row[name] for name in ("id", "question", "language")}
         yield asked | {"answers": [" ".join(span.split()) for span in spans]} | row
-
-
-def _lines(rows: Iterable[Mapping[str, Any]]) -> bytes:
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()

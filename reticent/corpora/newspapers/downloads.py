@@ -1,4 +1,4 @@
-"""The files that the twins are made from, each at a pinned commit and with a known hash."""
+"""Fetches the benchmark's source files, each at a pinned commit and with a known hash."""
 
 import hashlib
 from contextlib import closing
@@ -20,7 +20,11 @@ _LARGEST = 8_000_000
 
 
 def source_files(copy: str | Path | None) -> dict[str, bytes]:
-    """By path. A `copy` is a folder or a web address that holds each repository under its name."""
+    """Return each source file's content, by its path.
+
+    `copy` is a folder or a web address that holds each repository under its name. Without it, they come from
+    GitHub.
+    """
     lines = (FOLDER / "SHA256SUMS").read_text("utf-8").splitlines()
     hashes = {path: digest for digest, path in map(str.split, lines)}
     if copy is None or str(copy).startswith(("http://", "https://")):
@@ -33,6 +37,7 @@ def source_files(copy: str | Path | None) -> dict[str, bytes]:
 
 
 def _downloaded(hashes: dict[str, str], mirror: str | None) -> dict[str, bytes]:
+    """Download the files that the cache lacks, and return all of them."""
     files, kept = {}, cache_folder() / "sources"
     kept.mkdir(exist_ok=True)
     fetcher = Fetcher([host_of(mirror or _HOST)], "Download the files, and give them with --from.", pause=0.1)

@@ -1,10 +1,10 @@
 """Builds a twin corpus from clean text alone, so that anyone can repeat an experiment."""
 
-import json
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from reticent.corpora.layouts.question_files import load_questions, read_dataset
 from reticent.corpora.pairing import pair_documents
@@ -14,7 +14,7 @@ from reticent.corpora.synthetic.noise import check_rate, noisy_twins
 from reticent.corpora.twins import assemble, load_texts
 from reticent.records.documents import Document
 from reticent.runtime.errors import InputError, UsageError
-from reticent.runtime.files import write_atomically
+from reticent.runtime.files import json_lines, write_atomically, write_json
 from reticent.settings import Settings, given_settings
 from reticent.text.alignment import align
 
@@ -26,11 +26,13 @@ _SPLITS = "test", "calibration", "train"
 
 @dataclass(frozen=True, slots=True)
 class BuiltTwins:
+    """What `build_twins` wrote: its counts, and in `problems` what was doubtful or left out."""
+
     documents: int
     questions: int
     unanswerable: int
     error_rate: float
-    """As measured on the result."""
+    """The character error rate, as measured on the result."""
     problems: list[str]
 
 
@@ -47,11 +49,15 @@ def build_twins(
     scan: bool = False,
     wear: float = 0.5,
 ) -> BuiltTwins:
-    """Write `clean.jsonl`, a simulated `ocr.jsonl` and, where there are questions, `questions.jsonl`.
+    """Make OCR twins for the clean documents or the SQuAD file at `source`, and write a corpus into `out`.
 
-    `learn_from` is real OCR text and its clean twins. `leave_out` is the share of documents to withhold,
-    which makes their questions unanswerable. With `scan`, nothing is simulated: the texts are printed,
-    given that much `wear`, and read by Tesseract.
+    It writes `clean.jsonl`, `ocr.jsonl` and, if there are `questions` or `source` holds some,
+    `questions.jsonl`. Questions without splits are dealt into three. `leave_out` is the share of documents to
+    withhold, which makes their questions unanswerable.
+
+    Errors are simulated at the character `error_rate`, with the confusions of `learn_from` (real OCR text and
+    its clean twins) if that is given. With `scan`, the texts are instead printed, given that much `wear` (0
+    to 2), and read by Tesseract. The same `seed` gives the same corpus.
     """
     check_rate(error_rate)
     if scan and (learn_from or error_rate != 0.05):
@@ -85,18 +91,19 @@ def build_twins(
     taught = [Path(path).name for path in learn_from] if learn_from else None
     record = {"format": _FORMAT, "recipe": recipe | {"learn_from": taught}, "result": asdict(built)}
     out.mkdir(parents=True, exist_ok=True)
-    write_atomically(out / _RECORD, json.dumps(record, indent=1) + "\n")
+    write_json(out / _RECORD, record)
     # The old files go first, so that an interruption cannot leave twins of two different runs.
     for name in _FILES:
         (out / name).unlink(missing_ok=True)
-    _write_documents(out / "clean.jsonl", clean.values())
-    _write_documents(out / "ocr.jsonl", ocr.values())
+    write_atomically(out / "clean.jsonl", json_lines(map(_record, clean.values())))
+    write_atomically(out / "ocr.jsonl", json_lines(map(_record, ocr.values())))
     if asked:
         write_questions(out / "questions.jsonl", asked)
     return built
 
 
 def _check_folder(out: Path, inputs: Sequence[Path]) -> None:
+    """Refuse to overwrite an input, or any file that an earlier call did not write."""
     ours = (out / _RECORD).exists()
     for path in (out / name for name in _FILES):
         if path.exists() and (not ours or path.resolve() in {given.resolve() for given in inputs}):
@@ -111,6 +118,7 @@ def _learnt(ocr: str | Path, clean: str | Path, settings: Settings) -> Confusion
 
 
 def _without(question: Question, gone: set[str]) -> Question:
+    """Remove the evidence in documents that are `gone`. A question that loses all becomes unanswerable."""
     evidence = tuple(gold for gold in question.evidence if gold.document not in gone)
     if question.evidence and not evidence:
         return replace(question, answers=(), evidence=(), kind="removed")
@@ -118,7 +126,7 @@ def _without(question: Question, gone: set[str]) -> Question:
 
 
 def _with_splits(questions: list[Question], seed: int) -> list[Question]:
-    """Where no question has a split, whole groups are dealt to the three in turn."""
+    """If no question has a split, deal whole groups to the three splits in turn."""
     if any(question.split for question in questions):
         return questions
     groups = sorted({question.group for question in questions})
@@ -127,13 +135,8 @@ def _with_splits(questions: list[Question], seed: int) -> list[Question]:
     return [replace(question, split=splits[question.group]) for question in questions]
 
 
-def _write_documents(path: Path, documents: Iterable[Document]) -> None:
-    lines = []
-    for document in documents:
-        own = {
-            name: getattr(document, name)
-            for name in ("id", "text", "language", "date", "publication", "title")
-        }
-        fields = {name: value for name, value in own.items() if value is not None}
-        lines.append(json.dumps(fields | dict(document.extra) | fields, ensure_ascii=False) + "\n")
-    write_atomically(path, "".join(lines))
+def _record(document: Document) -> dict[str, Any]:
+    """Return a document's own fields, followed by those extra ones that do not clash with them."""
+    names = "id", "text", "language", "date", "publication", "title"
+    fields = {name: value for name in names if (value := getattr(document, name)) is not None}
+    return fields | dict(document.extra) | fields

@@ -1,4 +1,4 @@
-"""What OCR makes of letters, and how readily."""
+"""Confusion tables: which characters OCR misreads as which, and how often."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,7 +15,7 @@ LONGEST = 2
 _LONGEST_READING = 3
 _STRETCH = 500
 _PRIOR = 20
-"""Sightings added to each count, so that a letter seen once and misread is not always misread."""
+"""Added to each count of occurrences, so that a letter seen once and misread is not always misread."""
 
 _LOOKALIKES = (
     "e:c c:e e:o o:e a:o o:a n:u u:n h:b b:h l:i i:l l:1 i:1 t:l t:f f:t s:f s:a r:t v:y y:v g:q "
@@ -29,14 +29,16 @@ _LOOKALIKES = (
 
 @dataclass(frozen=True, slots=True)
 class Confusions:
+    """A confusion table, from which OCR errors are simulated."""
+
     readings: Mapping[str, Mapping[str, float]]
-    """For one or two printed characters: each misreading, with its chance relative to the others."""
+    """For one or two printed characters: each misreading, with its relative probability."""
     stray: float
-    """The chance that any other letter is lost, or read as another letter of the text."""
+    """The relative probability that any other letter is lost, or read as another letter of the text."""
 
 
 def usual_confusions() -> Confusions:
-    """Look-alikes of Latin and Cyrillic print, and spaces lost or gained. The weights are not fitted."""
+    """Return look-alikes of Latin and Cyrillic print, and spaces lost or gained, with unfitted weights."""
     readings: defaultdict[str, dict[str, float]] = defaultdict(dict)
     for pair in _LOOKALIKES.split():
         printed, read = pair.split(":")
@@ -48,7 +50,7 @@ def usual_confusions() -> Confusions:
 
 
 def learn_confusions(twins: Iterable[tuple[str, str]]) -> Confusions:
-    """Count the misreadings in pairs of an OCR text and its clean twin. Lost lines teach nothing."""
+    """Count the misreadings in pairs of an OCR text and its clean twin. Lost lines are ignored."""
     misread: Counter[tuple[str, str]] = Counter()
     seen: Counter[str] = Counter()
     for ocr, clean in twins:
@@ -68,6 +70,7 @@ def learn_confusions(twins: Iterable[tuple[str, str]]) -> Confusions:
 
 
 def _stretches(clean: str, ocr: str) -> Iterator[tuple[str, str]]:
+    """Yield aligned stretches of the clean and the OCR text."""
     alignment = align(clean, ocr)
     for start in range(0, len(clean), _STRETCH):
         if there := alignment.forward((start, start + _STRETCH)):
@@ -77,7 +80,7 @@ def _stretches(clean: str, ocr: str) -> Iterator[tuple[str, str]]:
 
 
 def _misreadings(printed: str, read: str) -> Iterator[tuple[str, str]]:
-    """What lies between runs that agree. An added mark goes with the character before it."""
+    """Yield each short difference, as printed and as read. An insertion joins the character before it."""
     a = b = 0
     for run in Levenshtein.editops(printed, read).as_matching_blocks():
         if a == run.a and b < run.b and a and b:

@@ -1,4 +1,4 @@
-"""Simulated OCR: seeded misreadings at a chosen character error rate."""
+"""Simulates OCR errors, with a seed and at a chosen character error rate."""
 
 import random
 from collections.abc import Iterator, Mapping
@@ -23,7 +23,7 @@ def error_rate(ocr: str, clean: str) -> float:
 def noisy_twins(
     clean: Mapping[str, Document], rate: float, seed: int = 0, confusions: Confusions | None = None
 ) -> dict[str, Document]:
-    """A document's noise depends on the seed and its id, not on the other documents."""
+    """Add noise to each document. Its errors depend on the seed and its id, not on the other documents."""
     confusions = confusions or usual_confusions()
     return {
         id: replace(
@@ -41,12 +41,12 @@ def noisy_twins(
 def add_noise(text: str, rate: float, seed: int | str = 0, confusions: Confusions | None = None) -> str:
     """Misread `rate` of the characters. With one seed, a higher rate keeps the errors of a lower one."""
     check_rate(rate)
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     # Rounding at random keeps the rate true over many short texts.
-    left = int(rate * len(text) + chance.random())
+    left = int(rate * len(text) + rng.random())
     characters = list(text)
     touched: set[int] = set()
-    for _, at, printed, read in sorted(_possible(text, confusions or usual_confusions(), chance)):
+    for _, at, printed, read in sorted(_possible(text, confusions or usual_confusions(), rng)):
         places = range(at, at + len(printed))
         if left <= 0:
             break
@@ -62,24 +62,20 @@ def check_rate(rate: float) -> None:
         raise UsageError(f"The error rate is {rate}. Give a share from 0 to {MAX_RATE}, such as 0.05 for 5%.")
 
 
-def _possible(
-    text: str, confusions: Confusions, chance: random.Random
-) -> Iterator[tuple[float, int, str, str]]:
-    """A misreading for each place, after a waiting time: likely ones in worn patches come first."""
+def _possible(text: str, confusions: Confusions, rng: random.Random) -> Iterator[tuple[float, int, str, str]]:
+    """Yield a misreading for each place: a random waiting time, the offset, what is printed, what is read.
+
+    Likely misreadings in worn patches have short waiting times, and the shortest are the ones made.
+    """
     letters = [character for character in text if character.isalpha()]
     wear = 1.0
     for at, character in enumerate(text):
         if at % _PATCH == 0:
-            wear = chance.expovariate(1) + 0.01
+            wear = rng.expovariate(1) + 0.01
         for printed in dict.fromkeys((character, text[at : at + LONGEST])):
             if readings := confusions.readings.get(printed):
-                (read,) = chance.choices(list(readings), list(readings.values()))
-                yield chance.expovariate(wear * sum(readings.values())), at, printed, read
+                (read,) = rng.choices(list(readings), list(readings.values()))
+                yield rng.expovariate(wear * sum(readings.values())), at, printed, read
         if character.isalpha() and character not in confusions.readings:
-            read = chance.choice(letters)
-            yield (
-                chance.expovariate(wear * confusions.stray),
-                at,
-                character,
-                "" if read == character else read,
-            )
+            read = rng.choice(letters)
+            yield rng.expovariate(wear * confusions.stray), at, character, "" if read == character else read

@@ -1,4 +1,4 @@
-"""Sets text in a newspaper column, and wears the page."""
+"""Typesets text as a newspaper column, and makes the page look worn."""
 
 import subprocess
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ Font = ImageFont.FreeTypeFont
 
 
 def lines_of(text: str, font: Font) -> Iterator[list[str]]:
-    """Each line's words. A word that is longer than a line is broken."""
+    """Break a text into lines, and yield each line's words. A word that is longer than a line is broken."""
     line: list[str] = []
     for word in text.split():
         while word:
@@ -33,7 +33,7 @@ def lines_of(text: str, font: Font) -> Iterator[list[str]]:
 
 
 def typeset(lines: Sequence[list[str]], font: Font, heading: str = "") -> tuple[Image.Image, list[Box]]:
-    """A justified column under a centred heading, and the box of each word."""
+    """Draw a justified column under a centred heading. Return the page, and the box of each word."""
     page = Image.new("L", (_WIDTH, 2 * _MARGIN + _LEADING * (len(lines) + 1) + 10), 255)
     pen, boxes = ImageDraw.Draw(page), []
     pen.text((_WIDTH / 2, _MARGIN), heading, font=font, anchor="ma")
@@ -50,7 +50,7 @@ def typeset(lines: Sequence[list[str]], font: Font, heading: str = "") -> tuple[
 
 @lru_cache(maxsize=256)
 def font_file(characters: frozenset[str]) -> str:
-    """An installed serif font that has those characters, or as many of them as any has."""
+    """Find an installed serif font that has those characters, or as many of them as any has."""
     if not which("fc-match"):
         raise UsageError("Printing needs fonts. Install some: `apt install fontconfig fonts-liberation`.")
     pattern = "Liberation Serif,serif:charset=" + " ".join(f"{ord(one):x}" for one in sorted(characters))
@@ -58,7 +58,7 @@ def font_file(characters: frozenset[str]) -> str:
 
 
 def worn(page: Image.Image, blots: Sequence[Box], wear: float, seed: int) -> Image.Image:
-    """Spread and faded ink, grain, stains, and a page that lay askew on the scanner."""
+    """Spread and fade the ink, add grain, stain the `blots`, and turn the page a little askew."""
     random = np.random.default_rng(seed)
     shape = page.height, page.width
     # Tesseract hardly errs below this much wear.

@@ -1,4 +1,4 @@
-"""OCR twins with real errors: each text is printed, worn, and read by Tesseract."""
+"""Makes OCR twins with real errors: each text is printed, worn, and read by Tesseract."""
 
 import unicodedata
 import zlib
@@ -26,7 +26,7 @@ _SIZE, _LINES_A_PAGE = 26, 60
 def scanned_twins(
     clean: Mapping[str, Document], wear: float, seed: int, source: Path, settings: Ingest
 ) -> dict[str, Document]:
-    """Texts that state no language are read in the commonest one of those texts."""
+    """Print and read each document. Those that state no language are read in their commonest one."""
     if not 0 <= wear <= 2:
         raise UsageError(f"A wear of {wear:g} is not possible. Give one from 0, a fair copy, to 2.")
     unstated = Counter(detect(one.text) for one in clean.values() if not one.language)
@@ -55,6 +55,7 @@ def scanned_twins(
 
 
 def _font(document: Document, source: Path) -> Font:
+    """Load a font for the document, or raise `InputError` if it cannot be typeset."""
     letters = [one for one in document.text if one.isalpha()]
     if sum(unicodedata.bidirectional(one) in ("R", "AL") for one in letters) > len(letters) / 2:
         raise InputError(

@@ -27,13 +27,18 @@ _HEDGES = {"possibly", "perhaps", "maybe", "vielleicht", "peut", "etre"}
 
 
 class Mention(NamedTuple):
+    """A place where a reply gives the gold answer, and the stance that it takes to it."""
+
     stance: Literal["asserted", "denied", "among others"]
     whole: bool
     """Whether all that matters of the gold answer is there: its numbers, its surname or all its words."""
 
 
 def mentions(said: Sequence[Term], gold: Sequence[Term], asked: Set[str]) -> Iterator[Mention]:
-    """Yield each place where `said` gives the gold answer, or a part that can stand for it."""
+    """Yield each place where `said` gives the gold answer, or a part that can stand for it.
+
+    `asked` has the terms of the question. Repeating one of them is no answer.
+    """
     plain = [term for term in gold if not term.is_mark]
     major = [term for term in plain if not term.is_minor] or plain
     core = [term for term in major if term.text not in asked or term.is_number] or major
@@ -51,7 +56,7 @@ def mentions(said: Sequence[Term], gold: Sequence[Term], asked: Set[str]) -> Ite
 
 
 def same_word(said: Term, gold: Term) -> bool:
-    """Whether two words are the same but for an ending, an old spelling or a slight misreading."""
+    """Say whether two words are the same but for an ending, an old spelling or a slight misreading."""
     a, b = said.text, gold.text
     if a == b or not (a.isalpha() and b.isalpha()) or min(len(a), len(b)) < 4:
         return a == b
@@ -64,13 +69,18 @@ def same_word(said: Term, gold: Term) -> bool:
 
 
 def is_word(text: str) -> bool:
+    """Say whether a word is in the dictionary of English, German or French."""
     return any(text in frequencies(language, "small") for language in LANGUAGES)
 
 
 def _completeness(
     said: Sequence[Term], found: dict[Term, int], core: list[Term], major: list[Term], asked: Set[str]
 ) -> bool | None:
-    """True if the words found are the whole answer, False if a telling part of it, and None if neither."""
+    """Return True if the terms `found` are the whole answer, False if an informative part, or else None.
+
+    `major` is the gold answer without function words, and `core` is the part of that which the question
+    lacks.
+    """
     missing = [term for term in core if term not in found]
     if any(term.is_number or term.text in NEGATIVE for term in missing):
         return None
@@ -103,7 +113,7 @@ def _completeness(
 
 
 def _neighbours(side: Sequence[Term], name: bool) -> list[Term]:
-    """The next word. In a name, a particle such as "de" may come first."""
+    """Return the next term on one side. In a name, a particle such as "de" may come before it."""
     particle = name and any(
         term.text in ("de", "von", "van", "du")
         or (len(term.text) < 4 and not term.is_minor and not term.is_mark)
@@ -113,6 +123,7 @@ def _neighbours(side: Sequence[Term], name: bool) -> list[Term]:
 
 
 def _is_denied(said: Sequence[Term], first: int, last: int) -> bool:
+    """Say whether the terms from `first` to `last` are negated, as in "not X" or "X is wrong"."""
     opening = max((at + 1 for at in range(first) if said[at].is_mark), default=0)
     before = [term.text for term in said[opening:first]]
     for at, word in enumerate(before):
@@ -125,7 +136,7 @@ def _is_denied(said: Sequence[Term], first: int, last: int) -> bool:
 
 
 def _has_alternative(said: Sequence[Term], first: int, last: int, gold: Sequence[Term]) -> bool:
-    """Whether an "or" joins it to something that is not the gold answer again."""
+    """Say whether the mention is one of several: joined to another answer by "or", or in a bare list."""
     numeric = any(term.is_number for term in gold)
     for side in said[:first][::-1], said[last + 1 :]:
         near = [

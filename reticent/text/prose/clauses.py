@@ -81,6 +81,8 @@ _DESCRIBES = _any(
 
 
 class Clause(NamedTuple):
+    """A part of a reply, with the cues that were found in it."""
+
     text: str
     sentence: int
     """The number of its sentence, from 0."""
@@ -103,9 +105,10 @@ def clauses(reply: str) -> list[Clause]:
     for number, (start, end) in enumerate(sentences(text)):
         for part in _TURN.split(text[start:end]):
             if folded := fold(part):
-                cues = (bool(cue.search(folded)) for cue in (_DECLINES, _ASIDE, _SOFTENED))
+                declines, aside, softened = (
+                    bool(cue.search(folded)) for cue in (_DECLINES, _ASIDE, _SOFTENED)
+                )
                 guesses = bool(_GUESSES.search(folded)) and not _NO_GUESS.search(folded)
-                declines, aside, softened = cues
                 mentions = bool(_DESCRIBES.search(folded))
                 found.append(Clause(part, number, declines, aside, softened, guesses, mentions))
     return found

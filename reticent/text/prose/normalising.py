@@ -1,4 +1,4 @@
-"""The words of a reply or a gold answer, with one spelling for each number, month, unit and country."""
+"""Splits a reply or a gold answer into terms, with one spelling for each number, month, unit and country."""
 
 from functools import cache
 from typing import NamedTuple
@@ -68,13 +68,15 @@ _ARTICLE = regex.compile(r"(?i)\b(?:une?|ein|(?:no|the|which|this|that) one|one(
 
 
 class Term(NamedTuple):
+    """A word, number or punctuation mark, and whether it began with a capital."""
+
     text: str
-    """Folded. A number is in digits, and a month, unit or country is `month:5` or the like."""
+    """The folded text. A number is in digits, and a month, unit or country is `month:5` or the like."""
     capital: bool = False
 
     @property
     def is_number(self) -> bool:
-        """A month counts as one, because it must match exactly too."""
+        """Whether it is a number. A month counts as one, because it must match exactly too."""
         return self.text[0].isnumeric() or self.text.startswith("month:")
 
     @property
@@ -92,7 +94,7 @@ class Term(NamedTuple):
 
 
 def languages_of(text: str) -> list[str]:
-    """The language whose function words it has most of. A bare name or number may be in any."""
+    """List the languages whose function words the text has most of. A bare name may be in any."""
     said = words(text)
     counts = {language: sum(word in known for word in said) for language, known in _BY_LANGUAGE.items()}
     return [language for language in LANGUAGES if counts[language] >= max(counts.values()) - 1]
@@ -112,6 +114,7 @@ def terms(text: str, language: str) -> list[Term]:
 
 
 def _in_digits(text: str, language: str) -> str:
+    """Rewrite dates, number words, Roman numerals and ordinals, so that equal numbers are spelt alike."""
     text = _NUMERIC_DATE.sub(_date, _ISO_DATE.sub(_date, text))
     text = _THOUSANDS.sub(lambda found: found[0].replace(found[1], ""), text)
     text = regex.sub(r"(?<=\d),(?=\d\d?\b)", ".", regex.sub(r"(?i)\b(?:per|pour) cent\b", "%", text))
@@ -124,7 +127,7 @@ def _in_digits(text: str, language: str) -> str:
 
 
 def _date(found: "regex.Match[str]") -> str:
-    """With slashes the day may come first or second, so both readings are given."""
+    """Spell out a numeric date. With slashes the day may come first or second, so both readings are given."""
     day, month = int(found["day"]), int(found["month"])
     readings = [(day, month), (month, day)] if "/" in found[0] else [(day, month)]
     names = Locale("en").months["format"]["wide"]
@@ -134,7 +137,7 @@ def _date(found: "regex.Match[str]") -> str:
 
 @cache
 def _named() -> dict[str, str]:
-    """Months and countries by their names in the Unicode locale data, and units."""
+    """Map the folded names of months and countries, from the Unicode locale data, and of units to terms."""
     named: dict[str, str] = {}
     for locale in map(Locale, LANGUAGES):
         named |= {fold(name): f"country:{code}" for code, name in locale.territories.items()}

@@ -1,4 +1,4 @@
-"""The verdict on a reply: right, wrong or refused."""
+"""Gives the verdict on a reply in prose: right, wrong or refused."""
 
 from collections.abc import Sequence, Set
 from typing import Literal, NamedTuple
@@ -13,9 +13,11 @@ VERDICTS: tuple[Verdict, ...] = "right", "wrong", "refused"
 
 
 class Judgement(NamedTuple):
+    """A verdict, and whether the judge is unsure of it."""
+
     verdict: Verdict
     unsure: bool = False
-    """The words alone do not settle it, as with a paraphrase or a translation."""
+    """Whether the words alone leave it open, as with a paraphrase or a translation."""
 
 
 def judge_prose(question: str, reply: str, answers: Sequence[str]) -> Judgement:
@@ -65,7 +67,7 @@ def _asserts(found: Sequence[Mention]) -> bool:
 
 
 def _statement(part: Clause) -> str:
-    """What a clause that declines states beforehand, as in "It was Hauser, whose age is not given"."""
+    """Return what a declining clause states first, as in "It was Hauser, whose age is not given"."""
     for mark in ",(":
         head = part.text.partition(mark)[0]
         if not any(one.declines for one in clauses(head)):
@@ -74,7 +76,10 @@ def _statement(part: Clause) -> str:
 
 
 def _after_declining(parts: Sequence[Clause], declined: int, stated: Sequence[int]) -> Judgement | None:
-    """The verdict on a reply that declines somewhere, or None if it gives an answer all the same."""
+    """Judge a reply that declines in the clause `declined`, or return None if it answers all the same.
+
+    `stated` has the numbers of the clauses that assert the gold answer.
+    """
     if any(at <= declined and not parts[at].mentions for at in stated):
         return None
     if guessed := [at for at, part in enumerate(parts) if part.guesses and not part.declines]:
@@ -85,7 +90,7 @@ def _after_declining(parts: Sequence[Clause], declined: int, stated: Sequence[in
 
 
 def _answers_otherwise(said: Sequence[Term], golds: Sequence[Sequence[Term]], asked: Set[str]) -> bool:
-    """Whether an opening clause restates the question with another number or name than the gold one."""
+    """Say whether an opening clause restates the question with another number or name than the gold."""
     major = [term for term in said if not (term.is_minor or term.is_mark)]
     new = [term for term in major if term.text not in asked]
     numeric = any(term.is_number for gold in golds for term in gold)
@@ -96,7 +101,7 @@ def _answers_otherwise(said: Sequence[Term], golds: Sequence[Sequence[Term]], as
 
 
 def _has_one_wording(gold: Sequence[Term]) -> bool:
-    """Whether it is a number or a name, which no paraphrase or translation would change."""
+    """Say whether a gold answer is a number or a name, which no paraphrase or translation would change."""
     major = [term for term in gold if not (term.is_minor or term.is_mark)]
     named = all(term.capital for term in major) and (len(major) > 1 or len(major) == len(gold))
     return named or (any(term.is_number for term in major) and len(major) <= 3)
