@@ -29,6 +29,7 @@ _HOMES = {
     "plan_sweep": "eval.sweep.sweeping",
     "rescore": "eval.runs.rescoring",
     "run_demo": "eval.demo",
+    "save_gathering": "server.dossier",
     "serve": "server.app",
     "serve_assistants": "server.assistants",
     "sweep": "eval.sweep.sweeping",
@@ -62,6 +63,7 @@ if TYPE_CHECKING:
     from reticent.runtime.errors import ReticentError as ReticentError
     from reticent.server.app import serve as serve
     from reticent.server.assistants import serve_assistants as serve_assistants
+    from reticent.server.dossier import save_gathering as save_gathering
     from reticent.settings import Settings as Settings
 else:
     # Hidden from type checkers, which would otherwise let any misspelt name pass.

@@ -27,6 +27,7 @@ from reticent.records.citations import Citation
 from reticent.records.disputes import DisputedWord
 from reticent.records.documents import Document, Passage
 from reticent.records.evidence import Evidence, Filters, Searched
+from reticent.records.gathering import BUDGET, LEAST_BUDGET, MAX_BUDGET, Gathering
 from reticent.records.mentions import Mentions
 from reticent.runtime.errors import ModelError, UsageError
 from reticent.runtime.progress import progress
@@ -45,6 +46,7 @@ from reticent.text.disputed_words import disputed_words
 
 if TYPE_CHECKING:
     from reticent.generation.candidates import Reader
+    from reticent.generation.gathering.rounds import Gatherer
     from reticent.ingest.rereading.running import RereadReport
 
 _MENTIONS = 10
@@ -269,6 +271,45 @@ class Archive:
             answer, names, partial(self.find, filters=filters, sort="date", limit=_MENTIONS, contexts=0)
         )
         return replace(answer, id=id, searched=searched)
+
+    def gather(
+        self,
+        request: str,
+        *,
+        filters: Filters | None = None,
+        limit: int | None = None,
+        budget: int = BUDGET,
+        id: str | None = None,
+    ) -> Gathering:
+        """Gather the items of a list, or what the stories say of a subject, as rows in order of date.
+
+        It reads about `budget` characters at most, and stops sooner if further stories add nothing. With a
+        `limit`, it gives that many of the likeliest rows. A model's failure raises `ModelError`.
+        """
+        if limit is not None and limit < 1:
+            raise UsageError(f"A limit of {limit} rows is not possible. Give 1 or more.")
+        gatherer = self.gatherer(request, filters, budget)
+        with progress("Gathering", len(gatherer.rounds)) as advance:
+            while not gatherer.finished:
+                gatherer.read_on()
+                advance(1)
+        return replace(gatherer.result(limit), id=id)
+
+    def gatherer(self, request: str, filters: Filters | None, budget: int) -> "Gatherer":
+        """Begin a gathering, for a caller that reads on round by round. It is not public API."""
+        from reticent.generation.gathering.rounds import Gatherer, round_size
+        from reticent.retrieval.leads.stretches import plan_reading
+
+        if not LEAST_BUDGET <= budget <= MAX_BUDGET:
+            raise UsageError(
+                f"A budget of {budget:,} is not possible. Give {LEAST_BUDGET:,} to {MAX_BUDGET:,} characters."
+            )
+        index, reader = self.index, self._reader
+        find = partial(self.find, filters=filters, limit=budget // 300, contexts=0)
+        plan = plan_reading(
+            index, self.settings, request, filters or Filters(), find, budget, round_size(reader)
+        )
+        return Gatherer(request, plan, reader, index.searched(filters), self._paged)
 
     @property
     def pipeline_fingerprint(self) -> str:

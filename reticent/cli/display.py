@@ -8,6 +8,7 @@ from reticent.cli.output import say
 from reticent.records.answers import Answer, Finding
 from reticent.records.citations import Citation
 from reticent.records.evidence import Evidence, Searched
+from reticent.records.gathering import Gathering
 from reticent.records.mentions import Mention, Mentions, Spelling
 from reticent.text.views import readable
 
@@ -144,6 +145,30 @@ def _concordance(rank: int, mention: Mention) -> None:
         say("    " + ", ".join(part for part in place if part))
     if hidden := len(mention.matches) - len(mention.occurrences):
         say(f"    and {hidden:,} more")
+
+
+def show_gathering(gathering: Gathering) -> None:
+    """Print the rows with their marked words in double brackets, and then how much was read."""
+    from reticent.server.dossier import extent
+    from reticent.server.translations import wording
+
+    t = wording("en")
+    if not gathering.items:
+        _wrapped(t("gather.nothing"))
+    for number, group in enumerate(gathering.side_by_side(), 1):
+        for item in group:
+            opening = f"{number}." if item is group[0] else f"{number}. {t('gather.account')}:"
+            _wrapped(f"{opening} {item.answer or t('gather.passage')} (confidence {item.confidence:.2f})")
+            for citation in item.citations:
+                quote = "".join(f"[[{text}]]" if marked else text for text, marked in item.parts(citation))
+                _wrapped(f"“{quote}”", "   ")
+                _wrapped(_source(citation), "     ")
+                say(f"     {gathering.link(citation)}")
+                for word in citation.disputes:
+                    _wrapped(f"Disputed: {word.both_readings()}", "     ")
+            for reprint in item.reprints:
+                _wrapped(f"{t('gather.reprinted')} {_source(reprint)}", "     ")
+    _wrapped(" ".join(extent(gathering, t)))
 
 
 def show_hits(evidence: Evidence, *, explain: bool) -> None:

@@ -24,6 +24,12 @@ _QUESTION = regex.compile(
     rf"(?i)[?？]|\b(?:{INTERROGATIVES})\b|^(?:is|are|were|did|does|has|war|hat|ist|est|a)\b"
 )
 _OPERATORS = regex.compile(r"\b(?:OR|NOT|AND|NEAR)\b|\w\*|^[\"“„«].*[\"”“»]$")
+_EVERY = regex.compile(
+    r"(?i)(?:(?:list|name|show me|find) (?:all|every|the)|all|every"
+    r"|alle|jede[nrs]?|tou(?:te)?s les|liste des)"
+    r"(?: (?:of )?the| die)? (.+?)"
+    r"(?: (?:in|from|dans|de) (?:this|these|diese[mnr]|ce|ces|cette) \w+)?[\s.!]*"
+)
 _SEVERAL = regex.compile(
     r"^(?:(?:which|what) (?!is|was|has|does)\w+[^su ]s (?:were|are|have|did|\w+ed)"
     r"|(?:who|what|which) (?:were|are)|(?:list|name) (?:all|the)|quel(?:le)?s|qui etaient"
@@ -36,7 +42,23 @@ def subject_of(typed: str) -> str | None:
     if about := _ABOUT.fullmatch(typed):
         return about[1]
     bare = not _QUESTION.search(typed) and len(fold(typed).split()) <= _BARE_WORDS
-    return typed if bare or (_OPERATORS.search(typed) and "?" not in typed) else None
+    return typed if bare or is_query(typed) else None
+
+
+def is_query(typed: str) -> bool:
+    """Say whether it uses the operators of `find`."""
+    return bool(_OPERATORS.search(typed)) and "?" not in typed
+
+
+def kind_wanted(typed: str) -> str | None:
+    """Give the "deaths" of "all deaths in this issue", or None if it does not ask for all of a kind."""
+    every = None if _ABOUT.fullmatch(typed) else _EVERY.fullmatch(typed)
+    return every[1] if every else None
+
+
+def is_for_gathering(typed: str) -> bool:
+    """Say whether it asks for a list, or for all there is on something. `ask` then leads to `gather`."""
+    return has_several_answers(typed) or bool(kind_wanted(typed) or _ABOUT.fullmatch(typed))
 
 
 def has_several_answers(question: str) -> bool:

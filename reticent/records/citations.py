@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
+from urllib.parse import urlencode
 
 from reticent.records.disputes import DisputedWord, overlapping
 from reticent.records.documents import Document, Passage, Span
@@ -65,6 +66,12 @@ class Citation:
     @property
     def pages(self) -> str:
         return "–".join(str(page) for page in (self.page, self.last_page) if page is not None)
+
+
+def stable_link(citation: Citation, home: str) -> str:
+    """Give the address of a quote in the reading room at `home`. It names a version, and so it lasts."""
+    place = {name: getattr(citation, name) for name in ("document", "version", "start", "end")}
+    return f"{home}/quote?{urlencode(place)}"
 
 
 @dataclass(frozen=True, slots=True)

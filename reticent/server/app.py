@@ -21,7 +21,7 @@ from starlette.exceptions import HTTPException
 
 from reticent.archive import Archive
 from reticent.runtime.errors import ReticentError
-from reticent.server import api, browsing, finding, iiif, results, sources
+from reticent.server import api, browsing, finding, gathering, iiif, results, sources
 from reticent.server.connections import ImpatientProtocol
 from reticent.server.guard import CrossOrigin, Guard
 from reticent.server.problems import Problem
@@ -56,11 +56,13 @@ def create_app(archive: Archive, *, hosts: Collection[str] | None = None) -> Fas
         redirect_slashes=False,
     )
     app.state.room = room
+    app.state.gatherings = gathering.Gatherings(archive)
     for router in (
         api.api,
         api.probes,
         results.router,
         finding.router,
+        gathering.router,
         sources.router,
         browsing.router,
         iiif.router,

@@ -12,9 +12,12 @@ from reticent.archive import Archive
 from reticent.records.citations import Citation
 from reticent.records.documents import Span
 from reticent.records.evidence import Filters
+from reticent.records.gathering import BUDGET
 from reticent.runtime.errors import ReticentError
+from reticent.server.dossier import extent
 from reticent.server.enquiries import MAX_HITS
 from reticent.server.room import MAX_CITED, without_the_withdrawn
+from reticent.server.translations import wording
 from reticent.text.disputed_words import disputed_words
 
 _INSTRUCTIONS = (
@@ -62,6 +65,25 @@ def _tools(archive: Archive) -> Any:
         if answer.status == "error":
             raise ToolError(answer.message)
         return answer.to_json()
+
+    @tool
+    def gather(
+        request: str,
+        limit: Annotated[int, Field(ge=1, le=MAX_HITS)] = 30,
+        budget: int = BUDGET,
+        date_from: Day = None,
+        date_to: Day = None,
+        publications: tuple[str, ...] = (),
+        languages: tuple[str, ...] = (),
+    ) -> dict[str, Any]:
+        """Gather the items of a list, or all that is said of a subject, as quoted rows in order of date.
+
+        A row with a null `answer` is a passage that may hold some. `budget` is the characters to read.
+        Pass on the `message`: the rows are never known to be complete.
+        """
+        filters = Filters(date_from, date_to, publications, languages)
+        found = done(lambda: archive.gather(request, filters=filters, limit=limit, budget=budget))
+        return found.to_json() | {"message": " ".join(extent(found, wording("en")))}
 
     @tool
     def find(

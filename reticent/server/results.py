@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse, Response
 
+from reticent.query.requests import is_for_gathering
 from reticent.records.answers import Answer
 from reticent.records.citations import Citation
 from reticent.records.evidence import Filters
@@ -76,6 +77,7 @@ def _answer_page(visit: Visit, answer: Answer) -> Response:
     archive = visit.room.archive
     shown: dict[str, Any] = {
         "answer": answer,
+        "has_many": is_for_gathering(answer.read_as or answer.question),
         "mentions": with_thumbnails(archive, answer.mentions) if answer.mentions else [],
         "further": [(one, quotes_of(archive, one)) for one in answer.further],
     }

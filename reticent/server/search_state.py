@@ -10,7 +10,7 @@ from reticent.records.evidence import Filters
 from reticent.server.enquiries import MAX_CHOICES, MAX_HITS, MAX_UNTICKED, Enquiry
 from reticent.server.problems import Problem
 
-View = Literal["search", "ask", "similar"]
+View = Literal["search", "ask", "gather", "similar"]
 VIEWS = get_args(View)
 """The pages that show results. Each has the address `/NAME`, and the sentence `view.NAME` as its tab."""
 _REPEATABLE = "publication", "language", "without", "also"

@@ -1,5 +1,6 @@
 """`reticent ask`."""
 
+import shlex
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,6 +9,7 @@ from reticent.cli import asking
 from reticent.cli.display import show_answer
 from reticent.cli.options import ArchivePath, Config, Json, Model, Url, chosen_settings
 from reticent.cli.output import emit, say
+from reticent.query.requests import is_for_gathering
 from reticent.records.answers import Answer
 from reticent.runtime.errors import UsageError
 
@@ -56,4 +58,7 @@ def ask(
             if questions:
                 say(f"\n{one.id}: {one.question}")
             show_answer(answer)
+            if answer.status != "error" and is_for_gathering(answer.read_as or one.question):
+                command = shlex.join(["reticent", "gather", str(archive), one.question])
+                say(f"That may have many answers. To gather them: {command}")
     raise typer.Exit(int(failed))

@@ -1,7 +1,7 @@
 """Turns a language model's reply into a candidate. One in the wrong form is a failure, not a refusal."""
 
 import json
-from typing import Annotated
+from typing import Annotated, Any
 
 import regex
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
@@ -88,8 +88,8 @@ def _bare(copied: str) -> str:
     return _OUR_TAGS.sub("", copied.strip(_MARKS)).strip(_MARKS)
 
 
-def _from_json(reply: str) -> object:
-    """Find the last JSON object that has an answer. Models put prose, fences and drafts around it."""
+def last_object(reply: str, field: str = "answer") -> dict[str, Any] | None:
+    """Find the last JSON object that has that field. Models put prose, fences and drafts around it."""
     decoder, last, at = json.JSONDecoder(strict=False), None, 0
     for _ in range(_MOST_OBJECTS):
         if not (opening := _OBJECT.search(reply, at)):
@@ -99,7 +99,7 @@ def _from_json(reply: str) -> object:
         except (ValueError, RecursionError):
             at = opening.end()
             continue
-        if "answer" in found:
+        if field in found:
             last = found
     return last
 
@@ -109,4 +109,4 @@ def _from_lines(reply: str) -> object:
     return dict(reversed(lines)) | {"quotes": [text for name, text in lines if name == "quote"]}
 
 
-_FORMS = {"json": _from_json, "lines": _from_lines, "short": lambda reply: {"answer": reply}}
+_FORMS = {"json": last_object, "lines": _from_lines, "short": lambda reply: {"answer": reply}}
