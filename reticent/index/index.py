@@ -184,7 +184,7 @@ class Index:
         """Return each document's estimated word accuracy, by its id."""
         sql = """SELECT document, SUM(quality) / SUM(count) FROM entries
             WHERE died IS NULL AND count > 0 GROUP BY document"""
-        return {row[0]: row[1] for row in self._catalogue.database.rows(sql)}
+        return dict(self._catalogue.database.rows(sql))
 
     def documents_of(self, entries: Sequence[int]) -> Iterator[Document]:
         """The documents of those entries, without their word boxes."""

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from reticent.index.catalogue import FILE, REMEDY
+from reticent.index.erasing import erase
 from reticent.index.index import Index
 from reticent.index.indexer import Indexer, discard, index_lock
 from reticent.records.deliveries import FileOutcome, Sourced
@@ -70,6 +71,7 @@ class IndexSync:
         """Let a block store new versions while no ingest or erasure runs, and then index them."""
         with self._store.ingest_lock():
             yield
+            erase(self._store)  # A new version may have shown that an older one holds deleted words.
             indexer = self.indexer()
             with progress("Indexing documents") as advance:
                 indexer.index_words(scheduler, advance)

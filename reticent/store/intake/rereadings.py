@@ -8,6 +8,7 @@ from reticent.store.folder import Arrival, Store
 from reticent.store.intake.screening import Screening
 from reticent.store.layout import Difference
 from reticent.store.merging import edits
+from reticent.store.removal.taking_out import in_every_version, take_words
 from reticent.store.stored_form import Record
 from reticent.store.versions import Head
 
@@ -46,6 +47,7 @@ class Rereadings:
             store.put([arrival._replace(engine=engine)])
             if lost := active - {one.id for one in store.corrections.active(head.id)}:
                 raise InputError(f"Correction {min(lost)} would be lost. Revert it, and run this again.")
+            self._take_out_of_earlier_versions(head, arrival)
 
     def undo(self, id: str) -> bool:
         """Bring back the ingested text, with its corrections. Returns whether there was a rereading."""
@@ -57,3 +59,14 @@ class Rereadings:
             record = Record.of(store.versions.stored(id, head.delivered))
             store.put([Arrival(id, record, masks=store.removals.masks(id, head.delivered))])
             return True
+
+    def _take_out_of_earlier_versions(self, head: Head, arrival: Arrival) -> None:
+        """Removed words that only the rereading made recognisable must not stay in the first reading."""
+        store = self._store
+        known, reread = store.removals.masks(head.id, head.delivered), store.versions.require(head.id).source
+        for id, spans in arrival.masks.items():
+            if spans and id not in known and (removal := store.removals.get(id)):
+                with store.removing():
+                    take_words(
+                        store, removal, head.id, in_every_version(store, head.id, {reread: list(spans)})
+                    )

@@ -45,15 +45,16 @@ class RemovedTexts:
     def find(self, document: Document) -> list[Finding]:
         """One finding for each removal whose words a document holds, or resembles.
 
-        Words are also found if only the other readings of its disputes spell them.
+        Words are also found if they are spelt by the likeliest readings of its disputes, or by the others.
         """
-        text = document.text
+        text, disputes = document.text, document.disputes
         found = {one.removal: one for one in self._in_text(text, document.id)}
-        other = patched(text, (dispute[:3] for dispute in document.disputes))
-        for one in self._in_text(other, document.id) if document.disputes else ():
-            if one.sure and not (one.removal in found and found[one.removal].sure):
-                carry = Difference(other, text).carry
-                found[one.removal] = one._replace(spans=merged(carry(*span) for span in one.spans))
+        likeliest = patched(text, (dispute[:3] for dispute in disputes if dispute.doubt > 0.5))
+        for reading in likeliest, patched(text, (dispute[:3] for dispute in disputes)):
+            for one in self._in_text(reading, document.id) if reading != text else ():
+                if one.sure and not (one.removal in found and found[one.removal].sure):
+                    carry = Difference(reading, text).carry
+                    found[one.removal] = one._replace(spans=merged(carry(*span) for span in one.spans))
         return list(found.values())
 
     def in_archive(self, store: Store) -> dict[tuple[Removal, str], dict[int, Finding]]:

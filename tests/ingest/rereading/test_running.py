@@ -1,6 +1,7 @@
 import base64
 import io
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -124,6 +125,22 @@ def test_a_withdrawn_text_stays_hidden_in_a_reread_page_until_it_is_restored(arc
         archive.reread("letter", engine=truthful)
     archive.restore("letter")
     assert letter in archive.document("d").text
+
+
+@pytest.mark.parametrize("remove", [Archive.withdraw, Archive.delete])
+def test_a_removed_text_that_only_a_rereading_recognises_leaves_every_version(archive, tmp_path, remove):
+    letter = TRUE[TRUE.index("Edmund") : TRUE.index(" In the")]
+    garbled = re.sub(r"(?<=\w)[aeor]", "l", letter)
+    archive.delete("d")
+    archive.restore("d")
+    archive.add([Document("letter", letter), page("e", TRUE.replace(letter, garbled), tmp_path)])
+    assert remove(archive, "letter", copies=True) == []
+    assert archive.reread(engine=truthful).reread == 1
+    archive.undo_rereading()
+    for document in (archive.document("e", version) for version in (1, 2, 3)):
+        shown = json.dumps(exported(document))
+        assert "bridge" in shown and not re.search("h[ol]liday|hllidly|thanked|thlnkld", shown)
+    assert archive.find("thlnkld", exact=True).total == 0 and archive.check(repair=False).problems == ()
 
 
 def test_a_failure_costs_one_document_and_a_second_run_does_only_the_rest(archive, tmp_path):
