@@ -30,6 +30,7 @@ _EVERY = regex.compile(
     r"(?: (?:of )?the| die)? (.+?)"
     r"(?: (?:in|from|dans|de) (?:this|these|diese[mnr]|ce|ces|cette) \w+)?[\s.!]*"
 )
+_WHICH_PLURAL = regex.compile(r"(?i)(?:which|what) (?:(?!(?:is|was|has|does|did) )\w+ ){0,4}\w{3,}[^su\W]s ")
 _SEVERAL = regex.compile(
     r"^(?:(?:which|what) (?!is|was|has|does)\w+[^su ]s (?:were|are|have|did|\w+ed)"
     r"|(?:who|what|which) (?:were|are)|(?:list|name) (?:all|the)|quel(?:le)?s|qui etaient"
@@ -58,7 +59,8 @@ def kind_wanted(typed: str) -> str | None:
 
 def is_for_gathering(typed: str) -> bool:
     """Say whether it asks for a list, or for all there is on something. `ask` then leads to `gather`."""
-    return has_several_answers(typed) or bool(kind_wanted(typed) or _ABOUT.fullmatch(typed))
+    wants_all = kind_wanted(typed) or _ABOUT.fullmatch(typed) or _WHICH_PLURAL.match(typed)
+    return bool(wants_all) or has_several_answers(typed)
 
 
 def has_several_answers(question: str) -> bool:
