@@ -28,6 +28,8 @@ _ROMAN = 0.82
 _BLUR, _WHITE = 0.18, 0.58
 """Shares of a stroke's width, and of the way from ink to paper. Chosen on `train` scans and the demo's."""
 _BORDER = 10
+_THIN = 4
+"""Print whose strokes are narrower than this many pixels is enlarged, and not cleaned. Chosen on the demo."""
 _BLACK_LETTER_SIGNS = {r"c?<h?(?=\w)|(?<=\w)c?<": "ch", r"(?<=\w)c?>k?": "ck", r"\\(?=\w)": "ſ"}
 _BLACK_LETTER_SIGNS |= {r"\bJ(?=[b-df-hj-np-tv-zſ]\w*[aeiouäöü]|[mn]\b|ch\b|hr\b|ſt\b)": "I"}
 """How the model writes two ligatures and a long s, and the one capital that stands for both I and J."""
@@ -91,10 +93,13 @@ class Tesseract:
         return f"tesseract {self.models or ''}".strip()
 
     def read(self, cuttings: Sequence[Cutting], language: str | None) -> list[Reading]:
-        images = [_cleaned(cutting.image) for cutting in cuttings]
+        scale = 2 if max(_stroke_width(cutting.image) for cutting in cuttings) < _THIN else 1
+        images = [ImageOps.scale(one.image, scale) if scale > 1 else _cleaned(one.image) for one in cuttings]
+        images = [ImageOps.expand(image, _BORDER, 255) for image in images]
         # Mode 6 takes an image for one column. Looking for white print on black would read bad lines twice.
         options = "--psm", "6" if cuttings[0].is_column else "3", "-c", "tessedit_do_invert=0"
-        return _recognised(images, self.models or _models_for(images, language or "en", options), options)
+        models = self.models or _models_for(images, language or "en", options)
+        return _recognised(images, models, options, scale)
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +146,13 @@ class OwnFunction:
         return cache.through("readings", [content], called)[0].decode()
 
 
+def _stroke_width(image: Image.Image) -> float:
+    """Measure the mean length of the runs of dark pixels along the rows."""
+    greys = np.asarray(image)
+    dark = greys < np.percentile(greys, (1, 70)).sum() / 2
+    return float(dark.sum() / max((dark[:, 1:] > dark[:, :-1]).sum(), 1))
+
+
 def _cleaned(image: Image.Image) -> Image.Image:
     """Smooth an image and whiten its lighter greys, which removes specks and print that shows through.
 
@@ -149,13 +161,12 @@ def _cleaned(image: Image.Image) -> Image.Image:
     greys = np.asarray(image)
     ink, paper = np.percentile(greys, (1, 70))
     if (dark := greys < (ink + paper) / 2).any():
-        stroke_width = dark.sum() / max((dark[:, 1:] > dark[:, :-1]).sum(), 1)
         paleness = (greys[dark].mean() - ink) / max(paper - ink, 1)
         whitest = min(max(_WHITE, 0.45 + 2.4 * paleness), 1) if not image.getcolors(2) else 1
-        image = image.filter(ImageFilter.GaussianBlur(min(_BLUR * float(stroke_width), 3)))
+        image = image.filter(ImageFilter.GaussianBlur(min(_BLUR * _stroke_width(image), 3)))
         levels = 255 * (np.arange(256) - ink) / max(whitest * (paper - ink), 1)
         image = image.point(levels.clip(0, 255).round().astype(int).tolist())
-    return ImageOps.expand(image, _BORDER, 255)
+    return image
 
 
 def _models_for(images: Sequence[Image.Image], language: str, options: Sequence[str]) -> str:
@@ -174,7 +185,10 @@ def _models_for(images: Sequence[Image.Image], language: str, options: Sequence[
     return next((one for one in installed if one.endswith(tesseract.BLACK_LETTER)), tesseract.BLACK_LETTER)
 
 
-def _recognised(images: Sequence[Image.Image], models: str, options: Sequence[str]) -> list[Reading]:
+def _recognised(
+    images: Sequence[Image.Image], models: str, options: Sequence[str], scale: int = 1
+) -> list[Reading]:
+    """Read images that were enlarged by `scale`, and give the words' boxes at their original size."""
     texts, lines = [""] * len(images), {}
     words: list[list[WordBox]] = [[] for _ in images]
     signs = _BLACK_LETTER_SIGNS if tesseract.BLACK_LETTER in models else {}
@@ -189,6 +203,6 @@ def _recognised(images: Sequence[Image.Image], models: str, options: Sequence[st
         texts[at] += " " if lines.get(at) == line else "\n"
         lines[at], start = line, len(texts[at])
         texts[at] += word
-        box = left - _BORDER, top - _BORDER, width, height
+        box = (left - _BORDER) / scale, (top - _BORDER) / scale, width / scale, height / scale
         words[at].append(WordBox(start, len(texts[at]), *box, round(confidence / 100, 2)))
     return [Reading(text, tuple(boxes)) for text, boxes in zip(texts, words, strict=True)]
