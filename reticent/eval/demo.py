@@ -11,6 +11,8 @@ from reticent.corpora.twins import Corpus
 from reticent.eval.judging.judge import Judge
 from reticent.eval.runs.evaluation import Evaluation, evaluate
 from reticent.eval.systems.recording import Recording, playing
+from reticent.ingest.rereading.running import RereadReport
+from reticent.models import tesseract
 from reticent.models.preparing import prepare
 from reticent.records.answers import Answer
 from reticent.runtime.errors import UsageError
@@ -42,19 +44,24 @@ def run_demo(
     settings: Settings | str | Path | None = None,
     *,
     meanwhile: Callable[[Scene], None] | None = None,
+    reread: Callable[[RereadReport | None, Scene | None], None] | None = None,
 ) -> Demo:
     """Leave an archive in `out/archive` and the evaluator's run in `out/run`.
 
-    `meanwhile` is given the archive's first answer, before the evaluation begins.
+    Before the evaluation begins, `meanwhile` is given the archive's first answer. Then its scans are read
+    again, and `reread` is given the report and the new answer. Without Tesseract, both are None.
     """
     settings = given_settings(settings)
     archive, run = _claim(Path(out))
     prepare(settings)
     with demo.build_archive(archive, settings) as opened:
-        for question in demo.load().questions[:_TRIED] if meanwhile else ():
-            if meanwhile and (answer := opened.ask(question.question)).status == "answered":
-                meanwhile(Scene(question, answer))
-                break
+        asked = (Scene(one, opened.ask(one.question)) for one in demo.load().questions[:_TRIED])
+        first = next((scene for scene in asked if scene.answer.status == "answered"), None)
+        if meanwhile and first:
+            meanwhile(first)
+        report = opened.reread() if tesseract.is_installed() else None
+        if reread:
+            reread(report, first and report and Scene(first.question, opened.ask(first.question.question)))
     evaluation = evaluate(
         *(demo.OCR, demo.CLEAN, demo.QUESTIONS, run),
         settings=settings,

@@ -5,9 +5,11 @@ import shlex
 import pytest
 
 from reticent.archive import Archive
+from reticent.cli.commands.demo import demo as command
 from reticent.corpora import demo
 from reticent.eval.demo import SCENES, run_demo, scenes
 from reticent.eval.probes import PROBES
+from reticent.models import tesseract
 from reticent.runtime.errors import UsageError
 from reticent.server import app
 from tests import faults
@@ -29,6 +31,19 @@ def test_each_scene_is_what_its_title_says(shown):
     assert (cured.answer.status, cured.cured.status) == ("refused", "answered")
     quoted = cured.cured.citations[0]
     assert corpus.clean[quoted.document].text[quoted.start : quoted.end] == quoted.quote
+
+
+def test_reading_the_scans_again_mends_the_first_answer_on_every_run(shown, monkeypatch, capsys):
+    if not tesseract.is_installed():
+        pytest.skip("Tesseract is not installed")
+    monkeypatch.setattr("reticent.eval.demo.evaluate", lambda *given, **options: shown.evaluation)
+    command(shown.archive.parent)
+    first, second = capsys.readouterr().out.split("after reading the scans again")
+    assert "Answer: Mr. Edmurd Harrowgate" in first and "Answer: Mr. Edmund Harrowgate" in second
+    assert "“Edmund”, and another “Edmurd”" in " ".join(second.split())
+    monkeypatch.setattr(tesseract, "is_installed", lambda: False)
+    command(shown.archive.parent)
+    assert "left out, because Tesseract is not installed" in capsys.readouterr().out
 
 
 def test_a_scene_that_did_not_happen_is_not_shown(shown):
@@ -67,8 +82,6 @@ def test_the_command_prints_the_scenes_and_a_next_step_that_works(shown):
 
 
 def test_serve_offers_questions_that_are_answered_rightly_in_each_language(shown, monkeypatch):
-    from reticent.cli.commands.demo import demo as command
-
     served = []
     monkeypatch.setattr(
         app, "serve", lambda archive, port: served.append((archive.settings.server.examples, port))

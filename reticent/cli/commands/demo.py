@@ -14,6 +14,7 @@ from reticent.runtime.errors import ReticentError, UsageError
 
 if TYPE_CHECKING:
     from reticent.eval.demo import Scene
+    from reticent.ingest.rereading.running import RereadReport
 
 _OUT = Path("reticent-demo")
 _INTRODUCTION = (
@@ -75,7 +76,7 @@ def demo(
     say(textwrap.fill(_INTRODUCTION, 100))
     from reticent.eval.demo import run_demo
 
-    shown = run_demo(out, settings, meanwhile=_first)
+    shown = run_demo(out, settings, meanwhile=_first, reread=_reread)
     for number, (title, scene) in enumerate(shown.scenes.items(), 1):
         _heading(f"{number}. {title}")
         _show(scene)
@@ -120,7 +121,22 @@ def _replay(out: Path) -> None:
 def _first(scene: "Scene") -> None:
     _heading("A first answer")
     _show(scene)
-    say("\nNow every question is put to the scans and to their clean twins. That takes a few minutes.")
+    sys.stdout.flush()
+
+
+def _reread(report: "RereadReport | None", scene: "Scene | None") -> None:
+    if report is None:
+        say("\nReading the scans again is left out, because Tesseract is not installed.")
+    else:
+        _heading("The same question, after reading the scans again")
+        say(
+            f"Tesseract read {report.pages} page images again, as `reticent reread` does. "
+            f"Words changed: {report.changed_words}. Disputed: {report.disputed_words}."
+        )
+        for document, reason in report.failed:
+            say(textwrap.fill(f"{document} was left as it was. {reason}", 100))
+        _show(scene)
+    say("\nNow every question is put to the old OCR text and to its clean twins. That takes a few minutes.")
     sys.stdout.flush()
 
 

@@ -26,4 +26,7 @@ def build_archive(folder: Path, settings: Settings | None = None) -> Archive:
         documents[path.stem] = replace(
             documents[path.stem], text=scan.text, pages=scan.pages, words=scan.words
         )
-    return filled_archive(folder, documents.values(), settings)
+    archive = filled_archive(folder, documents.values(), settings)
+    # An earlier run of the demo may have read the scans again.
+    archive.undo_rereading()
+    return archive
