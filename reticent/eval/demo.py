@@ -61,7 +61,8 @@ def run_demo(
             meanwhile(first)
         report = opened.reread() if tesseract.is_installed() else None
         if reread:
-            reread(report, first and report and Scene(first.question, opened.ask(first.question.question)))
+            again = Scene(first.question, opened.ask(first.question.question)) if first and report else None
+            reread(report, again)
     evaluation = evaluate(
         *(demo.OCR, demo.CLEAN, demo.QUESTIONS, run),
         settings=settings,

@@ -189,7 +189,8 @@ def _recognised(
     images: Sequence[Image.Image], models: str, options: Sequence[str], scale: int = 1
 ) -> list[Reading]:
     """Read images that were enlarged by `scale`, and give the words' boxes at their original size."""
-    texts, lines = [""] * len(images), {}
+    texts = [""] * len(images)
+    lines: dict[int, list[float]] = {}
     words: list[list[WordBox]] = [[] for _ in images]
     signs = _BLACK_LETTER_SIGNS if tesseract.BLACK_LETTER in models else {}
     for row in tesseract.recognise(images, models, *options, output="tsv").decode().split("\n")[1:]:

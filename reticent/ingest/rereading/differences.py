@@ -61,7 +61,7 @@ def words_of(text: str, span: Span, boxes: Sequence[WordBox]) -> list[Word]:
         while at < len(boxes) and boxes[at].end <= found.start():
             at += 1
         box = boxes[at] if at < len(boxes) and boxes[at].start < found.end() else None
-        words.append(Word(*found.span(), readable(found[0]), box))
+        words.append(Word(found.start(), found.end(), readable(found[0]), box))
     for at, (word, following) in enumerate(pairwise(words)):
         if following.text[0].islower() and _BROKEN.fullmatch(text, word.end, following.start):
             words[at] = words[at]._replace(after=following.text)
