@@ -8,8 +8,10 @@ import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
+from typer.testing import CliRunner
 
 from reticent.archive import Archive
+from reticent.cli.main import build
 from reticent.corpora import demo
 from reticent.corpora.working import working_archive
 from reticent.eval.judging.judge import Judge
@@ -193,3 +195,10 @@ def test_the_report_shows_its_plot_and_tables_in_a_browser(swept, chromium_path)
         assert page.locator("img").evaluate("image => image.naturalWidth") > 0
         assert page.evaluate("document.documentElement.scrollWidth") <= 400
         assert Axe().run(page).violations_count == 0
+
+
+def test_what_an_outside_system_prints_stays_out_of_the_json(grid_file, tmp_path):
+    grid = grid_file('task = "ask"\nlimit = 2\ntimed = 0\n[settings]\nsystem = "loud.py:system"')
+    grid.with_name("loud.py").write_text("def system(documents): return lambda question: print(question)")
+    done = CliRunner().invoke(build(), ["sweep", str(grid), "--out", str(tmp_path), "--json"])
+    assert [json.loads(line)["coverage"] for line in done.stdout.splitlines()] == [0]
