@@ -12,7 +12,7 @@ unexport PYTHONDONTWRITEBYTECODE
 LLAMA ?= .llama
 WITH_LLAMA = $(if $(wildcard $(LLAMA)/bin/llama-server),$(BIN)/python scripts/llama_server.py --llama $(LLAMA)/bin --)
 
-.PHONY: demo serve bundle test lint install develop
+.PHONY: demo serve bundle test quick lint docs install develop
 
 demo: install
 	$(BIN)/reticent demo
@@ -29,11 +29,19 @@ bundle: install
 test: develop
 	$(WITH_LLAMA) $(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
+# The tests that need no model, browser or other slow thing.
+quick: develop
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --quick $(ARGS)
+
 lint: develop
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The manual as a site, in site/. A broken link fails it.
+docs: develop
+	$(BIN)/mkdocs build --quiet
 
 install: $(VENV)/.installed
 

@@ -14,6 +14,7 @@ import reticent
 from reticent.cli.main import build
 
 PAGE = (Path(__file__).parents[1] / "docs/python.md").read_text(encoding="utf-8")
+REFERENCE = (Path(__file__).parents[1] / "docs/api.md").read_text(encoding="utf-8")
 ROWS = [line.split("|")[1:3] for line in PAGE.splitlines() if line.startswith("| `")]
 
 
@@ -28,7 +29,7 @@ def test_importing_the_package_loads_nothing_else():
 def test_every_name_is_there_typed_and_documented():
     typed = re.findall(r"from (\S+) import (\w+) as \2", inspect.getsource(reticent))
     assert {(getattr(reticent, name).__module__, name) for name in reticent.__all__} == set(typed)
-    assert [name for name in dir(reticent) if not re.search(rf"\b{name}\b", PAGE)] == []
+    assert [name for name in dir(reticent) if f"::: reticent.{name}\n" not in REFERENCE] == []
 
 
 def test_a_misspelt_name_is_an_attribute_error():
