@@ -112,16 +112,18 @@ class Rereader:
                 yield from self._tasks(job)
 
         results: list[list[Reading] | str] = []
-        with progress("Documents read again") as advance:
+        places, reached = {id: place for place, id in enumerate(ids, 1)}, 0
+        with progress("Reading scans again", len(ids)) as advance:
             for result in spread(partial(_read, self._engine), tasks(), scheduler, threads=self._threads):
                 results.append(result)
                 if len(results) == len(started[0].batches):
-                    self._finish(started.popleft(), results, archive)
-                    results = []
-                    advance(1)
+                    self._finish(job := started.popleft(), results, archive)
+                    advance(places[job.head.id] - reached)
+                    results, reached = [], places[job.head.id]
         return self.report
 
     def _jobs(self, ids: Sequence[str], pages: int | None, deadline: float | None) -> Iterator[_Job]:
+        """Give the documents that are to be read, and count the others."""
         store, report = self._store, self.report
         images: set[str | None] = set()
         for id in ids:
@@ -153,6 +155,7 @@ class Rereader:
             yield _Task([one[0] for one in cut], [one[1] for one in cut], job.document.language, failure)
 
     def _finish(self, job: _Job, results: Sequence[list[Reading] | str], archive: Vocabulary) -> None:
+        """Choose between the readings of a document whose batches are all back, and store the result."""
         read: list[tuple[Region, Reading]] = []
         try:
             for batch, result in zip(job.batches, results, strict=True):

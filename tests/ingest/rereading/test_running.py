@@ -17,6 +17,7 @@ from reticent.records.answers import Answer
 from reticent.records.documents import ImageService, Page, WordBox
 from reticent.runtime.errors import ModelError, UsageError
 from reticent.store.export import exported
+from reticent.store.intake.origins import Origin
 from tests import chat_server, web_server
 from tests.ingest.rereading.pages import page
 
@@ -209,6 +210,9 @@ def test_a_remote_image_is_fetched_only_from_a_host_that_is_allowed(archive, tmp
         assert "ingest.hosts" in archive.reread(engine=truthful).failed[0].reason and not server.asked
         archive.settings = WORDS_ONLY.changed({"ingest.hosts": ["127.0.0.1"]})
         assert archive.reread(engine=lambda image: TRUE if image.width > 1200 else "").changed_words == 3
+        archive.settings = WORDS_ONLY
+        archive.store.origins.put("d", Origin.of("d", f"{server.url}/manifest/manifest.json"))
+        assert archive.reread(engine=truthful).documents == ["d"]
 
 
 def test_the_command_takes_a_function_from_a_file(archive, tmp_path):
@@ -262,4 +266,5 @@ def test_black_letter_is_recognised_unasked_and_a_missing_model_names_its_packag
     if tesseract.BLACK_LETTER not in tesseract.installed_models():
         pytest.skip("Tesseract lacks its model for black letter")
     archive.reread("nzz")
-    assert "hat diese Gesellschaft demnach" in archive.document("nzz").text
+    assert "und zur Linderung" not in whole.text
+    assert "und zur Linderung" in archive.document("nzz").text
