@@ -1,16 +1,13 @@
 """What `ask` gives on the `test` questions of the evaluation data, and how true its refusals are.
 
-python -m benchmarks.answers DATA CORPUS... [--config FILE] [--checkout FOLDER] [--most N] [--out FOLDER]
+python -m benchmarks.answers DATA CORPUS... [--config FILE] [--most N] [--out FOLDER]
 
 A corpus is `pages`, `squad`, `scanned/LANGUAGE`, or `newspapers/` and the name of a file of questions.
-With `--checkout`, another checkout of Reticent answers, and this one judges.
 """
 
 import argparse
 import json
-import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -22,42 +19,17 @@ from reticent import Answer, Settings
 from reticent.cli.asking import each
 from reticent.corpora.questions import Question
 from reticent.corpora.twins import Corpus
-from reticent.corpora.working import digest, working_archive
+from reticent.corpora.working import working_archive
 from reticent.eval.judging.judge import Judge, is_legible
 from reticent.eval.running.plan import sampled
 from reticent.records.answers import DENYING
-from reticent.runtime.folders import cache_folder
 from reticent.text.alignment import align
 from scripts.corpora import corpus
-
-_ELSEWHERE = """
-import json, sys
-from concurrent.futures import ThreadPoolExecutor
-from reticent import Archive
-
-with Archive(sys.argv[1], create=True) as archive, ThreadPoolExecutor(2) as pool:
-    archive.ingest(sys.argv[2])
-    for answer in pool.map(archive.ask, json.load(sys.stdin)):
-        print(json.dumps(answer.to_json(candidate=True)))
-"""
 
 
 def answers(loaded: Corpus, questions: list[Question], settings: Settings) -> list[Answer]:
     with working_archive(loaded.ocr.values(), settings) as archive:
         return [answer for _, answer in each(questions, lambda one: archive.ask(one.question, id=one.id))]
-
-
-def answers_of(checkout: Path, loaded: Corpus, questions: list[Question]) -> list[Answer]:
-    """Its archive is kept in the cache, for the next file of questions on the same texts."""
-    archive = cache_folder() / "corpora" / f"{digest(loaded.ocr.values())}-{checkout.name}"
-    fields = "id", "text", "language", "date", "publication", "title"
-    with tempfile.TemporaryDirectory() as scratch:
-        rows = (json.dumps({name: getattr(one, name) for name in fields}) for one in loaded.ocr.values())
-        (documents := Path(scratch) / "documents.jsonl").write_text("\n".join(rows), encoding="utf-8")
-        command = [sys.executable, "-c", _ELSEWHERE, str(archive), str(documents)]
-        asked = json.dumps([one.question for one in questions])
-        lines = subprocess.check_output(command, input=asked, cwd=checkout, text=True).splitlines()
-    return [Answer.from_json(json.loads(line)) for line in lines]
 
 
 def figures(loaded: Corpus, questions: Sequence[Question], given: Sequence[Answer]) -> dict[str, str]:
@@ -125,23 +97,18 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("corpora", nargs="+")
     parser.add_argument("--config", default="default")
-    parser.add_argument("--checkout", type=Path)
     parser.add_argument("--most", type=int, metavar="N", help="a fixed sample of each corpus's questions")
     parser.add_argument("--out", type=Path, help="a folder for the answers")
     options, columns = parser.parse_args(), {}
     for name in options.corpora:
         loaded = corpus(options.data, name)
         questions = sampled([one for one in loaded.questions if one.split == "test"], options.most, 0)
-        if options.checkout:
-            given = answers_of(options.checkout.absolute(), loaded, questions)
-        else:
-            given = answers(loaded, questions, Settings.load(options.config))
+        given = answers(loaded, questions, Settings.load(options.config))
         if options.out:
             lines = (json.dumps(answer.to_json(candidate=True)) + "\n" for answer in given)
             (options.out / f"{name.replace('/', '-')}.jsonl").write_text("".join(lines), encoding="utf-8")
         columns[name] = figures(loaded, questions, given)
-        if not options.checkout:
-            columns[name]["Recall@5"] = recall(loaded, questions, Settings.load(options.config))
+        columns[name]["Recall@5"] = recall(loaded, questions, Settings.load(options.config))
     print_table(columns)
 
 

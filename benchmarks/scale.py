@@ -44,6 +44,7 @@ def main() -> None:
     given = parser.parse_args()
     with working_archive(load_texts(given.corpus / "ocr.jsonl", clean=False).values(), SETTINGS) as archive:
         seed = archive.path
+    given.work.mkdir(parents=True, exist_ok=True)
     path = given.work / str(given.passages)
     if not (record := path.with_suffix(".json")).exists():
         record.write_text(json.dumps(_apart(_grow, seed, path, given.passages)))
