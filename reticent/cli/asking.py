@@ -16,8 +16,13 @@ from reticent.runtime.progress import progress
 if TYPE_CHECKING:
     from reticent.corpora.questions import Question
 
-OneQuestion = Annotated[str | None, typer.Argument(metavar="[QUESTION]", show_default=False)]
-QuestionFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A file with `id` and `question`.")]
+OneQuestion = Annotated[
+    str | None, typer.Argument(metavar="[QUESTION]", help="The question, in quotation marks.")
+]
+QuestionFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Or many: a .txt file with one a line, or a table with `question`."),
+]
 DateFrom = Annotated[
     str | None, typer.Option("--from", metavar="DATE", help="Only documents of this date or later.")
 ]

@@ -56,6 +56,8 @@ def show_answer(answer: Answer) -> None:
         _quotes("", further.citations)
     # A long list would push a possible answer off the screen.
     if answer.mentions and not answer.possible:
+        if not answer.subject:
+            say("\nThe archive does mention a name from the question.")
         show_mentions(answer.mentions)
 
 
@@ -203,11 +205,13 @@ def _source(citation: Citation) -> str:
 
 
 def _searched(searched: Searched) -> str:
+    from reticent.server.translations import wording
+
     line = f"Searched {searched.documents:,} document{'' if searched.documents == 1 else 's'}"
     if searched.first_year:
         line += " dated " + " to ".join(map(str, dict.fromkeys([searched.first_year, searched.last_year])))
     if searched.languages:
-        line += f", in {', '.join(searched.languages)}"
+        line += f", in {wording('en').language_names(searched.languages)}"
     waiting = f" {searched.unembedded:,} passages can so far be found by their words alone."
     return f"{line}." + (waiting if searched.unembedded else "")
 

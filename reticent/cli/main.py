@@ -3,22 +3,26 @@
 import importlib
 import io
 import logging
-import pkgutil
 import sys
 from importlib import metadata
 from typing import Annotated
 
 import typer
 
-from reticent.cli import commands
 from reticent.cli.output import printable
 from reticent.runtime import progress
 from reticent.runtime.errors import ReticentError, UsageError
 
-_FOR_STAFF = (
-    "status reread correct revert corrections disputes settle date withdraw restore delete redact embargo "
-    "removals lift draft sample label labels"
-)
+GROUPS = {
+    "Start here": "demo ingest status serve",
+    "Ask and find": "ask find gather search",
+    "Improve the text": "reread disputes settle correct corrections revert date",
+    "Remove text": "withdraw restore embargo delete redact removals lift",
+    "Learn the error rate": "sample label labels draft calibrate",
+    "Maintain and connect": "check export bundle mcp",
+    "Evaluate and compare": "evaluate rescore compare sweep curve corpus twins fit",
+}
+"""Every command, under its heading in the help. Each is the function of that name in `commands/NAME.py`."""
 
 
 def _version(asked: bool) -> None:
@@ -28,7 +32,7 @@ def _version(asked: bool) -> None:
 
 
 def build() -> typer.Typer:
-    """Make the program. Each file in `commands/` gives the command of its name."""
+    """Make the program. Its commands are those of `GROUPS`, in that order."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
     @app.callback()
@@ -37,11 +41,15 @@ def build() -> typer.Typer:
             bool, typer.Option("--version", is_eager=True, callback=_version, help="Print the version.")
         ] = False,
     ) -> None:
-        """Answer questions from OCR archives with a quote, or refuse and say why."""
+        """Answer questions from OCR archives with a quote, or refuse and say why.
 
-    for module in pkgutil.iter_modules(commands.__path__):
-        command = getattr(importlib.import_module(f"{commands.__name__}.{module.name}"), module.name)
-        app.command(rich_help_panel="For staff" if module.name in _FOR_STAFF.split() else None)(command)
+        `reticent COMMAND --help` explains a command.
+        """
+
+    for group, names in GROUPS.items():
+        for name in names.split():
+            module = importlib.import_module(f"reticent.cli.commands.{name}")
+            app.command(rich_help_panel=group)(getattr(module, name))
     return app
 
 

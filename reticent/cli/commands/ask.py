@@ -34,7 +34,7 @@ def ask(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Answer with a quote, or refuse and say why."""
+    """Answer a question with a quote, or refuse and say why."""
     from reticent.archive import Archive
 
     if min_confidence is not None and not 0 <= min_confidence <= 1:

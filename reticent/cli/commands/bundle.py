@@ -11,11 +11,11 @@ from reticent.cli.output import emit, say
 
 
 def bundle(
-    out: Annotated[Path, typer.Argument(metavar="DIR", help="Where to gather them.")],
+    out: Annotated[Path, typer.Argument(metavar="DIR", help="The folder for the models.")],
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Gather the models of these settings, prepared, for a machine without a network."""
+    """Put the models in a folder, for a machine without a network."""
     from reticent.models.preparing import bundle_models
 
     names = bundle_models(out, config)

@@ -15,7 +15,7 @@ def check(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Verify the documents against their index, and rebuild what is damaged."""
+    """Verify an archive, and rebuild what is damaged."""
     from reticent.archive import Archive
 
     with Archive(archive, config) as opened:

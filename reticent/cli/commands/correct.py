@@ -20,11 +20,14 @@ def correct(
     version: Annotated[
         int | None, typer.Option(metavar="N", help="The version that has them, if not the latest.")
     ] = None,
-    note: Annotated[str, typer.Option(metavar="WORDS", help="Kept with the correction.")] = "",
+    note: Annotated[str, typer.Option(metavar="WORDS", help="A note to keep with the correction.")] = "",
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Correct a document's text. Old citations keep theirs, and `revert` undoes it."""
+    """Replace misread words in a document.
+
+    Earlier citations still show the old words. `revert` undoes a correction.
+    """
     from reticent.archive import Archive
 
     with Archive(archive, config) as opened:

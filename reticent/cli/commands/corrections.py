@@ -18,7 +18,7 @@ def corrections(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """List the corrections, or export them as clean twins."""
+    """List the corrections, or save the texts before and after them."""
     from reticent.archive import Archive
     from reticent.corpora.corrected import write_twins
 

@@ -20,7 +20,7 @@ def date(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Give documents a date. No later ingest changes it."""
+    """Give documents a date, which no later ingest changes."""
     from reticent.archive import Archive
 
     if undo == (date is not None):

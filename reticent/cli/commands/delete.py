@@ -13,7 +13,10 @@ def delete(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Erase documents for good: every version, correction, mark and index entry. This empties the cache."""
+    """Erase documents for good.
+
+    Every version, correction, mark and index entry goes. The cache is emptied.
+    """
     from reticent.archive import Archive
 
     with Archive(archive, config) as opened:

@@ -53,11 +53,11 @@ _TITLES = {
 
 
 def demo(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="For its archive and report.")] = _OUT,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for its archive and report.")] = _OUT,
     serve: Annotated[
         bool, typer.Option("--serve", help="Then open the reading room on its archive.")
     ] = False,
-    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="With --serve.")] = 8000,
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="The port for --serve.")] = 8000,
     url: Url = None,
     model: Model = None,
     recorded: Annotated[
@@ -65,7 +65,10 @@ def demo(
     ] = False,
     config: Config = None,
 ) -> None:
-    """See answers, refusals and an evaluation, on a small archive that ships with Reticent."""
+    """Try Reticent on a small fictional archive.
+
+    It shows answers, refusals and an evaluation.
+    """
     if recorded:
         if config or serve or url or model:
             raise UsageError(

@@ -15,7 +15,10 @@ def disputes(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """List the names and numbers that two OCR engines read differently, the most doubtful first."""
+    """List the names and numbers that two OCR engines read differently.
+
+    Each document's most doubtful words come first, each with its place.
+    """
     from reticent.archive import Archive
 
     count = 0

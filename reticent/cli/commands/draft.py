@@ -27,7 +27,10 @@ def draft(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Have the language model draft questions, each with its answer and a near miss, for staff to review."""
+    """Have a language model draft questions for staff to review.
+
+    Each comes with its answer, and with a similar question that has none.
+    """
     from reticent.archive import Archive
     from reticent.calibration.drafting import Drafting
 

@@ -21,7 +21,10 @@ def embargo(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Withhold documents by publication or date, with any that come later, until the embargo is lifted."""
+    """Hide documents by publication or date until you lift the embargo.
+
+    Documents that are ingested later are hidden too.
+    """
     from reticent.archive import Archive
 
     with Archive(archive, config) as opened:

@@ -5,7 +5,10 @@ from reticent.cli.output import emit
 
 
 def export(archive: ArchivePath, config: Config = None, json: Json = False) -> None:
-    """Print every document as a line of JSON: corrected, and without the withdrawn."""
+    """Print every document as a line of JSON.
+
+    Corrections are applied, and removed text is left out.
+    """
     from reticent.archive import Archive
     from reticent.store.export import exported
 

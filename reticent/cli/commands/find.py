@@ -14,19 +14,32 @@ from reticent.runtime.errors import InputError, UsageError
 
 def find(
     archive: ArchivePath,
-    query: Annotated[str | None, Argument(metavar="[QUERY]", show_default=False)] = None,
-    queries: Annotated[Path | None, Option(metavar="FILE", help="A file with `id` and `query`.")] = None,
+    query: Annotated[
+        str | None,
+        Argument(metavar="[QUERY]", help='Words or "phrases", with OR, NOT, prefix*, wom?n or NEAR/5.'),
+    ] = None,
+    queries: Annotated[
+        Path | None, Option(metavar="FILE", help="Or many: a table with `id` and `query`.")
+    ] = None,
     exact: Annotated[bool, Option("--exact", help="Take no other spellings.")] = False,
-    without: Annotated[list[str] | None, Option(metavar="SPELLING", help="Leave it out. Repeatable.")] = None,
-    also: Annotated[list[str] | None, Option(metavar="SPELLING", help="Take it too. Repeatable.")] = None,
-    sort: Annotated[Literal["relevance", "date"], Option(help="The order.")] = "relevance",
+    without: Annotated[
+        list[str] | None, Option(metavar="SPELLING", help="Leave out this spelling. Repeatable.")
+    ] = None,
+    also: Annotated[
+        list[str] | None, Option(metavar="SPELLING", help="Find this spelling too. Repeatable.")
+    ] = None,
+    sort: Annotated[Literal["relevance", "date"], Option(help="The order of the documents.")] = "relevance",
     limit: Annotated[int, Option(metavar="N", min=0, help="Documents to show.")] = 20,
     offset: Annotated[int, Option(metavar="N", min=0, help="Documents to skip.")] = 0,
-    contexts: Annotated[int | None, Option(metavar="N", min=0, help="Occurrences to show of each.")] = None,
+    contexts: Annotated[
+        int | None, Option(metavar="N", min=0, help="Occurrences to show of each document.")
+    ] = None,
     count_all: Annotated[
         bool, Option("--count-all", help="Count occurrences, however long it takes.")
     ] = False,
-    save: Annotated[Path | None, Option(metavar="FILE", help="Write all as .csv, .json or .ris.")] = None,
+    save: Annotated[
+        Path | None, Option(metavar="FILE", help="Save the whole result as .csv, .json or .ris.")
+    ] = None,
     date_from: asking.DateFrom = None,
     date_to: asking.DateTo = None,
     publication: asking.Publications = None,
@@ -34,7 +47,10 @@ def find(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Show and count every occurrence of words, "phrases", OR, NOT, prefix*, wom?n and NEAR/5."""
+    """Show and count every place where some words stand.
+
+    Likely misreadings and other spellings of the words are found too.
+    """
     from reticent.archive import Archive
     from reticent.retrieval.finding.find import Finder
     from reticent.text.bibliography import MEDIA_TYPES, saved_mentions

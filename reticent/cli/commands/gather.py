@@ -15,13 +15,18 @@ from reticent.runtime.errors import ModelError, UsageError
 
 def gather(
     archive: ArchivePath,
-    request: Annotated[str | None, Argument(metavar="[REQUEST]", show_default=False)] = None,
+    request: Annotated[
+        str | None,
+        Argument(metavar="[REQUEST]", help='As in "Which ships arrived?" or "everything on the Alma".'),
+    ] = None,
     questions: asking.QuestionFile = None,
     limit: Annotated[int | None, Option(metavar="N", min=1, help="Give only the N likeliest rows.")] = None,
     budget: Annotated[
         int, Option(metavar="N", min=LEAST_BUDGET, max=MAX_BUDGET, help="Read about N characters at most.")
     ] = BUDGET,
-    save: Annotated[Path | None, Option(metavar="FILE", help="Write .csv, .ris, .json or .html.")] = None,
+    save: Annotated[
+        Path | None, Option(metavar="FILE", help="Save the result as .csv, .ris, .json or .html.")
+    ] = None,
     date_from: asking.DateFrom = None,
     date_to: asking.DateTo = None,
     publication: asking.Publications = None,
@@ -31,7 +36,7 @@ def gather(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Gather the items of a list, or all that is said of a subject, each with its quote."""
+    """Gather the items of a list, or all that is said of a subject."""
     from reticent.archive import Archive
     from reticent.models.usage import metered
     from reticent.server.dossier import form_of, save_gathering

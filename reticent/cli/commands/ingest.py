@@ -25,7 +25,9 @@ def ingest(
     paths: Annotated[
         list[str], typer.Argument(metavar="PATH...", help="Files, folders, or addresses of IIIF manifests.")
     ],
-    encoding: Annotated[str | None, _option("NAME", "Of files that declare none (default: UTF-8).")] = None,
+    encoding: Annotated[
+        str | None, _option("NAME", "The encoding of files that declare none. By default, UTF-8.")
+    ] = None,
     id_column: Annotated[str | None, _option("NAME", "The column of ids in a table.")] = None,
     text_column: Annotated[str | None, _option("NAME", "The column of texts.")] = None,
     date_column: Annotated[str | None, _option("NAME", "The column of dates.")] = None,
@@ -33,8 +35,12 @@ def ingest(
     publication_column: Annotated[str | None, _option("NAME", "The column of publications.")] = None,
     title_column: Annotated[str | None, _option("NAME", "The column of headlines.")] = None,
     date_order: Annotated[str | None, _option("dmy|mdy", "How to read a date such as 03/04/1887.")] = None,
-    id_prefix: Annotated[str | None, _option("TEXT", "Put before each id, to keep deliveries apart.")] = None,
-    ocr_languages: Annotated[str | None, _option("NAMES", "For Tesseract, as in deu+fra.")] = None,
+    id_prefix: Annotated[
+        str | None, _option("TEXT", "Put this before each id, to keep deliveries apart.")
+    ] = None,
+    ocr_languages: Annotated[
+        str | None, _option("NAMES", "The languages in which Tesseract reads images, as in deu+fra.")
+    ] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Make each file the new version of the document of its name.")
     ] = False,
@@ -46,7 +52,10 @@ def ingest(
     scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
-    """Add documents to an archive, which is made if it is new. Only what changed is done again."""
+    """Add files to an archive, or start a new one with them.
+
+    You can run it again at any time. Only what has changed is done again.
+    """
     from reticent.archive import Archive
     from reticent.ingest.pairing.references import is_remote
     from reticent.settings import Settings

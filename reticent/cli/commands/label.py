@@ -29,7 +29,10 @@ def label(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Mark the sample's candidates right or wrong, one after another. With --json, only show them."""
+    """Mark the answers to the sample as right or wrong.
+
+    Without an id, it goes through all that wait. With --json, it only shows them.
+    """
     from reticent.archive import Archive
     from reticent.calibration.labelling import Labelling
 

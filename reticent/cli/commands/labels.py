@@ -19,7 +19,7 @@ def labels(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """List the sample with its marks, or write them as a question file."""
+    """List the sample with its marks, or save the marks."""
     from reticent.archive import Archive
     from reticent.calibration.labelling import Labelling
 

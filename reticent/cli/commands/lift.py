@@ -16,7 +16,10 @@ def lift(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """End an embargo or any other removal. Erased words come back only with the next ingest."""
+    """End an embargo or any other removal.
+
+    Erased words come back only with the next ingest.
+    """
     from reticent.archive import Archive
 
     with Archive(archive, config) as opened:

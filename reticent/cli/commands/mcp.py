@@ -4,7 +4,10 @@ from reticent.cli.options import ArchivePath, Config, Model, Url, chosen_setting
 
 
 def mcp(archive: ArchivePath, url: Url = None, model: Model = None, config: Config = None) -> None:
-    """Let an assistant ask, find and read, by the Model Context Protocol on standard input and output."""
+    """Let an AI assistant use the archive.
+
+    It speaks the Model Context Protocol on standard input and output.
+    """
     from reticent.archive import Archive
     from reticent.server.assistants import serve_assistants
 

@@ -33,7 +33,10 @@ def redact(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Erase a name or a story from documents for good, in all versions and on their scans."""
+    """Erase a name or a story from documents for good.
+
+    The words leave every version, and are blacked out on the scans.
+    """
     from reticent.archive import Archive
 
     with Archive(archive, config) as opened:

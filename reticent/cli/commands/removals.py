@@ -21,7 +21,7 @@ def removals(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """List the removals in force, or repeat in a restored backup those that were made since."""
+    """List the removals in force, or repeat them in a restored backup."""
     from reticent.archive import Archive
 
     with Archive(archive, config) as opened:

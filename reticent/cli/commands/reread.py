@@ -20,29 +20,35 @@ def _option(metavar: str, help: str) -> Any:
 def reread(
     archive: ArchivePath,
     documents: Annotated[
-        list[str] | None, typer.Argument(metavar="[DOCUMENT...]", help="Ids. By default, every document.")
+        list[str] | None, typer.Argument(metavar="[DOCUMENT...]", help="The documents' ids. By default, all.")
     ] = None,
     engine: Annotated[
         str | None, _option("NAME", "tesseract (the default), chat, or your function as file.py:name.")
     ] = None,
-    ocr_languages: Annotated[str | None, _option("NAMES", "For Tesseract, as in deu+fra.")] = None,
+    ocr_languages: Annotated[
+        str | None, _option("NAMES", "The languages in which Tesseract reads, as in deu+fra.")
+    ] = None,
     url: Annotated[str | None, _option("ADDRESS", "The chat server of a vision model.")] = None,
     model: Annotated[str | None, _option("NAME", "That model's name.")] = None,
     questions: Annotated[
-        Path | None, _option("FILE", "Take only the documents behind the refused ones of these questions.")
+        Path | None,
+        _option("FILE", "Ask these questions, and read only the documents nearest to refused ones."),
     ] = None,
     refused: Annotated[
-        bool, typer.Option("--refused", help="The same for the questions of the staff's sample.")
+        bool, typer.Option("--refused", help="Do that with the questions of the staff's sample.")
     ] = False,
     pages: Annotated[int | None, _option("N", "Read at most so many pages, the worst first.")] = None,
-    minutes: Annotated[float | None, _option("N", "Start no document after so long.")] = None,
+    minutes: Annotated[float | None, _option("N", "Start no further document after so many minutes.")] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Go back to the text that was ingested.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would be read.")] = False,
     config: Config = None,
     scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
-    """Read the page images again with a second engine, and keep the better reading of each word."""
+    """Read the page images again with a second OCR engine.
+
+    The better reading of each word is kept, in a new version of the document.
+    """
     from reticent.archive import Archive
     from reticent.cli.asking import given_questions
 

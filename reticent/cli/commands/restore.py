@@ -14,7 +14,10 @@ def restore(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Bring back a withdrawn document, or let a deleted one be ingested again."""
+    """Bring back a withdrawn document.
+
+    For a deleted document, this lets the next ingest add it again.
+    """
     from reticent.archive import Archive
 
     with Archive(archive, config) as opened:

@@ -10,7 +10,9 @@ from reticent.cli.output import emit, say
 
 def revert(
     archive: ArchivePath,
-    correction: Annotated[int, typer.Argument(metavar="NUMBER", help="As `corrections` lists it.")],
+    correction: Annotated[
+        int, typer.Argument(metavar="NUMBER", help="The correction's number, as `corrections` lists it.")
+    ],
     config: Config = None,
     json: Json = False,
 ) -> None:

@@ -21,7 +21,7 @@ def sample(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Draw a random sample of questions, whose candidates `label` then shows."""
+    """Draw a random sample of questions for staff to mark."""
     from reticent.archive import Archive
     from reticent.calibration.labelling import Labelling, questions_in
 

@@ -20,7 +20,9 @@ def search(
     archive: ArchivePath,
     question: asking.OneQuestion = None,
     questions: asking.QuestionFile = None,
-    k: Annotated[int, typer.Option("-k", metavar="N", min=1, max=MAX_HITS, help="Hits a question.")] = 5,
+    k: Annotated[
+        int, typer.Option("-k", metavar="N", min=1, max=MAX_HITS, help="How many passages to show.")
+    ] = 5,
     explain: Annotated[
         bool, typer.Option("--explain", help="Say what found each hit, and why search stopped.")
     ] = False,
@@ -33,7 +35,7 @@ def search(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Find the passages most likely to answer."""
+    """List the passages that are most likely to answer a question."""
     from reticent.archive import Archive
 
     asked = asking.given_questions(question, questions)

@@ -9,13 +9,18 @@ from reticent.cli.options import ArchivePath, Config, Model, Url, chosen_setting
 
 def serve(
     archive: ArchivePath,
-    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="The port to listen on. 0 takes any free one.")
+    ] = 8000,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
     url: Url = None,
     model: Model = None,
     config: Config = None,
 ) -> None:
-    """Open the reading room: web pages and a JSON API. RETICENT_STAFF_TOKEN turns on the staff pages."""
+    """Open the reading room, with its web pages and its API.
+
+    The staff's pages exist only if the variable RETICENT_STAFF_TOKEN is set.
+    """
     from reticent.archive import Archive
     from reticent.server import app
 

@@ -17,11 +17,14 @@ def settle(
     version: Annotated[
         int | None, typer.Option(metavar="N", help="The version that was listed, if not the latest.")
     ] = None,
-    note: Annotated[str, typer.Option(metavar="WORDS", help="Kept with the correction.")] = "",
+    note: Annotated[str, typer.Option(metavar="WORDS", help="A note to keep with the correction.")] = "",
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Say which reading of a disputed word is right. It counts as a correction, which `revert` undoes."""
+    """Say which reading of a disputed word is right.
+
+    This counts as a correction, which `revert` undoes.
+    """
     from reticent.archive import Archive
 
     with Archive(archive, config) as opened:

@@ -10,7 +10,7 @@ from reticent.cli.removing import subject
 def status(
     archive: ArchivePath, url: Url = None, model: Model = None, config: Config = None, json: Json = False
 ) -> None:
-    """Show the archive's size, languages, OCR quality by year, withdrawals and calibration."""
+    """Show what an archive holds, and whether it is calibrated."""
     from reticent.archive import Archive
     from reticent.calibration.standing import calibration_standing
     from reticent.server.translations import wording

@@ -11,7 +11,10 @@ def withdraw(
     config: Config = None,
     json: Json = False,
 ) -> None:
-    """Take documents out of every answer, search, export, link and scan, until they are restored."""
+    """Hide documents from readers until you restore them.
+
+    They leave every answer, search, export, link and scan.
+    """
     from reticent.archive import Archive
 
     with Archive(archive, config) as opened:

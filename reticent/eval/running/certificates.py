@@ -61,13 +61,14 @@ def fitted_on(question: str, settings: Settings) -> bool:
     return question_hash(question) in profile_of(settings).questions
 
 
-def describe(calibration: Calibration) -> str:
-    """Say in plain words what was certified, or why nothing was."""
+def describe(calibration: Calibration, *, earlier_stays: bool = False) -> str:
+    """Say in plain words what was certified, or why nothing was, though an earlier certificate may stay."""
     risk, confidence = _percent(calibration.risk), _percent(calibration.confidence)
     if calibration.threshold is None:
+        result = "" if earlier_stays else ", so answers are not calibrated"
         return (
             f"No threshold can be certified for a risk of {risk} with {confidence} confidence on these "
-            f"{calibration.questions:,} questions, so answers are not calibrated. {_remedy(calibration)}"
+            f"{calibration.questions:,} questions{result}. {_remedy(calibration)}"
         )
     if calibration.contradicted:
         return (
