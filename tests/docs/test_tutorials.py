@@ -3,6 +3,7 @@
 python -m tests.docs.test_tutorials [docs/PAGE.md ...]
 """
 
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 
 from tests.docs.transcripts import ROOT, matches, rewrite, run_page, steps, updated
 
-PAGES = ["for-archives.md", "for-researchers.md"]
+PAGES = ["for-archives.md", "for-researchers.md", "asking.md", "calibration.md", "settings.md"]
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -19,7 +20,7 @@ def test_each_command_prints_what_the_page_shows(name):
     page = (ROOT / "docs" / name).read_text(encoding="utf-8")
     if not steps(page):
         pytest.skip(f"{name} has no console block")
-    if not shutil.which("tesseract") and name.startswith("for-"):
+    if re.search("reticent reread|--scan", page) and not shutil.which("tesseract"):
         pytest.skip("Tesseract is not installed")
     differences = [
         f"$ {step.command}\n--- shown\n{step.shown}--- printed\n{printed}"

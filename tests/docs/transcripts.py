@@ -53,7 +53,7 @@ def steps(page: str) -> list[Step]:
 
 def matches(shown: str, printed: str) -> bool:
     """Say whether the shown output is the printed one. Dots alone match nothing: they could not fail."""
-    pieces = ["".join(piece.split()) for piece in shown.split("...")]
+    pieces = ["".join(piece.split()) for piece in re.split(r"\.{3}(?!\.)", shown)]
     if len(pieces) > 1 and not any(pieces):
         return False
     return bool(re.fullmatch(".*?".join(map(re.escape, pieces)), "".join(printed.split())))
