@@ -107,8 +107,8 @@ class Visit:
         place = scan.span._asdict() if size == "cutting" else {"number": scan.page.number, size: True}
         return _address(f"{self.prefix}/scan", {"document": scan.document, "version": scan.version} | place)
 
-    def reference(self, citation: Citation, *, quoting: bool = True) -> str:
-        """Return a citation to paste into a footnote."""
+    def reference(self, citation: Citation) -> str:
+        """Return a quote's source and link, to paste into a footnote."""
         t = self.t
         source = (
             citation.title,
@@ -121,8 +121,7 @@ class Visit:
             f"{self.title}, {t('source.identity', id=citation.document, version=citation.version)}",
             self.stable_link(citation),
         )
-        quote = t("source.quoted", text=readable(citation.quote).strip()) if quoting else ""
-        return " ".join(f"{quote} {'. '.join(filter(None, sentences))}".split())
+        return " ".join(". ".join(filter(None, sentences)).split())
 
     def page(self, template: str, status: int = 200, **values: Any) -> Response:
         """Render a template. Beside `values` it gets `visit`, `search`, `link` and `t`, the sentences."""

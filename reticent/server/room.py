@@ -139,6 +139,7 @@ class Room:
             try:
                 # A question asked before would be answered from the cache, and load nothing.
                 answer = await asyncio.to_thread(self.archive.ask, f"Who wrote {secrets.token_hex(4)}?")
+                await asyncio.to_thread(self.has_matches, "Reticent")
                 self.ready, failure = answer.status != "error", answer.message
             except (ReticentError, OSError) as error:
                 failure = str(error)

@@ -54,6 +54,7 @@ def test_a_reader_asks_by_keyboard_and_sees_the_answer_on_the_scan(page, address
     expect(page.locator("article mark")).to_contain_text("Saturday")
     expect(page.locator("article .source")).to_contain_text(re.compile(r"Courier\s*21 March 1887\s*p\. \d"))
     expect(page.locator("article svg .marked").first).to_be_visible()
+    expect(page.locator("article svg .marked").first).to_have_css("opacity", "1")
     assert all(reply.url.startswith(address) and reply.status < 400 for reply in loaded)
 
 

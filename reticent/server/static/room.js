@@ -15,9 +15,10 @@ function awaitImage(holder) {
 }
 
 // An image that fails is just blank. These events do not bubble, so they are caught on their way down.
+// Chromium sends them for an SVG image only if an element listens, and not if the document does.
 for (const [event, state] of [["load", "loaded"], ["error", "failed"]]) {
-  document.addEventListener(event, ({ target }) => {
-    const holder = target.closest?.(".scan, .thumbnail");
+  document.documentElement.addEventListener(event, ({ target }) => {
+    const holder = target.matches("img, image") && target.closest(".scan, .thumbnail");
     if (holder) setImageState(holder, state);
   }, true);
 }
