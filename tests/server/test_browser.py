@@ -205,11 +205,11 @@ def broadsheet(folder):
 
 @pytest.mark.parametrize(("width", "scripts"), [(1280, True), (375, True), (1280, False), (375, False)])
 def test_a_bare_link_lands_on_its_quote_far_down_the_text(chromium, address, broadsheet, width, scripts):
-    size, start = {"width": width, "height": 700}, len(broadsheet.text) - 900
+    size, start = {"width": width, "height": 700}, broadsheet.words[-200].start
     with chromium.new_context(base_url=address, viewport=size, java_script_enabled=scripts) as context:
         page = context.new_page()
         for id in "unscanned", "broadsheet":
-            page.goto(f"/quote?document={id}&version=1&start={start}&end={start + 30}")
+            page.goto(f"/quote?document={id}&version=1&start={start}&end={broadsheet.words[-200].end}")
             expect(page.locator("#cited")).to_be_in_viewport()
         if scripts:
             expect(page.locator(".zoom .quoted").first).to_be_in_viewport(ratio=1)

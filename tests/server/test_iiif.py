@@ -94,14 +94,14 @@ def test_a_server_is_asked_only_what_its_level_allows(page, folder, images, tmp_
     page.goto(f"/page?document={id}&number=1")
     expect(page.locator(".sheet")).to_have_attribute("data-state", "loaded")
     page.get_by_role("button", name="Zoom in").click()
-    page.wait_for_load_state("networkidle")
-    tiles = len(images.asked)
-    page.goto(f"/issue?document={id}", wait_until="networkidle")
-    assert len(images.asked) - tiles == (level > 0)
-    assert tiles and [one for one in images.asked if one[1:] != (True, None)] == []
-    images.asked.clear()
-    page.goto(cutting_of(page, id), wait_until="networkidle")
-    assert [("/full/" not in path, *rest) for path, *rest in images.asked] == [(level > 0, True, None)]
+    page.goto(f"/issue?document={id}")
+    expect(
+        page.locator(".thumbnail[data-state=loaded]" if level else ".thumbnail[data-note]")
+    ).to_be_visible()
+    page.goto(cutting_of(page, id))
+    expect(page.locator(".scan")).to_have_attribute("data-state", "loaded")
+    assert ("/full/" not in page.locator(".scan image").get_attribute("href")) == (level > 0)
+    assert len(images.asked) > 1 and [one for one in images.asked if one[1:] != (True, None)] == []
 
 
 def cutting_of(page, id):

@@ -46,14 +46,22 @@ for (const failure of ["open-failed", "tile-load-failed"]) {
   viewer.addHandler(failure, () => setImageState(figure, "failed"));
 }
 
-/** Bring a box of the page into view, large enough to read: in the middle, or from its top if it is long. */
-function show([x, y, across, down], immediately) {
+/**
+ * Bring a box of the page into view: in the middle, or from its top if it is long. Given the `words` that
+ * matter in it, zoom so that their `line` can be read, even if the rest of the box is then cut off.
+ */
+function show(box, immediately, words = box, line = 0) {
   const unit = overlay.viewBox.baseVal.width;
-  const shape = frame.clientHeight / frame.clientWidth;
-  if (!shape) return;
-  const wide = Math.min(Math.max(across * (frame.clientWidth < 600 ? 1.06 : 1.5), unit / 6), 1.06 * unit);
-  const top = y - Math.max((wide * shape - down) / 2, wide / 25);
-  const sides = [x + (across - wide) / 2, top, wide, wide * shape];
+  const { clientWidth, clientHeight } = frame;
+  if (!clientHeight) return;
+  const forLine = (pixels) => (clientWidth * line) / pixels;
+  const roomy = Math.max(box[2] * (clientWidth < 600 ? 1.06 : 1.5), line ? forLine(28) : unit / 6);
+  const legible = line ? Math.max(forLine(14), 1.1 * words[2]) : Infinity;
+  const sharp = (1.6 * unit) / viewer.viewport.getMaxZoom();
+  const wide = Math.max(Math.min(roomy, legible, 1.06 * unit), sharp);
+  const [x, y, across, down] = wide < box[2] ? words : box;
+  const high = (wide * clientHeight) / clientWidth;
+  const sides = [x + (across - wide) / 2, y - Math.max((high - down) / 2, wide / 25), wide, high];
   viewer.viewport.fitBounds(new OpenSeadragon.Rect(...sides.map((side) => side / unit)), immediately);
 }
 
@@ -65,8 +73,13 @@ viewer.addHandler("open", () => {
   const holder = document.createElement("div");
   holder.append(overlay);
   viewer.addOverlay({ element: holder, location: viewer.world.getItemAt(0).getBounds() });
-  const first = overlay.querySelector(".chosen rect") ?? overlay.querySelector(".marked");
-  if (quoted || first) show(quoted ? quoted.split(" ").map(Number) : boxOf(first), true);
+  const [story, match] = [".chosen rect", ".marked"].map((selector) => overlay.querySelector(selector));
+  if (quoted) {
+    const [cutting, lines] = JSON.parse(quoted);
+    const [left, right] = [Math.min(...lines.map(([x]) => x)), Math.max(...lines.map(([x, , across]) => x + across))];
+    show(cutting, true, [left, cutting[1], right - left, cutting[3]], lines[lines.length >> 1][3]);
+  } else if (story) show(boxOf(story), true);
+  else if (match) show(boxOf(match), true, boxOf(match), boxOf(match)[3]);
 });
 
 /** Mark a story in both places, and bring it into view in the one that was not clicked. */
