@@ -20,6 +20,8 @@ class RemoteImage:
         self.origin, self._address, self.service = origin, address, service or guess
         self.base = address.removesuffix("/info.json").rstrip("/")
         self.can_cut = self.service.level > 0 and bool(self.service.width and self.service.height)
+        # A IIIF image that cannot be scaled comes at its full size, which is too large for a list.
+        self.has_thumbnail = self.can_cut or not self.address(0).endswith("/0/default.jpg")
 
     def address(self, widest: int, shares: Shares | None = None) -> str:
         """Return the address of that part, at most so wide. Unless it `can_cut`, that is the whole image."""

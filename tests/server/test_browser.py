@@ -214,6 +214,8 @@ def test_a_bare_link_lands_on_its_quote_far_down_the_text(chromium, address, bro
         if scripts:
             expect(page.locator(".zoom .quoted").first).to_be_in_viewport(ratio=1)
             assert page.locator(".zoom .quoted").first.bounding_box()["height"] > 12
+        else:
+            expect(page.locator(".cutting .quoted")).to_be_attached()
 
 
 def test_a_story_is_chosen_on_the_scan_or_in_the_text_in_a_viewer_that_fills_the_screen(page, broadsheet):
@@ -249,7 +251,7 @@ def test_a_reader_browses_down_to_a_page_with_or_without_scripts(chromium, addre
             click(page, "link", name)
         expect(page.locator(".transcript")).to_contain_text("Gannet")
         page.goto(f"{page.url}&q=Gannet")
-        mark = page.locator(".zoom .marked" if scripts else ".plain .marked").first
+        mark = page.locator(".zoom .marked" if scripts else ".overlay .marked").first
         expect(mark).to_be_visible()
         if scripts:
             before = mark.bounding_box()["width"]

@@ -57,7 +57,7 @@ function show(box, immediately, words = box, line = 0) {
   const forLine = (pixels) => (clientWidth * line) / pixels;
   const roomy = Math.max(box[2] * (clientWidth < 600 ? 1.06 : 1.5), line ? forLine(28) : unit / 6);
   const legible = line ? Math.max(forLine(14), 1.1 * words[2]) : Infinity;
-  const sharp = (1.6 * unit) / viewer.viewport.getMaxZoom();
+  const sharp = (1.3 * unit) / viewer.viewport.getMaxZoom();
   const wide = Math.max(Math.min(roomy, legible, 1.06 * unit), sharp);
   const [x, y, across, down] = wide < box[2] ? words : box;
   const high = (wide * clientHeight) / clientWidth;
