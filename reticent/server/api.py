@@ -18,6 +18,8 @@ from reticent.server.room import TheRoom
 
 
 class Ask(Enquiry):
+    """The body of a question."""
+
     # A misspelt filter must not pass for no filter.
     model_config = ConfigDict(extra="forbid")
 
@@ -25,10 +27,14 @@ class Ask(Enquiry):
 
 
 class Search(Ask):
+    """The body of a search for passages."""
+
     k: int = Field(10, ge=1, le=MAX_HITS, description="How many passages to return.")
 
 
 class Find(Narrowing):
+    """The body of a search for words."""
+
     model_config = ConfigDict(extra="forbid")
 
     query: str = Field(description='Words, "phrases", OR, NOT, brackets, prefix* and NEAR/5.')

@@ -35,6 +35,7 @@ def serve_assistants(archive: Archive) -> None:
 
 
 def _tools(archive: Archive) -> Any:
+    """Return an MCP server whose tools read the archive."""
     if not find_spec("mcp"):
         raise ReticentError("This needs the extra 'mcp'. Install it: pip install 'reticent[mcp]'")
     from mcp.server import MCPServer
