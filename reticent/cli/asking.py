@@ -1,19 +1,22 @@
-"""What `search` and `ask` share: their questions, their filters, and the loop over them."""
+"""What `ask`, `search`, `find` and `gather` share: their questions, their filters, and the loop over them."""
 
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from reticent.cli.output import printable
 from reticent.records.evidence import Filters, checked_question
 from reticent.runtime.cores import core_count
 from reticent.runtime.errors import UsageError
 from reticent.runtime.progress import progress
 
 if TYPE_CHECKING:
+    from reticent.archive import Archive
     from reticent.corpora.questions import Question
 
 OneQuestion = Annotated[
@@ -46,7 +49,7 @@ def given_questions(question: str | None, file: Path | None) -> "list[Question]"
     if question is not None and file is None:
         checked_question(question)
         return [Question("q1", question)]
-    raise UsageError("Give either a question or --questions FILE.")
+    raise UsageError("After the archive's folder, give either a question or --questions FILE.")
 
 
 def given_filters(
@@ -55,6 +58,17 @@ def given_filters(
     from reticent.index.selection import checked
 
     return checked(Filters(first, last, tuple(publications or ()), tuple(languages or ()))) or Filters()
+
+
+def warn_of_unknown_publications(archive: "Archive", filters: Filters) -> None:
+    """Warn of each name that matches no document, since the empty result would look like a real one."""
+    for name in filters.publications:
+        if not archive.searched(Filters(publications=(name,))).documents:
+            closest = get_close_matches(name, archive.statistics().publications, n=1, cutoff=0.4)
+            hint = (
+                f'Did you mean "{closest[0]}"?' if closest else "Give its whole name, as citations show it."
+            )
+            print(printable(f'No document is from the publication "{name}". {hint}'), file=sys.stderr)
 
 
 def each(

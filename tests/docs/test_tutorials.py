@@ -12,7 +12,15 @@ import pytest
 
 from tests.docs.transcripts import ROOT, matches, rewrite, run_page, steps, updated
 
-PAGES = ["for-archives.md", "for-researchers.md", "asking.md", "calibration.md", "settings.md"]
+PAGES = [
+    "for-archives.md",
+    "for-researchers.md",
+    "asking.md",
+    "calibration.md",
+    "settings.md",
+    "formats.md",
+    "archive.md",
+]
 
 
 @pytest.mark.parametrize("name", PAGES)

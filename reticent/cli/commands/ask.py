@@ -43,6 +43,7 @@ def ask(
     filters = asking.given_filters(date_from, date_to, publication, language)
     failed = False
     with Archive(archive, chosen_settings(config, url, model)) as opened:
+        asking.warn_of_unknown_publications(opened, filters)
 
         def work(one: "Question") -> Answer:
             try:

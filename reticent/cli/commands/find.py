@@ -61,6 +61,7 @@ def find(
         raise UsageError("--save takes one query, and a file that ends in .csv, .json or .ris.")
     filters, failed = asking.given_filters(date_from, date_to, publication, language), False
     with Archive(archive, config) as opened:
+        asking.warn_of_unknown_publications(opened, filters)
         home = opened.settings.server.public_url or ""
         for place, id, text in _read(queries) if queries else [("", "q1", query or "")]:
             try:

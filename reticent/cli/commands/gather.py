@@ -46,6 +46,7 @@ def gather(
         raise UsageError("--save takes one request, and a file in a folder that exists.")
     filters, failed = asking.given_filters(date_from, date_to, publication, language), False
     with Archive(archive, chosen_settings(config, url, model)) as opened, metered() as used:
+        asking.warn_of_unknown_publications(opened, filters)
         for one in asked:
             if questions and not json:
                 say(f"\n{one.id}: {one.question}")

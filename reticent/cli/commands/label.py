@@ -56,7 +56,7 @@ def label(
             elif not _judge(labelling, one, attempt, stamps[one]):
                 break
         if not json:
-            say(f"\nWaiting: {len(labelling.waiting()):,}. `reticent labels --out FILE` writes the marks.")
+            say(f"\nWaiting: {len(labelling.waiting()):,}. `reticent calibrate` uses the marks.")
 
 
 def _judge(labelling: "Labelling", id: str, attempt: Answer, seen: str) -> bool:
