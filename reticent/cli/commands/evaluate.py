@@ -116,7 +116,9 @@ def evaluate(
         result = evaluation.evaluate(out=out, replies=replies, **options)
     summary = result.summary
     if json:
-        shown = "finding warnings questions threshold arms causes source changes corrected judge repeats"
+        shown = (
+            "finding warnings questions threshold arms causes source reread changes corrected judge repeats"
+        )
         emit({name: summary[name] for name in shown.split()} | {"report": str(result.report)})
     else:
         say(f"{result.finding}\n{summary['threshold']['message']}\n{summary['judge']['message']}")

@@ -51,6 +51,7 @@ def clean_documents(corpus: Corpus, settings: Settings) -> tuple[list[Document],
                 documents[id] = replace(
                     documents[id],
                     text=corpus.clean[id].text,
+                    disputes=corpus.clean[id].disputes,
                     cuts=tuple(Span(*span) for span in cuts),
                     stories=tuple(Story(*story) for story in stories),
                 )

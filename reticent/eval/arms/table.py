@@ -74,10 +74,17 @@ def _disturbed(replay: Replay) -> Sequence[Passage]:
     return [changed(passage) for passage in replay.found]
 
 
+REREAD = "reread"
+
+
 class _Arms(dict[str, Arm]):
-    """The arms by name. Besides those listed, each corrected text has an arm of its own name."""
+    """The arms by name. Besides those listed, each corrected text has one, and so has `reread`."""
 
     def __missing__(self, name: str) -> Arm:
+        if name == REREAD:
+            return Arm(
+                "Searches and reads the text that a second reading of the scans gives.", name, name, _as_found
+            )
         if not name.startswith("corrected"):
             raise KeyError(name)
         return Arm("Searches and reads a corrected or rescanned text.", name, name, _as_found)
@@ -123,10 +130,11 @@ def chosen_arms(
     """Check the arms that the user named, and return all that will run, in the order of `ARMS`.
 
     Without `names`, every possible arm runs. `ocr` and the arm of each corrected text always do.
+    `reread` depends on the corpus, so `Experiment` adds it.
     """
     possible = [name for name in (WHOLE if whole else ARMS) if twins or name in NEED_NO_TWIN]
     wanted = {"ocr", *(possible if names is None else names)}
-    wanted -= set(corrected_arms(corrected))
+    wanted -= {*corrected_arms(corrected), REREAD}
     if unknown := sorted(wanted - ARMS.keys()):
         raise UsageError(f'There is no arm "{unknown[0]}". The arms are {", ".join(ARMS)}.')
     if whole and (inside := sorted(wanted.difference(WHOLE))):

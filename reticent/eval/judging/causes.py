@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from reticent.eval.arms.table import NEED_NO_TWIN
+from reticent.eval.arms.table import NEED_NO_TWIN, REREAD
 
 CAUSES = {
-    "source": "The scans: with clean text the right answer is found.",
+    "source": "The scans: with clean text, or a second reading, the right answer is found.",
     "retriever": "It misses the passage even in clean text.",
     "model": "It had clean evidence, and could not answer.",
     "policy": "The system had the right answer, and withheld it.",
@@ -66,14 +66,15 @@ def _diagnose(case: dict[str, Any], trial: Mapping[str, Any], whole: bool) -> Di
         )
         for arm, row in trial["scores"].items()
         # Without a twin the clean arms read the same scan, and their failure would acquit it.
-        if (case["twinned"] or arm in NEED_NO_TWIN) and not row.get("unforced")
+        if (case["twinned"] or arm in NEED_NO_TWIN or (arm == REREAD and row["covered"]))
+        and not row.get("unforced")
     }
     if observed["ocr"].succeeds:
         return Diagnosis("inconclusive", "chance")
     if observed["ocr"].finished and case["missing"]:
         return Diagnosis("undetermined", "missing")
     found = diagnose(observed, whole=whole)
-    if found.cause == "source" and not case["damaged"]:
+    if found.cause == "source" and found.stage != REREAD and not case["damaged"]:
         # Twins with the same words repair nothing, so they are a placebo.
         return Diagnosis("inconclusive", "layout")
     return found
@@ -84,7 +85,13 @@ def diagnose(arms: Mapping[str, Observation], *, whole: bool = False) -> Diagnos
     try:
         return _first_fit(arms, whole)
     except _MissingArm as unknown:
-        return Diagnosis("error") if unknown.failed else Diagnosis("undetermined", _stage_without_twin(arms))
+        second = arms.get(REREAD, Observation())
+        if unknown.failed or not second.finished:
+            return Diagnosis("error")
+        # A second reading mends only some errors. So a cure convicts the source, and no cure acquits it.
+        if second.succeeds or (second.knows and not arms["ocr"].knows):
+            return Diagnosis("source", REREAD)
+        return Diagnosis("undetermined", _stage_without_twin(arms))
 
 
 class _MissingArm(Exception):

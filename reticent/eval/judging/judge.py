@@ -51,12 +51,19 @@ class Judge:
     """Judges passages and answers that come from one version of the text.
 
     `texts` has that version of each document, by id. Gold offsets count in `clean`, and are carried to
-    `texts` by alignment. Where a document has no twin, they count in `texts` itself.
+    `texts` by alignment. Where a document has no twin, they count in `scans`, the OCR text
+    that `texts` corrects, or else in `texts` itself.
     """
 
-    def __init__(self, texts: Mapping[str, str], clean: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        texts: Mapping[str, str],
+        clean: Mapping[str, str] | None = None,
+        scans: Mapping[str, str] | None = None,
+    ) -> None:
         self._texts = texts
         self._clean = clean or {}
+        self._labelled = {**(scans or {}), **self._clean}
         self._carried = lru_cache(maxsize=None)(self._carry)
 
     @classmethod
@@ -65,7 +72,7 @@ class Judge:
         ocr, clean = ({id: one.text for id, one in side.items()} for side in (corpus.ocr, corpus.clean))
         if text in corpus.corrected:
             changed = {id: one.text for id, one in corpus.corrected[text].items()}
-            return cls(ocr | changed, {id: ocr[id] for id in changed} | clean)
+            return cls(ocr | changed, clean, {id: ocr[id] for id in changed})
         return cls({id: clean.get(id, scan) for id, scan in ocr.items()} if text == "clean" else ocr, clean)
 
     def gold_spans(self, question: Question) -> list[GoldSpan]:
@@ -117,10 +124,9 @@ class Judge:
             return None
         text = self._texts[document]
         span: Span | None = Span(start, min(end, len(text)))
-        forms = answers
-        if document in self._clean:
-            span = _alignment(self._clean[document], text).forward((start, end))
-            forms = (self._clean[document][start:end],)
+        if document in self._labelled:
+            span = _alignment(self._labelled[document], text).forward((start, end))
+        forms = (self._clean[document][start:end],) if document in self._clean else answers
         if span is None or span.start >= span.end:
             return None
         return GoldSpan(document, *span, any(is_legible(text[span.start : span.end], form) for form in forms))

@@ -10,18 +10,21 @@ from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from reticent.corpora.in_memory import Data, as_file, several
+from reticent.corpora.second_reading import scans_behind, with_rereading
 from reticent.corpora.twins import Corpus, load_corpus, with_corrected
 from reticent.corpora.working import digest, working_archive
 from reticent.eval.alignment.twin_documents import Aligned, clean_documents
 from reticent.eval.arms.pipeline import Pipeline
-from reticent.eval.arms.table import ARMS, chosen_arms, corrected_arms
+from reticent.eval.arms.table import ARMS, REREAD, chosen_arms, corrected_arms
 from reticent.eval.probes import chosen_probes
 from reticent.eval.running.plan import Plan
 from reticent.eval.running.provenance import origin
 from reticent.eval.systems.outside import system_of
 from reticent.eval.systems.system import System
 from reticent.generation.readers.budget import CHARACTERS_A_TOKEN
+from reticent.models import tesseract
 from reticent.records.documents import Document
+from reticent.runtime.errors import UsageError
 from reticent.runtime.hashing import key
 from reticent.runtime.targets import ROLES, Given
 from reticent.settings import Settings, given_settings
@@ -72,7 +75,26 @@ class Experiment:
             corpus = load_corpus(paths["ocr"], paths.get("clean"), paths["questions"], tested.settings)
             for arm in corrected_arms(len(texts)):
                 corpus = with_corrected(corpus, arm, paths[arm], tested.settings)
-            return cls(tested, corpus, plan, {role: origin(path) for role, path in paths.items()})
+            files = {role: origin(path) for role, path in paths.items()}
+        scanned = bool(scans_behind(corpus, corpus.questions))
+        if REREAD in (named or ()) and not scanned:
+            raise UsageError(
+                'The arm "reread" needs page images, and no document behind the questions has one.'
+            )
+        if REREAD in (named or ()) or (
+            named is None and clean is None and scanned and tesseract.is_installed()
+        ):
+            plan = replace(plan, arms=(*plan.arms, REREAD))
+        return cls(tested, corpus, plan, files)
+
+    def reread(self) -> Self:
+        """Read the scans behind the questions again, if the plan has that arm. Drop it if none can be."""
+        if REREAD not in self.plan.arms:
+            return self
+        scans = scans_behind(self.corpus, self.plan.to_evaluate(self.corpus.questions))
+        corpus = with_rereading(self.corpus, REREAD, scans, self.system.settings)
+        arms = tuple(arm for arm in self.plan.arms if arm != REREAD or arm in corpus.corrected)
+        return replace(self, corpus=corpus, plan=replace(self.plan, arms=arms))
 
     @cached_property
     def twins(self) -> tuple[list[Document], dict[str, Aligned]]:

@@ -78,6 +78,7 @@ def evaluate(
     Args:
         ocr: The OCR documents: a path, dictionaries, a DataFrame, or a dictionary of texts by id.
         clean: Their clean twins, in the same forms. With None, only the arms that need no twin run.
+            If the documents have page images and Tesseract is installed, `reread` is then one of them.
         questions: The labelled questions: a path, dictionaries or a DataFrame.
         out: The folder for the results.
         settings: Settings, a preset's name or a TOML file.
@@ -111,7 +112,7 @@ def evaluate(
                 "Replies stand in for the reader. Give no reader, system or scheduler with them."
             )
         options["reader"] = Replies(Path(replies))
-    experiment = Experiment.of(**options)
+    experiment = Experiment.of(**options).reread()
     if replies:
         experiment = replace(experiment, files={**experiment.files, "replies": provenance.origin(replies)})
     return run_experiment(experiment, Path(out))

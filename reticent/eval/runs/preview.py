@@ -54,7 +54,7 @@ def write_requests(ocr: Data, clean: Data | None, questions: Data, file: str | P
     if options.pop("reader", None) or options.get("system"):
         raise UsageError("Requests are for a reader that runs elsewhere. Give no reader or system with them.")
     requests = Requests()
-    experiment = Experiment.of(ocr, clean, questions, **options, reader=requests)
+    experiment = Experiment.of(ocr, clean, questions, **options, reader=requests).reread()
     system, plan, corpus = experiment.system, experiment.plan, experiment.corpus
     tasks = plan.tasks(corpus.questions, system.settings)
     with experiment.pipeline() as pipeline, progress("Searching", len(tasks)) as advance:

@@ -25,6 +25,7 @@ def summarise(cases: Sequence[Case], facts: Mapping[str, Any]) -> dict[str, Any]
         "errors": _errors(cases, facts),
         **_figures(arms, whole),
         "changes": {arm: attribution.changes(arms, arm) for arm in arms if arm != "ocr"},
+        "reread": attribution.second_reading(arms),
         "reasons": attribution.reasons(cases),
         "transitions": attribution.transitions(arms),
         "slices": [

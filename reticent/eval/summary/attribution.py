@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from itertools import combinations
+from itertools import combinations, compress
 from typing import Any
 
 import numpy as np
 
-from reticent.eval.arms.table import GOLD_ALONE
+from reticent.eval.arms.table import GOLD_ALONE, REREAD
 from reticent.eval.judging.causes import CAUSES, MAIN_CAUSES
 from reticent.eval.judging.scores import OUTCOMES, Case
 from reticent.eval.summary.differences import difference
@@ -42,16 +42,35 @@ def source_share(arms: Mapping[str, Scores], whole: bool) -> dict[str, Any] | No
     if "clean" not in arms or not (whole or "clean_reading" in arms) or not twinned.any():
         return None
     failed = twinned & [case["cause"] is not None for case in cases]
-    blamed = np.array([case["cause"] == "source" for case in cases], dtype=bool)
+    blamed = twinned & [case["cause"] == "source" for case in cases]
     worse = twinned & [change(case, "clean") == "worse" for case in cases]
     net = resamples.of(lambda weights: (weights @ blamed - weights @ worse) / (weights @ failed))
     return {
         "count": int(blamed.sum()),
         "made_worse": int(worse.sum()),
-        "still_withheld": sum(case["cause"] == "source" and not _delivered_clean(case) for case in cases),
+        "still_withheld": sum(not _delivered_clean(case) for case in compress(cases, blamed)),
         "yields": {arm: asdict(resamples.mean(arms[arm].right, twinned)) for arm in ("ocr", "clean")},
         "counted": asdict(resamples.mean(blamed, failed)),
         "net": asdict(replace(net, n=int(failed.sum()))),
+    }
+
+
+def second_reading(arms: Mapping[str, Scores]) -> dict[str, Any] | None:
+    """Give the least share of all failures that is the source's, and what a rereading wins and loses.
+
+    It is None if the scans were not read again.
+    """
+    if REREAD not in arms:
+        return None
+    before, after = arms["ocr"], arms[REREAD]
+    failed = np.array([case["cause"] is not None for case in before.cases], dtype=bool)
+    blamed = [case["cause"] == "source" for case in before.cases]
+    return {
+        "failures": int(failed.sum()),
+        "source_at_least": sum(blamed),
+        "share": asdict(before.resamples.mean(blamed, failed)),
+        "won": int((after.right & ~before.right).sum()),
+        "lost": int((before.right & ~after.right).sum()),
     }
 
 

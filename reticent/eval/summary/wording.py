@@ -60,6 +60,12 @@ def _why(summary: Mapping[str, Any]) -> str:
     failures, source = sum(counts.values()), summary["source"]
     if not failures:
         return "It failed on no answerable question."
+    if not source and (second := summary["reread"]):
+        return (
+            f"A second reading of the scans traces at least {second['source_at_least']:,} of its "
+            f"{failures:,} failures to the source. Right answers that a rereading wins: {second['won']:,}, "
+            f"and loses: {second['lost']:,}."
+        )
     if not source:
         return (
             f"It failed on {failures:,} of the {summary['answerable']:,} answerable questions, and the share "
@@ -125,6 +131,8 @@ def warnings(summary: Mapping[str, Any], cases: Sequence[Case]) -> Iterator[str]
         yield f"{lacking:,} of {total:,} documents have no clean twin, and stay as scanned in the clean arms."
     if unplaced := sum(row.get("unplaced", 0) for case in cases for row in case["scores"].values()):
         yield f"Contexts that stand in no document: {unplaced:,}. Give their `document`, `start` and `end`."
+    if unread := [one for one in summary["problems"] or () if "could not be read again" in one]:
+        yield f"Scans that stay as they were: {len(unread):,}. {unread[0]}"
     if giveaways := summary["giveaways"]:
         yield giveaways
     if fitted := summary["fitted_on"]:
@@ -151,8 +159,16 @@ def limits(summary: Mapping[str, Any]) -> Iterator[str]:
             "Every cause of a failure. Each takes the first cause that fits, and the source comes early in "
             "that order. Clean twins have errors of their own, which hide some of the source's share."
         )
+    elif summary["reread"]:
+        yield (
+            "The source's whole share. A second reading mends only some errors, so twins would find more. "
+            "Only the documents behind the questions were read again."
+        )
     else:
-        yield "How much better scans would help. That takes twins, and the arms clean_reading and clean."
+        yield (
+            "How much better scans would help. That takes twins, and the arms clean_reading and clean. "
+            "Page images and Tesseract give a lower bound."
+        )
     if (whole := "system" in summary["outside"]) and not summary["arms"]["ocr"]["shown_hit"]["n"]:
         yield "What the system read, as it gave no contexts. Under retriever, the gold passage cured it."
     if "declined" in summary["causes"]["undetermined"]["stages"]:
