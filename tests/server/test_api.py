@@ -178,6 +178,7 @@ def test_openapi_describes_the_api_and_nothing_of_the_staff(room):
     assert set(described["paths"]) == {
         "/api/ask",
         "/api/find",
+        "/api/gather",
         "/api/search",
         "/api/quote",
         "/healthz",
