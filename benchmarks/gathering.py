@@ -14,6 +14,8 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
+import numpy as np
+from scipy.optimize import linear_sum_assignment
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.tables import print_table
@@ -56,6 +58,8 @@ ABSENT = {
     ),
 }
 """Model-written requests for what the pages lack."""
+_MOST_ADDED = 40
+"""The characters by which an answer may be longer than its item: enough for a title, but not a sentence."""
 Listed = dict[str, Any]
 
 
@@ -64,10 +68,18 @@ def holds(quote: Citation | Passage, item: Listed) -> bool:
 
 
 def gives(row: Item, item: Listed) -> bool:
-    """Say whether a row's answer overlaps an item, or is the same name in another place."""
+    """Say whether a row's answer overlaps an item, or is the same name elsewhere, and is not much longer."""
     [marked], there = row.marked, row.citations[0].document == item["document"]
+    if not row.answer or len(row.answer) > len(item["text"]) + _MOST_ADDED:
+        return False
     overlaps = there and marked.start < item["end"] and item["start"] < marked.end
-    return bool(row.answer and (overlaps or same_answer(row.answer, item["text"])))
+    return overlaps or same_answer(row.answer, item["text"])
+
+
+def paired(rows: Sequence[Item], items: Sequence[Listed]) -> int:
+    """Count the items that are found, with a row of its own for each. A second row for an item is wrong."""
+    fits = np.array([[gives(row, item) for item in items] for row in rows]).reshape(len(rows), len(items))
+    return int(fits[linear_sum_assignment(fits, maximize=True)].sum())
 
 
 def shares(found: Sequence[Sequence[bool]]) -> str:
@@ -81,9 +93,15 @@ def default_figures(archive: Archive, lists: list[Listed], split: str) -> dict[s
         [any(holds(quote, item) for row in found.items for quote in row.citations) for item in one["items"]]
         for one, found in zip(lists, given, strict=True)
     ]
+    useful = [
+        [any(holds(quote, item) for quote in row.citations for item in one["items"]) for row in found.items]
+        for one, found in zip(lists, given, strict=True)
+        if found.items
+    ]
     empty = [not archive.gather(request).items for request in ABSENT[split]]
     return {
         "Items in the quotes of ten rows": shares(quoted),
+        "Rows that hold an item": shares(useful),
         "Rows a list (median)": median(len(found.items) for found in given),
         "Requests for what is absent that get no row": f"{sum(empty)} of {len(empty)}",
     }
@@ -103,12 +121,12 @@ def played(archive: Archive, request: str, recording: Recording) -> Gathering:
 
 
 def model_figures(lists: list[Listed], given: list[Gathering]) -> dict[str, object]:
-    pairs = [
-        (one["items"], [row for row in found.items if row.answer])
-        for one, found in zip(lists, given, strict=True)
-    ]
-    recalled = [[any(gives(row, item) for row in rows) for item in items] for items, rows in pairs]
-    right = [[any(gives(row, item) for item in items) for row in rows] for items, rows in pairs if rows]
+    recalled, right = [], []
+    for one, found in zip(lists, given, strict=True):
+        rows = [row for row in found.items if row.answer]
+        count = paired(rows, one["items"])
+        recalled.append([at < count for at in range(len(one["items"]))])
+        right += [[at < count for at in range(len(rows))]] if rows else []
     return {
         "Items found": shares(recalled),
         "Precision of the rows with an answer": shares(right) if right else "no rows",

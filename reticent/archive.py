@@ -223,13 +223,15 @@ class Archive:
         `also` names more to take, such as those that the result has `offered`.
 
         Each document comes with all its occurrences in their contexts, or with the first `contexts` of them.
-        In a result of over 10,000 passages, occurrences are counted only with `count_all`, as that is slow.
+        Counting occurrences, and telling 500 from "12,500", means reading the documents. Without `count_all`,
+        a very large result has no count of occurrences, and a very common number is refused.
         """
         from reticent.retrieval.finding.find import Finder
 
-        home = self.settings.server.public_url or ""
-        finder = Finder(self.index, query, filters, exact=exact, without=without, also=also, home=home)
-        return finder.page(sort, limit, offset, contexts=contexts, count_all=count_all)
+        finder = Finder(
+            self.index, query, filters, exact=exact, without=without, also=also, count_all=count_all
+        )
+        return finder.page(sort, limit, offset, contexts, self.settings.server.public_url or "")
 
     def searched(self, filters: Filters | None = None) -> Searched:
         """Say how many documents those filters leave to be searched, and their years and languages."""

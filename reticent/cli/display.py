@@ -90,6 +90,7 @@ def show_mentions(found: Mentions, offset: int = 0) -> None:
     """Print the counts, and then each document with its occurrences, or with one quote if it has none."""
     if found.read_as:
         _wrapped(f"Read as: {found.read_as}")
+        say('To find a word such as "or" itself, put it in quotation marks.')
     _wrapped(f"{found.query}: {_counts(found.occurrences, found.total) if found.total else 'none found'}")
     if found.total and found.occurrences is None:
         say("To count the occurrences of so large a result, use `reticent find` with --count-all.")

@@ -3,8 +3,8 @@
 from reticent.runtime.errors import UsageError
 
 MAX_WORDS, MAX_DEPTH, MAX_DISTANCE, SHORTEST_PREFIX = 32, 8, 30, 3
-MAX_CHECKED = 10_000
-"""The most documents that are read to see whether a short number stands alone in them."""
+MAX_READ = 10_000
+"""The most documents that are read unasked, to check their punctuation or to count occurrences."""
 FAULTS = {
     "empty": "The query has no words. Give some.",
     "quote": "A quotation mark is not closed. Close it, or remove it.",
@@ -14,7 +14,8 @@ FAULTS = {
     "star": f"A * ends a word, after at least {SHORTEST_PREFIX} letters, as in harb*.",
     "near": f"NEAR joins two single words, at most {MAX_DISTANCE} apart, as in Lilley NEAR/5 guilty.",
     "wide": "Too many words begin so. Give more letters before the *.",
-    "common": "Too many documents hold that number. Add a word, or narrow the search.",
+    "common": f"Over {MAX_READ:,} documents would have to be read to check the punctuation, as for 500 in "
+    '"12,500". Add a word, narrow the search, or use --count-all and wait.',
     "long": f"The query has more than {MAX_WORDS} words. Shorten it.",
 }
 

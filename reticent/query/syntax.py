@@ -31,6 +31,8 @@ _WORD = regex.compile(
 _NEAR = regex.compile(r"NEAR(?:/(\S*))?")
 _OPERATORS = "OR", "AND", "NOT"
 _IN_LOWER_CASE = dict.fromkeys(("or", "oder", "ou"), "OR") | dict.fromkeys(("and", "und", "et"), "AND")
+_BESIDE_GOLD = frozenset(("et", "ou", "en", "un", "cet", "avec", "sans", "pour"))
+"""French words beside which "or" is gold, as in "montre en or massif"."""
 
 
 class Phrase(NamedTuple):
@@ -83,11 +85,29 @@ def parse(query: str) -> Clause:
 
 
 def reading_of(query: str) -> str | None:
-    """Return the query with capitals for each lower-case word that `parse` takes for an operator, if any."""
-    pieces = _pieces(query)
-    if (read := _with_operators(pieces)) == pieces:
-        return None
-    return " ".join(read).replace("( ", "(").replace(" )", ")")
+    """Write a query out as it is understood, if that is in doubt, and otherwise return None.
+
+    It is in doubt if a word such as "or" stands in lower case between others, or if an OR has further words
+    beside it and no brackets.
+    """
+    pieces, clause = _pieces(query), parse(query)
+    unbracketed = "OR" in pieces and "(" not in pieces and isinstance(clause, All)
+    return _written(clause) if unbracketed or _IN_LOWER_CASE.keys() & pieces[1:-1] else None
+
+
+def _written(clause: Clause, *, inner: bool = False) -> str:
+    """Write a clause as a query in which every operator and bracket shows."""
+    if isinstance(clause, Phrase | Near):
+        words = [
+            f'"{one}"' if one.lower() in (*_IN_LOWER_CASE, "not", "near") else one for one in clause.words
+        ]
+        if isinstance(clause, Near):
+            return f" NEAR/{clause.distance} ".join(words)
+        return words[0] if len(words) == 1 else f'"{" ".join(clause.words)}"'
+    operator, without = (" AND ", clause.without) if isinstance(clause, All) else (" OR ", ())
+    text = operator.join(_written(part, inner=True) for part in clause.parts)
+    text = " NOT ".join([text, *(_written(part, inner=True) for part in without)])
+    return f"({text})" if inner else text
 
 
 def folded_word(word: str) -> str:
@@ -117,7 +137,8 @@ def _with_operators(pieces: list[str]) -> list[str]:
         beside_operator |= (after == "NOT" and _IN_LOWER_CASE.get(piece) == "OR") or any(
             map(_NEAR.fullmatch, (before, after))
         )
-        if not beside_operator:
+        is_gold = piece == "or" and not _BESIDE_GOLD.isdisjoint((before.lower(), after))
+        if not (beside_operator or is_gold):
             read[at] = _IN_LOWER_CASE.get(piece, piece)
     return read
 

@@ -63,15 +63,18 @@ class Citation:
             else self
         )
 
+    def link(self, home: str = "") -> str:
+        """Give the stable link to the quote, in the reading room whose address is `home`."""
+        return stable_link(home, self.document, self.version, self.start, self.end)
+
     @property
     def pages(self) -> str:
         return "–".join(str(page) for page in (self.page, self.last_page) if page is not None)
 
 
-def stable_link(citation: Citation, home: str) -> str:
-    """Give the address of a quote in the reading room at `home`. It names a version, and so it lasts."""
-    place = {name: getattr(citation, name) for name in ("document", "version", "start", "end")}
-    return f"{home}/quote?{urlencode(place)}"
+def stable_link(home: str, document: str, version: int, start: int, end: int) -> str:
+    """Give the address of some words in the reading room at `home`. It names a version, and so it lasts."""
+    return f"{home}/quote?{urlencode({'document': document, 'version': version, 'start': start, 'end': end})}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
-from reticent.records.citations import Citation, Marked, stable_link
+from reticent.records.citations import Citation, Marked
 from reticent.records.documents import Passage, Span
 from reticent.records.evidence import Hit, Searched
 
@@ -31,9 +31,14 @@ class ReadingPlan(NamedTuple):
     topic: str
     """The request without the words that only say where to look."""
     subject: str | None
+    of_kind: bool
+    """Whether the request asks for all of a kind, as "all deaths" does."""
     leads: list[Lead]
     stories_beyond: set[StoryKey]
+    documents_beyond: int
+    """Further documents that name the subject, whose stories were not even looked up."""
     mentions_beyond: int
+    offered: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,16 +95,18 @@ class Gathering:
     """The mentions of the subject that were read."""
     mentions_left: int = 0
     """Those that were not read, at least."""
+    offered: tuple[str, ...] = ()
+    """Spellings like the subject's that may be other words, and so were not taken for mentions."""
     omitted: int = 0
     """The rows that `limit` left out."""
     rejected: int = 0
-    """The rows that a reader proposed and the gate rejected."""
+    """The rows that a reader proposed and that had no answer or failed the gate."""
     home: str = ""
     """The address of the reading room, with which stable links begin."""
 
     def link(self, citation: Citation) -> str:
         """Give the stable link to a quote."""
-        return stable_link(citation, self.home)
+        return citation.link(self.home)
 
     def side_by_side(self) -> list[list[Item]]:
         """Give the rows in their order, except that each joins the earliest row of its group."""

@@ -42,14 +42,13 @@ class Mention:
     occurrences: tuple[Occurrence, ...] = ()
     """The matches with their contexts: all of them, unless `find` was asked for fewer `contexts`."""
 
-    def cite(self, occurrence: Occurrence, *, context: bool = True) -> Citation:
-        """Return the citation of one of its occurrences, with its context or as the matched words alone."""
-        before, after = (occurrence.before, occurrence.after) if context else ("", "")
+    def cite(self, occurrence: Occurrence) -> Citation:
+        """Return the citation of one of its occurrences together with its context."""
         return replace(
             self.citation,
-            start=occurrence.start - len(before),
-            end=occurrence.end + len(after),
-            quote=before + occurrence.text + after,
+            start=occurrence.start - len(occurrence.before),
+            end=occurrence.end + len(occurrence.after),
+            quote=occurrence.before + occurrence.text + occurrence.after,
             title=occurrence.title,
             page=occurrence.page,
             last_page=None,
@@ -96,7 +95,7 @@ class Mentions:
     offered: tuple[Spelling, ...] = ()
     """Similar spellings that may be other words, and so are taken only if `also` names them."""
     read_as: str | None = None
-    """The query as it was understood, if a word in lower case was taken for an operator."""
+    """The query as it was understood, if it could have been read in another way."""
 
     def to_json(self) -> dict[str, Any]:
         """Return what `reticent find --json` prints."""

@@ -10,12 +10,13 @@ from typing import Any
 from reticent.runtime.errors import InputError
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Path, content: str | bytes | Iterable[bytes]) -> None:
     """Write a file so that it holds either its old content or all of the new. Text is written as UTF-8."""
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
         with draft.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            content = content.encode() if isinstance(content, str) else content
+            file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

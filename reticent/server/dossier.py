@@ -1,4 +1,7 @@
-"""A gathering as a historian takes it away: a table, references, or a dossier to print."""
+"""A gathering as a historian takes it away: a table, references, or a dossier to print.
+
+It stands among the pages because it shares their templates and translations. It needs no running server.
+"""
 
 import json
 from collections.abc import Iterator
@@ -17,18 +20,8 @@ from reticent.server.translations import Wording, direction, wording
 from reticent.text.bibliography import BYTE_ORDER_MARK, CITATION_COLUMNS, ris
 
 Form = Literal["csv", "html", "json", "ris"]
-_COLUMNS = [
-    "question",
-    "row",
-    "role",
-    "answer",
-    "marked",
-    "confidence",
-    "group",
-    *CITATION_COLUMNS,
-    "link",
-    "note",
-]
+_ROW_COLUMNS = "question", "row", "role", "answer", "marked", "confidence", "group"
+_COLUMNS = *_ROW_COLUMNS, *CITATION_COLUMNS, "link", "note"
 _TEMPLATES = Environment(loader=PackageLoader("reticent.server"), autoescape=True, undefined=StrictUndefined)
 
 
@@ -70,6 +63,8 @@ def extent(gathering: Gathering, t: Wording) -> list[str]:
     for name in ("mentions", "left", "mentions_left", "omitted", "rejected"):
         if count := getattr(gathering, name):
             said.append(t(f"gather.{name}", n=count))
+    if gathering.offered:
+        said.append(t("gather.offered", spellings=", ".join(gathering.offered)))
     if gathering.searched.undated:
         said.append(t("facts.undated", n=gathering.searched.undated))
     return [*said, t(f"gather.{gathering.stopped}"), t("gather.incomplete")]

@@ -68,10 +68,10 @@ async def search(visit: TheVisit, format: Format | None = None) -> Response:
             query, filters, rows, state.sort, _LINES, **state.model_dump(include=SPELLINGS)
         )
         if format:
-            every = finder.mentions(state.sort, range(found.total))
+            every = finder.mentions(state.sort, visit.home)
             # A long download must not outlast a withdrawal.
             held = (one for one in every if room.archive.store.document(one.document, boxes=False))
-            pieces = saved_mentions(format, found, held, visit.title, visit.stable_link)
+            pieces = saved_mentions(format, found, held, visit.title, visit.home)
             return download(f"reticent.{format}", pieces, MEDIA_TYPES[format])
         listed, searched = with_thumbnails(room.archive, found), room.archive.searched(filters)
         return visit.page("search", found=found, listed=listed, rows=rows, searched=searched)

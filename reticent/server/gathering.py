@@ -4,6 +4,7 @@ import logging
 import time
 from collections import OrderedDict
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
@@ -12,6 +13,7 @@ from pydantic import Field
 
 from reticent.archive import Archive
 from reticent.generation.gathering.rounds import Gatherer
+from reticent.query.limits import QueryError
 from reticent.records.documents import Span
 from reticent.records.evidence import Filters
 from reticent.records.gathering import BUDGET, LEAST_BUDGET, Gathering, Item
@@ -44,10 +46,17 @@ class Gatherings:
         self._kept: OrderedDict[object, tuple[Gatherer, object]] = OrderedDict()
         self._withdrawal = archive.store.last_withdrawal
 
-    def advance(self, request: str, filters: Filters, budget: int) -> Gatherer:
-        """Begin a gathering, or read its next round, and return it."""
+    def advance(self, request: str, filters: Filters, budget: int, limit: int | None) -> Gatherer | Gathering:
+        """Begin a gathering, or read its next round. Return the gatherer, or once it is done, its result."""
+
+        def work() -> Gatherer | Gathering:
+            gatherer = self._advance(request, filters, budget)
+            return gatherer.result(limit) if gatherer.finished else gatherer
+
         try:
-            return without_the_withdrawn(self._archive, lambda: self._advance(request, filters, budget))
+            return without_the_withdrawn(self._archive, work)
+        except QueryError as error:
+            raise Problem(422, f"query_{error.fault}") from error
         except TooLong as error:
             raise Problem(422, "many_tokens") from error
         except ModelError as error:
@@ -84,13 +93,8 @@ class Gather(Ask):
 @api.post("/gather", response_model=Gathering)
 async def gather(body: Gather, room: TheRoom, request: Request) -> Response:
     """A row for each item of a list, or for what each story says of a subject, and how much was read."""
-    question, filters = body.checked()
-
-    def step() -> Gathering | None:
-        gatherer = request.app.state.gatherings.advance(question, filters, body.budget)
-        return gatherer.result(body.limit) if gatherer.finished else None
-
-    while not (gathering := await room.gathering.do(step, request)):
+    step = partial(request.app.state.gatherings.advance, *body.checked(), body.budget, body.limit)
+    while isinstance(gathering := await room.gathering.do(step, request), Gatherer):
         pass
     return json_reply(replace(gathering, id=body.id, home=Visit(request).home).to_json())
 
@@ -106,12 +110,12 @@ async def page(
 
     def reply(question: str, filters: Filters) -> Response:
         until = time.monotonic() + _SECONDS_A_PAGE
-        while not (gatherer := gatherings.advance(question, filters, budget)).finished:
-            if not format and time.monotonic() > until:
-                waiting = visit.page("gathering", 202, gatherer=gatherer)
+        while isinstance(reached := gatherings.advance(question, filters, budget, None), Gatherer):
+            if time.monotonic() > until:
+                waiting = visit.page("gathering", 202, gatherer=reached)
                 waiting.headers["Refresh"] = "1"
                 return waiting
-        gathering = replace(gatherer.result(), home=visit.home)
+        gathering = replace(reached, home=visit.home)
         if format:
             text = saved(gathering, format, visit.title, visit.t)
             return download(f"reticent.{format}", [text], MEDIA_TYPES.get(format, "text/html"))
@@ -123,7 +127,10 @@ async def page(
             larger_budget=2 * budget if gathering.left and 2 * budget <= MOST_SERVED else None,
         )
 
-    return await visit.queued(visit.room.gathering, reply)
+    # A file cannot show progress, so it queues again, which gives other gatherings their turn.
+    while (response := await visit.queued(visit.room.gathering, reply)).status_code == 202 and format:
+        pass
+    return response
 
 
 def _quotes(archive: Archive, item: Item) -> list[Excerpt]:

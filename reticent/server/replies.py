@@ -90,10 +90,9 @@ class Visit:
 
     def stable_link(self, citation: Citation) -> str:
         """Return the lasting address of a quote, or of its document if it is longer than a link may name."""
-        source = {"document": citation.document, "version": citation.version}
-        if not 0 < citation.end - citation.start <= MAX_CITED:
-            return _address(f"{self.home}/article", source)
-        return _address(f"{self.home}/quote", source | {"start": citation.start, "end": citation.end})
+        if 0 < citation.end - citation.start <= MAX_CITED:
+            return citation.link(self.home)
+        return _address(f"{self.home}/article", {"document": citation.document, "version": citation.version})
 
     def iiif_address(self, document: str) -> str:
         """Return the base of a document's IIIF addresses. Proxies decode slashes, so the id is in base 64."""

@@ -75,11 +75,10 @@ class Room:
         `spellings` are `exact`, `without` and `also`, as `Archive.find` takes them.
         """
 
-        home = self.settings.public_url or ""
-
         def work() -> tuple[Mentions, Finder]:
-            finder = Finder(self.archive.index, query, filters, home=home, **spellings)
-            return finder.page(sort, len(rows), rows.start, contexts=contexts), finder
+            finder = Finder(self.archive.index, query, filters, **spellings)
+            home = self.settings.public_url or ""
+            return finder.page(sort, len(rows), rows.start, contexts, home), finder
 
         try:
             return without_the_withdrawn(self.archive, work)

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict, fields, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, fields
 from typing import Any, Literal
 
 from reticent.records.citations import Citation
@@ -13,7 +13,6 @@ from reticent.runtime.spreadsheets import csv_text
 from reticent.text.views import readable
 
 Format = Literal["csv", "json", "ris"]
-Link = Callable[[Citation], str]
 MEDIA_TYPES = {"csv": "text/csv", "json": "application/json", "ris": "application/x-research-info-systems"}
 CITATION_COLUMNS = [field.name for field in fields(Citation) if field.name != "disputes"]
 BYTE_ORDER_MARK = "\ufeff"
@@ -56,42 +55,35 @@ def _ris_date(date: str) -> str:
 
 
 def saved_mentions(
-    form: str, counts: Mentions, documents: Iterable[Mention], archive: str, link: Link | None = None
+    form: str, counts: Mentions, documents: Iterable[Mention], archive: str, home: str = ""
 ) -> Iterator[str]:
     """Yield a file of a whole result of `find`, piece by piece, so that one of any size fits in memory.
 
     CSV has a row and RIS a record for each occurrence. JSON has a hit for each document, which lists its
-    occurrences. `link` gives the stable link of a citation, in place of those that the occurrences have.
+    occurrences. `home` is the address of the reading room, with which the link of a hit begins.
     """
-    linked = (_linked(one, link) for one in documents) if link else documents
     if form == "json":
-        yield from _json_file(counts, linked, link)
+        yield from _json_file(counts, documents, home)
     elif form == "ris":
-        yield from (ris(one.cite(each), archive, each.link) for one in linked for each in one.occurrences)
+        yield from (ris(one.cite(each), archive, each.link) for one in documents for each in one.occurrences)
     else:
         columns = ["question", "role", *CITATION_COLUMNS, "matches", "link", *_OCCURRENCE_COLUMNS]
         yield BYTE_ORDER_MARK + (header := csv_text([], columns))
-        for one in linked:
+        for one in documents:
             shared = {"question": counts.query, "role": "hit", "matches": len(one.matches)}
             rows = (shared | asdict(one.cite(each)) | _cells(each) for each in one.occurrences)
             yield csv_text(rows, columns).removeprefix(header)
 
 
-def _linked(mention: Mention, link: Link) -> Mention:
-    occurrences = (replace(one, link=link(mention.cite(one, context=False))) for one in mention.occurrences)
-    return replace(mention, occurrences=tuple(occurrences))
-
-
 def _cells(one: Occurrence) -> dict[str, object]:
     """Give a line of a concordance, on one line and without line-end hyphens, so that it can be sorted."""
     line = (readable(part).strip() for part in (one.before, one.text, one.after))
-    return dict(zip(_OCCURRENCE_COLUMNS, (*line, one.start, one.end, one.other_reading), strict=True)) | {
-        "link": one.link
-    }
+    cells = *line, one.start, one.end, one.other_reading, one.link
+    return dict(zip((*_OCCURRENCE_COLUMNS, "link"), cells, strict=True))
 
 
-def _json_file(counts: Mentions, documents: Iterable[Mention], link: Link | None) -> Iterator[str]:
-    """The number of occurrences comes last, since for a large result only writing it counts them."""
+def _json_file(counts: Mentions, documents: Iterable[Mention], home: str) -> Iterator[str]:
+    """Yield the JSON file. The number of occurrences comes last, since only now is a large result read."""
     head = {
         name: value for name, value in counts.to_json().items() if name not in ("documents", "occurrences")
     }
@@ -100,11 +92,7 @@ def _json_file(counts: Mentions, documents: Iterable[Mention], link: Link | None
     for number, one in enumerate(documents):
         cited, lists = one.citation, one.to_json()
         hit = asdict(cited) | {"text": cited.quote, "score": len(one.matches), "quality": None}
-        hit |= {
-            "matches": lists["matches"],
-            "occurrences": lists["occurrences"],
-            "link": link and link(cited),
-        }
+        hit |= {"matches": lists["matches"], "occurrences": lists["occurrences"], "link": cited.link(home)}
         occurrences += len(one.matches)
         yield ",\n" * bool(number) + _json(hit)
     yield f'], "occurrences": {occurrences}}}\n'

@@ -2,8 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from operator import attrgetter
-from urllib.parse import urlencode
 
+from reticent.records.citations import stable_link
 from reticent.records.disputes import DisputedWord
 from reticent.records.documents import Document, Span
 from reticent.text.numbers import numbers
@@ -22,10 +22,8 @@ def disputed_words(document: Document, span: Span | None = None, home: str = "")
     for start, end, other, doubt in disputes[within]:
         text = document.text[start:end]
         if _matters(text, other, document.language):
-            place = urlencode(
-                {"document": document.id, "version": document.version, "start": start, "end": end}
-            )
-            found.append(DisputedWord(start, end, text, other, doubt, f"{home}/quote?{place}"))
+            link = stable_link(home, document.id, document.version, start, end)
+            found.append(DisputedWord(start, end, text, other, doubt, link))
     return tuple(found)
 
 

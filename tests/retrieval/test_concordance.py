@@ -4,11 +4,14 @@ import csv
 import html
 import io
 import json
+import shutil
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from typer.testing import CliRunner
 
 from reticent import Archive, Document, Filters, Settings
+from reticent.cli.main import build
 from reticent.records.citations import Citation
 from reticent.records.documents import Page, Story
 from reticent.records.mentions import Mentions
@@ -53,7 +56,11 @@ TEXTS = {
         "ue": "Herr Mueller schwieg.",
         "ligature": "Troßki reiste ab.",
     },
-    "fr": {"long s": "Des perfonnes de la cuifine, et 12 500 francs."},
+    "fr": {
+        "long s": "Des perfonnes de la cuifine, et 12 500 francs.",
+        "watch": "Une montre en or et argent, venue d'une mine d'or.",
+        "spoon": "Une montre en argent massif, venue d'une mine de plomb.",
+    },
 }
 COURT = "Sheriff Parkins rose. The fonde-\nments <k shook. Mr. Parkins sat.\nMARKETS\nParkins sold oats."
 
@@ -94,7 +101,9 @@ INITIALS = {"dots", "no dots", "register"}
         (["Shipping news - Petrel", "Shipping news -- Petrel", "news – Petrel"], {"dash"}),
         (["Shipping news -Petrel", "news and NOT Petrel", 'news -"the Petrel"'], {"no dash"}),
         (["brig or schooner", "brig oder schooner"], {"no dash", "schooner"}),
-        (['"gold or silver"', 'gold "or" silver', "or"], {"women"}),
+        (['"gold or silver"', 'gold "or" silver'], {"women"}),
+        (["or"], {"women", "watch"}),
+        (["mine d'or", "or et argent", "argent et or", "montre en or et argent", "en or montre"], {"watch"}),
         (["wom?n", "w?m?n?", "wom?n*"], {"schooner", "women"}),
         (["12500", "12,500", "12.500", "12'500", "12 500"], {"comma", "plain", "long s"}),
         (["500", "500 NOT 250"], {"apart", "long s"}),
@@ -181,14 +190,30 @@ def test_an_exact_search_takes_no_convention_but_reads_numbers_whole(archive):
     assert archive.find("500", filters=Filters("1800")).undated == 2
 
 
-def test_a_lower_case_operator_is_reported(archive):
-    assert archive.find("(brig or schooner) salt").read_as == "(brig OR schooner) salt"
-    assert archive.find("brig OR schooner").read_as is None
+@pytest.mark.parametrize(
+    ("query", "reading"),
+    [
+        ("(brig or schooner) salt", "(brig OR schooner) AND salt"),
+        ("Thorne and Pellow", "Thorne AND Pellow"),
+        ("or et argent", '"or" AND argent'),
+        ("montre en or massif", 'montre AND en AND "or" AND massif'),
+        ("Sheriff Parkins OR Mr Oakes", "Sheriff AND (Parkins OR Mr) AND Oakes"),
+        ('"the brig" or salt NEAR/2 came -bar', '("the brig" OR salt NEAR/2 came) NOT bar'),
+        ("brig OR schooner", None),
+        ("(brig OR schooner) salt", None),
+        ("mine d'or", None),
+        ("or", None),
+    ],
+)
+def test_a_query_that_is_in_doubt_is_written_out_as_it_was_read(archive, query, reading):
+    found = archive.find(query)
+    assert found.read_as == reading
+    assert archive.find(reading or query).documents == found.documents
 
 
 def test_a_large_result_is_counted_only_on_request_and_too_common_a_number_is_refused(archive, monkeypatch):
     monkeypatch.setattr("reticent.retrieval.finding.find.COUNTED_PASSAGES", 1)
-    monkeypatch.setattr("reticent.retrieval.finding.find.MAX_CHECKED", 2)
+    monkeypatch.setattr("reticent.retrieval.finding.find.MAX_READ", 2)
     found = archive.find("Parkins")
     assert (found.total, found.occurrences, found.spellings[0].documents) == (2, None, 2)
     assert archive.find("Parkins", count_all=True).occurrences == 4
@@ -196,6 +221,27 @@ def test_a_large_result_is_counted_only_on_request_and_too_common_a_number_is_re
     with pytest.raises(UsageError, match="Add a word"):
         archive.find("500")
     assert archive.find("500 people").total == 1
+    assert ids(archive.find("500", count_all=True)) == {"apart", "long s"}
+
+
+def test_an_offered_spelling_that_is_too_common_to_check_does_not_refuse_the_query(archive, monkeypatch):
+    monkeypatch.setattr("reticent.retrieval.finding.find.MAX_READ", 1)
+    found = archive.find("Parkins 250")
+    assert (found.total, [one.spelling for one in found.offered]) == (0, ["perkins"])
+
+
+def test_removed_words_are_neither_quoted_nor_offered(archive, tmp_path, empty_cache):
+    def shown(query):
+        return json.dumps(copy.find(query).to_json() | {"query": ""}).lower()
+
+    with Archive(shutil.copytree(archive.path, tmp_path / "copy"), SETTINGS) as copy:
+        assert "perkins" in shown("Parkins") and "markets" in shown("oats") and "rumania" in shown("Romania")
+        copy.withdraw("baker")
+        copy.embargo(date_from="1826", date_to="1826")
+        copy.redact("court & co", "MARKETS")
+        copy.redact("rumania", "Rumania")
+        assert "perkins" not in shown("Parkins") and "rumania" not in shown("Romania")
+        assert "oats" in shown("oats") and "markets" not in shown("oats")
 
 
 def test_saved_files_hold_every_occurrence(archive):
@@ -224,3 +270,11 @@ def test_the_command_prints_a_concordance(archive, tmp_path):
     printed = faults.run("find", archive.path, "Parkins", "--config", config).stdout
     assert "Parkins: 4 occurrences in 2 documents" in printed and "perkins (3)" in printed
     assert printed.count("[[Parkins]]") == printed.count("/quote?document=") == 4 and "page 2" in printed
+
+
+def test_a_failure_while_saving_leaves_the_earlier_file(archive, tmp_path, monkeypatch):
+    (config := tmp_path / "words.toml").write_text("retrieval.dense = false")
+    (saved := tmp_path / "rows.csv").write_text("earlier")
+    monkeypatch.setattr("reticent.text.bibliography._cells", lambda one: 1 / 0)
+    arguments = ["find", str(archive.path), "Parkins", "--config", str(config), "--save", str(saved)]
+    assert CliRunner().invoke(build(), arguments).exit_code and saved.read_text() == "earlier"

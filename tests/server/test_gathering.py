@@ -5,6 +5,7 @@ import csv
 
 from mcp import Client
 
+from reticent.generation.gathering.rounds import Gatherer
 from reticent.server import gathering
 from reticent.server.assistants import _tools
 from tests.chat_server import Response, completion, serving
@@ -51,6 +52,41 @@ def test_a_kept_gathering_does_not_outlive_a_withdrawal(room):
     assert "courier-wreck" in documents()
     room.archive.withdraw("courier-wreck")
     assert "courier-wreck" not in documents()
+
+
+def test_a_kept_gathering_does_not_outlive_a_redaction_or_an_embargo(room, empty_cache):
+    def table():
+        return room.get("/gather", params={"q": SUBJECT, "format": "csv"}).text
+
+    assert "Whelk" in table()
+    room.archive.redact("courier-wreck", "Whelk")
+    assert "Whelk" not in table() and "Anchor Inn" in table()
+    room.archive.embargo(date_from="1884", date_to="1884")
+    assert "Anchor Inn" not in table()
+
+
+def test_a_withdrawal_while_the_rows_are_put_together_takes_its_rows_away(room, monkeypatch):
+    def result(*arguments):
+        monkeypatch.setattr(Gatherer, "result", usual)
+        found = usual(*arguments)
+        room.archive.withdraw("courier-wreck")
+        return found
+
+    usual = Gatherer.result
+    monkeypatch.setattr(Gatherer, "result", result)
+    reply = room.post("/api/gather", json={"question": SUBJECT})
+    assert reply.status_code == 200 and "courier-wreck" not in reply.text
+
+
+def test_a_file_takes_turns_until_it_is_whole(room, monkeypatch):
+    monkeypatch.setattr(gathering, "_SECONDS_A_PAGE", -1)
+    reply = room.get("/gather", params={"q": SUBJECT, "format": "csv"})
+    assert reply.status_code == 200 and "MARIGOLD" in reply.text
+
+
+def test_a_broken_query_is_explained_in_the_language_of_the_page(room):
+    reply = room.get("/gather", params={"q": "Marigold OR", "lang": "de"})
+    assert reply.status_code == 422 and "brauchen Wörter" in reply.text
 
 
 def test_the_api_gives_links_and_refuses_a_budget_beyond_its_limit(room):

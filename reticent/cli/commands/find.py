@@ -10,6 +10,7 @@ from reticent.cli.display import show_mentions
 from reticent.cli.options import ArchivePath, Config, Json
 from reticent.cli.output import emit, say
 from reticent.runtime.errors import InputError, UsageError
+from reticent.runtime.files import write_atomically
 
 
 def find(
@@ -34,9 +35,7 @@ def find(
     contexts: Annotated[
         int | None, Option(metavar="N", min=0, help="Occurrences to show of each document.")
     ] = None,
-    count_all: Annotated[
-        bool, Option("--count-all", help="Count occurrences, however long it takes.")
-    ] = False,
+    count_all: Annotated[bool, Option("--count-all", help="Read and count a result of any size.")] = False,
     save: Annotated[
         Path | None, Option(metavar="FILE", help="Save the whole result as .csv, .json or .ris.")
     ] = None,
@@ -60,21 +59,19 @@ def find(
     if save and (queries or save.suffix.lower()[1:] not in MEDIA_TYPES):
         raise UsageError("--save takes one query, and a file that ends in .csv, .json or .ris.")
     filters, failed = asking.given_filters(date_from, date_to, publication, language), False
+    options: dict[str, Any] = {
+        "exact": exact,
+        "without": without or (),
+        "also": also or (),
+        "count_all": count_all,
+    }
     with Archive(archive, config) as opened:
         asking.warn_of_unknown_publications(opened, filters)
         home = opened.settings.server.public_url or ""
         for place, id, text in _read(queries) if queries else [("", "q1", query or "")]:
             try:
-                finder = Finder(
-                    opened.index,
-                    text,
-                    filters,
-                    exact=exact,
-                    without=without or (),
-                    also=also or (),
-                    home=home,
-                )
-                found = finder.page(sort, limit, offset, contexts=contexts, count_all=count_all)
+                finder = Finder(opened.index, text, filters, **options)
+                found = finder.page(sort, limit, offset, contexts, home)
             except UsageError as error:
                 if not queries:
                     raise
@@ -82,11 +79,9 @@ def find(
                 emit({"id": id, "error": f"{place}: {error}"}) if json else say(f"Error: {place}: {error}")
                 continue
             if save:
-                every = finder.mentions(sort, range(found.total))
-                with save.open("w", encoding="utf-8", errors="replace", newline="") as file:
-                    file.writelines(
-                        saved_mentions(save.suffix.lower()[1:], found, every, archive.resolve().name)
-                    )
+                form, name = save.suffix.lower()[1:], archive.resolve().name
+                pieces = saved_mentions(form, found, finder.mentions(sort, home), name, home)
+                write_atomically(save, (piece.encode(errors="replace") for piece in pieces))
             emit({"id": id} | found.to_json()) if json else show_mentions(found, offset)
     raise Exit(int(failed))
 

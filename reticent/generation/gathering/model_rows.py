@@ -1,6 +1,7 @@
 """A language model's rows: it lists the items in several stories at a call, and the gate checks each."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from reticent.generation.candidates import Candidate
 from reticent.generation.disputed_answers import with_disputes
 from reticent.generation.gate import Grounded, ground
 from reticent.generation.readers.prompts import Prompt
-from reticent.generation.readers.reply_parsing import last_object, parse
+from reticent.generation.readers.reply_parsing import parse
 from reticent.generation.readers.stated_confidence import score
 from reticent.models.language_model import LanguageModel
 from reticent.models.messages import Message, PromptTooLong, without_thoughts
@@ -53,6 +54,7 @@ Confidence: the probability, from 0 to 1, that the item belongs in the list. Gar
 lower it.
 
 If the passages hold nothing that answers, reply {"items": []}. Do not fill the list with what comes close."""
+_LIST = re.compile(r'"items"\s*:\s*')
 _ASK = Prompt("json")
 _SCHEMA = {
     "type": "object",
@@ -85,7 +87,7 @@ class ModelRows:
             yield from (*self.read(leads[:half]), *self.read(leads[half:]))
             return
         for candidate in _items(reply.text):
-            yield self._row(candidate, sources)
+            yield self._row(candidate, sources) if candidate else None
 
     def _row(self, candidate: Candidate, sources: Sequence[Passage]) -> Item | None:
         """Show the gate one story at a time, so that no row joins two. The one named comes first."""
@@ -101,12 +103,19 @@ class ModelRows:
         return None
 
 
-def _items(reply: str) -> list[Candidate]:
-    """Read a reply. Each item has the form of an answer to `ask`."""
-    listed = last_object(without_thoughts(reply), "items")
-    if not (listed and isinstance(listed["items"], list)):
+def _items(reply: str) -> list[Candidate | None]:
+    """Read the items of a reply, which have the form of answers to `ask`. One without an answer is None.
+
+    Some models write a list for each passage, so every list counts, and one that is broken is an error.
+    """
+    reply, decoder = without_thoughts(reply), json.JSONDecoder(strict=False)
+    try:
+        lists = [decoder.raw_decode(reply, opening.end())[0] for opening in _LIST.finditer(reply)]
+    except (ValueError, RecursionError):
+        lists = []
+    if not lists or not all(isinstance(one, list) for one in lists):
         raise ModelError('The model did not reply with a JSON list of "items". Try a larger model.')
-    return list(filter(None, (parse(json.dumps(item), "json") for item in listed["items"])))
+    return [parse(json.dumps(item), "json") for one in lists for item in one]
 
 
 def _in_sentence(found: Grounded) -> tuple[Citation, ...]:

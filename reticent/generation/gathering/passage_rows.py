@@ -33,6 +33,13 @@ _LEAST, _LEAST_WITHOUT_NAME = 0.03, 0.15
 """The least confidence of a row, and of one whose lead lacks a name of the request and has no other."""
 _NO_ANSWER = -2
 """Where a request has no name to look for, a piece needs this logit from the extractive model."""
+_BEST_OF_KIND = 2
+"""The reranker cannot judge a bare noun such as "deaths", so its best hit is given at least this score.
+
+Otherwise a column that says only "died" would be denied. This was not tuned: the lists have no such request.
+"""
+_FEWEST_WORDS = 3
+"""A scrap such as "11 1" lies near any request in meaning, and holds nothing."""
 _MISFOUND = 0.2
 """The share of a name's matches that are about someone else, by the precision of `find`."""
 
@@ -64,7 +71,7 @@ class PassageRows:
     def observe(self, one: Lead) -> Iterator[tuple[Passage, Span, dict[str, float], float]]:
         """Give each piece of a lead, its likeliest words, its signals, and the confidence that it needs."""
         story, start = StoryText(0, one.text), one.text.start
-        if not story.quotable:
+        if not story.quotable or len(one.text.text.split()) < _FEWEST_WORDS:
             return
         matches = Matches(self._terms, story)
         names = [matches.found[rows] for rows in self._terms.names.values()]
@@ -75,6 +82,7 @@ class PassageRows:
             for hit in one.pieces
             if (words := story.touching(Span(hit.passage.start - start, hit.passage.end - start)))
         }
+        best = max(self._best, _BEST_OF_KIND) if self._plan.of_kind else self._best
         texts = [window.text for window in windows.values()]
         outputs = extract(self._question.text, texts, "reading", *self._model)
         for (hit, window), (answerable, tokens) in zip(windows.items(), outputs, strict=True):
@@ -82,7 +90,7 @@ class PassageRows:
             first, last = narrowing.printed(story, words)
             signals = {
                 "constant": 1,
-                "best_hit": min(self._best, _SURE_HIT),
+                "best_hit": min(best, _SURE_HIT),
                 "behind": min(self._best - hit.score, 20),
                 "answerable": answerable,
                 # Without names, a list is a matter of meaning: a column of deaths need not say "death".

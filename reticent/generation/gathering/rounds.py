@@ -1,5 +1,6 @@
 """Reads the leads of a request round by round, until they are used up or add nothing more."""
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from reticent.generation.gathering.model_rows import ModelRows
 from reticent.generation.gathering.passage_rows import PassageRows
 from reticent.generation.readers.budget import CHARACTERS_A_TOKEN
 from reticent.generation.readers.language_model import LanguageModelReader
+from reticent.models.language_model import LanguageModel
 from reticent.records.citations import Citation, Marked
 from reticent.records.evidence import Searched
 from reticent.records.gathering import Gathering, Item, Lead, ReadingPlan, Stop, StoryKey
@@ -19,11 +21,19 @@ _HEADING = 100
 """About what a passage's source and tags add to a prompt."""
 _PATIENCE = 0.35
 """The share of the rounds that may add nothing, one after another, before the reading stops."""
+_log = logging.getLogger(__name__)
 
 
 def round_size(reader: Reader) -> int:
     """Give the characters that a reader takes at a time."""
-    return int(reader.settings.reading.budget * CHARACTERS_A_TOKEN) if reader.prompted else _ROUND
+    return int(reader.settings.reading.budget * CHARACTERS_A_TOKEN) if _listing_model(reader) else _ROUND
+
+
+def _listing_model(reader: Reader) -> LanguageModel | None:
+    """Give the reader's language model, unless its format is `short`: one bare answer, and so no list."""
+    return (
+        reader.model if isinstance(reader, LanguageModelReader) and reader.model.format != "short" else None
+    )
 
 
 class Gatherer:
@@ -42,9 +52,12 @@ class Gatherer:
     ) -> None:
         self._request, self.plan, self._searched, self._paged = request, plan, searched, paged
         self._settings = reader.settings
-        # A model of the `short` format gives one bare answer, and cannot list.
-        lists = isinstance(reader, LanguageModelReader) and reader.model.format != "short" and reader.model
-        self._rows = ModelRows(request, lists, self._settings) if lists else PassageRows(plan, self._settings)
+        model = _listing_model(reader)
+        if reader.prompted and not model:
+            _log.warning(
+                "This language model cannot write a list, so the default reader gathers in its place."
+            )
+        self._rows = ModelRows(request, model, self._settings) if model else PassageRows(plan, self._settings)
         self.rounds = _packed(plan.leads, round_size(reader))
         self.done = 0
         """The rounds that have been read."""
@@ -78,17 +91,19 @@ class Gatherer:
         plan = self.plan
         read = [lead for leads in self.rounds[: self.done] for lead in leads]
         unread = [lead for leads in self.rounds[self.done :] for lead in leads]
-        stopped: Stop = "nothing_new" if unread else "budget" if plan.stories_beyond else "exhausted"
+        left = len(_stories(unread) | plan.stories_beyond) + plan.documents_beyond
+        stopped: Stop = "nothing_new" if unread else "budget" if left else "exhausted"
         return Gathering(
             self._request,
             tuple(in_groups(best, self._settings, of_subject=bool(plan.subject))),
             read=len(_stories(read)),
-            left=len(_stories(unread) | plan.stories_beyond),
+            left=left,
             stopped=stopped,
             searched=self._searched,
             subject=plan.subject,
             mentions=sum(len(lead.mentions) for lead in read),
             mentions_left=sum(len(lead.mentions) for lead in unread) + plan.mentions_beyond,
+            offered=plan.offered,
             omitted=len(every) - len(best),
             rejected=self._rejected,
             home=self._settings.server.public_url or "",

@@ -5,9 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
-from urllib.parse import urlencode
 
-from reticent.records.citations import Citation
+from reticent.records.citations import Citation, stable_link
 from reticent.records.documents import Document, Span, Story
 from reticent.records.mentions import Mention, Occurrence
 from reticent.text.spans import enclosing, widened
@@ -40,19 +39,10 @@ def mention(
         (start, end), (story, title) = match, story_at(match.start)
         first, last = _context(document.text, match, story)
         page = next((page.number for page in document.pages if page.start <= start < page.end), None)
-        place = urlencode({"document": document.id, "version": document.version, "start": start, "end": end})
         before, text, after = (document.text[a:b] for a, b in ((first, start), match, (end, last)))
-        return Occurrence(
-            start,
-            end,
-            before,
-            text,
-            after,
-            page,
-            title,
-            f"{home}/quote?{place}",
-            _other_reading(document, match, by_other),
-        )
+        link = stable_link(home, document.id, document.version, start, end)
+        other = _other_reading(document, match, by_other)
+        return Occurrence(start, end, before, text, after, page, title, link, other)
 
     quoted = _fullest(document.text, matches)
     citation = replace(Citation.within(document, quoted), title=story_at(quoted.start)[1])

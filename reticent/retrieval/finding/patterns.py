@@ -123,17 +123,14 @@ def scan(text: Tokens, patterns: Sequence[Pattern]) -> Scan:
     """Find every match of the patterns."""
     found: set[tuple[int, int]] = set()
     spellings, by_other = set(), set()
-    for pattern, start, others in _starts(text, patterns):
-        parts = [(part, range(start + own.start, start + own.stop)) for part, own in pattern.parts]
-        if all(text.is_printed(part.printed, some) for part, some in parts if part.printed):
-            whole = [range(start, parts[-1][1].stop)]
-            found.update(
-                (some.start, some.stop) for some in ([own for _, own in parts] if pattern.apart else whole)
-            )
-            by_other |= others
-            for part, some in parts:
-                chosen = len(part.spellings) > 1 and text.reading(some.start, part.spellings)
-                spellings.add((part.word, chosen or part.spellings[0], some.start))
+    for pattern, parts, others in _matches(text, patterns):
+        places = [some for _, some in parts]
+        whole = [range(places[0].start, places[-1].stop)]
+        found.update((some.start, some.stop) for some in (places if pattern.apart else whole))
+        by_other |= others
+        for part, some in parts:
+            chosen = len(part.spellings) > 1 and text.reading(some.start, part.spellings)
+            spellings.add((part.word, chosen or part.spellings[0], some.start))
     joined: list[range] = []
     for start, stop in sorted(found):
         if joined and start < joined[-1].stop:
@@ -142,8 +139,15 @@ def scan(text: Tokens, patterns: Sequence[Pattern]) -> Scan:
     return Scan(joined, spellings, by_other)
 
 
-def _starts(text: Tokens, patterns: Sequence[Pattern]) -> Iterator[tuple[Pattern, int, set[int]]]:
-    """Yield each pattern with each position from which it fits, and those where only another reading does."""
+def holds(text: Tokens, pattern: Pattern) -> bool:
+    """Say whether the pattern matches anywhere. This stops at the first match, and so is quick."""
+    return any(_matches(text, [pattern]))
+
+
+def _matches(
+    text: Tokens, patterns: Sequence[Pattern]
+) -> Iterator[tuple[Pattern, list[tuple[Part, range]], set[int]]]:
+    """Yield each match: its pattern, its parts with their positions, and where only another reading fits."""
     folded, held = text.folded, set(text.folded).union(*text.others.values())
     places: dict[str, list[int]] = {}
 
@@ -163,9 +167,12 @@ def _starts(text: Tokens, patterns: Sequence[Pattern]) -> Iterator[tuple[Pattern
                 disputed = (position for position, others in text.others.items() if token in others)
                 places[token] = [*_positions(folded, token), *disputed]
             for start in places[token]:
-                if start < room and all(text.reading(start + offset, choices) for offset, choices in later):
+                if start >= room or not all(text.reading(start + at, choices) for at, choices in later):
+                    continue
+                parts = [(part, range(start + own.start, start + own.stop)) for part, own in pattern.parts]
+                if all(text.is_printed(part.printed, some) for part, some in parts if part.printed):
                     slots = [(0, openers), *later] if text.others else []
-                    yield pattern, start, {start + at for at, some in slots if folded[start + at] not in some}
+                    yield pattern, parts, {start + at for at, some in slots if folded[start + at] not in some}
 
 
 def _positions(folded: list[str], token: str) -> Iterator[int]:

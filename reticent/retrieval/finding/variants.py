@@ -67,8 +67,10 @@ class Variants:
         likely, doubtful = Misreadings(self._index, lists).of(own.word)
         forms += [Form(own.word, one, likely=one in likely) for one in (*likely, *doubtful)]
         # A convention's verdict on a spelling overrules the estimate for a misreading.
-        first = {form.spelling: form for form in reversed(forms)}
-        return [first[spelling] for spelling in dict.fromkeys(form.spelling for form in forms)]
+        first: dict[str, Form] = {}
+        for form in forms:
+            first.setdefault(form.spelling, form)
+        return list(first.values())
 
     def _held(self, forms: Iterable[Form]) -> list[Form]:
         """Keep the forms whose tokens some document holds in that order."""

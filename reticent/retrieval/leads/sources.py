@@ -74,14 +74,14 @@ def _in_paper(request: str, paper: Passage, filters: Filters) -> tuple[str, Filt
 
 def mentions_of(
     subject: str, index: Index, find: Callable[[str], Mentions]
-) -> tuple[dict[str, list[Span]], int]:
-    """Give the places that name a subject, by document, and the number of further documents that do.
+) -> tuple[dict[str, list[Span]], Mentions]:
+    """Give the places that name a subject, by document, and the result of `find` for it.
 
     A rare last word is looked for alone, since other stories and languages give a name other titles. Other
     words must stand together as they were typed.
     """
     if not (typed := WORD.findall(subject)):
-        return {}, 0
+        return {}, Mentions(subject, 0)
     last, languages = typed[-1], index.searched(None).languages[:3]
     rare = all(frequencies(one, "small").get(last.lower(), 0) < _COMMON_NAME for one in languages)
     alone = rare and last.isalpha() and (last[0].isupper() or subject.islower())
@@ -92,4 +92,4 @@ def mentions_of(
         for one in found.documents:
             text = index.text(one.document, one.citation.version)
             places[one.document] = [span for span in one.matches if not text[span.start].islower()]
-    return places, found.total - len(found.documents)
+    return places, found

@@ -44,7 +44,7 @@ def plan_reading(
     asked = parse_question(request).text
     kind = kind_wanted(asked)
     subject = None if kind else subject_of(asked)
-    mentions, unlisted = mentions_of(subject, index, find) if subject else ({}, 0)
+    mentions, concordance = mentions_of(subject or "", index, find)
     topic, found = wide_search(index, settings, kind or subject or asked, filters)
     hits: dict[str, list[Hit]] = defaultdict(list)
     for hit in found:
@@ -69,9 +69,10 @@ def plan_reading(
             one for one in wanted if one.document == text.document and text.start <= one.start < text.end
         }
     unread = sum(map(len, mentions.values())) - sum(len(lead.mentions) for lead in leads)
-    return ReadingPlan(
-        topic, subject, leads, {(one.document, one.story) for one in wanted}, unread + unlisted
-    )
+    stories = {(one.document, one.story) for one in wanted}
+    unlisted = concordance.total - len(concordance.documents)
+    offered = tuple(dict.fromkeys(one.spelling for one in concordance.offered))
+    return ReadingPlan(topic, subject, bool(kind), leads, stories, unlisted, unread + unlisted, offered)
 
 
 def _score(passage: Passage, hits: Sequence[Hit]) -> float:

@@ -51,6 +51,24 @@ def test_an_invented_item_or_one_from_two_stories_is_rejected_and_counted(gazett
     assert (found.items, found.rejected) == ((), 3)
 
 
+def test_an_item_without_an_answer_is_counted_as_rejected(gazette):
+    found, _ = gathered(gazette, listing(item(None, "the Petrel, from Cork")))
+    assert (found.items, found.rejected) == ((), 1)
+
+
+def test_no_item_is_lost_if_a_reply_has_several_lists(gazette):
+    lists = [item("Petrel", "the Petrel, from Cork")], [item("Albatross", "the Albatross")], []
+    reply = "\n".join(json.dumps({"items": one}) for one in lists)
+    found, _ = gathered(gazette, completion(reply, prompt_tokens=5000))
+    assert [row.answer for row in found.items] == ["Albatross", "Petrel"]
+
+
+def test_a_model_that_cannot_list_is_not_asked_and_the_user_is_told(gazette, archive, caplog):
+    with serving(listing()) as server, Archive(gazette, server.settings(format="short")) as short:
+        assert short.gather(LIST) == archive.gather(LIST) and not server.requests
+    assert "cannot write a list" in caplog.text
+
+
 def test_a_doubtful_item_is_only_a_marked_passage(gazette):
     found, _ = gathered(gazette, listing(item("Cormorant", "the Cormorant, from Bilbao", confidence=0.3)))
     [row] = found.items
@@ -77,6 +95,7 @@ def test_a_round_that_is_too_long_for_the_model_is_sent_in_halves(gazette):
         completion("I found three steamers.", prompt_tokens=5000),
         completion({"items": None}, prompt_tokens=5000),
         listing("Petrel"),
+        completion('{"items": []}\n{"items": [{"answer": "Petrel", ', prompt_tokens=5000),
     ],
 )
 def test_a_failure_in_any_round_is_an_error_and_no_short_list(gazette, failure):

@@ -8,7 +8,7 @@ import pytest
 from lxml import html
 from typer.testing import CliRunner
 
-from reticent import Archive, Document, Filters, save_gathering
+from reticent import Archive, Document, Filters, Settings, save_gathering
 from reticent.cli.main import build
 from reticent.records.answers import MAX_NEAREST
 from reticent.runtime.errors import UsageError
@@ -77,6 +77,46 @@ def test_mentions_beyond_the_budget_are_counted_and_a_larger_one_reads_them(tmp_
     assert (some.stopped, some.left, some.mentions + some.mentions_left) == ("budget", 1, 40)
     assert some.mentions_left > 0 and sum(len(item.marked) for item in every.items) == 40
     assert max(len(item.citations[0].quote) for item in every.items) <= MAX_NEAREST
+
+
+def test_documents_that_were_not_looked_up_count_as_left(tmp_path):
+    with Archive(
+        tmp_path / "archive", Settings().changed({"retrieval.dense": False}), create=True
+    ) as archive:
+        archive.add(Document(f"d{day}", f"On day {day} Quillfeather paid.", "en") for day in range(6))
+        found = archive.gather("Quillfeather", budget=1000)
+    assert found.mentions_left and found.left and found.stopped == "budget"
+
+
+def test_a_spelling_of_the_subject_that_was_left_out_is_named_and_can_be_taken(tmp_path):
+    with Archive(tmp_path / "archive", create=True) as archive:
+        archive.add(
+            [Document("a", "Sheriff Parkins rose.", "en"), Document("b", "Mr. Perkins denied it.", "en")]
+        )
+        alone, both = (archive.gather(f"everything on {name}") for name in ("Parkins", "Parkins OR Perkins"))
+    save_gathering(alone, tmp_path / "rows.html")
+    assert (alone.mentions, alone.offered, both.mentions) == (1, ("perkins",), 2)
+    assert "left out: perkins" in (tmp_path / "rows.html").read_text("utf-8")
+
+
+def test_all_of_a_kind_finds_a_column_that_does_not_use_the_word_and_no_scraps(tmp_path):
+    column = "DIED. On the 3rd instant, aged 61, Ann, wife of Mr. Orr. On Monday, at Leith, Mr. W. Crane."
+    with Archive(tmp_path / "archive", create=True) as archive:
+        archive.add([Document("column", column, "en"), Document("scrap", "11 1", "en")])
+        assert sources(archive.gather("all deaths in this issue")) == ["column"]
+
+
+def test_a_formula_or_a_line_break_in_a_quote_stays_text_in_a_table_and_in_references(tmp_path):
+    text = "=SUM(A1) said Quillfeather.\nER  - \nTY  - BOOK"
+    with Archive(tmp_path / "archive", create=True) as archive:
+        archive.add([Document("d", text, "en", title="@title\nER  - ")])
+        found = archive.gather("Quillfeather")
+    for name in "rows.csv", "rows.ris":
+        save_gathering(found, tmp_path / name)
+    [row] = csv.DictReader((tmp_path / "rows.csv").read_text("utf-8-sig").splitlines(keepends=True))
+    assert row["quote"].startswith("'=SUM") and row["title"].startswith("'@")
+    tags = [line[:2] for line in (tmp_path / "rows.ris").read_text("utf-8").splitlines()]
+    assert tags.count("TY") == tags.count("ER") == 1
 
 
 def test_removed_words_are_not_gathered(gazette, tmp_path, empty_cache):
