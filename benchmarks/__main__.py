@@ -26,7 +26,7 @@ PARTS = {
     "gathering": "benchmarks.gathering {data} {out}/gathering",
     "finding": "benchmarks.finding {data}",
     "expansions": "benchmarks.expansions {data}",
-    "scans": "benchmarks.scans {data} {out}/scans",
+    "scans": "benchmarks.scans {data}",
     "correcting": f"reticent evaluate {_PIECES} --questions {{data}}/newspapers/natural.jsonl --split test "
     "--arms clean --corrected {data}/newspapers/post-corrected.jsonl --overwrite --out {out}/correcting",
     "stories": "scripts.measure_stories {data}/pages/deliveries --questions {data}/pages/questions.jsonl",

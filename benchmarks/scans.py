@@ -90,7 +90,7 @@ def fit(folder: Path, scratch: Path) -> None:
     for id, document in with_rereading(corpus, "reread", scans, Settings()).corrected["reread"].items():
         alignment = align(document.text, truth := corpus.clean[id].text)
         for word in disputed_words(document):
-            rows.append([1, word.doubt, any(map(str.isdigit, word.text))])
+            rows.append([1, word.doubt, word.has_digits])
             printed = truth[slice(*alignment.forward((word.start, word.end)) or (0, 0))]
             illegible.append(not is_legible(word.text, printed))
     print(f"Of {len(rows)} words: constant, doubt, number =", np.linalg.lstsq(rows, illegible)[0].round(2))
@@ -98,7 +98,9 @@ def fit(folder: Path, scratch: Path) -> None:
     for case in evaluate(*paths, scratch, split="train", arms=["reread"]).cases:
         if (best := Answer.from_json(case["arms"]["reread"]).candidate) and best.disputes:
             own = best.confidence / (1 - risk(best.disputes))
-            found.append((own, misreading_probability(best.disputes), case["scores"]["reread"]["knows"]))
+            found.append(
+                (own, max(map(misreading_probability, best.disputes)), case["scores"]["reread"]["knows"])
+            )
     own, misread, right = np.array(found).T
     losses = {share: log_loss(right, own * (1 - share * misread)) for share in np.linspace(0, 1, 11).round(1)}
     print(f"Of {len(found)} answers, {right.sum():.0f} are right, and the reader expected {own.sum():.1f}.")

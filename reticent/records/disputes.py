@@ -18,6 +18,11 @@ class DisputedWord:
     link: str = ""
     """The reading room's page that shows the word on its scan. It starts with `server.public_url`, if set."""
 
+    @property
+    def has_digits(self) -> bool:
+        """Whether the reading in the text has a digit."""
+        return any(map(str.isdigit, self.text))
+
     def both_readings(self) -> str:
         """Name both readings in a sentence."""
         text, other = (" ".join(reading.split()) for reading in (self.text, self.other))
