@@ -177,7 +177,7 @@ def test_a_cluster_that_loses_a_worker_ingests_what_one_machine_does(tmp_path):
 
 def models_loaded(workers):
     def loads():
-        from reticent.models import encoders as network
+        from reticent.models import network
 
         return network._load.cache_info().misses
 

@@ -11,9 +11,8 @@ from tokenizers import Tokenizer, pre_tokenizers, processors
 from tokenizers.models import WordLevel
 
 from reticent import Settings
-from reticent.models import encoders as network
+from reticent.models import network, revisions
 from reticent.models import onnx_export as export
-from reticent.models import revisions
 from reticent.models.embedder import Embedder
 from reticent.models.pairs import text_tokens, windows
 
