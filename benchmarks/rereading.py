@@ -4,8 +4,11 @@ python -m benchmarks.rereading DATA [--split train]
 
 The black-letter pages are those of `scans/` without `train` questions, which tuned nothing. The roman pages
 are typeset from `newspapers/`, worn, and first read by Tesseract, or given their true text as first reading.
-Words are counted as a bag, page by page, with their case, and joined over line ends. Times are processor
-seconds, and mean something only with an empty cache.
+Words are counted as a bag, page by page, with their case, and joined over line ends. A capitalised word or a
+number is wrong unless the transcription has it in that place, so the transcription's slips count as errors.
+
+The time is that of two black-letter pages with default settings and an empty cache, in processor seconds.
+Tesseract's includes the few lines on which it tries roman type, and the whole includes the new embeddings.
 """
 
 import argparse
@@ -17,6 +20,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 from lxml import etree
@@ -31,6 +35,7 @@ from reticent.ingest.pages.page_text import LINE, PageText, compose
 from reticent.ingest.rereading.differences import Word, words_of
 from reticent.models import tesseract
 from reticent.records.documents import Document, Span
+from reticent.text.disputed_words import disputed_words
 from reticent.text.views import WORD, readable
 
 Twins = dict[str, tuple[Document, Document]]
@@ -107,13 +112,17 @@ def counts(old: Document, new: Document, truth: Document) -> Counter[str]:
     before, after, true = (Counter(WORD.findall(readable(one.text))) for one in (old, new, truth))
     found = Counter(pages=1, true=true.total(), before=before.total(), after=after.total())
     found.update(right_before=(before & true).total(), right_after=(after & true).total())
-    disputed = {at for dispute in new.disputes for at in range(dispute.start, dispute.end)}
+    disputed, shown = (
+        {at for one in disputes for at in range(one.start, one.end)}
+        for disputes in (new.disputes, disputed_words(new))
+    )
     printed = PrintedWords(truth)
     for word in words_in_page(new):
         found.update(words=1, disputed=word.start in disputed)
         kind = "numbers" if any(map(str.isdigit, word.text)) else "names" if word.text[0].isupper() else None
         if kind and not (word.box and word.text in printed.near(word)):
             found.update({f"wrong {kind}": 1, f"marked {kind}": word.start in disputed})
+            found.update(shown=word.start in shown)
     return found
 
 
@@ -132,20 +141,31 @@ def figures(found: Mapping[str, int]) -> dict[str, object]:
         "Words disputed": f"{found['disputed'] / found['words']:.2f}",
         "Wrong capitalised words and numbers marked": f"{marked} of {wrong} ({marked / max(wrong, 1):.2f})",
         "Wrong numbers alone": f"{found['marked numbers']} of {found['wrong numbers']}",
+        "Marked, and shown in an answer": f"{found['shown']} of {wrong}",
     }
 
 
 def measured(twins: Twins, folder: Path) -> dict[str, object]:
-    with Archive(folder, create=True) as archive:
+    with Archive(folder, Settings().changed({"retrieval.dense": False}), create=True) as archive:
         archive.add(old for old, _ in twins.values())
+        assert not (failed := archive.reread().failed), failed
+        pages = (counts(old, archive.document(id), truth) for id, (old, truth) in twins.items())
+        return figures(sum(pages, Counter()))
+
+
+def timed(twins: Twins, folder: Path) -> dict[str, object]:
+    empty_cache = patch.dict(os.environ, RETICENT_CACHE=str(folder / "cache"))
+    with empty_cache, Archive(folder / "timed", create=True) as archive:
+        archive.add(old for old, _ in list(twins.values())[:2])
         before = os.times()
         report = archive.reread()
         own, engine = (sum(np.subtract(os.times(), before)[at : at + 2]) for at in (0, 2))
-        assert not report.failed, report.failed
-        found = sum(
-            (counts(old, archive.document(id), truth) for id, (old, truth) in twins.items()), Counter()
-        )
-    return figures(found) | {"Seconds in Tesseract, and in all": f"{engine:.0f}, {own + engine:.0f}"}
+    assert not report.failed, report.failed
+    return {
+        "Seconds in Tesseract": f"{engine:.1f}",
+        "Seconds in all": f"{own + engine:.1f}",
+        "Ratio": f"{(own + engine) / engine:.2f}",
+    }
 
 
 def main() -> None:
@@ -160,7 +180,10 @@ def main() -> None:
             "Roman": typeset_pages(data, split, folder),
             "Roman, first reading perfect": typeset_pages(data, split, folder, perfect=True),
         }
+        # Timed first, so that it pays for whatever a rereading loads only once.
+        time = timed(sets["Black letter"], folder)
         print_table({name: measured(twins, folder / name) for name, twins in sets.items()})
+        print_table({"Two black-letter pages": time})
 
 
 if __name__ == "__main__":

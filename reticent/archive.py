@@ -5,7 +5,6 @@ Its methods only put together the work of `ingest`, `store`, `index`, `retrieval
 
 import logging
 import os
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
@@ -21,6 +20,7 @@ from reticent.index.recipes import recipe_for
 from reticent.index.selection import Statistics, checked
 from reticent.index.sync import IndexSync
 from reticent.ingest.delivery import Sourced, or_failure, read_delivery
+from reticent.ingest.rereading.selection import behind_refusals, named, worst_first
 from reticent.records.answers import Answer
 from reticent.records.calibration import Calibration
 from reticent.records.citations import Citation
@@ -145,35 +145,33 @@ class Archive:
         adds the questions of the staff's sample. With a budget of `pages` or `minutes`, the documents behind
         the most refusals come first, or else those with the worst OCR. A `dry_run` only reports the choice.
 
-        Each document gets a new version, in which the words that the engines differ on are disputed.
+        Each document gets a new version, in which the words that the engines differ on are disputed. Returns
+        a report, whose `failed` lists the documents that could not be read. `scheduler` is as for `ingest`.
         """
         from reticent.ingest.rereading.running import Rereader
         from reticent.models.ocr_engines import load_engine
 
-        if any(budget is not None and not budget > 0 for budget in (pages, minutes)):
-            raise UsageError("A budget of pages or minutes must be more than 0.")
         settings = self.settings.changed({"ingest.ocr_languages": languages}) if languages else self.settings
-        rereader, ids = Rereader(self.store, settings, load_engine(engine, settings)), self._named(documents)
+        rereader = Rereader(self.store, settings, load_engine(engine, settings), pages, minutes)
+        ids = named(self.store, None if documents is None else _several(documents))
         if questions is not None or refused:
-            sample = {label["question"] for label in self.store.labels() if refused}
-            behind, named = self._behind_refusals([*_several(questions or ()), *sorted(sample)]), set(ids)
-            ids = [id for id in behind if id in named]
+            sample = [label["question"] for label in self.store.labels()] if refused else []
+            ids = behind_refusals(ids, _several([*_several(questions or ()), *sample]), self.ask)
         elif pages or minutes:
-            quality = self.index.document_qualities()
-            ids.sort(key=lambda id: quality.get(id, 1))
+            ids = worst_first(ids, self.index.document_qualities())
         if dry_run:
-            return rereader.plan(ids, pages)
-        vocabulary = self.index.known_words
-        with self._sync.adding_versions(scheduler):
-            return rereader.run(ids, vocabulary, pages, minutes, scheduler)
+            return rereader.plan(ids)
+        turn = partial(self._sync.adding_versions, scheduler)
+        return rereader.run(ids, turn, lambda words: self.index.known_words(words), scheduler)
 
     def undo_rereading(self, documents: str | Iterable[str] | None = None) -> list[str]:
         """Give some or all documents their ingested text again, with its corrections, as a new version.
 
         Returns the ids of those that had been read again.
         """
+        ids = named(self.store, None if documents is None else _several(documents))
         with self._sync.adding_versions(None):
-            return list(filter(Rereadings(self.store).undo, self._named(documents)))
+            return list(filter(Rereadings(self.store).undo, ids))
 
     def document(self, id: str, version: int | None = None) -> Document | None:
         """Return a document's latest version, or the one that is named, with its word boxes.
@@ -535,27 +533,6 @@ class Archive:
         threshold, calibrated = self._threshold(min_confidence)
         reading = read(self._reader, question, passages[: self.settings.reading.hits])
         return replace(self._with_pages(reading.at(threshold)), calibrated=calibrated), reading.names
-
-    def _named(self, documents: str | Iterable[str] | None) -> list[str]:
-        """Those ids, once they are known to be in the archive, or else all but the withdrawn."""
-        if documents is None:
-            return [head.id for head in self.store.versions.heads() if not head.withdrawn]
-        for id in (ids := _several(documents)):
-            if not (head := self.store.versions.head(id)) or head.withdrawn:
-                raise UsageError(f'The archive has no document "{id}", or it is withdrawn. Check the id.')
-        return ids
-
-    def _behind_refusals(self, questions: Sequence[str]) -> list[str]:
-        """The documents nearest to the refused questions. One counts the more, the higher it is ranked."""
-        weights: defaultdict[str, float] = defaultdict(float)
-        with progress("Asking the questions", len(questions)) as advance:
-            for answer in map(self.ask, questions):
-                if answer.status == "error":
-                    raise ModelError(answer.message)
-                for rank, passage in enumerate(answer.nearest if answer.status == "refused" else (), 1):
-                    weights[passage.document] += 1 / rank
-                advance(1)
-        return sorted(weights, key=lambda id: -weights[id])
 
     def _threshold(self, given: float | None) -> tuple[float, bool]:
         """Return the confidence that an answer needs, and whether that threshold is certified."""

@@ -40,16 +40,16 @@ def examples(twins: Twins) -> Iterator[dict[str, float]]:
     for old, truth in twins.values():
         printed = PrintedWords(truth)
         chooser = Chooser(comparisons(old, list(second_reading(old))), old.language, lambda _: vocabulary)
-        for difference, features in chooser.examples():
+        for difference in chooser.differences:
             gain = worth(difference.second, printed) - worth(difference.first, printed)
             if difference.second and gain:
-                yield features | {"better": gain > 0}
+                yield chooser.features(difference) | {"better": gain > 0}
 
 
 def worth(reading: Sequence[Word], printed: PrintedWords) -> int:
-    """Return the right words less the wrong ones. An added word has no rival, so being wrong counts."""
+    """Return the right words less the wrong ones. A reading with none right is one error, however split."""
     right = sum(bool(word.box) and word.text in printed.near(word) for word in reading)
-    return 2 * right - len(reading) if right or len(reading) < 2 else -1
+    return 2 * right - len(reading) if right else -1
 
 
 def fitted(table: pandas.DataFrame) -> dict[str, float]:

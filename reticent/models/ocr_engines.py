@@ -26,13 +26,16 @@ _IN_BLACK_LETTER = {"de", "da", "no", "nb", "nn", "sv", "fi", "is", "et", "lv", 
 _ROMAN = 0.82
 """The mean confidence from which a model for roman type has surely been given roman type."""
 _BLUR, _WHITE = 0.18, 0.58
-"""Shares of a stroke's width, and of the way from ink to paper. Chosen on `train` scans and the demo's."""
+"""The blur as a share of a stroke's width, and how far from ink to paper a grey becomes white.
+
+Both were chosen on the `train` scans and the demo's.
+"""
 _BORDER = 10
 _THIN = 4
 """Print whose strokes are narrower than this many pixels is enlarged, and not cleaned. Chosen on the demo."""
 _BLACK_LETTER_SIGNS = {r"c?<h?(?=\w)|(?<=\w)c?<": "ch", r"(?<=\w)c?>k?": "ck", r"\\(?=\w)": "ſ"}
 _BLACK_LETTER_SIGNS |= {r"\bJ(?=[b-df-hj-np-tv-zſ]\w*[aeiouäöü]|[mn]\b|ch\b|hr\b|ſt\b)": "I"}
-"""How the model writes two ligatures and a long s, and the one capital that stands for both I and J."""
+"""Patterns for how that model writes two ligatures and a long s, and the capital that is both I and J."""
 _PROMPT = (
     "Transcribe the text in this image exactly as it is printed, line by line. Keep its spelling, its "
     "mistakes and the hyphens at line ends. Leave out what you cannot read, and do not guess. "
@@ -60,7 +63,7 @@ class Engine(Protocol):
 
     @property
     def name(self) -> str:
-        """Tells it from other engines, so that no scan is read twice in the same way."""
+        """A name that tells it from other engines, so that no scan is read twice in the same way."""
 
     def read(self, cuttings: Sequence[Cutting], language: str | None) -> list[Reading]:
         """Read cuttings from one page of a document in that language."""
@@ -156,7 +159,7 @@ def _stroke_width(image: Image.Image) -> float:
 def _cleaned(image: Image.Image) -> Image.Image:
     """Smooth an image and whiten its lighter greys, which removes specks and print that shows through.
 
-    The paler the print, the less is whitened, or its thin strokes would go too. Nor is black and white.
+    The paler the print, the less is whitened, or its thin strokes would go too.
     """
     greys = np.asarray(image)
     ink, paper = np.percentile(greys, (1, 70))

@@ -35,7 +35,10 @@ def model_of(language: str) -> str:
     """Return Tesseract's name for a language, which is mostly its ISO 639-2/T code."""
     from langcodes import Language
 
-    return _OTHER_NAMES.get(language) or Language.get(language).to_alpha3()
+    try:
+        return _OTHER_NAMES.get(language) or Language.get(language).to_alpha3()
+    except (LookupError, ValueError):
+        return language
 
 
 def require(models: str) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from reticent.records.calibration import Calibration
 from reticent.records.dates import parse_date
 from reticent.records.documents import Document, Span
 from reticent.runtime.errors import ArchiveError, InputError, UsageError
-from reticent.runtime.locks import locked
+from reticent.runtime.locks import is_locked, locked
 from reticent.store.corrections import Corrections
 from reticent.store.database import Database
 from reticent.store.intake.origins import Origin, Origins
@@ -25,6 +25,8 @@ from reticent.store.versions import Head, Versions
 
 FILE = "archive.sqlite"
 INGEST_LOCK = "ingest.lock"
+_QUEUE_LOCK = "queue.lock"
+"""Whoever is next for the ingest's lock holds this one, so its holder can see that, and cannot push in."""
 _REMEDY = "Restore it from a backup, or ingest into a new archive."
 
 
@@ -107,9 +109,19 @@ class Store:
         if self.removals.release(removal.id, id) and not removal.erases:
             self.corrections.unblank(id)
 
-    def ingest_lock(self) -> AbstractContextManager[None]:
-        """Wait until no other ingest, erasure or check runs, and keep them waiting during the block."""
-        return locked(self.folder / INGEST_LOCK, "another ingest into this archive")
+    @contextmanager
+    def ingest_lock(self) -> Iterator[None]:
+        """Wait until no ingest, rereading, erasure or check runs, and keep them waiting during the block."""
+        holder = "another ingest into this archive"
+        with ExitStack() as held:
+            with locked(self.folder / _QUEUE_LOCK, holder):
+                held.enter_context(locked(self.folder / INGEST_LOCK, holder))
+            yield
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether anyone is waiting for `ingest_lock`."""
+        return is_locked(self.folder / _QUEUE_LOCK)
 
     def set_date(self, ids: Sequence[str], date: str | None) -> None:
         """Date all of those documents or none. That may bring one under an embargo, or free it from one."""
@@ -212,7 +224,9 @@ class Store:
     def _reread_again(self, old: Head, record: Record) -> tuple[Record, Arrival] | None:
         """The rereading at `old`, with the details and page images of a record that has the same text."""
         reread, new = self.versions.stored(old.id, old.source), record.document()
-        if len(reread.pages) != len(new.pages):
+        # Its word boxes would not fit pages of another size, nor stand in for boxes that are new.
+        frames = [[(page.width, page.height, page.unit) for page in one.pages] for one in (reread, new)]
+        if frames[0] != frames[1] or bool(reread.words) != bool(new.words):
             return None
         pages = (
             replace(page, start=was.start, end=was.end)

@@ -51,11 +51,15 @@ def reread(
     """
     from reticent.archive import Archive
     from reticent.cli.asking import given_questions
+    from reticent.settings import given_settings
 
     engine = engine or ("chat" if url or model else None)
-    settings = chosen_settings(config, url, model) if engine == "chat" else config
     if undo and (dry_run or engine or questions or refused or pages or minutes):
         raise UsageError("--undo takes only documents. Leave out the other options.")
+    settings = given_settings(config)
+    if engine == "chat":
+        # The vision model only reads images. Questions are put to the archive's own reader.
+        settings = chosen_settings(config, url, model).changed({"reading.reader": settings.reading.reader})
     asked = [one.question for one in given_questions(None, questions)] if questions else None
     with Archive(archive, settings) as opened:
         if undo:

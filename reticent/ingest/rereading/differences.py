@@ -17,7 +17,8 @@ _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"
 _WORD = regex.compile(
     rf"(?V1)[{UNSPACED}]\p{{M}}*|[{_DEBRIS}]*+{_LETTER}(?:{_LETTER}|[{_DEBRIS}]|(?<=\d)[.,](?=\d))*"
 )
-_BROKEN = regex.compile(r"[^\n]{0,3}[-¬=⸗‐\u00ad][^\n]{0,3}\n[^\n]{0,3}")
+HYPHENS = r"\-¬=⸗‐\u00ad"
+_BROKEN = regex.compile(rf"[^\n]{{0,3}}[{HYPHENS}][^\n]{{0,3}}\n[^\n]{{0,3}}")
 _SHARED = 0.4
 """The share of the shorter word's letters from which two words are readings of the same print."""
 
@@ -35,16 +36,31 @@ class Word(NamedTuple):
     after: str = ""
     """The rest of the word, if this is what stands before such a hyphen."""
 
+    @property
+    def whole(self) -> str:
+        """The word with its parts on the lines before and after."""
+        return self.before + self.text + self.after
+
 
 class Difference(NamedTuple):
-    """Words that the first and the second reading have for the same print. Either may have none."""
+    """Words of the first reading, and the other words that the second has for the same print, if any."""
 
     first: Sequence[Word]
     second: Sequence[Word]
     span: Span
-    """Where it stands in the first reading. If that has no words here, the end of the word before."""
+    """Where it stands in the first reading."""
     other: str
     """The second reading as the engine wrote it."""
+
+    @property
+    def similarity(self) -> float:
+        """The share of letters that the two readings have in common, whatever their case."""
+        return Levenshtein.normalized_similarity(joined(self.first).lower(), joined(self.second).lower())
+
+    @property
+    def is_alike(self) -> bool:
+        """Whether they have at least half in common, as two readings of the same print mostly do."""
+        return self.similarity >= 0.5
 
 
 class Comparison(NamedTuple):
@@ -52,6 +68,11 @@ class Comparison(NamedTuple):
 
     agreed: list[Word]
     differences: list[Difference]
+
+
+def joined(words: Sequence[Word]) -> str:
+    """Return the words with a space between each two."""
+    return " ".join(word.text for word in words)
 
 
 def words_of(text: str, span: Span, boxes: Sequence[WordBox]) -> list[Word]:
@@ -70,11 +91,14 @@ def words_of(text: str, span: Span, boxes: Sequence[WordBox]) -> list[Word]:
 
 
 def compare(text: str, first: Sequence[Word], other_text: str, second: Sequence[Word]) -> Comparison:
-    """Compare the words of a document's `text` with those that another engine read in the same region."""
-    comparison, end = Comparison([], []), first[0].start if first else 0
-    for ours, theirs in _groups(text, first, other_text, second):
-        span = Span(ours[0].start, ours[-1].end) if ours else Span(end, end)
-        other, end = other_text[theirs[0].start : theirs[-1].end] if theirs else "", span.end
+    """Compare the words of a document's `text` with those that another engine read in the same region.
+
+    Words that only the other engine has are left out, since nearly all of them are specks.
+    """
+    comparison = Comparison([], [])
+    for ours, theirs in (group for group in _groups(text, first, other_text, second) if group[0]):
+        span = Span(ours[0].start, ours[-1].end)
+        other = other_text[theirs[0].start : theirs[-1].end] if theirs else ""
         if readable(text[slice(*span)]) == readable(other):
             comparison.agreed.extend(ours)
         else:
@@ -97,7 +121,7 @@ def _groups(
 
 
 def _linked(text: str, first: Sequence[Word], other_text: str, second: Sequence[Word]) -> list[list[int]]:
-    """The runs of words, by their places in both readings, that share letters once these are aligned."""
+    """Find the runs of words that share letters. Each is its start and end in one reading, then the other."""
     (letters, owners), (other_letters, other_owners) = _letters(text, first), _letters(other_text, second)
     shared: Counter[tuple[int, int]] = Counter()
     for a, b, size in Levenshtein.opcodes(letters, other_letters).as_matching_blocks():
@@ -114,7 +138,7 @@ def _linked(text: str, first: Sequence[Word], other_text: str, second: Sequence[
 
 
 def _letters(text: str, words: Sequence[Word]) -> tuple[str, list[int]]:
-    """A reading as it is aligned, and the word of each character. A line's end counts for several letters."""
+    """Give the letters to align, and the word that each is in. A line's end counts for several letters."""
     pieces, owners = [], []
     for at, word in enumerate(words):
         gap = " \n\n " if at and "\n" in text[words[at - 1].end : word.start] else " "

@@ -22,12 +22,13 @@ from reticent.runtime.fetching import Fetcher
 from reticent.settings.ingest import Ingest
 
 _LONGEST_REGION = 2000
-"""Characters. A vision model skips lines of a longer one."""
+"""The characters after which a block is cut, since a vision model may skip lines of a long one."""
 _LONGEST_BATCH = 5000
-"""Characters. Tesseract takes a twentieth of the time for so many to start."""
+"""The characters in one task. With so many, starting Tesseract takes about a twentieth of its time."""
 _MARGIN = 0.12
-"""Of a word's height. Boxes often cut off the tops and tails of letters."""
+"""The share of a word's height that is added around a block, as boxes often cut off tops and tails."""
 _OTHER_SHAPE = 0.03
+"""The share by which an image's proportions may differ from those that its OCR states."""
 _ANY_WIDTH = 1 << 30
 
 
@@ -59,7 +60,7 @@ def regions_of(document: Document) -> list[Region]:
 
 
 def _blocks(text: str, words: Sequence[WordBox]) -> Iterator[Sequence[WordBox]]:
-    """A block ends at a blank line, where the text jumps to another place, or when it has grown long."""
+    """Group words into blocks. One ends at a blank line, at a jump to another place, or when it is long."""
     first = 0
     for at in range(1, len(words)):
         last, word = words[at - 1], words[at]

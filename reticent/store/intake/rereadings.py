@@ -14,7 +14,7 @@ from reticent.store.versions import Head
 
 
 class Rereadings:
-    """A rereading passes the same screen for removed words as an ingest, and gets the same corrections."""
+    """Stores rereadings. Each is screened for removed words as an ingest is, and gets the corrections."""
 
     def __init__(self, store: Store) -> None:
         self._store, self._screening = store, Screening(store)
@@ -34,12 +34,15 @@ class Rereadings:
             tuple(re.findall(r"^https?:/+([^/]+)", origin.path.as_posix())) if origin and origin.path else ()
         )
 
-    def add(self, head: Head, document: Document, engine: str) -> None:
-        """Store what `engine` made of the document at `head`, or raise `InputError` and store nothing."""
+    def add(self, head: Head, document: Document, engine: str) -> bool:
+        """Store what `engine` made of the document at `head`, or raise `InputError` and store nothing.
+
+        Returns False, with nothing stored, if the document has changed meanwhile.
+        """
         store, record = self._store, Record.of(document)
         with store.database.transaction():
             if store.versions.head(head.id) != head:
-                raise InputError("It was changed while its scan was read. Run this again.")
+                return False
             arrival, notes = self._screening.screened(record, None, self._screening.find(record))
             if not arrival.record:
                 raise InputError(" ".join(notes))
@@ -48,6 +51,7 @@ class Rereadings:
             if lost := active - {one.id for one in store.corrections.active(head.id)}:
                 raise InputError(f"Correction {min(lost)} would be lost. Revert it, and run this again.")
             self._take_out_of_earlier_versions(head, arrival)
+            return True
 
     def undo(self, id: str) -> bool:
         """Bring back the ingested text, with its corrections. Returns whether there was a rereading."""

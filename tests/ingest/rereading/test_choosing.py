@@ -1,5 +1,6 @@
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -12,6 +13,7 @@ from reticent.models.ocr_engines import Reading
 from reticent.records.documents import Span
 from reticent.runtime.errors import InputError
 from reticent.store.stored_form import Record
+from reticent.text.disputed_words import disputed_words
 from reticent.text.views import WORD
 from tests.ingest.rereading.pages import boxes, page
 
@@ -64,10 +66,23 @@ def test_old_letters_and_joined_lines_are_no_dispute():
     assert outcome(reread(first, "The house of Müller was inspected.", None)) == (first, {})
 
 
-def test_a_word_that_one_engine_lacks_is_disputed():
-    document = reread("The bridge        opened on 8 May.", "The bridge never  opened on   May.")
-    assert outcome(document) == ("The bridge never        opened on 8 May.", {"never": "", "8": ""})
-    assert [document.text[word.start : word.end] for word in document.words] == document.text.split()
+def test_a_word_that_the_second_engine_lacks_is_disputed_and_a_speck_is_not_added():
+    first = "The bridge   opened on 8 May."
+    assert outcome(reread(first, "The bridge i opened on   May.")) == (first, {"8": ""})
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "disputed", "other"),
+    [
+        ("Mr. Quarren-\ndon spoke.", "Mr. Quarren-\ndou spoke.", "Quarren-\ndon", "Quarren-\ndou"),
+        ("It costs 8. 50 a year.", "It costs 5. 50 a year.", "8. 50", "5. 50"),
+        ("It is 3/4 of a mile.", "It is 3/8 of a mile.", "3/4", "3/8"),
+        ("He saw d'Arblay there.", "He saw d'Arblny there.", "Arblay", "Arblny"),
+    ],
+)
+def test_a_dispute_about_a_piece_of_a_name_or_number_is_shown_for_all_of_it(first, second, disputed, other):
+    shown = disputed_words(reread(first, second, None))
+    assert [(word.text, word.other) for word in shown] == [(disputed, other)]
 
 
 def test_the_archives_own_words_count():
@@ -92,9 +107,31 @@ def test_a_fluent_invention_does_not_win_over_a_sound_first_reading(invention):
     assert outcome(reread(first, invention, None))[0] == first
 
 
-def test_an_engine_that_reads_nothing_is_a_failure():
-    with pytest.raises(InputError, match="next to nothing"):
-        reread("The bridge was opened.", "|| ~ xq", opening="")
+@pytest.mark.parametrize(
+    ("first", "modern"),
+    [
+        ("Mr. Brownlowe spoke.", "Mr. Brownlow spoke."),
+        ("Mr. Harrisun spoke, and Harrisun left.", "Mr. Harrison spoke, and Harrison left."),
+    ],
+)
+def test_a_rare_spelling_is_not_made_the_usual_one_by_an_engine_without_confidences(first, modern):
+    assert outcome(reread(first, modern, None))[0] == first
+
+
+@pytest.mark.parametrize("second", ["|| ~ xq", "Several horses were sold yesterday at good prices."])
+def test_an_illegible_image_or_that_of_another_page_is_a_failure(second):
+    with pytest.raises(InputError, match="next to nothing of this text on none"):
+        reread("Mr. Quarrendon opened tbe bridqe at Saltmere.", second, opening="")
+
+
+def test_without_boxes_a_name_is_not_replaced_by_a_word_from_elsewhere():
+    document, text = (
+        replace(page("d", OPENING + "Mr. Quarrendon spoke."), words=()),
+        OPENING + "Mr. everything spoke.",
+    )
+    read = Region(Span(0, len(document.text)), document.pages[0], None), Reading(text, boxes(text, 0.96))
+    (choice,) = choose(document, [read], lambda _: {}, Protected())
+    assert choice.probability > 0.5 and not choice.takes_second
 
 
 pieces = st.sampled_from(

@@ -1,8 +1,14 @@
 import base64
 import io
 import json
+import os
 import re
+import subprocess
+import sys
+import threading
+import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from PIL import Image, ImageFont
@@ -12,6 +18,7 @@ from reticent import Archive, Document, Settings
 from reticent.cli.main import build
 from reticent.corpora.synthetic.printing import font_file, typeset
 from reticent.ingest.delivery import read_documents
+from reticent.ingest.rereading import running
 from reticent.models import tesseract
 from reticent.records.answers import Answer
 from reticent.records.documents import ImageService, Page, WordBox
@@ -76,6 +83,32 @@ def test_only_a_new_text_takes_the_place_of_a_rereading(archive, tmp_path):
     assert archive.reread(engine=truthful).unchanged == 1
     archive.add([page("d", newer := OLD.replace("mayor", "mavor"), moved)])
     assert (archive.document("d").text, archive.document("d").disputes) == (newer, ())
+
+
+def test_a_delivery_with_the_same_text_on_larger_pages_brings_its_own_boxes(archive, tmp_path):
+    archive.reread(engine=truthful)
+    old = page("d", OLD, tmp_path)
+    larger = replace(old.pages[0], width=2 * old.pages[0].width, height=2 * old.pages[0].height)
+    words = tuple(WordBox(*word[:2], *(2 * side for side in word[2:6])) for word in old.words)
+    archive.add([replace(old, pages=(larger,), words=words)])
+    assert archive.reread(engine=truthful).reread == 1
+    assert (archive.document("d").text, archive.document("d").words) == (TRUE, words)
+
+
+def test_a_correction_of_a_changed_word_outlasts_the_undoing(archive):
+    archive.reread(engine=truthful)
+    archive.correct("d", start := TRUE.index("bridge"), start + 6, "bridle")
+    archive.undo_rereading()
+    assert archive.document("d").text == OLD.replace("bridqe", "bridle")
+
+
+def test_a_document_that_is_corrected_while_it_is_read_is_taken_up_again(archive):
+    def engine(image):
+        archive.store.corrections.make("d", start := OLD.index("mayor"), start + 5, "Mayor", None, "")
+        return TRUE
+
+    assert archive.reread(engine=engine).documents == ["d"]
+    assert archive.document("d").text == TRUE.replace("mayor", "Mayor")
 
 
 def test_what_staff_corrected_or_confirmed_stays(archive):
@@ -159,6 +192,78 @@ def test_a_failure_costs_one_document_and_a_second_run_does_only_the_rest(archiv
     assert archive.reread(["d", "e"], engine=choosy).documents == ["e"]
 
 
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_a_killed_run_keeps_what_it_stored_and_the_next_does_the_rest(archive, tmp_path):
+    archive.add([page("e", "Tbe harbour is closed.", tmp_path)])
+    (tmp_path / "mine.py").write_text(
+        "import os, time\n"
+        "def read(image):\n"
+        f"    if image.height > 50: return {TRUE!r}\n"
+        "    time.sleep(float(os.environ.get('ENGINE_SLEEPS', 0)))\n"
+        "    return 'The harbour is closed.'\n"
+    )
+    (tmp_path / "words.toml").write_text("[retrieval]\ndense = false\n")
+    options = ["--engine", engine := f"{tmp_path}/mine.py:read", "--config", tmp_path / "words.toml"]
+    command = [sys.executable, "-m", "reticent", "reread", archive.path, *options]
+    with subprocess.Popen(command, env=os.environ | {"ENGINE_SLEEPS": "600"}) as run:
+        try:
+            wait_for(lambda: archive.document("d").version == 2 or run.poll() is not None)
+        finally:
+            run.kill()
+    assert run.returncode == -9 and archive.document("e").version == 1
+    report = archive.reread(engine=engine)
+    assert (report.documents, report.unchanged) == (["e"], 1)
+    assert archive.find("bridge", exact=True).total == 1 and archive.check(repair=False).sound
+
+
+def test_a_deletion_waits_for_one_page_and_the_run_goes_on_without_its_document(
+    archive, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(running, "core_count", lambda: 1)
+    book, cut = (
+        page("book", TRUE.replace("rid", "rld").replace("ild", "lld"), tmp_path),
+        TRUE.index("and the chil"),
+    )
+    leaves = replace(book.pages[0], end=cut - 1), replace(book.pages[0], number=2, start=cut)
+    archive.add([replace(book, pages=leaves), page("secret", "Tbe harbour is closed.", tmp_path)])
+    deleting, seen = threading.Thread(target=archive.delete, args=["secret"]), []
+
+    def engine(image):
+        seen.append(archive.document("secret") is not None)
+        if len(seen) > 1:
+            return TRUE[cut:]
+        deleting.start()
+        wait_for(lambda: archive.store.is_awaited)
+        return TRUE[:cut]
+
+    report = archive.reread(["book", "secret"], engine=engine)
+    deleting.join()
+    assert (report.documents, report.failed, seen) == (["book"], [], [True, False])
+    assert archive.document("book").text == TRUE
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (Path.unlink, "cannot be read as an image"),
+        (lambda path: path.write_bytes(path.read_bytes()[:100]), "cannot be read as an image"),
+        (lambda path: Image.new("L", (500, 500)).save(path), "another shape than its page"),
+    ],
+)
+def test_a_broken_image_is_named_and_uses_none_of_the_budget(archive, tmp_path, spoil, reason):
+    archive.add([page("worst", "Tbe h^rbour wa8 cl0sed tc aIl shlps.", tmp_path)])
+    spoil(tmp_path / "worst.png")
+    report = archive.reread(engine=truthful, pages=1)
+    assert report.documents == ["d"]
+    assert re.search(f"worst.png .*{reason}", dict(report.failed)["worst"])
+
+
 def test_a_budget_takes_the_worst_first_or_what_is_behind_refusals(archive, tmp_path, monkeypatch):
     archive.add(
         [
@@ -194,10 +299,25 @@ def test_a_vision_model_is_sent_the_image_alone_and_cannot_invent(archive):
             archive.undo_rereading()
     ((message,),) = (request["messages"] for request in server.requests)
     words, picture = message["content"]
-    assert "bridqe" not in words["text"]
-    assert (
-        Image.open(io.BytesIO(base64.b64decode(picture["image_url"]["url"].partition(",")[2]))).height > 100
-    )
+    assert words["type"] == "text" and "bridqe" not in words["text"]
+    kind, _, encoded = picture["image_url"]["url"].partition(",")
+    assert (picture["type"], kind) == ("image_url", "data:image/png;base64")
+    assert Image.open(io.BytesIO(base64.b64decode(encoded))).height > 100
+
+
+def test_the_command_puts_no_question_to_the_vision_model(archive, tmp_path, monkeypatch):
+    readers = []
+
+    def ask(self, question):
+        readers.append(self.settings.reading.reader)
+        return Answer(question, "refused")
+
+    monkeypatch.setattr(Archive, "ask", ask)
+    (tmp_path / "asked.jsonl").write_text(json.dumps({"id": "q", "question": "Who spoke?"}))
+    with chat_server.serving(chat_server.completion(TRUE)) as server:
+        options = ["--url", server.url, "--model", "eyes", "--questions", str(tmp_path / "asked.jsonl")]
+        assert CliRunner().invoke(build(), ["reread", str(archive.path), *options]).exit_code == 0
+    assert readers == [Settings().reading.reader]
 
 
 def test_a_remote_image_is_fetched_only_from_a_host_that_is_allowed(archive, tmp_path):
@@ -246,6 +366,12 @@ def test_tesseract_mends_a_typeset_page(archive, tmp_path, boxed):
     archive.add([Document("t", old, "en", pages=pages, words=words if boxed else ())])
     assert archive.reread("t").changed_words == 2
     assert archive.document("t").text.splitlines() == TRUE_LINES
+
+
+@needs_tesseract
+def test_a_language_that_tesseract_cannot_have_fails_its_document_alone(archive, tmp_path):
+    archive.add([replace(page("x", "Tbe harbour is closed.", tmp_path), language="xq")])
+    assert 'lacks the language "xq"' in archive.reread("x").failed[0].reason
 
 
 TRUE_LINES = ["The bridge was opened on Monday by the mayor,", "and the children were given a holiday."]
