@@ -7,7 +7,6 @@ the command resumes after a kill. The parts that measure time come last, and nee
 """
 
 import argparse
-import shlex
 import subprocess
 import sys
 import time
@@ -36,11 +35,12 @@ PARTS = {
     "rereading": "benchmarks.rereading {data}",
     "own-time": "benchmarks.own_time {data}",
     "parsing": "benchmarks.parsing {data}/pages/deliveries --rounds 3",
-    "load": "benchmarks.load {data}",
+    "load": "reticent ingest {out}/pieces {data}/newspapers/ocr.jsonl && "
+    "benchmarks.load {out}/pieces {data}/newspapers/natural.jsonl --readers 50 --clients 10 --seconds 45",
     "speed": "benchmarks.speed {data}/newspapers {out}/release --every 7 --only ingest",
     "scale": "benchmarks.scale {data}/newspapers {out}/scale",
 }
-"""The module and the arguments of each part."""
+"""The module and the arguments of each part. `&&` joins two steps."""
 
 
 def run(part: str, data: Path, out: Path) -> bool:
@@ -48,13 +48,17 @@ def run(part: str, data: Path, out: Path) -> bool:
     if part == "speed" and not (out / "release").exists():
         subprocess.run(["git", "clone", "--quiet", ROOT, out / "release"], check=True)
         subprocess.run(["git", "-C", out / "release", "checkout", "--quiet", RELEASE], check=True)
-    arguments = [word.format(data=data, out=out) for word in shlex.split(PARTS[part])]
-    began = time.monotonic()
-    done = subprocess.run([sys.executable, "-m", *arguments], cwd=ROOT, stdout=subprocess.PIPE, text=True)
+    printed, began = "", time.monotonic()
+    for step in PARTS[part].split("&&"):
+        command = [sys.executable, "-m", *(word.format(data=data, out=out) for word in step.split())]
+        done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=False)
+        printed += done.stdout
+        if done.returncode:
+            break
     print(f"## {part}: exit status {done.returncode} after {time.monotonic() - began:.0f} s")
-    print(done.stdout, flush=True)
+    print(printed, flush=True)
     if done.returncode == 0:
-        (out / f"{part}.md").write_text(done.stdout, encoding="utf-8")
+        (out / f"{part}.md").write_text(printed, encoding="utf-8")
     return done.returncode == 0
 
 

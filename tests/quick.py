@@ -33,11 +33,8 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(config, items):
     if config.getoption("quick"):
-        items[:] = [
-            item
-            for item in items
-            if not item.get_closest_marker("slow") and "shared" not in item.fixturenames
-        ]
+        quick = (item for item in items if not item.get_closest_marker("slow"))
+        items[:] = [item for item in quick if "shared" not in item.fixturenames]
 
 
 @pytest.fixture(scope="session", autouse=True)
