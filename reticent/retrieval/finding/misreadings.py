@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein, Prefix
+from rapidfuzz.distance import Levenshtein
 
 from reticent.index.catalogue import LONGEST_WORD
 from reticent.index.index import Index
@@ -27,39 +27,30 @@ A larger archive or a commoner word has more of each misreading, so counts are s
 """
 # As `python -m benchmarks.finding DATA --fit` prints them.
 WEIGHTS = {
-    "misread": 2.32,
-    "misread_short": -1.46,
-    "plausible": -0.39,
-    "cost": 0.65,
-    "cost_by_length": -1.5,
-    "only_lookalikes": 1.31,
-    "two_edits": -0.97,
-    "shorter": -0.66,
-    "longer": 0.31,
-    "other_start": -0.33,
-    "other_end": -0.36,
-    "cut_short": 2.09,
-    "nearer_to_rival": -0.36,
-    "count": -1.29,
-    "count_beside_word": 1.25,
-    "word_count": 0.07,
-    "listed": 0.28,
-    "listed_as_rare": -1.37,
-    "rare_zipf": -0.3,
-    "inflected": 0.51,
-    "split": 2.31,
-    "split_short": -1.26,
-    "split_lost_letter": -1.65,
-    "split_into_words": -0.38,
-    "split_count": -1.27,
-    "split_piece_count": -0.19,
-    "joined": 0.63,
-    "joined_to_short": -1.1,
-    "joined_letters": -0.32,
-    "joined_small_word": -0.52,
-    "joined_word": 1.02,
-    "joined_plausibly": -0.39,
-    "joined_after": -0.36,
+    "misread": 3.36,
+    "misread_short": -2.05,
+    "plausible": -0.4,
+    "cost_by_length": -1.07,
+    "only_lookalikes": 1.13,
+    "two_edits": -0.86,
+    "shorter": -0.75,
+    "other_start": -0.41,
+    "other_end": -0.28,
+    "cut_short": 2.29,
+    "count": -1.27,
+    "count_beside_word": 1.07,
+    "listed": -2.06,
+    "split": 2.39,
+    "split_short": -1.42,
+    "split_lost_letter": -1.68,
+    "split_into_words": -0.64,
+    "split_count": -1.32,
+    "joined": 0.78,
+    "joined_to_short": -1.15,
+    "joined_letters": -0.4,
+    "joined_small_word": -0.41,
+    "joined_word": 1.0,
+    "joined_plausibly": -0.36,
 }
 LEAST_TAKEN, _LEAST_OFFERED = -1.25, -3.0
 """Log-odds. The first gave the fitted names a precision of 0.92, to leave a margin for other archives."""
@@ -85,7 +76,7 @@ class Candidate(NamedTuple):
         """
         pieces = self.spelling.split()
         spaced = len(pieces) >= _SHORTEST and 2 * len(pieces) > sum(map(len, pieces))
-        joined = self.features.get("joined_small_word") and not self.features["listed_as_rare"]
+        joined = self.features.get("joined_small_word") and not self.features["listed"]
         return spaced or bool(joined) or self.log_odds >= LEAST_TAKEN
 
 
@@ -143,10 +134,9 @@ class Misreadings:
         scale = max(index.size / _FITTED_PASSAGES, own / _FITTED_COUNT, 1)
         for other, count in whole.items():
             change = self._joined(word, other) if word in other else self._misread(word, other)
-            yield Candidate(other, count, change | self._as_a_word(word, other, count / scale, own / scale))
+            yield Candidate(other, count, change | self._as_a_word(other, count / scale, own / scale))
         for parts, count in self._splits(word, counts):
-            rarest = min(counts[part] for part in parts)
-            yield Candidate(" ".join(parts), count, self._split(word, parts, count / scale, rarest / scale))
+            yield Candidate(" ".join(parts), count, self._split(word, parts, count / scale))
 
     def _splits(self, word: str, known: Mapping[str, int]) -> Iterator[tuple[tuple[str, ...], int]]:
         """Yield each way in which the archive divides the word, with the number of documents that do.
@@ -170,36 +160,27 @@ class Misreadings:
                 longer = (*pieces, word[start:end])
                 begun += [longer] if longer[-1] in known and (end <= _SHORTEST or documents(longer)) else []
 
-    def _as_a_word(self, word: str, other: str, count: float, own: float) -> dict[str, float]:
-        """The features that show whether a spelling is a word in its own right."""
-        stem = Prefix.similarity(word, other)
+    def _as_a_word(self, other: str, count: float, own: float) -> dict[str, float]:
+        """Give the features that show whether a spelling is a word in its own right."""
         return {
             "count": math.log(max(count, 1)),
             "count_beside_word": math.log1p(count / (1 + own)),
-            "word_count": math.log1p(own),
-            "listed": self._lists.zipf(other) > 0,
-            "listed_as_rare": (rare := self._lists.rare_zipf(other)) > 0,
-            "rare_zipf": rare,
-            "inflected": any({word[at:], other[at:]} <= _ENDINGS for at in range(max(stem - 2, 0), stem + 1)),
+            "listed": self._lists.is_listed(other),
         }
 
     def _misread(self, word: str, other: str) -> dict[str, float]:
         cost = misreading_cost(word, other)
-        rivals = (self._lists.zipf(rival) for rival in lookalikes(other) if rival != word)
         return {
             "misread": 1,
             "misread_short": 8 / len(word),
             "plausible": self._lists.plausibility(other, word),
-            "cost": cost,
             "cost_by_length": 8 * cost / len(word),
             "only_lookalikes": cost < 0.75,
             "two_edits": Levenshtein.distance(word, other) > 1,
             "shorter": len(other) < len(word),
-            "longer": len(other) > len(word),
             "other_start": other[0] != word[0],
             "other_end": other[-1] != word[-1],
             "cut_short": other in word,
-            "nearer_to_rival": max(max(rivals, default=0) - max(self._lists.zipf(word), 2), 0),
         }
 
     def _joined(self, word: str, other: str) -> dict[str, float]:
@@ -214,15 +195,13 @@ class Misreadings:
             "joined_small_word": small,
             "joined_word": len(rest) > 3 and self._lists.zipf(rest) > 0,
             "joined_plausibly": 0 if small else self._lists.plausibility(other, word),
-            "joined_after": other.startswith(word),
         }
 
-    def _split(self, word: str, pieces: tuple[str, ...], count: float, rarest: float) -> dict[str, float]:
+    def _split(self, word: str, pieces: tuple[str, ...], count: float) -> dict[str, float]:
         return {
             "split": 1,
             "split_short": 8 / len(word),
             "split_lost_letter": "".join(pieces) != word,
             "split_into_words": min(map(self._lists.zipf, pieces)) ** 2 / 10,
             "split_count": math.log(max(count, 1)),
-            "split_piece_count": math.log(max(rarest, 1)),
         }

@@ -27,10 +27,9 @@ class WordLists:
         """Return the base-10 logarithm of its occurrences in a billion words: 3 or more, or 0 if unlisted."""
         return math.log10(max((known.get(word, 0) for known, _ in self._lists), default=0) or 1e-9) + 9
 
-    def rare_zipf(self, word: str) -> float:
-        """Like `zipf`, from lists that reach down to 1 and so know many surnames, but keep their accents."""
-        rare = max((frequencies(language).get(word, 0) for language in self._languages), default=0)
-        return max(self.zipf(word), math.log10(rare or 1e-9) + 9)
+    def is_listed(self, word: str) -> bool:
+        """Say whether any list has it, even the long ones. They know many surnames but keep their accents."""
+        return self.zipf(word) > 0 or any(word in frequencies(language) for language in self._languages)
 
     def small_words(self) -> set[str]:
         """Return each language's commonest words, which OCR often joins to their neighbours."""
