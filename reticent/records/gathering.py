@@ -31,8 +31,6 @@ class ReadingPlan(NamedTuple):
     topic: str
     """The request without the words that only say where to look."""
     subject: str | None
-    of_kind: bool
-    """Whether the request asks for all of a kind, as "all deaths" does."""
     leads: list[Lead]
     stories_beyond: set[StoryKey]
     documents_beyond: int

@@ -33,10 +33,10 @@ _LEAST, _LEAST_WITHOUT_NAME = 0.03, 0.15
 """The least confidence of a row, and of one whose lead lacks a name of the request and has no other."""
 _NO_ANSWER = -2
 """Where a request has no name to look for, a piece needs this logit from the extractive model."""
-_BEST_OF_KIND = 2
-"""The reranker cannot judge a bare noun such as "deaths", so its best hit is given at least this score.
+_BEST_WITHOUT_NAME = 2
+"""A request without a name, such as "all deaths", scores low in search even where a column says "died".
 
-Otherwise a column that says only "died" would be denied. This was not tuned: the lists have no such request.
+So its best hit is given at least this score. It was chosen by eye, as nearly all lists have a name.
 """
 _FEWEST_WORDS = 3
 """A scrap such as "11 1" lies near any request in meaning, and holds nothing."""
@@ -82,7 +82,7 @@ class PassageRows:
             for hit in one.pieces
             if (words := story.touching(Span(hit.passage.start - start, hit.passage.end - start)))
         }
-        best = max(self._best, _BEST_OF_KIND) if self._plan.of_kind else self._best
+        best = self._best if names else max(self._best, _BEST_WITHOUT_NAME)
         texts = [window.text for window in windows.values()]
         outputs = extract(self._question.text, texts, "reading", *self._model)
         for (hit, window), (answerable, tokens) in zip(windows.items(), outputs, strict=True):

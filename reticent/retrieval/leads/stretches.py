@@ -72,7 +72,7 @@ def plan_reading(
     stories = {(one.document, one.story) for one in wanted}
     unlisted = concordance.total - len(concordance.documents)
     offered = tuple(dict.fromkeys(one.spelling for one in concordance.offered))
-    return ReadingPlan(topic, subject, bool(kind), leads, stories, unlisted, unread + unlisted, offered)
+    return ReadingPlan(topic, subject, leads, stories, unlisted, unread + unlisted, offered)
 
 
 def _score(passage: Passage, hits: Sequence[Hit]) -> float:

@@ -106,6 +106,10 @@ def test_all_of_a_kind_finds_a_column_that_does_not_use_the_word_and_no_scraps(t
         assert sources(archive.gather("all deaths in this issue")) == ["column"]
 
 
+def test_a_list_without_a_name_is_not_denied_for_being_in_other_words(archive):
+    assert "wreck" in sources(archive.gather("Which ships were lost?"))
+
+
 def test_a_formula_or_a_line_break_in_a_quote_stays_text_in_a_table_and_in_references(tmp_path):
     text = "=SUM(A1) said Quillfeather.\nER  - \nTY  - BOOK"
     with Archive(tmp_path / "archive", create=True) as archive:
