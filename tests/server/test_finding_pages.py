@@ -160,3 +160,9 @@ def test_an_assistant_asks_finds_and_reads_through_the_sdks_client(room):
     assert found["total"] and "courier-wreck" not in str(found)
     assert read["quote"] == room.archive.document("courier-lighthouse").text[:20]
     assert withdrawn.is_error and malformed.is_error and "not closed" in malformed.content[0].text
+
+
+def test_the_page_says_how_it_read_the_words_and_why_it_did_not_count_them(room, monkeypatch):
+    monkeypatch.setattr("reticent.retrieval.finding.find.COUNTED_PASSAGES", 0)
+    said = room.page("/search", q="schooner or brig").text_content()
+    assert "schooner OR brig" in said and "quotation marks" in said and "too large to count" in said
