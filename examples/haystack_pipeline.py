@@ -3,7 +3,8 @@
 pip install haystack-ai transformers-haystack sentence-transformers-haystack
 reticent evaluate … --system examples/haystack_pipeline.py:system
 
-Its `retriever` and `reader` may also be given as parts, which opens all the arms.
+You can also give its two parts, as `--retriever examples/haystack_pipeline.py:retriever` and
+`--reader examples/haystack_pipeline.py:reader`. The evaluator then runs all nine arms, and not only four.
 """
 
 import os
@@ -29,12 +30,14 @@ PASSAGES = 5
 
 @cache
 def loaded(component, model, **options):
+    """Load each model only once, although the evaluator builds the system many times."""
     made = component(model=model, **options)
     made.warm_up()
     return made
 
 
 def retriever(documents):
+    """Index the documents by their words and their embeddings, and return the function that searches."""
     whole = [Document(content=document["text"], meta={"document": document["id"]}) for document in documents]
     pieces = DocumentSplitter(split_by="word", split_length=80, split_overlap=20).run(whole)["documents"]
     embedder = loaded(SentenceTransformersDocumentEmbedder, EMBEDDER, progress_bar=False)
@@ -58,6 +61,7 @@ def retriever(documents):
 
 
 def reader(question, passages):
+    """Return the best span of the passages, with the model's score as its confidence."""
     documents = [Document(content=text) for text in passages]
     extractor = loaded(TransformersExtractiveReader, READER, top_k=1, no_answer=False)
     for best in extractor.run(query=question, documents=documents)["answers"]:
@@ -66,5 +70,6 @@ def reader(question, passages):
 
 
 def system(documents):
+    """Join the retriever and the reader into a whole system."""
     search = retriever(documents)
     return lambda question: reader(question, [found["text"] for found in search(question, PASSAGES)])

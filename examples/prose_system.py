@@ -1,4 +1,7 @@
-"""A system that answers in prose: BM25 finds articles, and a template stands in for a language model."""
+"""A whole system for `--system`, which answers in prose.
+
+BM25 finds an article, and a template stands in for a language model.
+"""
 
 import re
 
@@ -6,10 +9,12 @@ from rank_bm25 import BM25Plus
 
 
 def stems(text):
+    """Return the first five letters of each longer word, as a crude stemmer for any language."""
     return [word[:5] for word in re.findall(r"\w{4,}", text.lower())]
 
 
 def system(documents):
+    """Index one version of the text, and return the function that answers questions from it."""
     texts = [" ".join(document["text"].split()) for document in documents]
     index = BM25Plus([stems(text) for text in texts])
 

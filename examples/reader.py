@@ -1,9 +1,10 @@
-"""A reader in ten lines: the sentence that shares most words with the question."""
+"""A small reader for `--reader`: it answers with the sentence that shares most words with the question."""
 
 import re
 
 
 def reader(question, passages):
+    """Return a reply whose confidence is the share of the question's words found, or None to refuse."""
     asked = set(re.findall(r"\w{4,}", question.lower()))
     sentences = [sentence for passage in passages for sentence in re.split(r"(?<=[.!?])\s+", passage)]
     shared, best = max(

@@ -20,6 +20,9 @@ PAGES = [
     "settings.md",
     "formats.md",
     "archive.md",
+    "outside-systems.md",
+    "sweeps.md",
+    "corpora.md",
 ]
 
 
