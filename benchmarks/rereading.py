@@ -139,7 +139,7 @@ def figures(found: Mapping[str, int]) -> dict[str, object]:
         "Precision before, after": shares("before", "after"),
         "Lost words won back, net": f"{won} of {lost}" + (f" ({won / lost:.2f})" if lost else ""),
         "Words disputed": f"{found['disputed'] / found['words']:.2f}",
-        "Wrong capitalised words and numbers marked": f"{marked} of {wrong} ({marked / max(wrong, 1):.2f})",
+        "Wrong capitalised words and numbers marked": f"{marked} of {wrong} ({marked / max(wrong, 1):.3f})",
         "Wrong numbers alone": f"{found['marked numbers']} of {found['wrong numbers']}",
         "Marked, and shown in an answer": f"{found['shown']} of {wrong}",
     }
