@@ -111,6 +111,15 @@ def test_a_document_that_is_corrected_while_it_is_read_is_taken_up_again(archive
     assert archive.document("d").text == TRUE.replace("mayor", "Mayor")
 
 
+def test_a_name_over_two_lines_is_found_and_settled_by_its_other_reading(archive, tmp_path):
+    first = "The chair was taken by Mr. Quarren-\ndon, who spoke at length."
+    archive.add([page("e", first, tmp_path)])
+    archive.reread("e", engine=lambda image: first.replace("don,", "dou,"))
+    assert archive.find("Quarrendou").total == 1
+    archive.settle("e", first.index("Quarren"), other=True)
+    assert archive.document("e").text == first.replace("don,", "dou,")
+
+
 def test_what_staff_corrected_or_confirmed_stays(archive):
     start = OLD.index("bridqe")
     archive.correct("d", start, start + 6, "bridle")
