@@ -582,5 +582,5 @@ class Archive:
 
 
 def _several(given: str | Iterable[str]) -> list[str]:
-    """One id or several, as a list without repeats."""
+    """Return one id or several, as a list without repeats."""
     return [given] if isinstance(given, str) else list(dict.fromkeys(given))

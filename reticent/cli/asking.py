@@ -41,6 +41,7 @@ _Result = TypeVar("_Result")
 
 
 def given_questions(question: str | None, file: Path | None) -> "list[Question]":
+    """Return the one question that was typed, or those in the file. Exactly one of the two must be given."""
     from reticent.corpora.layouts.question_files import load_questions
     from reticent.corpora.questions import Question
 
@@ -55,6 +56,7 @@ def given_questions(question: str | None, file: Path | None) -> "list[Question]"
 def given_filters(
     first: str | None, last: str | None, publications: list[str] | None, languages: list[str] | None
 ) -> Filters:
+    """Validate the options that limit a search, and return them as filters."""
     from reticent.index.selection import checked
 
     return checked(Filters(first, last, tuple(publications or ()), tuple(languages or ()))) or Filters()
@@ -74,7 +76,10 @@ def warn_of_unknown_publications(archive: "Archive", filters: Filters) -> None:
 def each(
     questions: "list[Question]", work: "Callable[[Question], _Result]", at_once: int | None = None
 ) -> "Iterator[tuple[Question, _Result]]":
-    """Each question with its result, in order. Several run at once, and a batch reports its tokens."""
+    """Yield each question with the result of `work`, in order.
+
+    Several questions run at once. A batch shows its progress, and then reports the tokens that it used.
+    """
     from reticent.models.usage import metered
 
     if len(questions) == 1:
@@ -92,6 +97,7 @@ def each(
 
 
 def report_tokens(used: Mapping[str, int]) -> None:
+    """Print on standard error how much a language model was used, if it was."""
     from reticent.models.usage import described
 
     if sentence := described(used):

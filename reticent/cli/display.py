@@ -1,4 +1,4 @@
-"""Answers, refusals and hits in a terminal."""
+"""Prints answers, refusals, hits, mentions and gatherings for a terminal."""
 
 import shutil
 import textwrap
@@ -21,6 +21,7 @@ _STOPPED = {
 
 
 def show_answer(answer: Answer) -> None:
+    """Print an answer with its quotes, a refusal with its nearest passages, or an error."""
     if answer.read_as:
         _wrapped(f"Read as: {answer.read_as}")
     if answer.status == "error":
@@ -69,7 +70,7 @@ def show_disputes(found: Finding | None) -> None:
 
 
 def _possible(answer: Answer) -> None:
-    """The marked words come first, and stand in double brackets in their passage."""
+    """Print a possible answer: its words first, and then their passage with them in double brackets."""
     marked = [one for one in answer.nearest if one.marked]
     for one in marked:
         _wrapped(f"Possible answer: {one.parts()[1]}")
@@ -115,6 +116,8 @@ def _counts(occurrences: int | None, documents: int) -> str:
 
 
 def _spellings(found: Mentions) -> None:
+    """Print which spellings were taken, which were left out, and which others are offered."""
+
     def count(one: Spelling) -> str:
         return _counts(None, one.documents) if one.occurrences is None else f"{one.occurrences:,}"
 
@@ -175,6 +178,7 @@ def show_gathering(gathering: Gathering) -> None:
 
 
 def show_hits(evidence: Evidence, *, explain: bool) -> None:
+    """Print the hits of a search. With `explain`, add what found each one and why the search stopped."""
     if not evidence.hits:
         say("No passage was found.")
     for rank, hit in enumerate(evidence.hits, 1):
@@ -198,6 +202,7 @@ def _quotes(heading: str, citations: Sequence[Citation]) -> None:
 
 
 def _source(citation: Citation) -> str:
+    """Describe where a quote comes from, in one line."""
     page = f"page {citation.pages}" if citation.page else None
     about = ", ".join(filter(None, [citation.title, citation.publication, citation.date, page]))
     return (
@@ -206,6 +211,7 @@ def _source(citation: Citation) -> str:
 
 
 def _searched(searched: Searched) -> str:
+    """Describe the part of the archive that was searched, in a sentence or two."""
     from reticent.server.translations import wording
 
     line = f"Searched {searched.documents:,} document{'' if searched.documents == 1 else 's'}"

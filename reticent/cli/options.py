@@ -59,7 +59,7 @@ Risk = Annotated[
 
 
 def chosen_settings(config: str | None, url: str | None, model: str | None) -> "Settings":
-    """The settings of `--config`, with the language model that the options or the environment name.
+    """Load the settings of `--config`, with the language model that the options or the environment name.
 
     The options overrule the file, and the file overrules the environment.
     """
@@ -86,7 +86,7 @@ def chosen_settings(config: str | None, url: str | None, model: str | None) -> "
 
 
 def _chooses_reader(config: str | None, settings: "Settings") -> bool:
-    """Whether the file or preset says who reads, or has a language model of its own for other work."""
+    """Say whether the file or preset names a reader, or has a language model of its own for other work."""
     from reticent.settings import Settings, read_toml
 
     if settings.reading.reader != Settings().reading.reader or settings.chat.url or settings.chat.model:

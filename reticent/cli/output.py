@@ -1,4 +1,4 @@
-"""Printing. Text from documents stays text: it is never markup or a terminal command."""
+"""Prints text and JSON. Text from documents stays text: it is never markup or a terminal command."""
 
 import json
 import re
@@ -12,10 +12,12 @@ _LINE_BREAKERS = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
+    """Replace the characters that a terminal would take for commands, or could not print."""
     return _CONTROLS.sub("\ufffd", text)
 
 
 def say(text: str = "") -> None:
+    """Print a line for people on standard output."""
     print(printable(text), flush=True)
 
 

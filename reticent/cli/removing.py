@@ -44,6 +44,6 @@ def report_removed(found: Mapping[str, Sequence[str]], *, erased: bool, copies: 
 
 
 def subject(removal: "Removal") -> str:
-    """What a removal is about: its document, or an embargo's publications and dates."""
+    """Name what a removal is about: its document, or an embargo's publications and dates."""
     dates = removal.date_from and f"from {removal.date_from}", removal.date_to and f"to {removal.date_to}"
     return removal.document or " ".join(filter(None, [", ".join(removal.publications), *dates]))

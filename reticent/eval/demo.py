@@ -25,6 +25,8 @@ _MARK = ".reticent-demo"
 
 @dataclass(frozen=True, slots=True)
 class Scene:
+    """A question of the demo, with the answer that it got."""
+
     question: Question
     answer: Answer
     cured: Answer | None = None
@@ -33,10 +35,12 @@ class Scene:
 
 @dataclass(frozen=True, slots=True)
 class Demo:
+    """The result of `run_demo`: its archive's folder, its evaluation, and the questions that it shows."""
+
     archive: Path
     evaluation: Evaluation
     scenes: Mapping[str, Scene | None]
-    """By title. None where no question turned out that way."""
+    """The scenes by title. A scene is None if no question turned out that way."""
 
 
 def run_demo(
@@ -104,7 +108,7 @@ def _claim(out: Path) -> tuple[Path, Path]:
 
 
 def scenes(cases: Iterable[Mapping[str, Any]], corpus: Corpus) -> dict[str, Scene | None]:
-    """Of several that fit, one that is asked in English, and then the first."""
+    """Pick a question for each scene, preferring one that is asked in English, and then the first."""
     questions = {question.id: question for question in corpus.questions}
     clean = {id: twin.text for id, twin in corpus.clean.items()}
     on_ocr, on_clean = Judge({id: scan.text for id, scan in corpus.ocr.items()}, clean), Judge(clean, clean)

@@ -14,7 +14,7 @@ from reticent.generation.quotes import quotes
 from reticent.generation.story_text import StoryText, joined
 from reticent.generation.windows import Window, windows
 from reticent.models.reranker import load_reranker
-from reticent.models.span_model import extract, name_chances
+from reticent.models.span_model import extract, name_probabilities
 from reticent.query.question import ParsedQuestion
 from reticent.records.citations import Citation
 from reticent.records.documents import Passage, Span
@@ -92,7 +92,7 @@ class SpanFinder:
 
     def __init__(self, question: ParsedQuestion, evidence: Sequence[Passage], settings: Settings) -> None:
         self.question, self.evidence, self._settings = question, evidence, settings
-        names = name_chances(question.text, settings.reading.encoder, settings.models.runtime)
+        names = name_probabilities(question.text, settings.reading.encoder, settings.models.runtime)
         self.terms = QuestionTerms(question, {passage.language for passage in evidence}, names)
         texts = (StoryText(place, passage, evidence) for place, passage in enumerate(joined(evidence)))
         self.stories = [Matches(self.terms, text) for text in texts if text.quotable]

@@ -54,6 +54,8 @@ class Ungrounded:
 
 
 class _Located(NamedTuple):
+    """A reader's quote, with the passage in which it was found and its citation there."""
+
     quote: Quote
     source: Passage
     citation: Citation

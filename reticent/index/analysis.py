@@ -35,7 +35,7 @@ def analyse(settings: Settings, documents: Sequence[Document]) -> list[list[Anal
 
 
 def embed(settings: Settings, texts: Sequence[str | None]) -> np.ndarray:
-    """A vector for each text. None stands for a passage that is no longer searched, and gets zeros."""
+    """Return a vector for each text. None stands for a passage that is no longer searched, and gets zeros."""
     embedder = load_embedder(settings.models)
     vectors = np.zeros((len(texts), embedder.dimensions), np.float32)
     prepared = cache(lambda text: embedded_text(text, settings))
@@ -46,7 +46,7 @@ def embed(settings: Settings, texts: Sequence[str | None]) -> np.ndarray:
 
 
 def stories_in(settings: Settings, document: Document) -> list[Story]:
-    """A document's stories as the index finds them, with offsets in its whole text."""
+    """Return a document's stories as the index finds them, with offsets in its whole text."""
     return [
         Story(section.start + story.start, section.start + story.end, story.headline)
         for section in sections(document)

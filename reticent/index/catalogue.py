@@ -77,7 +77,7 @@ class Entry(NamedTuple):
     """The first words of the next section, folded."""
 
     def words(self, passages: range | None = None) -> list[str]:
-        """All of its words, or those of the passages with these ids."""
+        """Return all of its words, or those of the passages with these ids."""
         start, stop = (passages.start - self.first, passages.stop - self.first) if passages else (0, None)
         return _words(self.folded[start:stop])
 
@@ -90,13 +90,13 @@ class Catalogue:
         migrate(self.database)
 
     def mark(self, name: Literal["written", "published"]) -> Mark:
-        """How far the catalogue is `written`, or how far the lexical indexes have `published` it."""
+        """Return how far the catalogue is `written`, or how far the lexical indexes have `published` it."""
         if not (row := self.database.row("SELECT * FROM marks WHERE name = ?", name)):
             raise ArchiveError(f"{self.database.path} is damaged. {REMEDY}")
         return Mark(*row[1:])
 
     def is_whole(self) -> bool:
-        """Whether the file is sound, and holds every row that it has given an id."""
+        """Say whether the file is sound, and holds every row that it has given an id."""
         mark = self.mark("written")
         expected = {
             "SELECT COUNT(*) FROM entries": mark.entries,
@@ -150,7 +150,7 @@ class Catalogue:
             self._set_mark("written", Mark(change, token, entries, passages, spellings, dead))
 
     def sections_of(self, document: str) -> dict[bytes, list[int]]:
-        """The ids of the live entries of a long document, by the digest of their section."""
+        """Return the ids of the live entries of a long document, by the digest of their section."""
         found: dict[bytes, list[int]] = {}
         sql = """SELECT digest, id FROM entries WHERE document = ? AND digest IS NOT NULL
             AND died IS NULL AND failure IS NULL ORDER BY shift DESC"""
@@ -159,12 +159,12 @@ class Catalogue:
         return found
 
     def failures(self) -> dict[str, str]:
-        """The error for each document that could not be indexed."""
+        """Return the error for each document that could not be indexed."""
         sql = "SELECT document, failure FROM entries WHERE failure IS NOT NULL AND died IS NULL"
         return dict(self.database.rows(sql))
 
     def publication(self, name: str) -> str:
-        """A publication's name as it was first written. Letter case and Unicode forms do not count."""
+        """Return a publication's name as it was first written. Letter case and Unicode forms do not count."""
         return self.database.value("SELECT name FROM publications WHERE key = ?", name_key(name)) or name
 
     def erase(self, documents: Sequence[str], followed: Sequence[str]) -> list[int]:
@@ -204,19 +204,19 @@ class Catalogue:
         return [found[id] for id in wanted]
 
     def folded(self, ids: Sequence[int]) -> list[str]:
-        """The folded text of each of those passages."""
+        """Return the folded text of each of those passages."""
         found = dict(self.database.rows(f"SELECT id, folded FROM passages WHERE id {IN_LIST}", listed(ids)))
         return [found[id] for id in ids]
 
     def walk(self, mark: Mark, start: int = 0, end: int | None = None) -> Iterator[tuple[int, Passage]]:
-        """The id and the passage of each one in that range of ids that is alive at `mark`."""
+        """Yield the id and the passage of each one in that range of ids that is alive at `mark`."""
         end = mark.passages if end is None else end
         for first in range(start, end, _ROWS_A_QUERY):
             condition = f"passages.id >= ? AND passages.id < ? AND {mark.alive} ORDER BY passages.id"
             yield from self._passages(condition, first, min(first + _ROWS_A_QUERY, end)).items()
 
     def grouped_texts(self, start: int, end: int, size: int) -> list[str | None]:
-        """For each id, the text of the `size` or fewer passages of its entry that share a vector."""
+        """Return, for each id, the text of the `size` or fewer passages of its entry that share a vector."""
         sql = """SELECT passages.id, first, count FROM passages JOIN entries ON entries.id = entry
             WHERE passages.id >= ? AND passages.id < ? AND died IS NULL"""
         near = "SELECT id, text FROM passages WHERE id >= ? AND id < ?"
@@ -229,7 +229,7 @@ class Catalogue:
         return [found.get(id) for id in range(start, end)]
 
     def entries(self, mark: Mark, start: int = 0) -> Iterator[Entry]:
-        """The entries from id `start` that are alive at `mark`."""
+        """Yield the entries from id `start` that are alive at `mark`."""
         sql = f"""SELECT id, first, count, following, document, version, 0, 0, '', language, date,
             publication, title FROM entries WHERE id >= ? AND id < ? AND {mark.alive}"""
         for page in range(start, mark.entries, _ROWS_A_QUERY):
@@ -237,17 +237,17 @@ class Catalogue:
                 yield Entry(id, first, Passage(*about), self._folded(first, count), following)
 
     def stories(self, entry: int) -> list[range]:
-        """The passage ids of each story of an entry."""
+        """Return the passage ids of each story of an entry."""
         rows = self.database.rows("SELECT id, size FROM stories WHERE entry = ? ORDER BY id", entry)
         return [range(id, id + size) for id, size in rows]
 
     def deaths(self, after: int, until: int) -> list[tuple[int, int, int]]:
-        """The id, first passage and number of passages of each entry that died between those changes."""
+        """List each entry that died between those changes: its id, first passage and number of passages."""
         sql = "SELECT id, first, count FROM entries WHERE died > ? AND died <= ?"
         return self.database.rows(sql, after, until)
 
     def spellings(self, start: int, end: int) -> Iterator[tuple[int, str]]:
-        """The words of the vocabulary that have ids in that range, each after its id."""
+        """Yield the words of the vocabulary that have ids in that range, each after its id."""
         sql = "SELECT id, word FROM spellings WHERE id >= ? AND id < ?"
         for first in range(start, end, _ROWS_A_QUERY):
             yield from self.database.rows(sql, first, min(first + _ROWS_A_QUERY, end))
@@ -256,13 +256,13 @@ class Catalogue:
         return self.database.value("SELECT count FROM words WHERE word = ?", word) or 0
 
     def known_words(self, words: Iterable[str], beginning: str) -> dict[str, int]:
-        """The frequencies of those words that some document holds, and of all words with that beginning."""
+        """Give the frequencies of those words that some document holds, and of all with that beginning."""
         sql = f"""SELECT word, count FROM words WHERE word {IN_LIST} AND count > 0
             UNION SELECT word, count FROM words WHERE word > ? AND word < ? AND count > 0"""
         return dict(self.database.rows(sql, listed(words), beginning, beginning and beginning + "\U0010ffff"))
 
     def word_frequencies(self, ids: Iterable[int]) -> list[tuple[str, int]]:
-        """The words with those ids and their frequencies, commonest first, if a document still holds them."""
+        """List the words of those ids that a document still holds, with frequencies, commonest first."""
         sql = f"""SELECT word, count FROM spellings JOIN words USING (word)
             WHERE spellings.id {IN_LIST} AND count > 0 ORDER BY count DESC, word"""
         return self.database.rows(sql, listed(ids))

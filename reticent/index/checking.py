@@ -52,7 +52,7 @@ def check(store: Store, settings: Settings, *, repair: bool) -> CheckReport:
 
 
 def _faults(store: Store, settings: Settings) -> Iterator[Fault]:
-    """Each fault with its cure. Later tests rely on the earlier faults having been cured."""
+    """Yield each fault with its cure. Later tests rely on the earlier faults having been cured."""
     if ids := store.removals.unfinished():
         yield f'Erasing "{ids[0]}" from the disk was cut short.', partial(erase, store)
     yield from store_faults(store)
@@ -100,7 +100,7 @@ def _rebuild(store: Store, settings: Settings, folder: Path) -> None:
 
 
 def _catalogue_fault(store: Store, settings: Settings) -> str | None:
-    """Why the whole index must be built anew, if it must."""
+    """Return the reason why the whole index must be built anew, or None if there is none."""
     try:
         indexer = Indexer(store, settings)
         if not indexer.catalogue.is_whole():
@@ -117,7 +117,7 @@ def _catalogue_fault(store: Store, settings: Settings) -> str | None:
 
 
 def _agrees(store: Store, indexer: Indexer, head: Head) -> bool:
-    """Whether the catalogue's live passages of a document are those of its latest version."""
+    """Say whether the catalogue's live passages of a document are those of its latest version."""
     rows = indexer.catalogue.database.rows
     sql = "SELECT version, first, count, shift FROM entries WHERE document = ? AND died IS NULL"
     entries = rows(sql, head.id)

@@ -31,6 +31,8 @@ class _Part(NamedTuple):
 
 
 class _Found(NamedTuple):
+    """The rows that a search of vectors found, with their scores."""
+
     ids: np.ndarray
     scores: np.ndarray
 
@@ -59,7 +61,7 @@ class Dense:
         return self._vectors.read(ids, self.rows, self.dimensions)
 
     def best(self, vector: np.ndarray, n: int, allowed: np.ndarray, rough: bool) -> list[tuple[int, float]]:
-        """At least the `n` best of the rows that `allowed` marks, and all that tie with the last."""
+        """Return at least the `n` best of the rows that `allowed` marks, and all that tie with the last."""
         query = np.ascontiguousarray(vector, np.float32).ravel()
         k = n + (min(self._spare, _ROUGH_SPARE) if rough else self._spare)
         while self._parts:
@@ -73,7 +75,7 @@ class Dense:
         return []
 
     def _candidates(self, query: np.ndarray, k: int, allowed: np.ndarray) -> np.ndarray:
-        """The ids of about the `k` nearest allowed rows.
+        """Return the ids of about the `k` nearest allowed rows.
 
         A part is searched again under the filter only if the unfiltered first pass may have missed some of
         them.
@@ -109,7 +111,10 @@ def _one_thread() -> Iterator[None]:
 
 @_one_thread()
 def _nearest(part: _Part, query: np.ndarray, k: int, allowed: np.ndarray | None = None) -> _Found:
-    """A part's `k` nearest rows, best first. Every allowed row is compared, so a filter loses nothing."""
+    """Return a part's `k` nearest rows, best first.
+
+    Every allowed row is compared, so a filter loses nothing.
+    """
     selector = None if allowed is None else faiss.IDSelectorBitmap(np.packbits(allowed, bitorder="little"))
     if isinstance(part.rows, np.ndarray):
         scores, rows = np.empty(k, np.float32), np.empty(k, np.int64)

@@ -122,7 +122,7 @@ def purge(folder: Path, catalogue: Catalogue, documents: Sequence[str]) -> None:
 
 
 def _renewed(catalogue: Catalogue, name: str, mark: Mark, documents: Sequence[str]) -> list[lexical.Row]:
-    """The live rows that have been blanked in the catalogue, and enough others to bring a merge about."""
+    """List the live rows that were blanked in the catalogue, and enough others to bring a merge about."""
     if name == "vocabulary":
         sql = f"SELECT id, word FROM spellings WHERE id < ? AND (id < {_MERGED_FROM} OR word LIKE '{BLANK}%')"
         return [lexical.Row(*row) for row in catalogue.database.rows(sql, mark.words)]

@@ -63,25 +63,34 @@ class Index:
         return sizes == (self.size, stories, documents, self.mark.words)
 
     def checked(self, filters: Filters | None) -> Filters | None:
-        """The filters validated, with each publication named as the index has it. None if they are empty."""
+        """Return the filters validated, with each publication named as the index has it.
+
+        The result is None if they are empty.
+        """
         if not (filters := selection.checked(filters)):
             return None
         return replace(filters, publications=tuple(map(self._catalogue.publication, filters.publications)))
 
     def lexical(self, terms: Mapping[str, float], n: int, filters: Filters | None = None) -> Ranking:
-        """The `n` best passages by BM25 over their character grams. Every term counts by its weight."""
+        """Return the `n` best passages by BM25 over their character grams.
+
+        Every term counts by its weight.
+        """
         found = self._passages.best(_positive(terms), n, self.checked(filters), self._settings.index.postings)
         # An ingest may have committed more since this index's moment.
         return self._ranked([row for row in found if row[0] < self.mark.passages], n)
 
     def lexical_scores(self, terms: Mapping[str, float], ids: Iterable[int]) -> np.ndarray:
-        """The scores that `lexical` would give those passages."""
+        """Return the scores that `lexical` would give those passages."""
         return self._passages.scores(_positive(terms), list(map(int, ids)))
 
     def stories(
         self, terms: Mapping[str, float], n: int, filters: Filters | None = None
     ) -> list[tuple[range, float]]:
-        """The `n` best stories by BM25 over their grams. A story is given as the ids of its passages."""
+        """Return the `n` best stories by BM25 over their grams.
+
+        A story is given as the ids of its passages.
+        """
         found = self._stories.best(_positive(terms), n, self.checked(filters), self._settings.index.postings)
         best = self._ranked([row for row in found if row[0] < self.mark.passages], n)
         sql = f"SELECT id, size FROM stories WHERE id {IN_LIST}"
@@ -89,7 +98,7 @@ class Index:
         return [(range(id, id + sizes[id]), score) for id, score in best]
 
     def story_scores(self, terms: Mapping[str, float], passages: Sequence[int]) -> np.ndarray:
-        """For each passage, the score of its story."""
+        """Return, for each passage, the score of its story."""
         sql = f"SELECT id, {STORY_OF_PASSAGE} FROM passages WHERE id {IN_LIST}"
         stories = dict(self._catalogue.database.rows(sql, listed(passages)))
         distinct = list(set(stories.values()))
@@ -104,7 +113,8 @@ class Index:
         return citation if headline is None else replace(citation, title=headline or None)
 
     def continued(self, passage: Passage, step: int) -> Passage | None:
-        """The passage in which a story goes on in the next document (`step` 1), or began in the last (-1).
+        """Return the passage in which a story goes on in the next document (`step` 1), or began in the last
+        (-1).
 
         It is None unless both documents are of one issue, and the sentence runs on from the one into the
         other.
@@ -119,7 +129,7 @@ class Index:
         return edge if goes_on(*pair[::step]) else None
 
     def words(self, words: Sequence[str], n: int, filters: Filters | None = None) -> Ranking:
-        """The `n` best passages by the baseline: rank-bm25 over plain words, built in memory on first use."""
+        """Return the `n` best passages by the baseline, rank-bm25, which is built in memory on first use."""
         ids, score = self._word_scorer
         scores = score(words)
         matching = np.flatnonzero(self._allowed(self.checked(filters))[ids] & (scores != 0))
@@ -129,11 +139,14 @@ class Index:
     def dense(
         self, vector: np.ndarray, n: int, filters: Filters | None = None, rough: bool = False
     ) -> Ranking:
-        """The `n` passages nearest to a vector. A `rough` search is quicker, and misses more of them."""
+        """Return the `n` passages nearest to a vector.
+
+        A `rough` search is quicker, and misses more of them.
+        """
         return self._ranked(self._dense.best(vector, n, self._allowed(self.checked(filters)), rough), n)
 
     def vectors(self, ids: Iterable[int]) -> np.ndarray:
-        """The vectors of those passages. One that is not embedded yet gets zeros."""
+        """Return the vectors of those passages. One that is not embedded yet gets zeros."""
         wanted = list(map(int, ids))
         if not self.embedded:
             return np.zeros((len(wanted), load_embedder(self._settings.models).dimensions), np.float32)
@@ -143,14 +156,14 @@ class Index:
         return self._catalogue.passages(ids)
 
     def passage_ids(self) -> np.ndarray:
-        """The ids of all passages that are searched."""
+        """Return the ids of all passages that are searched."""
         return np.flatnonzero(self._allowed(None))
 
     def folded(self, ids: Sequence[int]) -> list[str]:
         return self._catalogue.folded(ids)
 
     def passages_of(self, documents: Iterable[str]) -> dict[str, list[int]]:
-        """Each document's passage ids in the order of its text."""
+        """Return each document's passage ids in the order of its text."""
         found: dict[str, list[int]] = {document: [] for document in documents}
         sql = f"SELECT document, first, count FROM entries WHERE document {IN_LIST} AND {self.mark.alive}"
         for document, first, count in self._catalogue.database.rows(f"{sql} ORDER BY shift", listed(found)):
@@ -169,15 +182,15 @@ class Index:
         return replace(passage, disputes=disputed_words(document, passage.reach, home))
 
     def gram_frequency(self, gram: str) -> int:
-        """The number of passages that hold a gram."""
+        """Return the number of passages that hold a gram."""
         return min(self._passages.frequency(gram), self.size)
 
     def word_frequency(self, word: str) -> int:
-        """How often a folded word occurs in the documents."""
+        """Return how often a folded word occurs in the documents."""
         return self._catalogue.word_frequency(word)
 
     def known_words(self, words: Iterable[str], beginning: str = "") -> dict[str, int]:
-        """The frequencies of those words that the documents hold, and of all words with that beginning."""
+        """Give the frequencies of those words that the documents hold, and of all with that beginning."""
         return self._catalogue.known_words(words, beginning)
 
     def document_qualities(self) -> dict[str, float]:
@@ -187,13 +200,14 @@ class Index:
         return dict(self._catalogue.database.rows(sql))
 
     def documents_of(self, entries: Sequence[int]) -> Iterator[Document]:
-        """The documents of those entries, without their word boxes."""
+        """Yield the documents of those entries, without their word boxes."""
         sql = "SELECT document, version FROM entries WHERE id = ?"
         for id in entries:
             yield self._store.versions.document(*self._catalogue.database.row(sql, id), boxes=False)
 
     def similar_words(self, word: str, max_edits: int) -> list[tuple[str, int]]:
-        """The archive's words within that many edits (two at most), with their frequencies, commonest first.
+        """Return the archive's words within that many edits (two at most), with their frequencies, commonest
+        first.
 
         The word itself is among them if the archive holds it. In a large vocabulary one edit is the most,
         since a second would cost more than the rest of the search.
@@ -204,7 +218,7 @@ class Index:
         return self._catalogue.word_frequencies(self._vocabulary.near(word, edits))
 
     def searched(self, filters: Filters | None = None) -> Searched:
-        """What part of the archive those filters leave."""
+        """Return what part of the archive those filters leave."""
         filters = self.checked(filters)
         waiting = self._allowed(filters)[self.embedded :].sum() if self._settings.retrieval.dense else 0
         return self._searched(filters, int(waiting))
@@ -214,7 +228,7 @@ class Index:
         return selection.statistics(self._catalogue, self.mark)
 
     def _ranked(self, found: Ranking, n: int) -> Ranking:
-        """The `n` best, with ties put in an order that does not depend on the order of ingest."""
+        """Return the `n` best, with ties put in an order that does not depend on the order of ingest."""
         found.sort(key=lambda row: -row[1])
         found = [row for at, row in enumerate(found) if at < n or row[1] == found[n - 1][1]]
         tied = list({id for pair in itertools.pairwise(found) if pair[0][1] == pair[1][1] for id, _ in pair})

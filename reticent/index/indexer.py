@@ -75,7 +75,7 @@ class Indexer:
         return max(wanted - self.vectors.shape()[0], 0)
 
     def failures(self) -> dict[str, str]:
-        """For each document that could not be indexed, a message that says why."""
+        """Return, for each document that could not be indexed, a message that says why."""
         remedy = "Split or mend its text, and ingest it again."
         failures = self.catalogue.failures().items()
         return {id: f'"{id}" is stored, but could not be indexed ({why}). {remedy}' for id, why in failures}
@@ -163,7 +163,7 @@ class Indexer:
             publish(self.folder, self.catalogue, afresh=True)
 
     def _batch(self, start: int, goal: int) -> tuple[int, list[str], list[Section], dict[int, Section]]:
-        """The next batch: its last change, its documents, the sections to index, and those that stay."""
+        """Return the next batch: its last change, documents, sections to index, and sections that stay."""
         change, ids, fresh, kept, size = goal, [], [], {}, 0
         for head in self._store.versions.changed_since(start, BATCH_DOCUMENTS):
             change = head.change
@@ -206,7 +206,7 @@ class Indexer:
             yield len(vectors)
 
     def _texts(self, start: int, end: int) -> list[str | None]:
-        """The text to embed for each passage id in that range, or None for one that is no longer searched."""
+        """List the text to embed for each passage id in that range, or None if it is no longer searched."""
         if (size := self._settings.passages.per_vector) > 1:
             return self.catalogue.grouped_texts(start, end, size)
         rows = self.catalogue.walk(self.catalogue.mark("published"), start, end)

@@ -99,7 +99,7 @@ def exists(folder: Path) -> bool:
 
 
 def files(folder: Path) -> list[Path]:
-    """The files that the index consists of now, without locks and leftovers."""
+    """Return the files that the index consists of now, without locks and leftovers."""
     segments = {segment["segment_id"].replace("-", "") for segment in _segments(folder)}
     return [
         path for path in folder.iterdir() if path.suffix == ".json" or path.name.split(".")[0] in segments
@@ -111,14 +111,14 @@ def has_deleted_rows(folder: Path) -> bool:
 
 
 def is_fragmented(folder: Path) -> bool:
-    """Whether a good part of the rows lies in small segments, which tantivy merges only by the eight."""
+    """Say whether a good part of the rows lies in small segments, which tantivy merges only by the eight."""
     with explained(folder):
         sizes = sorted(segment["max_doc"] for segment in _segments(folder))
     return sum(size for size in sizes[:-1] if size < _LARGE_SEGMENT) > _SCATTERED_SHARE * sum(sizes)
 
 
 def is_sound(folder: Path) -> bool:
-    """Whether every file matches the checksum in its footer, which tantivy does not test on opening."""
+    """Say whether every file matches the checksum in its footer, which tantivy does not test on opening."""
     try:
         for path in (path for path in files(folder) if path.suffix != ".json"):
             content = np.memmap(path, mode="r").data
@@ -151,7 +151,7 @@ class Lexical:
     def best(
         self, terms: Mapping[str, float], n: int, filters: Filters | None, postings: int
     ) -> list[tuple[int, float]]:
-        """At least the `n` best rows, and all that tie with the last.
+        """Return at least the `n` best rows, and all that tie with the last.
 
         To read about `postings` entries, the commonest terms are left out, unless the rest find too few rows.
         """
@@ -163,7 +163,7 @@ class Lexical:
         return found
 
     def scores(self, terms: Mapping[str, float], ids: Sequence[int]) -> np.ndarray:
-        """The BM25 score of each of those rows."""
+        """Return the BM25 score of each of those rows."""
         # A union reads its terms' lists whole. Clauses that all must match skip from row to row instead.
         always = Occur.Must, Query.const_score_query(Query.all_query(), 0)
         clauses = [Query.boolean_query([always, (Occur.Should, term)]) for term in _weighted(terms)]
@@ -173,7 +173,7 @@ class Lexical:
         return np.array([found.get(id, 0.0) for id in ids], np.float32)
 
     def near(self, term: str, edits: int) -> list[int]:
-        """The rows that hold a term within that Levenshtein distance."""
+        """Return the rows that hold a term within that Levenshtein distance."""
         query = Query.fuzzy_term_query(_SCHEMA, "terms", term, edits, transposition_cost_one=False)
         limit = 10_000
         while len(found := self._search(query, limit)) == limit:
@@ -181,7 +181,7 @@ class Lexical:
         return [id for id, _ in found]
 
     def _informative(self, terms: Mapping[str, float], postings: int) -> Mapping[str, float]:
-        """The most informative terms for the postings that they cost, up to that many postings in all."""
+        """Choose the terms that are most informative for their postings, up to that many postings in all."""
         if self.size * len(terms) <= postings:
             return terms
         frequencies = {term: self.frequency(term) for term in terms}
@@ -245,7 +245,7 @@ def _with_synonyms(row: Row, document: tantivy.Document) -> str:
 
 
 def conditions_of(filters: Filters, schema: tantivy.Schema = _SCHEMA) -> list[Query]:
-    """The queries that a row must match to pass those filters."""
+    """Return the queries that a row must match to pass those filters."""
     conditions = [
         Query.term_set_query(schema, name, values)
         for name, values in (("language", filters.languages), ("publication", filters.publications))

@@ -95,7 +95,7 @@ def migrate(catalogue: Database) -> None:
 
 
 def earlier_index(archive: Path, settings: Settings) -> tuple[Path, Settings] | None:
-    """The folder of an earlier release's index that serves these settings, and its own settings."""
+    """Return the folder of an earlier release's index that serves these settings, and its own settings."""
     for path in sorted(archive.glob("indexes/*/recipe.json")):
         if not path.parent.suffix and (built := _as_built(_read(path), settings)):
             return path.parent, built
@@ -103,7 +103,7 @@ def earlier_index(archive: Path, settings: Settings) -> tuple[Path, Settings] | 
 
 
 def _as_built(recipe: dict[str, Any], settings: Settings) -> Settings | None:
-    """The settings of an earlier index's recipe, if they differ from these only in how much was embedded."""
+    """Return an earlier index's settings, if they differ from these only in how much was embedded."""
     if recipe.get("format") != _FORMAT_BEFORE_STORIES or not isinstance(recipe.get("passages"), dict):
         return None
     built = {"embedded_tokens": 0, "per_vector": 1} | recipe["passages"]
@@ -115,7 +115,10 @@ def _as_built(recipe: dict[str, Any], settings: Settings) -> Settings | None:
 
 
 def _same_embedder(recorded: str, settings: Settings) -> bool:
-    """Whether a recipe names these settings' embedder. The first release wrote `name@revision/runtime`."""
+    """Say whether a recipe names these settings' embedder.
+
+    The first release wrote `name@revision/runtime`.
+    """
     name, identity = settings.models.embedder, load_embedder(settings.models).identity
     named, _, rest = recorded.partition("@")
     return recorded == identity or (

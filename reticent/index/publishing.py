@@ -48,7 +48,7 @@ def write_changes(folder: Path, catalogue: Catalogue, old: Mark, new: Mark, *, a
 
 
 def rows_of(name: str, catalogue: Catalogue, old: Mark, new: Mark) -> Iterator[lexical.Row]:
-    """The rows that the lexical index of that name gains between two marks."""
+    """Yield the rows that the lexical index of that name gains between two marks."""
     sources = {"passages": _passages, "stories": _stories, "positions": _positions, "vocabulary": _spellings}
     return sources[name](catalogue, old, new)
 

@@ -30,7 +30,10 @@ class Recipe(NamedTuple):
 
 
 def recipe_for(archive: Path, settings: Settings) -> Recipe:
-    """The recipe for these settings. If only an earlier release's index fits them, that one is used."""
+    """Return the recipe for these settings.
+
+    If only an earlier release's index fits them, that one is used.
+    """
     decided = settings.changed({"models.runtime": resolve(settings.models.runtime)})
     fields = {"format": INDEX_FORMAT, "embedder": load_embedder(decided.models).identity}
     text = json.dumps(fields | {"passages": decided.passages.model_dump()}, indent=2, sort_keys=True) + "\n"

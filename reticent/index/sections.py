@@ -48,7 +48,7 @@ def sections(document: Document) -> Iterator[Section]:
 
 
 def _part(document: Document, start: int, end: int) -> Document:
-    """That stretch as a document of its own, with its pages, word boxes and disputes."""
+    """Return that stretch as a document of its own, with its pages, word boxes and disputes."""
     first, last = (bisect_left(document.words, edge, key=attrgetter("start")) for edge in (start, end))
     words = (WordBox(word.start - start, word.end - start, *word[2:]) for word in document.words[first:last])
     pages = (

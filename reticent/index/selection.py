@@ -18,7 +18,7 @@ class Year:
     """The documents and passages of one year."""
 
     year: int | None
-    """It is None for undated documents."""
+    """The year, or None for the documents that have no date."""
     documents: int
     passages: int
     quality: float | None
@@ -30,16 +30,19 @@ class Statistics:
     """How many documents and passages an archive has, without those that are withdrawn or embargoed."""
 
     documents: int
+    """The number of documents."""
     passages: int
+    """The number of passages that they were cut into."""
     languages: dict[str, int]
     """The number of documents in each language, commonest first."""
     publications: dict[str, int]
     """The number of documents of each publication, commonest first."""
     years: tuple[Year, ...]
+    """For each year, its numbers of `documents` and `passages` and their mean OCR `quality`."""
 
 
 def checked(filters: Filters | None) -> Filters | None:
-    """The filters with ISO dates and language codes, or None if they leave everything."""
+    """Return the filters with ISO dates and language codes, or None if they leave everything."""
     if filters is None:
         return None
     try:
@@ -71,11 +74,11 @@ class Entries:
         self._languages, self._publications = _Names(languages), _Names(publications)
 
     def allowed(self, filters: Filters | None) -> np.ndarray:
-        """For each passage id, whether it may be found."""
+        """Return, for each passage id, whether it may be found."""
         return np.repeat(self._passing(filters or Filters()), self._counts)
 
     def searched(self, filters: Filters | None, unembedded: int) -> Searched:
-        """How many documents the filters leave, with their years and languages."""
+        """Return how many documents the filters leave, with their years and languages."""
         passing = self._passing(filters or Filters()) & (self._is_first_section > 0)
         days = np.concatenate([self._first[passing], self._last[passing]])
         days = days[(days > FIRST_DAY) & (days < LAST_DAY)]
@@ -87,7 +90,7 @@ class Entries:
         return Searched(int(passing.sum()), first, last, languages, unembedded, int(undated.sum()))
 
     def _passing(self, filters: Filters) -> np.ndarray:
-        """For each entry, whether it is alive and passes the filters."""
+        """Return, for each entry, whether it is alive and passes the filters."""
         passing = self._alive > 0
         if filters.date_from:
             passing &= self._last >= date_range(filters.date_from)[0]

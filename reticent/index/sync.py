@@ -79,7 +79,7 @@ class IndexSync:
             indexer.embed(scheduler)
 
     def index(self, *, complete: bool = False) -> Index:
-        """The latest index. A running ingest is left to do its own work, unless `complete` is asked for."""
+        """Return the latest index. Unless `complete` is set, a running ingest is left to do its own work."""
         with self._lock:
             indexer = self.indexer()
             self._catch_up(indexer, complete)
@@ -90,7 +90,7 @@ class IndexSync:
             return index
 
     def indexer(self) -> Indexer:
-        """The index's writer, which is made anew if another process has rebuilt the index."""
+        """Return the index's writer, which is made anew if another process has rebuilt the index."""
         with self._lock:
             if self._indexer is None or self._catalogue_inode != _inode(self._indexer):
                 self._indexer, self._index = Indexer(self._store, self._settings), None
@@ -158,6 +158,6 @@ class IndexSync:
 
 
 def _inode(indexer: Indexer) -> int:
-    """The catalogue's file number, which changes when the index is rebuilt."""
+    """Return the catalogue's file number, which changes when the index is rebuilt."""
     path = indexer.folder / FILE
     return path.stat().st_ino if path.exists() else 0

@@ -29,11 +29,11 @@ class Vectors:
         self._database = catalogue.database
 
     def shape(self) -> tuple[int, int]:
-        """The number of rows that are written, and of their dimensions."""
+        """Return the number of rows that are written, and of their dimensions."""
         return self._database.row("SELECT end, dimensions FROM vectors ORDER BY end DESC LIMIT 1") or (0, 0)
 
     def mapped(self, start: int, end: int) -> np.ndarray:
-        """A stretch of rows, mapped into memory."""
+        """Return a stretch of rows, mapped into memory."""
         dimensions = self.shape()[1]
         try:
             return np.memmap(self._path, "<f4", "r", start * dimensions * 4, (end - start, dimensions))
@@ -41,7 +41,7 @@ class Vectors:
             raise self._cut_short() from error
 
     def read(self, ids: Sequence[int], rows: int, dimensions: int) -> np.ndarray:
-        """The vectors with those ids, or zeros for ids from `rows` on.
+        """Return the vectors with those ids, or zeros for ids from `rows` on.
 
         They are read and not mapped, so that a long-lived server's memory stays flat.
         """
@@ -86,7 +86,7 @@ class Vectors:
                 self.compress(start, end)
 
     def blocks(self) -> list[tuple[int, int]]:
-        """The first row and the end of each compressed block."""
+        """Return the first row and the end of each compressed block."""
         return self._database.rows("SELECT start, end FROM blocks ORDER BY end")
 
     def open_block(self, start: int, end: int) -> faiss.Index:
@@ -97,7 +97,7 @@ class Vectors:
             raise ArchiveError(f"{path} is damaged or missing. {REMEDY}") from error
 
     def next_block(self, size: int) -> tuple[int, int] | None:
-        """The next `size` rows to be compressed, or None if there are not yet so many."""
+        """Return the next `size` rows to be compressed, or None if there are not yet so many."""
         start = self._database.value("SELECT MAX(end) FROM blocks") or 0
         return (start, start + size) if start + size <= self.shape()[0] else None
 
@@ -113,7 +113,7 @@ class Vectors:
         self._database.run("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?)", end, start, zlib.crc32(content))
 
     def damaged_rows(self) -> Iterator[tuple[int, int]]:
-        """The stretches of rows that no longer match the checksum that they were written with."""
+        """Yield the stretches of rows that no longer match the checksum that they were written with."""
         for start, end, checksum in self._database.rows(
             "SELECT start, end, checksum FROM vectors ORDER BY end"
         ):

@@ -8,6 +8,8 @@ import torch
 from safetensors import safe_open
 from torch import Tensor
 
+SIGNATURE_KEY = "witness"
+"""The key under which an adapter's file holds the signature of the weights that it was trained on."""
 _NEVER = -1e4
 
 
@@ -28,9 +30,7 @@ class Head(torch.nn.Module):
         self.register_buffer("naming", torch.zeros(width + 1))
 
     def names(self, states: Tensor) -> Tensor:
-        """Return the logit that each token of a question belongs to a name. The question is read with no
-        text.
-        """
+        """Return the logit that each token belongs to a name, for a question that is read with no text."""
         return ((states - self.centre) / self.spread * self.naming[:-1]).sum(-1) + self.naming[-1]
 
     def forward(self, ids: Tensor, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -74,8 +74,8 @@ class Adapted(torch.nn.Module):
 def metadata(path: Path) -> dict[str, str]:
     """Read what an adapter's file says of it.
 
-    That is the `base_model` and `revision` that it was trained on, their weights' signature under the key
-    `witness`, and the number of `layers` that it keeps.
+    That is the `base_model` and `revision` that it was trained on, their weights' signature under
+    `SIGNATURE_KEY`, and the number of `layers` that it keeps.
     """
     with safe_open(path, "pt") as file:
         return file.metadata()

@@ -66,8 +66,9 @@ def through(kind: str, keys: Sequence[str], compute: Callable[[list[int]], Itera
 
 
 def clear() -> None:
-    """Erase all that Reticent has cached. Less would not do, as a key does not tell which document it came
-    from.
+    """Erase all that Reticent has cached.
+
+    A key does not tell which document it came from, so one document's entries cannot be erased alone.
     """
     folder = cache_folder()
     for name in _FOLDERS:
@@ -88,6 +89,7 @@ def clear() -> None:
 
 
 def _connection(kind: str) -> sqlite3.Connection:
+    """Return this thread's connection to the cache of that kind, and create the file if need be."""
     path = str(cache_folder() / f"{kind}.sqlite")
     opened = vars(_thread)
     if path not in opened:

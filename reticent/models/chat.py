@@ -163,7 +163,7 @@ def _request(
 
 
 def _with_image(message: Message) -> Mapping[str, Any]:
-    """The message as servers take it: with a picture, its content is a list of parts."""
+    """Put a message in the form that servers take. With a picture, its content is a list of parts."""
     if "image" not in message:
         return message
     picture = {"type": "image_url", "image_url": {"url": message["image"]}}

@@ -35,17 +35,23 @@ _REMEDIES = {
 
 
 class _Usage(BaseModel):
+    """The counts of tokens that a server reports."""
+
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     total_tokens: int | None = None
 
 
 class _Part(BaseModel):
+    """One part of a message whose content is a list."""
+
     type: str
     text: str = ""
 
 
 class _Message(BaseModel):
+    """The model's message. Servers put its thoughts in either of two fields."""
+
     content: str | list[_Part] | None = None
     refusal: str | None = None
     reasoning_content: object = None
@@ -53,6 +59,8 @@ class _Message(BaseModel):
 
 
 class _Choice(BaseModel):
+    """One reply, with the reason why it ended."""
+
     message: _Message = _Message()
     finish_reason: str | None = None
 

@@ -38,6 +38,7 @@ class Embedder:
         return len(self._network.tokenizer.encode(self._passage_prefix))
 
     def token_starts(self, text: str) -> list[int]:
+        """Return the offset in the text at which each of its tokens starts."""
         return [start for start, _ in self._encoded(text).offsets]
 
     def condensed(self, text: str, room: int) -> str:
@@ -45,9 +46,11 @@ class Embedder:
         return condensed(text, self._encoded(text), room)
 
     def passages(self, texts: Sequence[str]) -> np.ndarray:
+        """Return a matrix with a unit vector for each passage."""
         return self._embed(texts, self._passage_prefix, "embedding")
 
     def questions(self, texts: Sequence[str]) -> np.ndarray:
+        """Return a matrix with a unit vector for each question."""
         kind = "query" if self._network.facts["routed"] else "embedding"
         return self._embed(texts, self._prefix(self._settings.query_prefix, "query"), kind)
 
@@ -64,6 +67,7 @@ class Embedder:
         return self._network.tokenizer.encode_batch([text], add_special_tokens=False)[0]
 
     def _prefix(self, given: str | None, *names: str) -> str:
+        """Return the prefix from the settings, or else the model's own prompt under one of those names."""
         prompts = self._network.facts["prompts"]
         return (
             given if given is not None else next((prompts[name] for name in names if prompts.get(name)), "")
@@ -79,9 +83,11 @@ class Embedder:
 
 
 class _Part(NamedTuple):
+    """One input to the model: a whole text, or as much of it as fits."""
+
     ids: list[int]
     type_ids: list[int]
-    """1 for the tokens of the prompt, which some models leave out of their mean."""
+    """It is 1 for each token of the prompt, which some models leave out of their mean, and else 0."""
 
 
 def _compute(network: Network, prefix: str, texts: list[str]) -> list[bytes]:
@@ -93,6 +99,7 @@ def _compute(network: Network, prefix: str, texts: list[str]) -> list[bytes]:
 
 
 def _parts(network: Network, prefix: str, text: str) -> list[_Part]:
+    """Tokenise a text after its prefix, and divide it into inputs that fit the model."""
     tokenizer = network.tokenizer
     encoding = tokenizer.encode(prefix + text, add_special_tokens=False)
     if network.facts["static"]:
@@ -108,4 +115,5 @@ def _parts(network: Network, prefix: str, text: str) -> list[_Part]:
 
 @once
 def load_embedder(settings: Models) -> Embedder:
+    """Return the embedder for these settings, which is made once in each process."""
     return Embedder(settings)

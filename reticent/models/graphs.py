@@ -6,7 +6,7 @@ import torch
 import transformers
 from torch import Tensor
 
-from reticent.models.adapter import Adapted, adapt, metadata, weights_signature
+from reticent.models.adapter import SIGNATURE_KEY, Adapted, adapt, metadata, weights_signature
 from reticent.models.revisions import ADAPTERS, source
 from reticent.runtime.errors import ModelError
 
@@ -93,7 +93,7 @@ class Reading(Graph):
     def __init__(self, name: str, attention: str | None) -> None:
         model, tokenizer = _pretrained(transformers.AutoModelForSequenceClassification, name, attention)
         facts = metadata(ADAPTERS["reading"])
-        if weights_signature(model) != facts["witness"]:
+        if weights_signature(model) != facts[SIGNATURE_KEY]:
             raise ModelError(
                 f'reading.encoder = "{name}" is not the model that the reader was fitted to. Name '
                 f'"{facts["base_model"]}", or a folder that holds it. Other models go in reading.span_models.'
@@ -109,7 +109,7 @@ class Spans(Graph):
 
     def __init__(self, name: str, attention: str | None) -> None:
         model, tokenizer = _pretrained(transformers.AutoModelForQuestionAnswering, name, attention)
-        known = weights_signature(model) == metadata(ADAPTERS["spans"])["witness"]
+        known = weights_signature(model) == metadata(ADAPTERS["spans"])[SIGNATURE_KEY]
         super().__init__(adapt(model, ADAPTERS["spans"]) if known else model, tokenizer)
 
     def forward(self, ids: Tensor, segments: Tensor, mask: Tensor | None = None) -> tuple[Tensor, ...]:

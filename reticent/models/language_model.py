@@ -17,10 +17,10 @@ _reusing = ContextVar("reusing", default=False)
 
 @contextmanager
 def reusing_replies() -> Iterator[None]:
-    """Cache a server's replies within this block. Evaluating and marking use it, as they ask the same thing
-    twice.
+    """Cache a server's replies within this block.
 
-    Elsewhere each question goes to the server, because the weights behind a model's name can change.
+    Evaluating and marking use it, as they ask the same thing twice. Elsewhere each question goes to the
+    server, because the weights behind a model's name can change.
     """
     token = _reusing.set(True)
     try:

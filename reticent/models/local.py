@@ -18,8 +18,7 @@ from reticent.settings.chat import Chat, Format
 
 _REPLY_TOKENS = 512
 _CONTEXT_TOKENS = 4096
-"""The context of a model that states no limit, such as T5, whose memory grows with the square of the prompt.
-"""
+"""The context for a model that states no limit, such as T5. Memory grows with the square of a prompt."""
 # One call at a time: sampling draws on torch's global generator.
 _lock = threading.Lock()
 

@@ -13,6 +13,8 @@ _END_OF_THOUGHTS = re.compile(r"</(?:think|thinking|thought)>|\[/THINK\]|<\|chan
 
 
 class Message(TypedDict):
+    """One message of a prompt."""
+
     role: Literal["system", "user"]
     content: str
     image: NotRequired[str]
@@ -24,6 +26,8 @@ Schema = Mapping[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """What a language model wrote."""
+
     text: str
 
 

@@ -38,8 +38,7 @@ _JOBS = {
 _BATCH = 32
 _loading = threading.Lock()
 _SECONDS_FAILED = 25
-"""How long a model that failed to load is not tried again, so that a batch fails fast and a server recovers.
-"""
+"""How long to wait before loading a failed model again. A batch then fails fast, and a server recovers."""
 _failed: dict[tuple[str, str, str], tuple[str, float]] = {}
 
 Outputs = Sequence[np.ndarray]

@@ -15,8 +15,9 @@ _AT_ONCE = 3
 
 
 def prepare(settings: Settings) -> list[Path]:
-    """Download and export the models side by side, and return their folders. First use would do it one by
-    one.
+    """Download and export the models side by side, and return the folders of the exports.
+
+    This is quicker than leaving it to their first use, which prepares them one by one.
     """
     networks = _networks(settings)
     with ThreadPoolExecutor(min(core_count() + 1, _AT_ONCE)) as pool:

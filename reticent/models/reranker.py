@@ -36,4 +36,5 @@ class Reranker:
 
 @once
 def load_reranker(settings: Models) -> Reranker:
+    """Return the reranker for these settings, which is made once in each process."""
     return Reranker(settings)

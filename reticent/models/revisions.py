@@ -75,8 +75,9 @@ def revision(name: str) -> str:
 
 @cache
 def pin(name: str) -> Pin:
-    """Pin a folder, or a hub model named `owner/name` or `owner/name@revision`. Its first use fixes the
-    commit.
+    """Find out which weights a model's name stands for. Its first use fixes the commit.
+
+    The name is a folder, or a hub model as `owner/name` or `owner/name@revision`.
     """
     if (folder := Path(name).expanduser()).is_dir():
         return Pin(None, _weights(folder))
@@ -126,6 +127,7 @@ def was_named(name: str, old: str) -> bool:
 
 
 def _parts(name: str) -> tuple[str, str | None]:
+    """Split a model's name into its repository and the revision that is wanted, if there is one."""
     repository, _, wanted = (name, "", "") if Path(name).expanduser().is_dir() else name.partition("@")
     return repository, wanted or _PINNED.get(repository)
 
@@ -152,6 +154,8 @@ def _weight_files(folder: Path) -> list[Path]:
 
 
 def _files(folder: Path, pattern: str) -> list[Path]:
+    """List a model's files that match a pattern, without hidden ones and those for other runtimes."""
+
     def is_own(path: Path) -> bool:
         return not any(part.startswith((".", "onnx", "openvino")) for part in path.relative_to(folder).parts)
 
@@ -159,6 +163,7 @@ def _files(folder: Path, pattern: str) -> list[Path]:
 
 
 def _weights(folder: Path) -> str:
+    """Hash the weights in a folder, together with the other files that decide the model's outputs."""
     paths = [*_weight_files(folder), *(path for name in _DECIDING for path in _files(folder, name))]
     return hashlib.sha256(b"".join(map(_sha256, paths))).hexdigest()[:40]
 

@@ -1,4 +1,4 @@
-"""Finds where an extractive model sees the answer. That is the trained reader, or any such model."""
+"""Finds the answer's span in a text with an extractive model: the trained reader, or any other."""
 
 import json
 from collections.abc import Sequence
@@ -46,8 +46,8 @@ def extract(
     return [Extraction(*json.loads(one)) for one in stored]
 
 
-def name_chances(question: str, model: str, runtime: str) -> list[tuple[int, float]]:
-    """Where each token of a question ends, and the chance that it belongs to a name."""
+def name_probabilities(question: str, model: str, runtime: str) -> list[tuple[int, float]]:
+    """Return, for each token of a question, where it ends and the probability that it belongs to a name."""
 
     def compute(_: list[int]) -> list[bytes]:
         network = load_network("reading", model, runtime)
@@ -62,6 +62,7 @@ def name_chances(question: str, model: str, runtime: str) -> list[tuple[int, flo
 
 
 def _read(part: Encoding, outputs: Outputs) -> Extraction:
+    """Turn the model's logits for one input into an `Extraction`."""
     if not (places := text_tokens(part)):
         return Extraction(-20, [])
     offsets = part.offsets

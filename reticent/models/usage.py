@@ -27,9 +27,9 @@ def tokens_used() -> dict[str, int]:
 
 @contextmanager
 def metered() -> Iterator[dict[str, int]]:
-    """Gives a table that is filled on leaving with what was used meanwhile.
+    """Yield a dictionary that is filled, when the block ends, with the counts of what was used in it.
 
-    Where several threads meter at once, each call goes to the first that leaves, so the tables add up.
+    Where several threads meter at once, each call goes to the first block that ends, so the counts add up.
     """
     global _meters
     claimed: dict[str, int] = {}

@@ -29,18 +29,20 @@ DENYING: tuple[Reason, ...] = ("no_evidence", "insufficient_evidence")
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A candidate answer that passed the gate, with its confidence and its quotes.
-
-    `start` and `end` place the answer in the cited document. `gloss` is a language model's unverified
-    phrasing.
-    """
+    """A candidate answer that passed the gate, with its confidence and its quotes."""
 
     answer: str
+    """The words that answer, as they are printed in the document."""
     start: int
+    """Where those words start in the cited version of the document, in code points."""
     end: int
+    """The offset just after those words."""
     confidence: float
+    """The reader's estimate of the probability that the answer is right."""
     citations: tuple[Citation, ...]
+    """The one or two quotes that hold the answer. They come from one document."""
     gloss: str | None = None
+    """A language model's own phrasing of the answer. It is not verified."""
 
     @property
     def disputes(self) -> tuple[DisputedWord, ...]:
@@ -51,9 +53,7 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """The result of a question. `status` says whether it is an answer, a refusal with its reason, or an
-    error.
-    """
+    """The result of a question: an answer, a refusal with its reason, or an error. `status` says which."""
 
     question: str
     """The question as it was asked."""
@@ -66,15 +66,15 @@ class Answer:
     start: int | None = None
     """Where those words start in the cited version of the document, in code points."""
     end: int | None = None
-    """Where they end."""
+    """The offset just after those words."""
     confidence: float | None = None
     """The reader's estimate of the probability that the answer is right."""
     reason: Reason | None = None
-    """In a refusal, what was observed."""
+    """The code for what was observed, if the question was refused."""
     message: str | None = None
-    """In a refusal or an error, an explanation for people."""
+    """An explanation for people, if the question was refused or ended in an error."""
     calibrated: bool = False
-    """Whether a certified threshold decided."""
+    """Whether the threshold that was applied is a certified one."""
     citations: tuple[Citation, ...] = ()
     """The one or two quotes that hold the answer. They come from one document."""
     gloss: str | None = None
@@ -82,19 +82,19 @@ class Answer:
     agreeing: tuple[Citation, ...] = ()
     """Quotes from other documents that give the same answer."""
     nearest: tuple[Nearest, ...] = ()
-    """In a refusal: the likeliest passages, best first. One that may answer has its words `marked`."""
+    """The likeliest passages of a refusal, best first. One that may answer has its words `marked`."""
     searched: Searched | None = None
     """The part of the archive that was searched."""
     candidate: Finding | None = None
     """What passed the gate, whether it was delivered or not. It is for evaluators and staff, not readers."""
     missing_names: tuple[str, ...] = ()
-    """In a refusal: names in the question that the likeliest source does not have."""
+    """The names in a refused question that the likeliest source does not have."""
     inferred_date: str | None = None
     """The day that an answer such as "on Saturday" probably means, given the issue's date."""
     read_as: str | None = None
     """The part of a long question that was answered, if not all of it."""
     subject: str | None = None
-    """What the question names, if it only asks what there is on that."""
+    """The person or thing that the question names, if it only asks what the archive has on that."""
     mentions: Mentions | None = None
     """The mentions of the `subject`, or in a refusal of a name in the question, in order of date."""
     further: tuple[Finding, ...] = ()

@@ -1,4 +1,4 @@
-"""Boxes on a page, and the lines that words' boxes make."""
+"""Geometry on a page: finds the boxes of words, and joins them into lines, columns and blocks."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
@@ -71,6 +71,7 @@ def around(boxes: Iterable[Box]) -> Box:
 
 
 def _beside(line: Box, box: Box) -> bool:
+    """Say whether a box continues a line: it is level with the line, and close to it."""
     both = around([line, box])
     level = both.height < max(line.height, box.height) + min(line.height, box.height) / 2
     return level and both.width - line.width - box.width < 2 * both.height

@@ -52,6 +52,7 @@ def is_numeric(text: str) -> bool:
 
 
 def without_time(text: str) -> str:
+    """Remove a time of day from the end of a date."""
     return _TIME.sub("", text)
 
 

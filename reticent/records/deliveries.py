@@ -14,14 +14,18 @@ class Sourced:
     place: str
     """The file and row, as messages name them."""
     path: str
+    """The path of the file."""
     name: str = ""
-    """Empty if the user gave the id. Otherwise the id with its file's suffix, to use if it is taken."""
+    """The id with its file's suffix, for use if the id is taken. It is empty if the user gave the id."""
 
 
 @dataclass(frozen=True, slots=True)
 class FileOutcome:
-    """What became of one delivered file, and why. `part` means that it was read as a part of another."""
+    """What became of one delivered file."""
 
     path: str
+    """The path of the file."""
     status: Literal["read", "part", "skipped", "failed"]
+    """`read`, `skipped`, `failed`, or `part` if it was read as a part of another file."""
     reason: str = ""
+    """An explanation for people, where one is needed."""

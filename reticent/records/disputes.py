@@ -9,8 +9,11 @@ class DisputedWord:
     """A name or number that two OCR engines read differently. `text` is `document.text[start:end]`."""
 
     start: int
+    """Where the word starts in its document's text, in code points."""
     end: int
+    """The offset just after the word."""
     text: str
+    """The reading that was taken, which stands in the document."""
     other: str
     """The reading that was not taken. It is empty if the other engine read nothing there."""
     doubt: float

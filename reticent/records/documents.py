@@ -8,10 +8,15 @@ from typing import Any, Literal, NamedTuple
 from reticent.records.disputes import DisputedWord
 
 SURROUNDINGS = 2000
-"""Characters. Nine in ten newspaper items end within this of their first passage."""
+"""The characters on each side of a passage that a reader may read.
+
+Nine in ten newspaper items end within this distance of their first passage.
+"""
 
 
 class Span(NamedTuple):
+    """A stretch of a text, from `start` up to but not including `end`."""
+
     start: int
     end: int
 
@@ -27,7 +32,7 @@ class Story(NamedTuple):
     start: int
     end: int
     headline: str | None = None
-    """With None the story is cited under the document's title, and with an empty string under no title."""
+    """Its headline. With None it is cited under the document's title, and with "" under no title."""
 
 
 def moved(stories: Sequence[Story], starts: Sequence[int], text: str) -> tuple[Story, ...]:
@@ -41,7 +46,7 @@ class ImageService(NamedTuple):
     """What a delivery says of a remote image: the IIIF Image API's version and level, and its pixels."""
 
     version: int = 0
-    """0 for a plain picture."""
+    """The version of the Image API, or 0 for a plain picture."""
     level: int = 0
     width: int | None = None
     height: int | None = None
@@ -74,7 +79,7 @@ class WordBox(NamedTuple):
     width: float
     height: float
     confidence: float | None = None
-    """The OCR engine's own, from 0 to 1."""
+    """The OCR engine's own confidence in the word, from 0 to 1."""
 
 
 class Dispute(NamedTuple):
@@ -90,21 +95,33 @@ class Dispute(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """A text in an archive, such as a page or an article, with what is known about it.
+
+    Only `id` and `text` are required. Every offset counts code points in `text`.
+    """
+
     id: str
+    """The name that tells it from every other document of the archive."""
     text: str
+    """The text, exactly as it was delivered or corrected."""
     language: str | None = None
+    """Its language as a code such as `de`."""
     date: str | None = None
-    """ISO form, as precise as the source: `1887`, `1887-03-21`, the guess `1887~`, the range `1887/1889`."""
+    """Its date in ISO form: `1887`, `1887-03-21`, the guess `1887~`, or the range `1887/1889`."""
     publication: str | None = None
+    """The name of the newspaper or other publication that it is from."""
     title: str | None = None
+    """Its title or headline."""
     extra: Mapping[str, Any] = field(default_factory=dict)
     """Other fields of the source, as JSON values. Export gives them back."""
     pages: tuple[Page, ...] = ()
+    """The stretches of the text that lie on each page, with the page's size and image."""
     words: tuple[WordBox, ...] = ()
+    """The box of each word on its page, in the order of the text."""
     cuts: tuple[Span, ...] | None = None
-    """Passage bounds to use instead of cutting: how a twin gets the same passages as its OCR text."""
+    """Bounds to use for its passages instead of cutting them. They give a twin those of its OCR text."""
     version: int = 0
-    """Given by the store, from 1."""
+    """The number of this version, which the archive counts from 1. It is 0 until it is stored."""
     stories: tuple[Story, ...] | None = None
     """Stories to use instead of finding them. Like `cuts`, they give a twin the bounds of its OCR text."""
     disputes: tuple[Dispute, ...] = ()
@@ -113,27 +130,36 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """`text` is `document.text[start:end]` in that version."""
+    """A short stretch of a document, which search finds and a reader reads."""
 
     document: str
+    """The id of the document."""
     version: int
+    """The version of the document that it was cut from."""
     start: int
+    """Where it starts in the document's text, in code points."""
     end: int
+    """The offset just after it."""
     text: str
+    """Its words, which are `document.text[start:end]` in that version."""
     language: str | None = None
+    """The document's language as a code such as `de`, if it is known."""
     date: str | None = None
+    """The document's date in ISO form, if it is known."""
     publication: str | None = None
+    """The name of the document's publication, if it is known."""
     title: str | None = None
     """Its story's headline, or else its document's title."""
     quality: float | None = None
-    """Estimated share of words that OCR left intact."""
+    """The estimated share of its words that OCR left intact."""
     story: Span | None = None
     """The story that it was cut from. None means the whole document."""
     before: str = field(default="", repr=False)
+    """The text of its story just before it, as far back as a reader may read."""
     after: str = field(default="", repr=False)
-    """Its story's text on either side, as far as readers read on."""
+    """The text of its story just after it, as far on as a reader may read."""
     lead: str = field(default="", repr=False)
-    """Where its story began in another document: the text there. It can be read, but not quoted."""
+    """The start of its story, if that is in another document. It can be read, but not quoted."""
     disputes: tuple[DisputedWord, ...] = field(default=(), repr=False)
     """The disputed names and numbers in it and in its surroundings."""
 
@@ -143,7 +169,7 @@ class Passage:
         return Span(self.start - len(self.before), self.end + len(self.after))
 
     def amid(self, document: str) -> "Passage":
-        """Add its surroundings from its document's text."""
+        """Return the passage with `before` and `after` filled in from its document's text."""
         first, last = self.story or Span(0, len(document))
         before = document[max(self.start - SURROUNDINGS, first) : self.start]
         return replace(self, before=before, after=document[self.end : min(self.end + SURROUNDINGS, last)])

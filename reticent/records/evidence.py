@@ -14,12 +14,12 @@ MAX_QUESTION = 1000
 
 
 def question_length(question: str) -> int:
-    """Models spell ligatures out, and one may stand for eighteen letters."""
+    """Count a question's characters as models see them: a ligature may stand for eighteen letters."""
     return max(len(question), len(unicodedata.normalize("NFKC", question[:MAX_QUESTION])))
 
 
 def checked_question(question: str) -> str:
-    """With single spaces."""
+    """Return a question with single spaces. Raise `UsageError` if it is empty, too long or not text."""
     if (length := question_length(question)) > MAX_QUESTION:
         raise UsageError(f"The question has {length:,} characters. Shorten it to {MAX_QUESTION:,}.")
     if not question.strip():
@@ -37,9 +37,13 @@ class Filters:
     """
 
     date_from: str | None = None
+    """The earliest date, such as `1887` or `1887-03-21`."""
     date_to: str | None = None
+    """The latest date."""
     publications: tuple[str, ...] = ()
+    """The names of the publications to search."""
     languages: tuple[str, ...] = ()
+    """The languages to search, as codes such as `de`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +51,17 @@ class Searched:
     """The part of the archive that a question was put to: its number of documents, years and languages."""
 
     documents: int
+    """The number of documents that were searched."""
     first_year: int | None = None
+    """The earliest year among them, or None if none has a date."""
     last_year: int | None = None
+    """The latest year among them, or None if none has a date."""
     languages: tuple[str, ...] = ()
+    """The codes of their languages."""
     unembedded: int = 0
-    """Passages that can so far be found by their words alone."""
+    """The number of passages that have no vector yet, and so can be found only by their words."""
     undated: int = 0
-    """Documents that a filter by date left out because they have no date."""
+    """The number of documents that a filter by date left out because they have no date."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,11 +69,14 @@ class Hit:
     """A passage that search found, with its score. A higher score is better."""
 
     passage: Passage
+    """The passage that was found."""
     score: float
+    """How well it fits the question. It ranks the hits of one search, and is not a probability."""
     found_by: tuple[str, ...] = ()
     """The retrievers and expansions that brought it up."""
 
     def to_json(self) -> dict[str, Any]:
+        """Return the hit as `reticent search --json` prints it."""
         passage = self.passage
         return {
             "document": passage.document,
@@ -87,14 +98,17 @@ class Evidence:
     """The hits of one search, best first."""
 
     hits: tuple[Hit, ...]
+    """The passages that were found with their scores, best first."""
     stopped: str = "exhausted"
     """Why the search widened no further: `decisive`, `no_improvement`, `last_round` or `exhausted`."""
     rounds: int = 1
+    """The number of rounds of reranking that the search took."""
     terms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """What each expansion added to the question."""
     undated: int = 0
-    """Documents that a filter by date left out because they have no date."""
+    """The number of documents that a filter by date left out because they have no date."""
 
     @property
     def passages(self) -> tuple[Passage, ...]:
+        """The passages of the hits, best first."""
         return tuple(hit.passage for hit in self.hits)

@@ -48,6 +48,7 @@ class Item:
     confidence: float
     """The estimated probability that the row belongs here. No calibration covers it."""
     citations: tuple[Citation, ...]
+    """The quotes that bear the row out."""
     marked: tuple[Marked, ...]
     """The places in the document of the answer, of words that may answer, or of the subject's name."""
     story: Span | None = None
@@ -78,7 +79,9 @@ class Gathering:
     """The rows for a request in order of date, and how much was read. They may not be all there is."""
 
     question: str
+    """The request as it was made."""
     items: tuple[Item, ...]
+    """The rows, in order of date."""
     read: int
     """The stories that were read, in whole or part."""
     left: int
@@ -86,7 +89,9 @@ class Gathering:
     stopped: Stop
     """Whether the budget was spent, further stories added nothing, or all that was found was read."""
     searched: Searched
+    """The part of the archive that was searched."""
     id: str | None = None
+    """The id that the caller gave the request."""
     subject: str | None = None
     """The person or thing that the request names, if it asks what there is on that."""
     mentions: int = 0

@@ -17,11 +17,17 @@ class Occurrence:
     """
 
     start: int
+    """Where the match starts in the document's text, in code points."""
     end: int
+    """The offset just after the match."""
     before: str
+    """The words just before the match."""
     text: str
+    """The matched words, as they are printed."""
     after: str
+    """The words just after the match."""
     page: int | None = None
+    """The number of its page, if the document has pages."""
     title: str | None = None
     """The headline of its story, or else the title of its document."""
     link: str = ""
@@ -35,6 +41,7 @@ class Mention:
     """A document that matches a query, and each place at which it does."""
 
     document: str
+    """The id of the document."""
     matches: tuple[Span, ...]
     """Where each occurrence stands, in the order of the text."""
     citation: Citation
@@ -66,12 +73,13 @@ class Spelling:
     word: str
     """The word of the query, in lower case and without accents."""
     spelling: str
-    """In the same form. Spaces show where the print or the OCR divides it."""
+    """The archive's spelling, in the same form. Spaces show where the print or the OCR divides it."""
     documents: int
+    """The number of documents that have this spelling."""
     taken: bool = True
     """Whether the result includes it. If not, the counts say what taking it would match."""
     occurrences: int | None = None
-    """None where there is too much text to count them."""
+    """The number of times that it occurs, or None if there is too much text to count them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,15 +87,19 @@ class Mentions:
     """The result of `find`. `documents` is one page of it, and the counts are of the whole."""
 
     query: str
+    """The query that was looked for."""
     total: int
     """The number of documents that match."""
     documents: tuple[Mention, ...] = ()
+    """The matching documents that `limit` and `offset` select."""
     spellings: tuple[Spelling, ...] = ()
     """The words as typed, and the spellings that are taken for them unless `without` names them."""
     years: Mapping[str, int] = field(default_factory=dict)
-    """The number of documents of each year. `publications` and `languages` count documents too."""
+    """The number of matching documents of each year."""
     publications: Mapping[str, int] = field(default_factory=dict)
+    """The number of matching documents of each publication."""
     languages: Mapping[str, int] = field(default_factory=dict)
+    """The number of matching documents in each language."""
     undated: int = 0
     """Matching documents that have no date. A filter on dates leaves them out, also of `total`."""
     occurrences: int | None = None

@@ -1,4 +1,4 @@
-"""Addresses of page images on other servers. They ask only for what the server's IIIF level promises."""
+"""Builds the addresses of page images on other servers, asking only what their IIIF level promises."""
 
 import re
 from urllib.parse import urlsplit
@@ -24,7 +24,10 @@ class RemoteImage:
         self.has_thumbnail = self.can_cut or not self.address(0).endswith("/0/default.jpg")
 
     def address(self, widest: int, shares: Shares | None = None) -> str:
-        """Return the address of that part, at most so wide. Unless it `can_cut`, that is the whole image."""
+        """Return the address of a part of the image, scaled to at most `widest` pixels.
+
+        If the server cannot cut images, the address is that of the whole image.
+        """
         version, _, width, height = self.service
         if not version:
             return self._address

@@ -19,7 +19,7 @@ _CONNECT_SECONDS = 10
 _TASKS_A_THREAD = 3
 
 _copies: dict[Path, Path] = {}
-"""On a worker: where each folder that was sent to it lies."""
+"""On a worker, this maps each folder that was sent to the worker's own copy of it."""
 
 
 def spread(
@@ -30,8 +30,7 @@ def spread(
     send: Sequence[Path] = (),
     threads: int = 1,
 ) -> Iterator[_Result]:
-    """Apply `function` to each item, and yield the results in order. Only a few items are under way at a
-    time.
+    """Apply `function` to each item, a few at a time, and yield the results in order.
 
     Without a `scheduler`, `threads` items are worked on at a time. On a cluster, `function` must be defined
     in a module, or be a partial of such a function. A worker loads each model once, and the scheduler gives a
@@ -98,6 +97,7 @@ def connected(scheduler: str) -> Iterator[Any]:
 def _in_order(
     submit: Callable[[_Item], Any], items: Iterable[_Item], room: Callable[[], int]
 ) -> Iterator[Any]:
+    """Submit the items so that at most `room()` are under way, and yield their results in order."""
     waiting = iter(items)
     running: deque[Any] = deque()
     while True:

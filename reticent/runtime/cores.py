@@ -13,10 +13,10 @@ def core_count() -> int:
 
 @cache
 def cores(work: str) -> ThreadPoolExecutor:
-    """Return the pool for a kind of work. Each kind has its own, so a quick look-up never waits behind a
-    model.
+    """Return the pool of threads for a kind of work.
 
-    A task must not wait for another task in its own pool.
+    Each kind has its own, so a quick look-up never waits behind a model. A task must not wait for another
+    task in its own pool.
     """
     return ThreadPoolExecutor(core_count(), work)
 

@@ -43,6 +43,7 @@ class Fetcher:
             raise InputError(f"{address} {failure}, {said}") from None
 
     def _followed(self, address: str, limit: int) -> bytes:
+        """Fetch an address once, following its redirects only to hosts that are allowed."""
         url = address
         for _ in range(_REDIRECTS + 1):
             self._check(url)

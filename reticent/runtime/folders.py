@@ -34,6 +34,7 @@ def _folder(variable: str, name: str) -> Path:
 
 @cache
 def _stand_in(folder: Path) -> TemporaryDirectory[str]:
+    """Make a temporary folder that takes the place of a read-only cache until the process ends."""
     logging.getLogger(__name__).warning(
         "%s cannot be written to, so nothing is cached for next time. Set RETICENT_CACHE to another folder.",
         folder,

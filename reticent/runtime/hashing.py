@@ -1,4 +1,4 @@
-"""Short names for content."""
+"""Hashes strings into short keys, which name cached results and stored files."""
 
 import hashlib
 import json

@@ -22,8 +22,8 @@ _ARGUMENTS = ROLES | {"judge": ("question", "reply", "answers"), "engine": ("ima
 class Target:
     """A user's function, given as `file.py:name`, as `package.module:name` or as the callable itself.
 
-    Making one checks that it takes the arguments of its `role`. A named function is imported on use, so that
-    a cluster's worker imports its own copy.
+    The constructor checks that it takes the arguments of its `role`. A named function is imported on use, so
+    that a cluster's worker imports its own copy.
     """
 
     def __init__(self, role: str, given: Given, folder: Path = Path()) -> None:
@@ -62,6 +62,7 @@ class Target:
 
 
 def _imported(target: str, folder: Path) -> Any:
+    """Import what a target names. A relative path or a local module is looked for in `folder`."""
     place, _, name = target.rpartition(":")
     try:
         if place.endswith(".py"):

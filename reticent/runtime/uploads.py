@@ -1,4 +1,4 @@
-"""Copies folders to a cluster's workers, also to those that join later. Needs Dask."""
+"""Copies folders to a cluster's workers, also to those that join later. It needs Dask."""
 
 import hashlib
 import io

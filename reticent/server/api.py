@@ -49,6 +49,8 @@ class Find(Narrowing):
 
 
 class Hit(BaseModel):
+    """A passage that search found, with its score and its source."""
+
     document: str
     version: int
     start: int
@@ -63,12 +65,16 @@ class Hit(BaseModel):
 
 
 class Hits(BaseModel):
+    """The passages that search found for a question, best first."""
+
     id: str | None
     hits: list[Hit]
     undated: int = Field(description="Documents that a filter by date left out because they have no date.")
 
 
 class Failure(BaseModel):
+    """The body of a reply to a request that failed."""
+
     error: str = Field(description="A fixed name for the fault.")
     detail: str = Field(description="What to do about it, in English.")
 
@@ -120,14 +126,14 @@ async def find(body: Find, room: TheRoom, request: Request) -> Response:
 
 @api.get("/quote", response_model=Citation, responses={404: {"model": Failure}})
 def quote(place: Annotated[Place, Query()], room: TheRoom) -> Response:
-    """The text that a citation names, from the version that it names."""
+    """Return the text that a citation names, from the version that it names."""
     cited = Citation.within(room.document(place.document, place.version, place.span), place.span)
     return json_reply(asdict(room.archive.index.headlined(cited)))
 
 
 @probes.get("/healthz")
 async def health() -> dict[str, str]:
-    """The process is up."""
+    """Say that the process is up."""
     return {"status": "ok"}
 
 

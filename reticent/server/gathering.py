@@ -84,6 +84,8 @@ class Gatherings:
 
 
 class Gather(Ask):
+    """The body of a request to gather."""
+
     limit: int | None = Field(None, ge=1, description="Give only so many of the likeliest rows.")
     budget: int = Field(
         BUDGET, ge=LEAST_BUDGET, le=MOST_SERVED, description="The characters to read at most."

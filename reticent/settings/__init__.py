@@ -24,21 +24,30 @@ _MAX_BYTES = 1_000_000
 
 
 class Settings(Section):
-    """Every setting, in tables such as `retrieval` and `reading`. It is validated, and cannot be changed in
-    place.
+    """Every setting, in tables such as `retrieval` and `reading`.
 
-    `Settings()` is the preset `default`. The manual's page on settings describes each one.
+    It is validated, and cannot be changed in place. `Settings()` is the preset `default`. The manual's page
+    on settings describes each one.
     """
 
     models: Models = Models()
+    """The models of search, and how they run."""
     passages: Passages = Passages()
+    """How documents are cut into passages."""
     retrieval: Retrieval = Retrieval()
+    """Which retrievers run, and how deep search and reranking go."""
     expansion: Expansion = Expansion()
+    """The ways of finding what a question's own words would miss."""
     reading: Reading = Reading()
+    """The reader, how much it is given, and the threshold for an answer."""
     chat: Chat = Chat()
+    """The language model, and how it is called."""
     index: Index = Index()
+    """The limits that keep search fast in a large archive."""
     ingest: Ingest = Ingest()
+    """How delivered files are read."""
     server: Server = Server()
+    """How the reading room looks, whom it serves, and how much work it takes on."""
 
     @classmethod
     def load(cls, source: str | Path = "default") -> Self:

@@ -34,6 +34,7 @@ class Chat(Section):
 
     @property
     def local_model(self) -> str:
+        """The name of the model to run in this process, if no server is named."""
         return self.model or "google/flan-t5-base"
 
     @property

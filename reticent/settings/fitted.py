@@ -53,6 +53,7 @@ def fitted(settings: Settings, step: str) -> Profile:
 
 
 def _unpinned(value: Any) -> Any:
+    """Remove the `@revision` from a model's name."""
     return value.partition("@")[0] if isinstance(value, str) else value
 
 

@@ -51,6 +51,7 @@ class Retrieval(Section):
     rerank: int = Field(6, ge=0, le=1000)
     rounds: int = Field(3, ge=1, le=20)
     optimism: float = Field(4, ge=-20, le=20)
+    """The early-stopping margin: the reranker's logit that is assumed for the next passage in line."""
 
     @model_validator(mode="after")
     def _some_retriever(self) -> Self:

@@ -66,4 +66,5 @@ def read_profile(path: Path) -> Profile:
 
 @lru_cache(maxsize=16)
 def _read(path: Path, *version: int) -> Profile:
+    """Parse a profile. `version` serves only as a key of the cache, so that a changed file is read again."""
     return Profile.model_validate_json(path.read_bytes())

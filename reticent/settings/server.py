@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 
 class Server(Section):
+    """How the reading room looks, whom it serves, and how much work it takes on."""
+
     title: str | dict[Language, str] | None = None
     language: Language = "en"
     examples: tuple[str, ...] | dict[Language, tuple[str, ...]] = ()
@@ -30,7 +32,7 @@ class Server(Section):
     body_bytes: int = Field(262_144, ge=1024)
 
     def in_language(self, setting: T | dict[Language, T] | None, language: str) -> T | None:
-        """Of a setting that may have a form for each language."""
+        """Return a setting's form for that language, or else for the default language, or else its first."""
         if not isinstance(setting, dict):
             return setting
         forms: dict[str, T] = {**setting}  # type: ignore[dict-item]

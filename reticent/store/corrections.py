@@ -32,34 +32,41 @@ class NothingToCorrect(UsageError):
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """In that version of the document, `before` stood at `start` and was replaced by `after`.
+    """A change that staff made to the words of a document.
 
-    Where the two are the same, staff confirmed a disputed reading.
+    Where `before` and `after` are the same, staff confirmed a disputed reading.
     """
 
     id: int
     """The number by which it is reverted."""
     document: str
+    """The id of the document."""
     version: int
+    """The version of the document in which the words were replaced."""
     start: int
+    """Where the replaced words start in that version, in code points."""
     before: str
+    """The words that stood there."""
     after: str
+    """The words that were put in their place."""
     note: str
+    """The note that staff kept with it, or an empty string."""
     made: str
     """When it was made, in ISO form."""
     status: Literal["active", "reverted", "lapsed"]
-    """A correction has lapsed if its words could not be found for certain in a new scan."""
+    """`active`, `reverted`, or `lapsed` if its words could not be found for certain in a new scan."""
 
     @property
     def end(self) -> int:
+        """The offset just after the replaced words."""
         return self.start + len(self.before)
 
     def applied(self, text: str) -> str:
-        """The text of its version, with this correction made."""
+        """Return the text of its version, with this correction made."""
         return text[: self.start] + self.after + text[self.end :]
 
     def blanked(self, spans: Sequence[Span]) -> "Correction":
-        """The correction without those spans of its version, and without what it put in their place."""
+        """Return it without those spans of its version, and without what it put in their place."""
         cut = (Span(max(start - self.start, 0), min(end, self.end) - self.start) for start, end in spans)
         if not (inside := [span for span in cut if span.start < span.end]):
             return self
@@ -76,13 +83,13 @@ class Corrections:
         self._versions = versions
 
     def of(self, document: str | None) -> list[Correction]:
-        """The corrections of one document or of all, oldest first, without any removed words."""
+        """Return the corrections of one document or of all, oldest first, without any removed words."""
         which, values = ("", ()) if document is None else ("AND document = ?", (document,))
         rows = self._database.rows(f"{_VISIBLE} {which} ORDER BY corrections.id", *values)
         return [self._shown(Correction(*row)) for row in rows]
 
     def active(self, document: str) -> list[Correction]:
-        """A document's corrections that are neither reverted nor lapsed, oldest first."""
+        """Return a document's corrections that are neither reverted nor lapsed, oldest first."""
         return [self._shown(one) for one in self._every(document) if one.status == "active"]
 
     def make(self, document: str, start: int, end: int, after: str, version: int | None, note: str) -> int:
@@ -200,7 +207,7 @@ class Corrections:
         return self._versions.add_corrected(head, text, self._confirmed(head.id, text)).version
 
     def _confirmed(self, document: str, text: str) -> list[Span]:
-        """Where the disputed readings that staff have confirmed stand in that text of the document."""
+        """Return where the disputed readings that staff have confirmed stand in that text of the document."""
         spans = []
         for one in (one for one in self.active(document) if one.before == one.after):
             found = placed(self._versions.text(document, one.version), Span(one.start, one.end), text)
@@ -215,7 +222,10 @@ class Corrections:
         return self._versions.require(document, version)
 
     def _repeating(self, correction: Correction) -> Correction | None:
-        """A later correction that makes one of this one's edits again. Earlier releases recorded such."""
+        """Return a later correction that makes one of this one's edits again.
+
+        Earlier releases recorded such.
+        """
         base = self._versions.text(correction.document, correction.version)
         wanted = correction.applied(base)
         for later in self.active(correction.document):
@@ -226,7 +236,7 @@ class Corrections:
         return None
 
     def _replay(self, head: Head) -> tuple[str, list[Correction]]:
-        """The source's text with the active corrections, and the corrections that found no place in it."""
+        """Apply the active corrections to the source. Return the text, and those that found no place."""
         text, lost = self._versions.text(head.id, head.source), []
         for correction in self.active(head.id):
             base = self._versions.text(head.id, correction.version)
@@ -242,7 +252,7 @@ class Corrections:
         return [Correction(*row) for row in self._database.rows(sql, document)]
 
     def _shown(self, correction: Correction) -> Correction:
-        """A correction without the words that removals hide."""
+        """Return a correction without the words that removals hide."""
         return correction.blanked(self._versions.masks(correction.document, correction.version))
 
     def _reword(self, one: Correction) -> None:

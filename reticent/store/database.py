@@ -24,7 +24,7 @@ def listed(values: Iterable[Any]) -> str:
 
 
 def storable(text: str) -> str:
-    """A text that can be looked up, even if it came from a command line that was not valid Unicode."""
+    """Make a text fit to be looked up, even if it came from a command line that was not valid Unicode."""
     return text.encode(errors="replace").decode()
 
 
@@ -59,11 +59,11 @@ class Database:
         return next(iter(self.rows(sql, *values)), None)
 
     def column(self, sql: str, *values: Any) -> list[Any]:
-        """The first value of each row."""
+        """Return the first value of each row."""
         return [row[0] for row in self.rows(sql, *values)]
 
     def value(self, sql: str, *values: Any) -> Any:
-        """The first value of the first row, or None if there is no row."""
+        """Return the first value of the first row, or None if there is no row."""
         row = self.row(sql, *values)
         return None if row is None else row[0]
 
@@ -136,7 +136,7 @@ class Database:
                 raise Unwritable(f"{self.path} is being read, so its log is not yet erased. Run this again.")
 
     def faults(self) -> list[str]:
-        """The first few faults that SQLite's own integrity check finds."""
+        """Return the first few faults that SQLite's own integrity check finds."""
         return [fault for fault in self.column("PRAGMA integrity_check(5)") if fault != "ok"]
 
     def close(self) -> None:
@@ -144,7 +144,7 @@ class Database:
             self._connection.close()
 
     def _stored_format(self, known: int) -> int:
-        """The file's format. Raises ArchiveError if it is newer than the `known` one."""
+        """Return the file's format. Raise ArchiveError if it is newer than the `known` one."""
         found: int = self.value("PRAGMA user_version")
         if found > known:
             raise ArchiveError(
@@ -191,7 +191,7 @@ def _read_only(path: Path) -> sqlite3.Connection:
 
 
 def disk_trouble(path: Path, error: object) -> Unwritable:
-    """The error for a write that failed, most likely on a full disk."""
+    """Return the error for a write that failed, most likely on a full disk."""
     return Unwritable(
         f"{path} cannot be written ({error}). The disk may be full: free some space and run the command "
         "again. Finished work is kept."

@@ -11,7 +11,7 @@ _DISPUTES = TypeAdapter(tuple[Dispute, ...])
 
 
 def exported(document: Document) -> dict[str, Any]:
-    """A document as a JSON object: the archive's own fields, and then the other fields of its source."""
+    """Turn a document into a JSON object: the archive's own fields, and then the others of its source."""
     record: dict[str, Any] = {
         "id": document.id,
         "text": document.text,

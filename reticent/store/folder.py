@@ -82,9 +82,10 @@ class Store:
         return self.versions.state
 
     def document(self, id: str, version: int | None = None, *, boxes: bool = True) -> Document | None:
-        """A version as readers may see it, by default the latest. None if it is missing or withdrawn.
+        """Return a version as readers may see it, by default the latest.
 
-        Each page says which parts of its image must be covered.
+        The result is None if it is missing or withdrawn. Each page says which parts of its image must be
+        covered.
         """
         head = self.versions.head(id)
         if head is None or head.withdrawn or not (version is None or version in self.versions.numbers(id)):
@@ -140,7 +141,7 @@ class Store:
 
     @contextmanager
     def removing(self) -> Iterator[None]:
-        """A transaction whose changes every index must follow before it may be searched again."""
+        """Open a transaction whose changes every index must follow before it may be searched again."""
         with self.database.transaction():
             before = self.change
             yield
@@ -158,11 +159,14 @@ class Store:
         return int(self.fact("withdrawal") or 0)
 
     def token(self, change: int) -> bytes:
-        """The random bytes stored with a change. They tell this history from that of a restored backup."""
+        """Return the random bytes stored with a change.
+
+        They tell this history from that of a restored backup.
+        """
         return self.database.value("SELECT token FROM changes WHERE number = ?", change) or b""
 
     def fact(self, name: str) -> str | None:
-        """The value that `note` stored under that name."""
+        """Return the value that `note` stored under that name."""
         return self.database.value("SELECT value FROM facts WHERE name = ?", name)
 
     def note(self, name: str, value: str) -> None:
@@ -174,7 +178,7 @@ class Store:
         self.database.run("INSERT INTO calibrations VALUES (NULL, ?, ?)", calibration.pipeline, record)
 
     def calibration(self, pipeline: str | None = None) -> Calibration | None:
-        """The latest calibration made for that pipeline's fingerprint, or for any pipeline."""
+        """Return the latest calibration made for that pipeline's fingerprint, or for any pipeline."""
         record = self.database.value(
             "SELECT record FROM calibrations WHERE pipeline = COALESCE(?, pipeline) ORDER BY id DESC LIMIT 1",
             pipeline,
@@ -185,7 +189,7 @@ class Store:
         self.database.run("INSERT INTO labels VALUES (NULL, ?)", json.dumps(label))
 
     def labels(self) -> list[dict[str, Any]]:
-        """The staff's marks, with every earlier state of each, oldest first."""
+        """Return the staff's marks, with every earlier state of each, oldest first."""
         return list(map(json.loads, self.database.column("SELECT record FROM labels ORDER BY id")))
 
     def put_draft(self, draft: Mapping[str, Any]) -> None:
@@ -193,11 +197,11 @@ class Store:
         self.database.run(sql, draft["id"], draft["document"], json.dumps(draft))
 
     def drafts(self) -> list[dict[str, Any]]:
-        """The questions that a language model has drafted, oldest first."""
+        """Return the questions that a language model has drafted, oldest first."""
         return list(map(json.loads, self.database.column("SELECT record FROM drafts ORDER BY rowid")))
 
     def faults(self) -> list[str]:
-        """What is damaged in the file or in its versions. Only a backup can mend these."""
+        """Return what is damaged in the file or in its versions. Only a backup can mend these."""
         return [f"{FILE}: {fault}" for fault in self.database.faults()] or [
             f'{FILE}: version {version} of document "{id}" is damaged'
             for id, version in self.versions.damaged()
@@ -222,7 +226,7 @@ class Store:
         return head
 
     def _reread_again(self, old: Head, record: Record) -> tuple[Record, Arrival] | None:
-        """The rereading at `old`, with the details and page images of a record that has the same text."""
+        """Give the rereading at `old` the details and page images of a record that has the same text."""
         reread, new = self.versions.stored(old.id, old.source), record.document()
         # Its word boxes would not fit pages of another size, nor stand in for boxes that are new.
         frames = [[(page.width, page.height, page.unit) for page in one.pages] for one in (reread, new)]

@@ -30,7 +30,7 @@ class Difference:
         self._starts = [pair[0].start for pair in self._pairs]
 
     def carry(self, start: int, end: int) -> Span:
-        """Where a span of the old text stands in the new. The ends of the text stay its ends."""
+        """Return where a span of the old text stands in the new. The ends of the text stay its ends."""
         first = self._place(start, bisect_right(self._starts, start) - 1, closing=False) if start else 0
         last = self._place(end, bisect_left(self._starts, end) - 1, closing=True)
         return Span(first, max(first, last))
@@ -64,7 +64,7 @@ class Difference:
 
 
 def _regions(old: str, new: str) -> list[tuple[Span, Span]]:
-    """The pairs of stretches that need aligning: all of a short text, or the changed parts of a long one."""
+    """Find the pairs of stretches to align: all of a short text, or the changed parts of a long one."""
     if len(old) < LONG:
         return [(Span(0, len(old)), Span(0, len(new)))]
     found: list[tuple[Span, Span]] = []
@@ -79,7 +79,8 @@ def _regions(old: str, new: str) -> list[tuple[Span, Span]]:
 
 
 def with_text(document: Document, text: str, version: int) -> Document:
-    """The document with another text, and its pages, word boxes, cuts, stories and disputes moved to fit.
+    """Return the document with another text, and its pages, word boxes, cuts, stories and disputes moved to
+    fit.
 
     A dispute ends when its word is changed.
     """

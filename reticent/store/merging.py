@@ -48,7 +48,8 @@ def merge(before: str, after: str, text: str, *, rescanned: bool = False) -> str
 
 
 def edits(old: str, new: str) -> Iterator[tuple[Span, Span]]:
-    """The runs of whole words in which two texts differ, each as its span in the old text and in the new.
+    """Yield the runs of whole words in which two texts differ, each as its span in the old text and in the
+    new.
 
     An edit that only adds or removes words takes in one more word on each side, so that it can be placed.
     """
@@ -98,7 +99,10 @@ def _offsets(pieces: list[str], first: int) -> list[int]:
 
 
 def placed(old: str, span: Span, new: str) -> Span | None:
-    """The whole words of `new` that stand where a span of `old` stood. None unless their neighbours agree."""
+    """Return the whole words of `new` that stand where a span of `old` stood.
+
+    The result is None unless their neighbours agree.
+    """
     span = _widened(old, span)
     a, b = trimmed(old, new, Span(0, len(old)), Span(0, len(new)))
     if span.end <= a.start or span.start >= a.end:
@@ -126,7 +130,7 @@ def placed(old: str, span: Span, new: str) -> Span | None:
 
 
 def _parted_alike(left: tuple[str, str], right: tuple[str, str]) -> bool:
-    """Whether neither neighbour has lost or gained letters, as it does when OCR moves a space."""
+    """Say whether neither neighbour has lost or gained letters, as it does when OCR moves a space."""
     for (old, new), at in (left, -1), (right, 0):
         if WORDS.search(old) and WORDS.search(new):
             was, now = (fold(WORDS.findall(side)[at]) for side in (old, new))
@@ -136,7 +140,7 @@ def _parted_alike(left: tuple[str, str], right: tuple[str, str]) -> bool:
 
 
 def _drift(old: str, span: Span, new: str) -> int | None:
-    """How far the text around a span has moved, going by the stretches of it that are unchanged."""
+    """Return how far the text around a span has moved, going by the stretches of it that are unchanged."""
     expected = span.start * len(new) // len(old) - span.start
     probes = range(max(span.start - _AROUND, 0), min(span.start + _AROUND, len(old) - _PROBE), _PROBE)
     places = ((at, nearest(new, old[at : at + _PROBE], at + expected, Span(0, len(new)))) for at in probes)
@@ -156,7 +160,7 @@ def _widened(text: str, span: Span) -> Span:
 
 
 def _is_misread_anew(there: str, old: str, corrected: str) -> bool:
-    """Whether `there` is another misreading of the same words, with no neighbour run into them."""
+    """Say whether `there` is another misreading of the same words, with no neighbour run into them."""
     letters = [len(fold(text).replace(" ", "")) for text in (there, old, corrected)]
     fits = min(letters[1:]) - 2 <= letters[0] <= max(letters[1:]) + 1
     return fits and (_alike(there, old) or _alike(there, corrected))
@@ -167,7 +171,7 @@ def _alike(one: str, other: str) -> bool:
 
 
 def _whole_words(merged: str, carried: list[Patch]) -> bool:
-    """Whether no edit runs into the word beside it."""
+    """Say whether no edit runs into the word beside it."""
     shift = 0
     for start, end, words in carried:
         if _INSIDE.match(merged, start + shift) or _INSIDE.match(merged, start + shift + len(words)):

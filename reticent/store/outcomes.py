@@ -32,7 +32,7 @@ class Outcomes:
                     self._database.run("INSERT INTO outcomes VALUES (?, ?, ?, ?)", *row)
 
     def checked(self, calibration: Calibration) -> Calibration:
-        """The calibration, flagged as `contradicted` if the marked answers at its threshold contradict it."""
+        """Return the calibration, flagged `contradicted` if the marks at its threshold contradict it."""
         ((answered, wrong),) = self._database.rows(
             "SELECT COUNT(*), IFNULL(SUM(wrong), 0) FROM outcomes WHERE pipeline = ? AND confidence >= ?",
             calibration.pipeline,

@@ -14,7 +14,7 @@ _TRIES = 0.5, 0.3, 0.7, 0.1, 0.9
 
 
 def changes(old: str, new: str) -> Iterator[tuple[Span, Span]]:
-    """The pairs of stretches, in order, outside which the two texts are the same."""
+    """Yield the pairs of stretches, in order, outside which the two texts are the same."""
     waiting = [(Span(0, len(old)), Span(0, len(new)))]
     while waiting:
         a, b = trimmed(old, new, *waiting.pop())
@@ -26,7 +26,7 @@ def changes(old: str, new: str) -> Iterator[tuple[Span, Span]]:
 
 
 def patches(old: str, new: str) -> list[Patch]:
-    """The patches that turn `old` into `new`."""
+    """Return the patches that turn `old` into `new`."""
     return [(a.start, a.end, new[b.start : b.end]) for a, b in changes(old, new)]
 
 
@@ -55,7 +55,7 @@ def trimmed(old: str, new: str, a: Span, b: Span) -> tuple[Span, Span]:
 
 
 def nearest(text: str, words: str, expected: int, within: Span) -> int | None:
-    """The offset of the occurrence of `words` that is closest to the expected one, if there is any."""
+    """Return the offset of the occurrence of `words` that is closest to the expected one, if there is any."""
     reach = _BLOCK
     while True:
         first, last = max(expected - reach, within.start), min(expected + reach, within.end)
@@ -71,7 +71,7 @@ def nearest(text: str, words: str, expected: int, within: Span) -> int | None:
 
 
 def _anchor(old: str, new: str, a: Span, b: Span) -> tuple[int, int] | None:
-    """An offset inside each of two stretches at which they agree, so that they can be split there."""
+    """Return an offset inside each of two stretches at which they agree, so that they can be split there."""
     for share in _TRIES if min(a.end - a.start, b.end - b.start) > _FINE else ():
         i, expected = (start + int(share * (end - start - _ANCHOR)) for start, end in (a, b))
         if (j := nearest(new, old[i : i + _ANCHOR], expected, b)) is not None:

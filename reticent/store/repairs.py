@@ -24,7 +24,7 @@ Fault = tuple[str, Callable[[], None]]
 
 
 def store_faults(store: Store) -> Iterator[Fault]:
-    """Each fault is to be mended before the next is asked for."""
+    """Yield the store's faults. The caller must mend each one before it asks for the next."""
     if missed := missed_removals(store):
         problem = f"The store is older than {LOG}, and lacks {len(missed):,} of its removals."
         yield problem, partial(take_over, store, missed)
@@ -60,7 +60,7 @@ def finish_earlier_deletions(store: Store) -> None:
 
 
 def _was_overwritten(store: Store, id: str, version: int) -> bool:
-    """Whether a file's text is in no later version of its document, and in no other document."""
+    """Say whether a file's text is in no later version of its document, and in no other document."""
     versions = store.versions
     text, old = versions.text(id, version), versions.stored(id, version)
     # A table's ids are the user's word. Only a table has a title or other fields without naming its file.
@@ -96,7 +96,7 @@ def _bring_back(store: Store, id: str, version: int, new_id: str) -> None:
 
 
 def _stray_words(store: Store, head: Head) -> list[str]:
-    """The words of a document's latest version that are neither in its source nor in a correction."""
+    """Return the words of a document's latest version that are neither in its source nor in a correction."""
     source, text = (store.versions.text(head.id, version) for version in (head.source, head.version))
     stray = {word[0] for word in WORDS.finditer(text)} - {word[0] for word in WORDS.finditer(source)}
     for correction in store.corrections.active(head.id):

@@ -78,7 +78,7 @@ class Record:
         return to_document(self.id, 0, self.text, self.details, self.boxes)
 
     def under(self, id: str) -> "Record":
-        """The same record with another id."""
+        """Return the same record with another id."""
         if id == self.id:
             return self
         return replace(self, id=id, digest=digest(id, self.text, self.details, self.boxes))
@@ -99,32 +99,32 @@ def _details(document: Document) -> dict[str, Any]:
 
 
 def _in_order(disputes: Sequence[Dispute], length: int) -> bool:
-    """Whether the disputes lie within a text of that length, in order and without overlapping."""
+    """Say whether the disputes lie within a text of that length, in order and without overlapping."""
     edges = [0, *(edge for dispute in disputes for edge in dispute[:2]), length]
     return edges == sorted(edges) and all(dispute.start < dispute.end for dispute in disputes)
 
 
 def _cover(stories: Sequence[Story], length: int) -> bool:
-    """Whether the stories follow each other without a gap, from the start of the text to its end."""
+    """Say whether the stories follow each other without a gap, from the start of the text to its end."""
     starts, ends = [story[0] for story in stories], [story[1] for story in stories]
     return [*starts, length] == [0, *ends] and all(story[0] < story[1] for story in stories)
 
 
 def _page(page: Page) -> dict[str, Any]:
-    """A page as it is stored. An absent `service` is left out, so that earlier digests stay valid."""
+    """Return a page as it is stored. An absent `service` is left out, so that earlier digests stay valid."""
     stored = {name: value for name, value in asdict(page).items() if name != "covered"}
     return {name: value for name, value in stored.items() if value or name != "service"}
 
 
 def digest(id: str, text: str, details: str = "", boxes: bytes | None = None) -> bytes:
-    """A checksum of all that is stored of one version."""
+    """Return a checksum of all that is stored of one version."""
     # Boxes count uncompressed, since zlib's output may differ between its builds.
     parts = id.encode(), text.encode(), details.encode(), zlib.decompress(boxes) if boxes else b""
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()[:16]
 
 
 def fingerprint(text: str) -> bytes | None:
-    """A hash of a text's letters and digits, whatever its layout.
+    """Return a hash of a text's letters and digits, whatever its layout.
 
     It is None for a text that is so short that another may have the same words by chance.
     """

@@ -55,7 +55,10 @@ class Versions:
         return Head(*row) if row else None
 
     def require(self, id: str, version: int | None = None) -> Head:
-        """The head of a document that staff named. Raises UsageError if it, or that version, is not there."""
+        """Return the head of a document that staff named.
+
+        Raise UsageError if it, or that version, is not there.
+        """
         if not (head := self.head(id)):
             raise UsageError(f'The archive has no document "{id}". Check the id. Nothing was changed.')
         if version is not None and version not in self.numbers(id):
@@ -63,34 +66,37 @@ class Versions:
         return head
 
     def heads(self) -> Iterator[Head]:
-        """Every document's head, in the order of first ingest."""
+        """Yield every document's head, in the order of first ingest."""
         sql = f"{_HEADS} WHERE documents.rowid > ? AND documents.rowid <= ? ORDER BY documents.rowid"
         for after in range(0, self._database.value("SELECT MAX(rowid) FROM documents") or 0, _HEADS_A_QUERY):
             yield from (Head(*row) for row in self._database.rows(sql, after, after + _HEADS_A_QUERY))
 
     def beside(self, id: str, step: int) -> Head | None:
-        """The document that was first ingested just after (`step` 1) or before (-1) that one."""
+        """Return the document that was first ingested just after (`step` 1) or before (-1) that one."""
         place = "documents.rowid = ? + (SELECT rowid FROM documents WHERE id = ?)"
         row = self._database.row(f"{_HEADS} WHERE {place}", step, id)
         return Head(*row) if row else None
 
     def changed_since(self, change: int, limit: int) -> list[Head]:
-        """The first `limit` documents that changed after that change. A deleted one is given as withdrawn."""
+        """Return the first `limit` documents that changed after that change.
+
+        A deleted one is given as withdrawn.
+        """
         erased = "SELECT id, version, 1, change, version, version FROM erased WHERE change > ?1"
         sql = f"{_HEADS} WHERE change > ?1 UNION ALL {erased} ORDER BY change LIMIT ?2"
         return [Head(*row) for row in self._database.rows(sql, change, limit)]
 
     def numbers(self, id: str) -> list[int]:
-        """A document's version numbers. If it came again after a deletion, they do not start at 1."""
+        """Return a document's version numbers. If it came again after a deletion, they do not start at 1."""
         return self._database.column("SELECT version FROM versions WHERE document = ? ORDER BY version", id)
 
     def sources(self, id: str) -> list[int]:
-        """The numbers of the versions that were ingested or read again, as against corrected."""
+        """Return the numbers of the versions that were ingested or read again, as against corrected."""
         sql = "SELECT version FROM versions WHERE document = ? AND version = source ORDER BY version"
         return self._database.column(sql, id)
 
     def all_sources(self) -> Iterator[Document]:
-        """Every source version of every document, as it is stored but without its word boxes."""
+        """Yield every source version of every document, as it is stored but without its word boxes."""
         sql = """SELECT rowid, document, version, text, details FROM versions
             WHERE rowid > ? AND version = source ORDER BY rowid LIMIT 16"""
         done = 0
@@ -99,11 +105,11 @@ class Versions:
             yield from (to_document(*row[1:]) for row in rows)
 
     def text(self, id: str, version: int) -> str:
-        """A version's text as readers may see it, with blanks in the place of removed words."""
+        """Return a version's text as readers may see it, with blanks in the place of removed words."""
         return blanked_text(self.stored_text(id, version), self.masks(id, version))
 
     def document(self, id: str, version: int, *, boxes: bool = True) -> Document:
-        """A version as readers may see it: without removed words, and with the date that staff gave it."""
+        """Return a version as readers may see it: without removed words, and dated as staff dated it."""
         source = self._source(id, version, boxes)
         source = blanked(source, self.masks(id, source.version))
         if date := self.staff_date(id):
@@ -111,24 +117,24 @@ class Versions:
         return source if source.version == version else self._corrected(source, self.text, version)
 
     def stored(self, id: str, version: int) -> Document:
-        """A version with the words that a withdrawal hides, and with the date that it was delivered with."""
+        """Return a version with the words that a withdrawal hides, and with the delivery's own date."""
         source = self._source(id, version, True)
         return source if source.version == version else self._corrected(source, self.stored_text, version)
 
     def stored_text(self, id: str, version: int) -> str:
-        """A version's text, with the words that a withdrawal hides."""
+        """Return a version's text, with the words that a withdrawal hides."""
         return self._text(id, version, self.digest(id, version))
 
     def stored_texts(self, id: str) -> dict[int, str]:
-        """The stored text of each version of a document, oldest first."""
+        """Return the stored text of each version of a document, oldest first."""
         return {number: self.stored_text(id, number) for number in self.numbers(id)}
 
     def delivered_text(self, head: Head) -> str:
-        """The stored text that a document was last ingested with."""
+        """Return the stored text that a document was last ingested with."""
         return self.stored_text(head.id, head.delivered)
 
     def details(self, id: str, source: int) -> dict[str, Any]:
-        """A source version's date, publication, title, pages and other fields, as they are stored."""
+        """Return a source version's date, publication, title, pages and other fields, as they are stored."""
         return json.loads(self._column("details", id, source))
 
     def digest(self, id: str, version: int) -> bytes:
@@ -138,29 +144,29 @@ class Versions:
         return bool(self._column("boxes IS NOT NULL", head.id, head.source))
 
     def has_disputes(self, id: str, version: int) -> bool:
-        """Whether a version had any before corrections. This is much quicker than reading it."""
+        """Say whether a version had any before corrections. This is much quicker than reading it."""
         return bool(self._column("json_type(details, '$.disputes')", id, self._column("source", id, version)))
 
     def masks(self, id: str, version: int) -> list[Span]:
-        """The spans that removals take out of a version."""
+        """Return the spans that removals take out of a version."""
         sql = "SELECT start, end FROM masks WHERE document = ? AND version = ? ORDER BY start, end"
         return [Span(*row) for row in self._database.rows(sql, id, version)]
 
     def confirmed(self, id: str, version: int) -> list[Span]:
-        """The spans of a version in which staff have confirmed a disputed reading."""
+        """Return the spans of a version in which staff have confirmed a disputed reading."""
         return [Span(*span) for span in json.loads(self._column("confirmed", id, version) or "[]")]
 
     def engines(self, head: Head) -> list[str]:
-        """The engines that have read a document's scan again since it was last ingested."""
+        """Return the engines that have read a document's scan again since it was last ingested."""
         sql = "SELECT engine FROM versions WHERE document = ? AND version > ? AND engine IS NOT NULL"
         return self._database.column(sql, head.id, head.delivered)
 
     def staff_date(self, id: str) -> str | None:
-        """The date that staff gave a document. It holds for all versions, so no ingest undoes it."""
+        """Return the date that staff gave a document. It holds for all versions, so no ingest undoes it."""
         return self._database.value("SELECT date FROM datings WHERE document = ?", id)
 
     def is_corrected_text(self, head: Head, text: str) -> bool:
-        """Whether a corrected version has had that text since the document was last ingested."""
+        """Say whether a corrected version has had that text since the document was last ingested."""
         sql = "SELECT 1 FROM versions WHERE document = ? AND version > ? AND digest = ?"
         return head.version > head.delivered and bool(
             self._database.row(sql, head.id, head.delivered, digest(head.id, text))
@@ -230,7 +236,7 @@ class Versions:
         self._database.run("INSERT OR REPLACE INTO facts VALUES ('state', ?)", f"{state:x}")
 
     def damaged(self) -> Iterator[tuple[str, int]]:
-        """The id and number of each version that no longer matches its digest."""
+        """Yield the id and number of each version that no longer matches its digest."""
         sql = """SELECT document, version, digest, CAST(text AS BLOB), CAST(details AS BLOB), boxes, patches
             FROM versions WHERE rowid = ?"""
         rowids = range(1, (self._database.value("SELECT MAX(rowid) FROM versions") or 0) + 1)
@@ -263,7 +269,7 @@ class Versions:
         return to_document(id, source, text, *row)
 
     def _corrected(self, source: Document, text: Callable[[str, int], str], version: int) -> Document:
-        """A corrected version, with the layout of its source and the disputes that are still open."""
+        """Return a corrected version, with the layout of its source and the disputes that are still open."""
         document = with_text(source, text(source.id, version), version)
         settled = set(self.confirmed(source.id, version))
         return replace(document, disputes=tuple(one for one in document.disputes if one[:2] not in settled))
@@ -300,7 +306,7 @@ class Versions:
         return self._database.run("INSERT INTO changes (token) VALUES (?)", os.urandom(8))
 
     def _hash(self, id: str) -> int:
-        """A hash of what can be searched of a document. `state` is the exclusive or of these."""
+        """Return a hash of what can be searched of a document. `state` is the exclusive or of these."""
         if not (head := self.head(id)) or head.withdrawn:
             return 0
         hashed = int.from_bytes(self.digest(id, head.source))

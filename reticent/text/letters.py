@@ -30,11 +30,11 @@ class Letters(NamedTuple):
     places: np.ndarray
 
     def span(self, first: int, last: int) -> Span:
-        """The stretch of the text that holds the letters from `first` up to `last`."""
+        """Return the stretch of the text that holds the letters from `first` up to `last`."""
         return Span(int(self.places[first]), int(self.places[last - 1]) + 1)
 
     def among(self, span: tuple[int, int]) -> Span:
-        """The letters that a stretch of the text holds."""
+        """Return the letters that a stretch of the text holds."""
         return Span(*map(int, np.searchsorted(self.places, span)))
 
     @property
@@ -43,7 +43,10 @@ class Letters(NamedTuple):
 
 
 def letters(text: str) -> Letters:
-    """A text's letters and digits in lower case and without accents. A blank counts as the code `BLANKED`."""
+    """Return a text's letters and digits in lower case and without accents.
+
+    A blank counts as the code `BLANKED`.
+    """
     points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
     codes = _codes[points]
     if len(new := points[codes == _UNKNOWN]):
@@ -55,12 +58,15 @@ def letters(text: str) -> Letters:
 
 
 def count_letters(text: str) -> int:
-    """The number of letters and digits in a text, without its blanks."""
+    """Return the number of letters and digits in a text, without its blanks."""
     return int(np.count_nonzero(letters(text).codes != BLANKED))
 
 
 def figures(text: str) -> list[str]:
-    """A text's numbers with their signs, and symbols such as a ticked box. A digit within a word is none."""
+    """Return a text's numbers with their signs, and symbols such as a ticked box.
+
+    A digit within a word is none.
+    """
     return [found.replace(" ", "") for found in _FIGURE.findall(text)]
 
 
@@ -87,7 +93,7 @@ def _to_letters(text: str, start: int, end: int) -> Span | None:
 
 
 def _word_around(text: str, offset: int) -> Span:
-    """The word that an offset falls within. The span is empty between two words."""
+    """Return the word that an offset falls within. The span is empty between two words."""
     start = end = offset
     while _INSIDE_A_WORD.match(text, start):
         start -= 1
@@ -97,7 +103,7 @@ def _word_around(text: str, offset: int) -> Span:
 
 
 def _code(character: str) -> int:
-    """A character's code among the letters, or 0 if it is none."""
+    """Return a character's code among the letters, or 0 if it is none."""
     if character == BLANK:
         return BLANKED
     if unicodedata.category(character)[0] not in "LNM" or "\u0300" <= character <= "\u036f":

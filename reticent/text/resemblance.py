@@ -39,12 +39,12 @@ class Resemblance(IntEnum):
 
 
 def wording(text: str) -> bytes:
-    """A hash that two texts share only if they differ in nothing but spaces, line breaks and hyphenation."""
+    """Return a hash of a text that ignores its spaces, line breaks and hyphenation, and nothing else."""
     return hashlib.sha256(_LAYOUT.sub("", readable(text)).encode()).digest()[:16]
 
 
 def overlap(one: str, other: str) -> float:
-    """The share of the shorter text's runs of letters that the longer one has too."""
+    """Return the share of the shorter text's runs of letters that the longer one has too."""
     codes = [side[side != BLANKED] for side in (letters(one).codes, letters(other).codes)]
     # Long texts share short runs by chance.
     width = 3 + len(str(max(map(len, codes)))) * 3 // 2
@@ -89,7 +89,7 @@ def resemblance(old: str, new: str) -> Resemblance:
 
 
 def _names_another(text: str, other: str) -> bool:
-    """Whether a text has a name of which the other has no reading, as two copies of one form do."""
+    """Say whether a text has a name of which the other has no reading, as two copies of one form do."""
     words = {word.lower() for word in _WORD.findall(other)}
     string = letters(other).string
     return any(
@@ -102,13 +102,13 @@ def _names_another(text: str, other: str) -> bool:
 
 
 def _differs_in_marks(word: str, other: str) -> bool:
-    """Whether two words differ only in their marks. In Indic scripts those are the vowels."""
+    """Say whether two words differ only in their marks. In Indic scripts those are the vowels."""
     one, two = (unicodedata.normalize("NFC", side) for side in (word, other))
     return one != two and _MARKS.sub("", one) == _MARKS.sub("", two)
 
 
 def _runs(codes: np.ndarray, width: int) -> np.ndarray:
-    """A hash of each run of `width` letters."""
+    """Return a hash of each run of `width` letters."""
     hashed = np.zeros(len(codes) - width + 1, np.int64)
     for offset in range(width):
         hashed = hashed * 1_000_003 + codes[offset : offset + len(hashed)]

@@ -131,7 +131,7 @@ def fold(source: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """A name in a form that is the same for any letter case, spacing and Unicode form of it."""
+    """Return a name in a form that is the same for any letter case, spacing and Unicode form of it."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 

@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 
-from reticent.models.adapter import Head, weights_signature
+from reticent.models.adapter import SIGNATURE_KEY, Head, weights_signature
 from reticent.models.revisions import pin, source
 from reticent.settings.pipeline import CROSS_ENCODER, ENGLISH_READER
 from scripts.reading.encoder import Encoder
@@ -140,7 +140,7 @@ class Learner(torch.nn.Module):
                 "base_model": self.base.name,
                 "revision": pin(self.base.name).commit or "",
                 "layers": str(self.base.layers),
-                "witness": self.signature,
+                SIGNATURE_KEY: self.signature,
             },
         )
         unfinished.replace(path)

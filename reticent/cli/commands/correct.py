@@ -50,7 +50,7 @@ def correct(
 
 
 def _place(words: str, text: str) -> tuple[int, int]:
-    """The span of the one place where the words stand. A typed space also matches a line break."""
+    """Find the one place at which the words stand. A typed space also matches a line break."""
     places = [
         match.span() for match in re.finditer(r"\s+".join(map(re.escape, re.split(r"\s+", words))), text)
     ]

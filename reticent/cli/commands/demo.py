@@ -106,6 +106,7 @@ def demo(
 
 
 def _replay(out: Path) -> None:
+    """Play the recording back, and show the first question of each outcome."""
     from reticent.eval.demo import replay_demo
 
     say(textwrap.fill(_RECORDED, 100))
@@ -122,12 +123,14 @@ def _replay(out: Path) -> None:
 
 
 def _first(scene: "Scene") -> None:
+    """Show a first answer while the rest of the demo is still being computed."""
     _heading("A first answer")
     _show(scene)
     sys.stdout.flush()
 
 
 def _reread(report: "RereadReport | None", scene: "Scene | None") -> None:
+    """Show what reading the scans again changed, or say that it was left out."""
     if report is None:
         say("\nReading the scans again is left out, because Tesseract is not installed.")
     else:
@@ -148,6 +151,7 @@ def _heading(text: str) -> None:
 
 
 def _show(scene: "Scene | None") -> None:
+    """Print a question with its answer, and with the answer on the clean twins if there is one."""
     from reticent.cli.display import show_answer
 
     if scene is None:

@@ -89,6 +89,7 @@ def ingest(
 
 
 def _show(report: "IngestReport", dry_run: bool) -> None:
+    """Print the files that need attention, and then the counts of files and documents."""
     for id, change in report.planned:
         say(f"Would be {change}: {id}")
     for status in ("skipped", "failed"):

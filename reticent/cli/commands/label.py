@@ -60,7 +60,10 @@ def label(
 
 
 def _judge(labelling: "Labelling", id: str, attempt: Answer, seen: str) -> bool:
-    """Whether to go on. The confidence is not shown, because it would sway the verdict."""
+    """Ask for a verdict on one answer and store it. Return False if the user quits.
+
+    The confidence is not shown, because it would sway the verdict.
+    """
     from reticent.calibration.labelling import MarkedMeanwhile
 
     candidate = attempt.candidate

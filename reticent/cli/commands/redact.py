@@ -55,7 +55,7 @@ def redact(
 
 
 def _listed(id: str, places: tuple[str, ...]) -> str:
-    """A line with a document's id and the words that go from it, shortened and counted."""
+    """Make a line of a document's id and the words that go from it, shortened and counted."""
 
     def short(words: str) -> str:
         return words if len(words) <= 2 * _SHOWN else f"{words[:_SHOWN]} … {words[-_SHOWN:]}"

@@ -64,6 +64,7 @@ def search(
 
 
 def _record(found: Evidence | str, explain: bool) -> dict[str, Any]:
+    """Put the result of one search, or the message of its error, in the form that `--json` prints."""
     if isinstance(found, str):
         return {"hits": None, "error": found}
     hits = [hit.to_json() | ({"found_by": hit.found_by} if explain else {}) for hit in found.hits]

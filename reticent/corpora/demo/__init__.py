@@ -19,7 +19,7 @@ def load() -> Corpus:
 
 
 def build_archive(folder: Path, settings: Settings | None = None) -> Archive:
-    """An open archive of the OCR text, in which a few documents have word boxes and a page image."""
+    """Build and open an archive of the OCR text, in which a few documents have word boxes and an image."""
     documents = load().ocr
     for path in sorted(FOLDER.glob("pages/*.hocr")):
         (scan,) = read_documents(path, Settings().ingest)

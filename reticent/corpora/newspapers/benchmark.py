@@ -32,6 +32,8 @@ class BuiltCorpus:
 
 
 class _Twins(NamedTuple):
+    """One document of the benchmark: its details, its OCR text and its clean text."""
+
     about: dict[str, str]
     ocr: str
     clean: str

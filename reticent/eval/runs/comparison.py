@@ -57,6 +57,7 @@ class Comparison:
     differences: dict[str, dict[str, Any]]
     """Every difference, by system and measure, corrected for the number of systems."""
     scores: dict[str, Scores] = field(repr=False, compare=False)
+    """Each system's scores on the questions, from which the figure is drawn."""
 
     def to_json(self) -> dict[str, Any]:
         """Return what `reticent compare --json` prints."""

@@ -32,16 +32,16 @@ _RESULTS = ("cases.jsonl", "summary.json", "report.html")
 
 @dataclass(frozen=True, repr=False)
 class Evaluation:
-    """The results of a run, as `evaluate` returns them. In a notebook it shows its finding and main tables.
-
-    `cases`, `summary` and `manifest` hold what `cases.jsonl`, `summary.json` and `manifest.json` in `folder`
-    do.
-    """
+    """The results of a run, as `evaluate` returns them. A notebook shows its finding and main tables."""
 
     folder: Path
+    """The folder that holds the run's files."""
     cases: list[dict[str, Any]]
+    """The rows of `cases.jsonl`: each question with its outcome, its cause, and every arm's answer."""
     summary: dict[str, Any]
+    """The contents of `summary.json`: the run's figures, with their intervals."""
     manifest: dict[str, Any]
+    """The contents of `manifest.json`: what was run on which data, and whether it is complete."""
 
     @classmethod
     def open(cls, folder: str | Path) -> Self:

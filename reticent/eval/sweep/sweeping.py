@@ -40,8 +40,9 @@ class Sweep:
     """The result of `sweep`. Each of the four tables is also a CSV file of its name in `folder`."""
 
     folder: Path
+    """The folder that holds the sweep's files."""
     results: DataFrame
-    """A row for each cell."""
+    """The figures of the sweep, with a row for each cell."""
     differences: DataFrame
     """A row for each measure of each cell but the baseline. Columns that end in `_alone` are uncorrected."""
     breakdown: DataFrame

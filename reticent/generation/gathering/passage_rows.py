@@ -11,7 +11,7 @@ from reticent.generation.gate import Grounded, ground
 from reticent.generation.matching import Matches, QuestionTerms
 from reticent.generation.story_text import StoryText
 from reticent.generation.windows import Window, lead
-from reticent.models.span_model import extract, name_chances
+from reticent.models.span_model import extract, name_probabilities
 from reticent.query.question import parse_question
 from reticent.records.citations import Citation, Marked
 from reticent.records.documents import Passage, Span
@@ -55,7 +55,7 @@ class PassageRows:
     @cached_property
     def _terms(self) -> QuestionTerms:
         languages = {one.text.language for one in self._plan.leads}
-        return QuestionTerms(self._question, languages, name_chances(self._question.text, *self._model))
+        return QuestionTerms(self._question, languages, name_probabilities(self._question.text, *self._model))
 
     def read(self, leads: Sequence[Lead]) -> Iterator[Item | None]:
         """Give the rows of some leads, and None for each that the gate rejects."""

@@ -44,13 +44,16 @@ def _pages(file: File) -> list[PageText]:
 
 
 def ocr(image: Image.Image, file: File, *, column: bool = False) -> PageText:
-    """Reads a page whichever way up it lies. A `column` is upright, and has no layout."""
+    """Read a page with OCR, whichever way up it lies. A `column` is upright, and has no layout."""
     read = partial(_recognised, file=file, column=column)
     return read(image) if column else read_upright(image, read)
 
 
 def _recognised(image: Image.Image, file: File, column: bool) -> PageText:
-    """Without --ocr-languages, all installed languages are used if they are few, and else English."""
+    """Read an image with Tesseract.
+
+    Without --ocr-languages, all installed languages are used if they are few, and else English.
+    """
     try:
         installed = tesseract.installed_models()
         default = installed if 0 < len(installed) <= _LANGUAGES_AT_ONCE else ["eng"]

@@ -22,6 +22,8 @@ router = APIRouter()
 
 
 class SettlementForm(Place):
+    """The form with which staff choose one reading of a disputed word."""
+
     other: bool
     """Whether the other reading is the right one."""
     then: str = ""

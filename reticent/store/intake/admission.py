@@ -76,7 +76,7 @@ class Admission:
         return self._judge_file(one, found, turn) if one.name else self._judge_row(one, found)
 
     def waiting(self) -> Iterator[tuple[Delivered, Match]]:
-        """The texts that had to wait, with the surest matches first. More may join while this runs."""
+        """Yield the texts that had to wait, with the surest matches first. More may join while this runs."""
         sql = "SELECT rowid, * FROM waiting WHERE basis = ? AND rowid > ? ORDER BY rowid LIMIT 1"
         for basis in Basis:
             done = 0
@@ -183,13 +183,13 @@ class Admission:
         return Verdict("unchanged", unchanged, held + (screened if arrival.released_from else []))
 
     def _has_its_text(self, record: Record, arrival: Arrival, head: Head) -> bool:
-        """Whether a record has the text that was ingested before, with the same words removed."""
+        """Say whether a record has the text that was ingested before, with the same words removed."""
         masks = {removal: spans for removal, spans in arrival.masks.items() if spans}
         same = record.text == self._store.versions.delivered_text(head)
         return same and masks == self._store.removals.masks(head.id, head.delivered)
 
     def _is_poorer(self, record: Record, head: Head) -> bool:
-        """Whether another copy of a document is of an earlier scan, or lacks its word boxes or details."""
+        """Say whether another copy of a document is of an earlier scan, or lacks its boxes or details."""
         versions = self._store.versions
         old, new = versions.details(head.id, head.delivered), record.fields
         return (
@@ -199,7 +199,7 @@ class Admission:
         )
 
     def _new_version(self, record: Record, head: Head, is_copy: bool) -> Record | None:
-        """The record to store as a document's next version, or None if the store has all that it holds."""
+        """Return the record to store as a document's next version, or None if it brings nothing new."""
         versions = self._store.versions
         if versions.digest(head.id, head.delivered) == record.digest:
             return None
@@ -216,7 +216,7 @@ class Admission:
         return None if is_copy and same_details and record.text == versions.delivered_text(head) else record
 
     def _is_own_export(self, text: str, head: Head, lists_pages: bool) -> bool:
-        """Whether a text is the document as `export` gave it, with corrections or blanks, and no new scan."""
+        """Say whether a text is the document's own export, with corrections or blanks, and no new scan."""
         versions = self._store.versions
         shown = versions.text(head.id, head.delivered)
         has_blanks = shown != versions.delivered_text(head)
@@ -227,7 +227,7 @@ class Admission:
         )
 
     def _duplicate(self, record: Record, origin: Origin, words: bytes) -> str | None:
-        """The id of the same page, if this ingest has brought it under this name or in another format."""
+        """Return the id of the same page, if this ingest brought it under this name or in another format."""
         stem, suffix = _stem_and_suffix(origin)
         sql = """SELECT id, date, publication FROM seen WHERE wording = ? AND stem = ?
             AND (name = ? OR suffix != ?)"""
@@ -263,7 +263,7 @@ class Admission:
         return []
 
     def _new_id(self, one: Delivered, origin: Origin) -> str:
-        """A new document's id: its own if that is free, or else with its folder's name or its suffix."""
+        """Choose a new document's id: its own if that is free, or else with its folder's name or suffix."""
         id, path = one.record.id, origin.path
         if free_id(self._store, id, self._is_taken) == id:
             return id
@@ -278,7 +278,10 @@ class Admission:
         return free_id(self._store, id, self._is_taken)
 
     def _stand_in(self, id: str) -> str:
-        """The id for a row that comes in the place of a withdrawn one. It is the same in every ingest."""
+        """Return the id for a row that comes in the place of a withdrawn one.
+
+        It is the same in every ingest.
+        """
         origins = self._store.origins
         for other in origins.named(id):
             if other.startswith(f"{id}-") and origins.of(other) == Origin(id) and not self._is_taken(other):

@@ -28,8 +28,11 @@ class IngestReport:
     """How many documents an ingest added, updated and left unchanged, and what became of each file."""
 
     added: int
+    """The number of new documents."""
     updated: int
+    """The number of documents that got a new version."""
     unchanged: int
+    """The number of documents that the archive had already, just as they were delivered."""
     files: tuple[FileOutcome, ...]
     """An outcome for each file. One with bad rows also has an outcome `failed` for each of those."""
     planned: tuple[tuple[str, str], ...] = ()
@@ -43,11 +46,11 @@ class IngestReport:
         return self.with_status("failed")
 
     def with_status(self, status: str) -> tuple[FileOutcome, ...]:
-        """The files whose status is `read`, `part`, `skipped` or `failed`."""
+        """Return the files whose status is `read`, `part`, `skipped` or `failed`."""
         return tuple(file for file in self.files if file.status == status)
 
     def to_json(self) -> dict[str, Any]:
-        """The report as `reticent ingest --json` prints it."""
+        """Return the report as `reticent ingest --json` prints it."""
         counts = {"added": self.added, "updated": self.updated, "unchanged": self.unchanged}
         explained = {
             status: [{"path": str(file.path), "reason": file.reason} for file in self.with_status(status)]
@@ -118,7 +121,7 @@ def take_in(
 
 
 def _record(document: Document) -> Record:
-    """A document's stored form, with one language: that of its text, unless the source states another."""
+    """Put a document in its stored form. Its language is that of its text, unless the source states one."""
     if isinstance(document.language, str | None) and isinstance(document.text, str):
         stated = language_codes(document.language)
         found = stated[0] if len(stated) == 1 else detect(document.text)

@@ -56,7 +56,7 @@ class Issued(NamedTuple):
         return cls(fields["date"], fields["publication"])
 
     def agrees(self, other: "Issued") -> bool:
-        """Whether both may be the same issue: no two publications are named, and the dates overlap."""
+        """Say whether both may be the same issue: no two publications are named, and the dates overlap."""
         if len({name.casefold() for name in (self.publication, other.publication) if name}) > 1:
             return False
         ours, theirs = (
@@ -83,7 +83,7 @@ class Identity:
     def match(
         self, record: Record, origin: Origin, texts: Sequence[str], outgrown: Collection[str]
     ) -> Match | None:
-        """The stored document that a file's text is, or None if it is a new one.
+        """Return the stored document that a file's text is, or None if it is a new one.
 
         `texts` are the record's text, and the same without any erased words. `outgrown` are the withdrawn
         documents whose text it holds beside much else.
@@ -111,7 +111,7 @@ class Identity:
         return Match(named[0].id, Basis.RESCANNED) if self._replace and named else None
 
     def _renamed_document(self, origin: Origin, issued: Issued, texts: Sequence[str]) -> str | None:
-        """The document that has the same text under another name."""
+        """Return the document that has the same text under another name."""
         issue, _, part = origin.name.rpartition(":")
         contents = list(filter(None, map(fingerprint, texts)))
         if not contents and issue and issue == self._renamed_issue[0]:
@@ -131,7 +131,7 @@ class Identity:
         return None
 
     def _lies_beside(self, id: str, origin: Origin) -> bool:
-        """Whether the document's own file is still in the same folder, so that two pages print its words."""
+        """Say whether the document's file is still in the same folder, so that two pages print its words."""
         known = self._store.origins.of(id)
         if not (known and known.path and origin.path) or known.path == origin.path or ":" in known.part:
             return False
@@ -139,7 +139,7 @@ class Identity:
         return alike and known.is_still_there
 
     def _has_had(self, head: Head, texts: Sequence[str]) -> bool:
-        """Whether a document has one of those texts, or had it before it was rescanned or corrected."""
+        """Say whether a document has one of those texts, or had it before it was rescanned or corrected."""
         now = self._text(head)
         if now in texts:
             return True
@@ -153,12 +153,12 @@ class Identity:
         return False
 
     def _read_holders(self, content: bytes) -> dict[str, Issued]:
-        """The documents that had that fingerprint before this ingest, with their dates and publications."""
+        """List the documents that had that fingerprint before this ingest, with dates and publications."""
         ids = (id for id in self._store.origins.holders(content, self._start) if id.startswith(self._prefix))
         return {head.id: self._issued(head) for head in filter(None, map(self._versions.head, ids))}
 
     def _free(self, ids: Sequence[str]) -> Iterator[Head]:
-        """The heads of those documents that a text of this ingest may still be matched with."""
+        """Yield the heads of those documents that a text of this ingest may still be matched with."""
         wanted = (id for id in ids if id.startswith(self._prefix) and not self._taken(id))
         return filter(None, map(self._versions.head, wanted))
 
@@ -172,7 +172,7 @@ class Identity:
 
 
 def free_id(store: Store, wanted: str, taken: Callable[[str], bool] = lambda id: False) -> str:
-    """The wanted id or, if a document has it, had it or it is `taken`, the same with a number added."""
+    """Return the wanted id, with a number added if a document has it or had it, or it is `taken`."""
     # Counting on from 20 would take ever longer where thousands of texts come under one name.
     ids = chain([wanted], (f"{wanted}-{n}" for n in chain(range(2, 20), count(20 + store.change))))
     return next(

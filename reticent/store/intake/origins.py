@@ -66,18 +66,18 @@ class Origins:
             self._database.run("INSERT OR REPLACE INTO origins VALUES (?, ?, ?, ?, ?)", *row)
 
     def from_file(self, origin: Origin) -> list[str]:
-        """The documents that last came from that very part of that very file, latest first."""
+        """Return the documents that last came from that very part of that very file, latest first."""
         sql = "SELECT document FROM origins WHERE path = ? AND part = ? ORDER BY rowid DESC LIMIT ?"
         return self._database.column(sql, os.fsencode(origin.path or ""), origin.part, _MOST_NAMESAKES)
 
     def named(self, name: str) -> list[str]:
-        """The documents that have that id, or whose file would have given them that id."""
+        """Return the documents that have that id, or whose file would have given them that id."""
         sql = "SELECT document FROM origins WHERE name = ? ORDER BY rowid DESC LIMIT ?"
         own = self._database.column("SELECT id FROM documents WHERE id = ?", name)
         return list(dict.fromkeys(own + self._database.column(sql, name, _MOST_NAMESAKES)))
 
     def holders(self, content: bytes | None, change: int) -> list[str]:
-        """The documents that have that fingerprint in some version, and have not changed since `change`."""
+        """List the documents that have that fingerprint in some version, and are unchanged since `change`."""
         sql = """SELECT document FROM fingerprints JOIN documents ON id = document
             WHERE content = ? AND change <= ? ORDER BY documents.rowid"""
         return self._database.column(sql, content, change)

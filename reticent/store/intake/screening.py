@@ -41,7 +41,7 @@ class Screening:
         self._store, self._admit, self._revision, self._removed = store, admit, 0, RemovedTexts({})
 
     def find(self, record: Record) -> list[Finding]:
-        """The removed words that a record holds."""
+        """Return the removed words that a record holds."""
         if (revision := self._store.removals.revision) != self._revision:
             in_force = self._store.removals.in_force("withdrawal", "deletion", "redaction")
             self._revision, self._removed = revision, RemovedTexts.of(self._store, in_force)
@@ -102,13 +102,13 @@ class Screening:
         return Screened(Arrival(id, Record.of(document), origin, hidden, masked, covers), notes)
 
     def _admits(self, finding: Finding, id: str, origin: Origin | None) -> bool:
-        """Whether `--admit` lets it in. That never holds for the removed document, or an exact copy."""
+        """Say whether `--admit` lets it in. That never holds for the removed document, or an exact copy."""
         removal = finding.removal
         same_file = origin and origin.key and origin.key == self._removed.signatures[removal].origin
         return self._admit and not (finding.exact or removal.document == id or same_file)
 
     def _was_left_in(self, finding: Finding, head: Head) -> bool:
-        """Whether the document had those words already, and staff chose to leave them there."""
+        """Say whether the document had those words already, and staff chose to leave them there."""
         removal = finding.removal
         if removal.document == head.id or removal.id in self._store.removals.masks(head.id, head.delivered):
             return False
@@ -119,14 +119,14 @@ class Screening:
         )
 
     def _comes_in_place_of(self, removal: Removal, id: str, origin: Origin | None) -> bool:
-        """Whether a text comes from the removed one's file or id. Then a mere likeness is enough."""
+        """Say whether a text comes from the removed one's file or id. Then a mere likeness is enough."""
         if not origin or removal.kind == "redaction":
             return removal.document == id
         known = self._removed.signatures[removal].origin
         return origin.key == known if known else origin.name == removal.document
 
     def _earlier_masks(self, head: Head, text: str, found: _Masks) -> _Masks:
-        """What was taken out of the stored version, at its places in the new text, with what was `found`."""
+        """Place in the new text what was taken out of the stored version, and add what was `found`."""
         removals, stored = self._store.removals, self._store.versions.delivered_text(head)
         masks = removals.masks(head.id, head.delivered)
         every = [span for spans in masks.values() for span in spans]

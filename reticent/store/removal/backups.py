@@ -37,7 +37,7 @@ def write_log(store: Store) -> None:
 
 
 def missed_removals(store: Store, source: Path | None = None) -> dict[Removal, Signature]:
-    """The removals that the store has not followed: those of its own log, or of another archive or log."""
+    """List the removals that the store has not followed, from its own log or another archive or log."""
     logged = _read_source(source) if source else _read_log(store.folder / LOG)
     return {one: signature for one, signature in logged.items() if _is_later(one, store.removals.get(one.id))}
 
@@ -88,7 +88,10 @@ def _repeat(store: Store, removal: Removal, signature: Signature) -> None:
 
 
 def _is_later(removal: Removal, known: Removal | None) -> bool:
-    """Whether it is a later state of the known one. A removal can be extended to copies, and then lifted."""
+    """Say whether it is a later state of the known one.
+
+    A removal can be extended to copies, and then lifted.
+    """
     return known is None or (removal.lifted, removal.copies) > (known.lifted, known.copies)
 
 
@@ -106,7 +109,7 @@ def _read_source(source: Path) -> dict[Removal, Signature]:
 
 
 def _read_log(path: Path) -> dict[Removal, Signature]:
-    """The latest state of each removal, in the order in which they were made."""
+    """Return the latest state of each removal, in the order in which they were made."""
     try:
         latest = {line["removal"]["id"]: line for line in Journal(path).read()}.values()
         return {Removal.from_json(line["removal"]): Signature.from_json(line["signs"]) for line in latest}

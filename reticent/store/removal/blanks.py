@@ -36,7 +36,7 @@ _OWN_FIELDS = "kind", "date_source"
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
-    """The spans in order, with those that overlap or touch joined."""
+    """Return the spans in order, with those that overlap or touch joined."""
     joined: list[Span] = []
     for span in sorted(spans):
         if joined and span.start <= joined[-1].end:
@@ -47,12 +47,16 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 
 
 def blanked_text(text: str, spans: Iterable[Span]) -> str:
-    """A text with those spans blanked. Spaces go too, since the lengths of words would help to guess them."""
+    """Return a text with those spans blanked.
+
+    Spaces go too, since the lengths of words would help to guess them.
+    """
     return patched(text, ((*span, _ON_A_LINE.sub(BLANK, text[slice(*span)])) for span in merged(spans)))
 
 
 def blanked(document: Document, spans: Iterable[Span], words: Iterable[str] = ()) -> Document:
-    """The document without those spans and their boxes. Their words, and `words`, leave its details too.
+    """Return the document without those spans and their boxes. Their words, and `words`, leave its details
+    too.
 
     Disputes go as well, on and beside the spans, since another reading may have run two words together.
     """
@@ -88,12 +92,15 @@ def blanked(document: Document, spans: Iterable[Span], words: Iterable[str] = ()
 
 
 def details_text(document: Document) -> str:
-    """A document's title and other fields as one text, in which redacted words can be placed by offset."""
+    """Join a document's title and other fields into one text, in which redacted words have offsets."""
     return json.dumps([document.title, dict(document.extra)], ensure_ascii=False).replace("\\n", " ")
 
 
 def without(value: Any, removed: Sequence[str]) -> Any:
-    """A JSON value with the removed texts blanked in it. A string that is a part of one is blanked whole."""
+    """Return a JSON value with the removed texts blanked in it.
+
+    A string that is a part of one is blanked whole.
+    """
     if isinstance(value, list | tuple):
         return [without(one, removed) for one in value]
     if isinstance(value, dict):
@@ -106,7 +113,7 @@ def without(value: Any, removed: Sequence[str]) -> Any:
 
 
 def occurrences(text: str, words: str) -> list[Span]:
-    """Where those words stand in a text, in any letter case and across line ends.
+    """Return where those words stand in a text, in any letter case and across line ends.
 
     Long words may be slightly misread, unless they hold a digit.
     """
@@ -135,11 +142,11 @@ def occurrences(text: str, words: str) -> list[Span]:
 
 
 def in_either_reading(document: Document, words: str) -> list[Span]:
-    """Where those words stand in a document, with each of its disputes read in whichever way fits them."""
+    """Find those words in a document, with each of its disputes read in whichever way fits them."""
     text, wanted = document.text, letters(words).string
 
     def fit(reading: str) -> int:
-        """The letters that a reading shares with the words, less those that it does not."""
+        """Return the letters that a reading shares with the words, less those that it does not."""
         own = letters(reading).string
         return 2 * LCSseq.similarity(own, wanted) - len(own)
 
@@ -151,7 +158,7 @@ def in_either_reading(document: Document, words: str) -> list[Span]:
 
 
 def carried(old: str, spans: Sequence[Span], new: str) -> list[Span]:
-    """Where those spans of `old` stand in `new`, which is another reading of the same text.
+    """Return where those spans of `old` stand in `new`, which is another reading of the same text.
 
     The spans may hold nothing but blanks, so they are placed by the words around them. Unlike a correction, a
     removal is carried even where its place is in some doubt.

@@ -43,7 +43,7 @@ class RemovedTexts:
         return cls({removal: store.removals.signature(removal.id) for removal in removals})
 
     def find(self, document: Document) -> list[Finding]:
-        """One finding for each removal whose words a document holds, or resembles.
+        """Return one finding for each removal whose words a document holds, or resembles.
 
         Words are also found if they are spelt by the likeliest readings of its disputes, or by the others.
         """
@@ -112,7 +112,7 @@ def follow_into_copies(store: Store, removals: Sequence[Removal]) -> dict[Remova
 
 
 def copies_of(store: Store, id: str) -> list[str]:
-    """The other documents that hold a document's text. Nothing is removed."""
+    """Return the other documents that hold a document's text. Nothing is removed."""
     signature = Signature.of(store.versions, store.versions.require(id).id, None)
     found = RemovedTexts({Removal("withdrawal", id): signature}).in_archive(store)
     heads = ((store.versions.head(other), findings) for (_, other), findings in found.items() if other != id)
@@ -120,5 +120,5 @@ def copies_of(store: Store, id: str) -> list[str]:
 
 
 def _current(head: Head, findings: Mapping[int, Finding]) -> Finding | None:
-    """The finding in a document's latest delivery, by whichever reading of its scan shows the words."""
+    """Return the finding in a document's latest delivery, by whichever reading shows the words."""
     return next((findings[n] for n in sorted(findings, reverse=True) if n >= head.delivered), None)

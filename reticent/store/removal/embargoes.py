@@ -24,7 +24,7 @@ class Embargoed:
 
 
 def falls_under(embargo: Removal, publication: str | None, date: str | None) -> bool | None:
-    """Whether an embargo takes a document, or None if the document lacks the detail that would decide.
+    """Say whether an embargo takes a document, or None if the document lacks the detail that would decide.
 
     A range or a guess falls under it if any of its days does.
     """

@@ -30,7 +30,7 @@ class Cover(NamedTuple):
 
 
 def covers_of(document: Document, removal: str, spans: Sequence[Span] | None = None) -> Iterator[Cover]:
-    """The covers for those spans of a document, or for all of it.
+    """Yield the covers for those spans of a document, or for all of it.
 
     Where the words cannot be placed on an image, the whole image is covered.
     """
@@ -44,7 +44,10 @@ def covers_of(document: Document, removal: str, spans: Sequence[Span] | None = N
 
 
 def image_key(image: str) -> str:
-    """The name that an image's covers are stored under. It is the same for each address of a IIIF service."""
+    """Return the name that an image's covers are stored under.
+
+    It is the same for each address of a IIIF service.
+    """
     return image.removesuffix("/info.json").rstrip("/")
 
 
@@ -77,7 +80,7 @@ class Covers:
                 )
 
     def laid_on(self, document: Document) -> Document:
-        """The document with each page's `covered` filled in, whichever document the words are from."""
+        """Return the document with each page's `covered` filled in, whichever document the words are from."""
         if not (images := {image_key(page.image) for page in document.pages if page.image}):
             return document
         found: dict[str, list[Shares]] = {}
@@ -97,7 +100,7 @@ class Covers:
 
 
 def _boxes(document: Document, page: Page, parts: Sequence[Span]) -> tuple[Shares, ...] | None:
-    """The boxes to cover, or None if some word has no box or lies off the page.
+    """Return the boxes to cover, or None if some word has no box or lies off the page.
 
     Words are covered by the line, since the widths of single words would help to guess them.
     """
@@ -125,7 +128,10 @@ def _boxes(document: Document, page: Page, parts: Sequence[Span]) -> tuple[Share
 
 
 def _size(page: Page) -> tuple[float, float] | None:
-    """The image's size in the page's unit. None if it is unknown, or the image was cropped or turned."""
+    """Return the image's size in the page's unit.
+
+    The result is None if it is unknown, or the image was cropped or turned.
+    """
     try:
         with Image.open(page.image or "") as image:
             pixels = image.size

@@ -23,6 +23,7 @@ class Redacted:
     """What a redaction took out of one document."""
 
     document: str
+    """The id of the document."""
     removal: str
     """The id by which it can be lifted. It is empty after a dry run."""
     words: tuple[str, ...]
@@ -43,7 +44,7 @@ class Part(NamedTuple):
 
 
 def preview(store: Store, ids: Sequence[str], part: Part, stories: Stories) -> list[Redacted]:
-    """What `redact` would take out of each document."""
+    """Return what `redact` would take out of each document."""
     places = _places(store, ids, part, stories)
     return [Redacted(id, "", _latest_words(store, id, places[id])) for id in ids]
 
@@ -66,7 +67,7 @@ def redact(store: Store, ids: Sequence[str], part: Part, stories: Stories) -> li
 
 
 def _places(store: Store, ids: Sequence[str], part: Part, stories: Stories) -> dict[str, Places]:
-    """Where the part stands in each version of each document."""
+    """Return where the part stands in each version of each document."""
     match part:
         case (str(words), None, None, None, None):
             found = {id: _places_of_words(store, id, words) for id in ids}
@@ -82,7 +83,10 @@ def _places(store: Store, ids: Sequence[str], part: Part, stories: Stories) -> d
 
 
 def _places_of_words(store: Store, id: str, words: str) -> Places:
-    """Every place in every version, by either reading. Words that stand only in its details have none."""
+    """Return every place in every version, by either reading.
+
+    Words that stand only in its details have none.
+    """
     versions = store.versions
     if not count_letters(words):
         raise UsageError("There are no words to redact. Give them as they are printed.")
@@ -97,7 +101,7 @@ def _places_of_words(store: Store, id: str, words: str) -> Places:
 
 
 def _place_of_story(store: Store, id: str, words: str, stories: Stories) -> Places:
-    """The one story of the latest version that holds those words."""
+    """Return the one story of the latest version that holds those words."""
     version = store.versions.require(id).version
     places = occurrences(store.versions.stored_text(id, version), words)
     every = stories(store.versions.document(id, version))
@@ -111,7 +115,7 @@ def _place_of_story(store: Store, id: str, words: str, stories: Stories) -> Plac
 
 
 def _place_of_span(store: Store, id: str, start: int, end: int, version: int | None) -> Places:
-    """The whole words that the span touches, in that version or the latest."""
+    """Return the whole words that the span touches, in that version or the latest."""
     head = store.versions.require(id, version)
     text = store.versions.stored_text(id, version or head.version)
     if not 0 <= start < end <= len(text):
@@ -122,7 +126,7 @@ def _place_of_span(store: Store, id: str, start: int, end: int, version: int | N
 
 
 def _signature(store: Store, id: str, places: Places, words: str) -> Signature:
-    """What lets a later ingest, or a restored backup, find the redacted places again."""
+    """Return what lets a later ingest, or a restored backup, find the redacted places again."""
     texts, sources = store.versions.stored_texts(id), store.versions.sources(id)
     details = {n: details_text(store.versions.stored(id, n)) for n in sources}
     sketches = (one for n in {*sources, max(texts)} for one in sketches_of_parts(texts[n], places[n]))
@@ -141,7 +145,7 @@ def _latest_words(store: Store, id: str, places: Places) -> tuple[str, ...]:
 
 
 def _mentioning(store: Store, words: str) -> list[str]:
-    """The documents that hold those words, in their text or in the other reading of a dispute."""
+    """Return the documents that hold those words, in their text or in the other reading of a dispute."""
     wanted = letters(words).string
     return [
         one.id

@@ -23,17 +23,23 @@ class Removal:
     """A withdrawal, deletion or redaction of one document, or an embargo on publications and dates."""
 
     kind: Kind
+    """`withdrawal`, `deletion`, `redaction` or `embargo`."""
     document: str | None = None
     """The id of the document that staff named. An embargo has none."""
     publications: tuple[str, ...] = ()
+    """The publications that an embargo covers. If there are none, it covers every publication."""
     date_from: str | None = None
+    """The earliest date that an embargo covers, if it has one."""
     date_to: str | None = None
+    """The latest date that an embargo covers, if it has one."""
     copies: bool = False
     """Whether it also took the copies that the archive held already."""
     id: str = field(default_factory=lambda: secrets.token_hex(6))
     """The id by which it is lifted."""
     made: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+    """When it was made, in ISO form."""
     lifted: bool = False
+    """Whether it has been ended."""
 
     @property
     def erases(self) -> bool:
@@ -41,10 +47,12 @@ class Removal:
         return self.kind in ("deletion", "redaction")
 
     def to_json(self) -> dict[str, Any]:
+        """Return its fields as JSON values."""
         return asdict(self)
 
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> "Removal":
+        """Rebuild a removal from what `to_json` gave."""
         return cls(**{**record, "publications": tuple(record["publications"])})
 
 
@@ -63,7 +71,7 @@ class Signature(NamedTuple):
 
     @classmethod
     def of(cls, versions: Versions, id: str, origin: str | None) -> "Signature":
-        """The signature of a whole document: of each source version, and of the latest corrected one."""
+        """Make the signature of a whole document, from each source version and the latest corrected one."""
         documents = (versions.stored(id, one) for one in {*versions.sources(id), versions.numbers(id)[-1]})
         sketches = (sketch(one.text, [page.start for page in one.pages[1:]]) for one in documents)
         return cls(list(dict.fromkeys(sketches)), origin)
@@ -91,18 +99,18 @@ class Removals:
         return next(iter(self._select("id = ?", storable(id))), None)
 
     def every(self) -> list[Removal]:
-        """All removals, with those that were lifted."""
+        """Return all removals, with those that were lifted."""
         return self._select("1")
 
     def in_force(self, *kinds: Kind) -> list[Removal]:
         return self._select(f"kind IN ({', '.join('?' * len(kinds))}) AND NOT lifted", *kinds)
 
     def of(self, document: str, kind: Kind) -> list[Removal]:
-        """The removals of that kind in force for which staff named that document."""
+        """Return the removals of that kind in force for which staff named that document."""
         return self._select("document = ? AND kind = ? AND NOT lifted", storable(document), kind)
 
     def hiding(self, document: str, *, embargoes: bool = True) -> list[Removal]:
-        """The removals that hide all of a document, be it their own or a copy."""
+        """Return the removals that hide all of a document, be it their own or a copy."""
         hides = "id IN (SELECT removal FROM hidden WHERE document = ?) AND (? OR kind != 'embargo')"
         return self._select(hides, storable(document), embargoes)
 
@@ -111,19 +119,19 @@ class Removals:
         return Signature.from_json(json.loads(stored))
 
     def hidden_by(self, removal: str) -> list[str]:
-        """The documents that a removal hides whole."""
+        """Return the documents that a removal hides whole."""
         return self._database.column("SELECT document FROM hidden WHERE removal = ? ORDER BY 1", removal)
 
     def count_hidden(self, removal: str) -> int:
         return self._database.value("SELECT COUNT(*) FROM hidden WHERE removal = ?", removal)
 
     def masked_by(self, removal: str) -> list[str]:
-        """The documents out of which a removal takes some words."""
+        """Return the documents out of which a removal takes some words."""
         sql = "SELECT DISTINCT document FROM masks WHERE removal = ? ORDER BY 1"
         return self._database.column(sql, removal)
 
     def masks(self, document: str, version: int) -> dict[str, list[Span]]:
-        """The spans that are taken out of a version, by the id of their removal."""
+        """Return the spans that are taken out of a version, by the id of their removal."""
         found: dict[str, list[Span]] = {}
         sql = "SELECT removal, start, end FROM masks WHERE document = ? AND version = ? ORDER BY start"
         for removal, start, end in self._database.rows(sql, document, version):
@@ -131,13 +139,13 @@ class Removals:
         return found
 
     def withdrawn(self) -> list[str]:
-        """The documents that are hidden whole, except those that only an embargo withholds."""
+        """Return the documents that are hidden whole, except those that only an embargo withholds."""
         sql = """SELECT DISTINCT hidden.document FROM removals JOIN hidden ON removal = id
             WHERE kind != 'embargo' ORDER BY 1"""
         return self._database.column(sql)
 
     def unfinished(self) -> list[str]:
-        """The documents whose erased words may still lie in indexes, caches or free pages."""
+        """Return the documents whose erased words may still lie in indexes, caches or free pages."""
         return self._database.column("SELECT document FROM erasing ORDER BY rowid")
 
     def mark_unfinished(self, document: str) -> None:
@@ -175,7 +183,7 @@ class Removals:
         return masked
 
     def held_by(self, removal: str) -> list[str]:
-        """The documents of which a removal hides anything, even if only a part of a scan."""
+        """Return the documents of which a removal hides anything, even if only a part of a scan."""
         sql = " UNION ".join(f"SELECT document FROM {table} WHERE removal = ?1" for table in _HELD)
         return self._database.column(sql, removal)
 

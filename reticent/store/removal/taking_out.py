@@ -64,7 +64,7 @@ def take_words(store: Store, removal: Removal, id: str, places: Places, words: S
 
 
 def in_every_version(store: Store, id: str, found: Places) -> Places:
-    """Those spans, and the same words in the document's other versions, however they were read there."""
+    """Find the words of those spans in every version of the document, however they were read there."""
     numbers = store.versions.numbers(id)
     places = {number: merged(found.get(number, ())) for number in numbers}
     for one, other in (*pairwise(reversed(numbers)), *pairwise(numbers)):
@@ -106,6 +106,6 @@ def _reopen_marks(store: Store, id: str, erased: Iterable[str], *, whole: bool) 
 
 
 def _overlaps(text: str, label: Mapping[str, str]) -> bool:
-    """Whether a mark's answer holds the text or, if it is from the same document, the word at either end."""
+    """Say whether a mark's answer holds the text or, in the same document, the word at either end."""
     edges = text.split()[:1] + text.split()[-1:] if label["gold"] else [text]
     return any(holds_words(label["answer"], edge) for edge in edges)

@@ -48,7 +48,7 @@ _Kind = Literal["entry", "figure", "words", "misread", "misread name"]
 
 
 class _Difference(NamedTuple):
-    """A gap, judged."""
+    """A gap between two matching runs, with what was judged to have caused it."""
 
     kind: _Kind
     """An `entry` is a run of other letters in names and figures. `words` is such a run anywhere else."""
@@ -81,7 +81,7 @@ class Differences:
         return weighty and misread < min(len(entries), 3) and len(words) <= len(entries) <= _MOST_ENTRIES
 
     def allow_other_figures(self, *, same_letters: bool) -> bool:
-        """Whether nothing but figures and signs can differ. With `same_letters`, no digit does."""
+        """Say whether nothing but figures and signs can differ. With `same_letters`, no digit does."""
         longest = _LONGEST_TOLD_BY_A_SIGN if same_letters else _LONGEST_FORM
         others = self._noisy or self._misread("figure") or self._sizes("words")
         return self._known <= longest and not others
@@ -90,7 +90,7 @@ class Differences:
         return [one.size for one in self._found if one.kind == kind]
 
     def _misread(self, *kinds: _Kind) -> int:
-        """The misreadings, without those in a name that a difference of those kinds stands beside."""
+        """Return the misreadings, without those in a name that a difference of those kinds stands beside."""
         beside = [one.place for one in self._found if one.kind in kinds]
         return sum(self._sizes("misread")) + sum(
             one.size
@@ -100,7 +100,7 @@ class Differences:
         )
 
     def _edges(self, first: Run, last: Run) -> Iterator[_Gap]:
-        """The gaps before the first run and after the last.
+        """Yield the gaps before the first run and after the last.
 
         A headline or a neighbouring story in the place of the sketch's first or last words is no entry.
         """
@@ -117,12 +117,12 @@ class Differences:
             yield _Gap(Span(at, size), Span(place, stop), int(not alone))
 
     def _is_near(self, pattern: regex.Pattern[str], place: int) -> bool:
-        """Whether the pattern matches within a few letters of that one."""
+        """Say whether the pattern matches within a few letters of that one."""
         near = self._letters.span(max(place - 4, 0), min(place + 5, len(self._letters.codes)))
         return bool(pattern.search(self._source, *near))
 
     def _trimmed(self, gap: _Gap) -> _Gap:
-        """The gap without the bits that agree at its two ends."""
+        """Return the gap without the bits that agree at its two ends."""
         (at, last_at), (place, last_place), ours, theirs = gap.ours, gap.theirs, self._ours, self._theirs
         while at < last_at and place < last_place and ours[at] == theirs[place]:
             at, place = at + 1, place + 1
@@ -154,7 +154,10 @@ class Differences:
         return _Difference("entry" if named else "words", gap.theirs, longer if named else shorter)
 
     def _misreadings(self, gap: _Gap, ours: bytes, theirs: bytes) -> int:
-        """How many explain the gap, or 0 if it takes too many. A word or line that is lost counts as one."""
+        """Count the misreadings that explain the gap, or return 0 if it takes too many.
+
+        A word or line that is lost counts as one.
+        """
         shorter, longer = sorted([len(ours), len(theirs)])
         if shorter <= 1 or longer <= 3:
             return 1
@@ -163,7 +166,7 @@ class Differences:
         return 2 if longer - shorter <= 2 and longer <= _LONGEST_ENTRY and self._look_alike(gap) else 0
 
     def _look_alike(self, gap: _Gap) -> bool:
-        """Whether the text gives the sketch's bits once a few letters give way to their lookalikes."""
+        """Say whether the text gives the sketch's bits once a few letters give way to their lookalikes."""
         before = min(2, gap.ours.start, gap.theirs.start)
         after = min(2, len(self._ours) - gap.ours.end, len(self._theirs) - gap.theirs.end)
         wanted = self._ours[gap.ours.start - before : gap.ours.end + after]
@@ -185,7 +188,7 @@ class Differences:
         return fits("", read, _MOST_LOOKALIKES + (len(read) >= 16))
 
     def _share(self, pattern: regex.Pattern[str], start: int, end: int) -> float:
-        """The share of the letters behind those bits of the text that lie in matches of the pattern."""
+        """Return the share of the letters behind those bits of the text that the pattern matches."""
         places = self._letters.places[start : end + 1]
         if not len(places):
             return 0
@@ -194,7 +197,10 @@ class Differences:
 
 
 def _between(before: Run, after: Run) -> tuple[Span, Span]:
-    """The bits between two runs, in the sketch and in the text. The runs may overlap a little by chance."""
+    """Return the bits between two runs, in the sketch and in the text.
+
+    The runs may overlap a little by chance.
+    """
     at, place = before.ends
     back = max(at - after.at, place - after.place, 0)
     return Span(max(at - back, 0), after.at), Span(max(place - back, 0), after.place)

@@ -64,7 +64,7 @@ class Recogniser:
         self._seeds = [_Seeds(width, numbers, sketches) for width, numbers in by_width.items()]
 
     def find(self, source: str) -> list[Sighting]:
-        """One sighting for each sketch whose text the given one holds, or resembles."""
+        """Return one sighting for each sketch whose text the given one holds, or resembles."""
         if not self._sketches:
             return []
         text = _Text(source)
@@ -79,7 +79,7 @@ class Recogniser:
         return [sighting for sighting in found if sighting]
 
     def _near(self, text: "_Text") -> list[int]:
-        """The short sketches that a short text may match as a whole, though no seed of theirs is intact."""
+        """Find the short sketches that a short text may match whole, though none of their seeds is intact."""
         if text.size >= _SHORT + _EDGE:
             return []
         bits, most = text.bits.forward, text.size // 5
@@ -103,7 +103,7 @@ class _Seeds:
         self._present[self._keys & _FILTER] = True
 
     def hits(self, bits: bytes) -> Iterator[tuple[int, int, int]]:
-        """Each seed that those bits hold, as its sketch's number and its places there and in `bits`."""
+        """Yield each seed that those bits hold, as its sketch's number and its places there and in `bits`."""
         keys = _windows(bits, self._width)
         places = np.flatnonzero(self._present[keys & _FILTER])
         firsts, lasts = (np.searchsorted(self._keys, keys[places], side) for side in ("left", "right"))
@@ -113,7 +113,7 @@ class _Seeds:
 
 
 def _windows(bits: bytes, width: int) -> np.ndarray:
-    """The `width` bits from each place as a number, which is negative where one is unknown."""
+    """Return the `width` bits from each place as a number, which is negative where one is unknown."""
     single = np.frombuffer(bits, np.uint8).astype(np.int32)
     if (count := len(single) - width + 1) <= 0:
         return single[:0]
@@ -136,7 +136,7 @@ class _Text:
         self.size = len(self.bits.forward)
 
     def span(self, first: int, last: int) -> Span | None:
-        """The text of those letters, from and to the nearest ends of words."""
+        """Return the text of those letters, from and to the nearest ends of words."""
         first, last = max(first, 0), min(last, len(self.letters.codes))
         return nearest_words(self.source, self.letters.span(first, last)) if first < last else None
 
@@ -175,7 +175,7 @@ class _Comparison:
         return Sighting(number, spans, sure, sure and exact)
 
     def _significant(self, traces: list[Trace]) -> list[Trace]:
-        """The best traces that are no accident and do not overlap, in the order of the text."""
+        """Return the best traces that are no accident and do not overlap, in the order of the text."""
         chosen: list[Trace] = []
         in_sketch, in_text = np.zeros(self._size, bool), np.zeros(self._text.size, bool)
         for one in sorted(traces, key=lambda one: -one.evidence):
@@ -193,7 +193,7 @@ class _Comparison:
         return sorted(chosen, key=lambda one: one.start[1])
 
     def _has_enough_evidence(self, one: Trace) -> bool:
-        """Whether a trace alone shows that the sketched text is there."""
+        """Say whether a trace alone shows that the sketched text is there."""
         in_step = self._same_length and abs(one.start[0] - one.start[1]) <= _MISREADING
         entire = one.ends[0] - one.start[0] >= 0.85 * self._size
         if one.evidence >= (_EVIDENCE_WHOLE if in_step else _EVIDENCE_ENTIRE if entire else _EVIDENCE):
@@ -201,7 +201,7 @@ class _Comparison:
         return (in_step or one.evidence >= _EVIDENCE_EXACT) and self._is_exact(one)
 
     def _is_exact(self, one: Trace) -> bool:
-        """Whether a trace covers the whole sketch without a gap, and its letters pass the check."""
+        """Say whether a trace covers the whole sketch without a gap, and its letters pass the check."""
         (at, place, length), codes = one.runs[0], self._text.letters.codes
         return length - at == self._size and check_of(codes[place : place + length + 1]) == self._sketch.check
 
@@ -214,7 +214,7 @@ class _Comparison:
         return traced
 
     def _share(self, first: int, last: int) -> float:
-        """How much of that stretch of the sketch is found."""
+        """Return how much of that stretch of the sketch is found."""
         unknown = self._sketch.bits.count(UNKNOWN, first, last)
         return float(self._traced[first:last].sum() - unknown) / max(last - first - unknown, 1)
 
@@ -242,7 +242,7 @@ class _Comparison:
         return (bound, place + step * lost) if lost <= (3 * _EDGE if noisy else _EDGE) else reached
 
     def _holes(self, hole: Span) -> tuple[Span, ...]:
-        """What stands in the text where the sketch has its hole, wherever the surroundings are found."""
+        """Find what the text has in place of the sketch's hole, wherever the surroundings are found."""
         runs = [run for one in self._traces for run in one.runs]
         shifts: list[list[int]] = []
         for number, run in enumerate(runs):
@@ -267,7 +267,7 @@ class _Comparison:
         return Differences(self._sketch, text.source, text.letters, text.bits.forward, runs)
 
     def _has_other_figures(self, spans: Sequence[Span], exact: bool) -> bool:
-        """Whether the text has all the sketch's words, but other numbers or signs."""
+        """Say whether the text has all the sketch's words, but other numbers or signs."""
         if len(spans) != 1 or self._share(0, self._size) < 1:
             return False
         if not self._differences.allow_other_figures(same_letters=exact):

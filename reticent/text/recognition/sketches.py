@@ -88,7 +88,7 @@ def sketches_of_parts(text: str, spans: Sequence[Span]) -> list[Sketch]:
 
 
 def bits_of(codes: np.ndarray) -> bytes:
-    """One bit for each pair of neighbouring letters, from a hash of the two."""
+    """Return one bit for each pair of neighbouring letters, from a hash of the two."""
     mixed = codes[:-1].astype(np.uint32) * np.uint32(0x9E3779B1) + codes[1:].astype(np.uint32)
     for factor in 0x85EBCA6B, 0xC2B2AE35:
         mixed = (mixed ^ (mixed >> np.uint32(15))) * np.uint32(factor)

@@ -47,7 +47,7 @@ class Bits:
 
 
 def trace(sketch: Bits, at: int, text: Bits, place: int) -> Trace:
-    """The best trace that runs through bit `at` of the sketch and bit `place` of the text."""
+    """Return the best trace that runs through bit `at` of the sketch and bit `place` of the text."""
     sizes = len(sketch.forward), len(text.forward)
     ahead = _follow(sketch.forward, at, text.forward, place)
     behind = _follow(sketch.backward, sizes[0] - at, text.backward, sizes[1] - place)
@@ -69,7 +69,7 @@ def trace_whole(sketch: Bits, text: Bits) -> Trace:
 
 
 def misreadings(sketch: bytes, text: bytes) -> list[int]:
-    """The fewest places at which a misread letter, which touches two bits, explains how they differ."""
+    """Count the fewest misread letters that explain how the bits differ. A letter touches two bits."""
     places: list[int] = []
     for place, (ours, theirs) in enumerate(zip(sketch, text, strict=True)):
         if ours != theirs and not (places and places[-1] == place - 1):
@@ -96,7 +96,7 @@ def _follow(sketch: bytes, at: int, text: bytes, place: int) -> Trace:
 
 
 def _agreeing(sketch: bytes, at: int, text: bytes, place: int) -> int:
-    """The number of bits that agree from those places on."""
+    """Return the number of bits that agree from those places on."""
     length = 0
     for step in 256, 16, 1:
         while at + length + step <= len(sketch) and text.startswith(
@@ -107,7 +107,7 @@ def _agreeing(sketch: bytes, at: int, text: bytes, place: int) -> int:
 
 
 def _resumed(sketch: bytes, at: int, text: bytes, place: int) -> tuple[int, int] | None:
-    """How many bits of the sketch to pass over, and how many more of the text, until they agree again."""
+    """Count the bits of the sketch to pass over, and how many more of the text, until they agree again."""
     for gap in range(min(_LONGEST_GAP, len(sketch) - at - _SHORTEST_TAIL) + 1):
         probe, expected = sketch[at + gap : at + gap + _RESUMING], place + gap
         if text.startswith(probe, expected):
