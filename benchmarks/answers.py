@@ -28,11 +28,13 @@ from scripts.corpora import corpus
 
 
 def answers(loaded: Corpus, questions: list[Question], settings: Settings) -> list[Answer]:
+    """Ask each question of an archive of the corpus's OCR text."""
     with working_archive(loaded.ocr.values(), settings) as archive:
         return [answer for _, answer in each(questions, lambda one: archive.ask(one.question, id=one.id))]
 
 
 def figures(loaded: Corpus, questions: Sequence[Question], given: Sequence[Answer]) -> dict[str, str]:
+    """Judge the answers, and return one column of the table by the names of its rows."""
     judge, pairs = Judge.of(loaded, "ocr"), list(zip(questions, given, strict=True))
     if failed := [answer.message for answer in given if answer.status == "error"]:
         sys.exit(f"{len(failed)} questions failed. The first: {failed[0]}")
@@ -69,6 +71,7 @@ def figures(loaded: Corpus, questions: Sequence[Question], given: Sequence[Answe
 
 
 def recall(loaded: Corpus, questions: Sequence[Question], settings: Settings) -> str:
+    """Return the share of answerable questions for which search finds a hit among its first five."""
     judge, answerable = Judge.of(loaded, "ocr"), [one for one in questions if one.answerable]
     with working_archive(loaded.ocr.values(), settings) as archive:
         found = [
@@ -78,6 +81,7 @@ def recall(loaded: Corpus, questions: Sequence[Question], settings: Settings) ->
 
 
 def _share(which: np.ndarray, among: np.ndarray, *, counted: bool = False) -> str:
+    """Format the share of `among` for which `which` holds. With `counted`, add the two counts."""
     count = f" ({which[among].sum()} of {among.sum()})" if counted else ""
     return f"{which[among].mean():.2f}{count}" if among.any() else ""
 

@@ -16,7 +16,7 @@ from reticent.eval.statistics.risk_coverage import RiskCoverage
 RISK, CONFIDENCE, QUESTIONS = 0.2, 0.9, 450
 
 System = Callable[[Floats], Floats]
-"""The chance of being wrong at each confidence. Confidences are uniform between 0 and 1."""
+"""A system is its probability of being wrong at each confidence. Confidences are uniform from 0 to 1."""
 
 SYSTEMS: dict[str, System] = {
     "just too risky everywhere": lambda confidence: np.full_like(confidence, RISK + 0.001),
@@ -38,12 +38,15 @@ class Result(NamedTuple):
 def simulate(
     system: System, runs: int, *, group: int = 1, correlation: float = 0, start: float | None = None
 ) -> Result:
-    """Questions of a group share `correlation` of the normal variance behind confidence and error."""
-    chance = np.random.default_rng(0)
+    """Calibrate a system `runs` times on simulated questions, and count how often the bound is broken.
+
+    The questions of a group share `correlation` of the normal variance behind their confidence and error.
+    """
+    rng = np.random.default_rng(0)
 
     def draw() -> Floats:
-        shared = np.repeat(chance.normal(size=QUESTIONS // group), group)
-        own = chance.normal(size=len(shared))
+        shared = np.repeat(rng.normal(size=QUESTIONS // group), group)
+        own = rng.normal(size=len(shared))
         return norm.cdf(correlation**0.5 * shared + (1 - correlation) ** 0.5 * own)
 
     thresholds = []

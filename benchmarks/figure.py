@@ -15,7 +15,10 @@ CAUSES = {
 
 
 def figure(run: reticent.Evaluation, failed: reticent.Evaluation) -> Figure:
-    """`run` has the arms `ocr` and `clean`, and `failed` has all arms for the questions that failed in it."""
+    """Draw risk against coverage beside the causes of failure.
+
+    `run` has the arms `ocr` and `clean`, and `failed` has all arms for the questions that failed in it.
+    """
     drawn = Figure(figsize=(9, 3.6), layout="constrained")
     curves, causes = drawn.subplots(1, 2)
     table = run.tables["curves"]

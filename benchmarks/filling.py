@@ -20,9 +20,9 @@ from reticent.records.documents import Span
 from reticent.text.quality import quality
 
 _TRIES = 0.026
-"""A character. About three in four meet a letter, and three in four of those draw a small letter."""
+"""The tries at a misreading for each character. A little over half of them change a letter."""
 _OWN, _OTHER = 0.8, 0.6
-"""Their squares sum to one, so the mixtures spread as widely as real vectors do."""
+"""The weights of a copy's two vectors. Their squares sum to one, so mixtures spread like real vectors."""
 _ROWS_A_WRITE = 8192
 
 
@@ -53,6 +53,7 @@ def grow(seed: Path, path: Path, passages: int, settings: Settings) -> None:
 
 
 def _originals(seed: Path, settings: Settings) -> tuple[list[Document], np.ndarray]:
+    """Return the seed archive's documents with their passage bounds fixed, and its passages' vectors."""
     with Archive(seed, settings) as archive:
         index, documents = archive.index, list(archive.documents())
         ids = index.passages_of(document.id for document in documents)
@@ -64,16 +65,18 @@ def _originals(seed: Path, settings: Settings) -> tuple[list[Document], np.ndarr
 
 
 def misread(document: Document, copy: int, seed: int) -> Document:
+    """Make a numbered copy of a document with some letters changed. Copy 0 is the document itself."""
     if not copy:
         return document
-    chance, text = np.random.default_rng(seed), list(document.text)
-    for at, source in chance.integers(len(text), size=(int(_TRIES * len(text)), 2)).tolist():
+    rng, text = np.random.default_rng(seed), list(document.text)
+    for at, source in rng.integers(len(text), size=(int(_TRIES * len(text)), 2)).tolist():
         if text[at].isalpha() and text[source].islower():
             text[at] = text[source]
     return replace(document, id=f"{document.id}~{copy}", text="".join(text))
 
 
 def _mixed(real: np.ndarray, start: int, end: int) -> np.ndarray:
+    """Make the vectors for a range of rows: the real ones first, and then mixtures of two real ones."""
     rows, mean = np.arange(start, end), real.mean(axis=0)
     own, other = (
         real[rows % len(real)],

@@ -24,6 +24,7 @@ Row = dict[str, Any]
 
 
 def judged(half: str, path: Path = DATA) -> list[Row]:
+    """Load one half of the replies, and add each judge's verdict to every row."""
     rows = [row for line in path.read_text("utf-8").splitlines() if (row := json.loads(line))["half"] == half]
     for row in rows:
         row["default"], row["unsure"] = judge_prose(row["question"], row["reply"], row["answers"])
@@ -32,6 +33,7 @@ def judged(half: str, path: Path = DATA) -> list[Row]:
 
 
 def table(rows: Sequence[Row]) -> str:
+    """Make the Markdown table of how often each judge agrees with the labels."""
     parts = {
         "All": rows,
         "Of a capable model": [row for row in rows if row["model"] == "capable"],

@@ -21,6 +21,8 @@ QUESTIONS = 30
 
 
 def seconds(step: Callable[[str], object], questions: list[str]) -> float:
+    """Measure the processor time of a step over all the questions, with the cache of model calls off."""
+
     def uncached(name: str, keys: list[str], compute: Callable) -> list[bytes]:
         return compute(list(range(len(keys))))
 

@@ -32,7 +32,7 @@ def _parse(files: list[Path]) -> None:
 
 
 def _read(folder: Path) -> int:
-    """The number of word boxes."""
+    """Read a delivery, and return its number of word boxes."""
     words = 0
     for item in read_delivery([folder], Ingest()):
         if isinstance(item, Sourced):
@@ -49,6 +49,7 @@ def _seconds(work: Callable[[], object]) -> float:
 
 
 def _speed(folders: list[Path], rounds: int) -> None:
+    """Print the median time of reading each delivery beside that of only parsing its XML."""
     print("| Delivery | Words | lxml, ms | Reticent, ms | Ratio |\n|---|---|---|---|---|")
     rows = []
     for folder in folders:
@@ -63,12 +64,14 @@ def _speed(folders: list[Path], rounds: int) -> None:
 
 
 def _peak(folder: Path) -> tuple[int, float]:
+    """Read a delivery, and return its number of words and this process's peak memory in megabytes."""
     words = _read(folder)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return words, peak / (1 << 20 if sys.platform == "darwin" else 1 << 10)
 
 
 def _memory(issue: Path, counts: list[int]) -> None:
+    """Print the peak memory of reading each of those numbers of copies of an issue."""
     print(f"\n| Copies of `{issue.name}` | Words | Peak memory, MB | Ratio |\n|---|---|---|---|")
     first = None
     for count in counts:

@@ -29,13 +29,15 @@ from reticent.text.views import fold, words
 
 CONTROL = "Identical twins, no fault"
 _GLIMPSE = 30
-"""Characters of each passage that the crippled reader sees."""
+"""The number of characters of each passage that the crippled reader sees."""
 _STEM = 4
 _WINDOW = 600
 PARTS = "Reticent", "reader", "retriever", "system"
 
 
 class Planted(NamedTuple):
+    """The cases of a run in which a fault of known `cause` was planted in one `part` of a system."""
+
     part: str
     fault: str
     cause: str
@@ -43,15 +45,18 @@ class Planted(NamedTuple):
 
     @property
     def failed(self) -> list[Case]:
-        """A fault that the system shrugs off leaves no failure to explain."""
+        """The cases that failed. A fault that the system shrugs off leaves no failure to explain."""
         return [case for case in self.cases if case["cause"]]
 
     @property
     def named(self) -> int:
+        """The number of failures to which the evaluator gave the planted cause."""
         return sum(self.cause in (case["cause"], f"{case['cause']}: {case['stage']}") for case in self.failed)
 
 
 class Fault(NamedTuple):
+    """A way to break a system: hide documents from it, cut its passages short, or make it decline."""
+
     hidden: Mapping[str, set[str]] = {}
     """By question, the documents that search never returns."""
     glimpse: int | None = None
@@ -59,7 +64,7 @@ class Fault(NamedTuple):
 
 
 def plant(clean: Corpus, questions: Sequence[Question], settings: Settings, part: str) -> Iterator[Planted]:
-    """First the control. Each fault is then planted under the questions that the control got right."""
+    """Run the control without a fault, and then each fault on the questions that the control got right."""
     arms = chosen_arms(None, twins=True, whole=part == "system")
 
     def run(fault: Fault, corpus: Corpus = clean, at: float = settings.reading.min_confidence) -> list[Case]:
@@ -89,6 +94,8 @@ def plant(clean: Corpus, questions: Sequence[Question], settings: Settings, part
 
 
 class _Faulty(System):
+    """Reticent's own system, with a fault planted in its search or its reader."""
+
     can_force = True
 
     def __init__(self, settings: Settings, fault: Fault) -> None:
@@ -111,7 +118,10 @@ class _Faulty(System):
 
 
 def _system(settings: Settings, part: str, fault: Fault) -> System:
-    """The outside parts are plain functions: shared words find, and Reticent's reader reads bare strings."""
+    """Build a system with the fault in Reticent itself, or in an outside reader, retriever or system.
+
+    The outside parts are plain functions. The retriever ranks by shared words, and the reader is Reticent's.
+    """
     own = _Faulty(settings, fault)
 
     def reader(question: str, passages: list[str], may_decline: bool = True) -> dict[str, Any] | None:
@@ -150,7 +160,7 @@ def _system(settings: Settings, part: str, fault: Fault) -> System:
 
 
 def _blotted(text: str, question: Question) -> str:
-    """The answer is inked over wherever it stands in its document."""
+    """Ink the answer over wherever it stands in its document."""
     for answer in question.answers:
         text = regex.sub(rf"\b{regex.escape(answer)}\b", lambda found: _inked(found[0]), text)
     start, end = question.evidence[0].start, question.evidence[0].end
@@ -162,7 +172,7 @@ def _inked(text: str) -> str:
 
 
 def _garbled(text: str, question: Question) -> str:
-    """Every other letter is wrong in each word that begins like one of the question's, but the answer."""
+    """Change every other letter of each word that begins like one of the question's, except in the answer."""
     stems = {word[:_STEM] for word in words(question.question) if len(word) >= _STEM}
 
     def garble(found: "regex.Match[str]") -> str:

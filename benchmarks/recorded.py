@@ -32,12 +32,14 @@ Outcome = tuple[float | None, bool]
 
 
 def outcomes(judge: Judge, questions: list[Question], given: list[Answer]) -> Iterator[Outcome]:
+    """Yield the confidence of each question's candidate, and whether the candidate is right."""
     for question, answer in zip(questions, given, strict=True):
         found = answer.candidate
         yield found and found.confidence, bool(found and judge.is_right(question, found))
 
 
 def measure_answers(data: Path, settings: Settings, recording: Recording) -> None:
+    """Print the figures on `test`, also at a threshold that is certified on some `train` questions."""
     columns, certifying, tested = {}, list[Outcome](), {}
     for name in CORPORA:
         loaded = corpus(data, name)
@@ -61,7 +63,7 @@ def measure_answers(data: Path, settings: Settings, recording: Recording) -> Non
 
 
 def measure_causes(data: Path, out: Path, settings: Settings) -> None:
-    """Every question is put to the clean text too. Only those that failed need the other arms."""
+    """Evaluate every question on OCR and clean text, and run the other arms for those that failed."""
     texts = data / "newspapers" / "ocr.jsonl", data / "newspapers" / "clean.jsonl"
     options = {"settings": settings, "overwrite": True}
     questions = data / "newspapers" / "natural.jsonl"

@@ -33,7 +33,7 @@ def _texts(path: Path) -> dict[str, str]:
 def _pieces(
     clean: dict[str, str], ocr: dict[str, str], size: int, draw: random.Random
 ) -> Iterator[tuple[str, str]]:
-    """Pieces of whole words of about that size, each from another document, corrected and as OCR."""
+    """Yield one piece of about that size from each document, both corrected and as OCR read it."""
     for id in draw.sample(sorted(clean), len(clean)):
         text = clean[id]
         if len(text) < size + 50:
@@ -45,7 +45,7 @@ def _pieces(
 
 
 def _entries(draw: random.Random) -> dict[str, list[str]]:
-    """Two different names, dates and sums."""
+    """Draw two different names, two dates and two sums to fill a form with."""
     names = zip(draw.sample(_FORENAMES, 2), draw.sample(_SURNAMES, 2), strict=True)
     months = draw.sample(calendar.month_name[1:], 2)
     return {
@@ -67,7 +67,7 @@ def _is_held_back(text: str, removed: str) -> bool:
 
 
 def _errors(piece: str, read: str, draw: random.Random) -> dict[str, bool]:
-    """For each row of the table, whether this trial goes wrong."""
+    """Run one trial, and say for each row of the table whether it went wrong."""
     words, errors = piece.split(" "), {}
     at = draw.randrange(1, len(words))
     for kind, entries in _entries(draw).items():

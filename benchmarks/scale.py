@@ -64,7 +64,7 @@ def _grow(seed: Path, path: Path, size: int) -> dict[str, str]:
 
 
 def _measure(path: Path, questions: list[str]) -> dict[str, str]:
-    """Each question is asked once, with the models loaded and nothing cached."""
+    """Time search, `ask` and `find`. Each question is asked once, with the models loaded and no cache."""
     with tempfile.TemporaryDirectory() as cache, Archive(path, SETTINGS) as archive:
         os.environ["RETICENT_CACHE"] = cache
         archive.ask("Who opened the new bridge in 1880?")
@@ -83,7 +83,7 @@ def _measure(path: Path, questions: list[str]) -> dict[str, str]:
 
 
 def _timed(step: Callable[[str], object], inputs: Sequence[str]) -> str:
-    """The median, and the 95th percentile."""
+    """Time a step on each input, and format the median and the 95th percentile."""
     seconds = []
     for one in inputs:
         began = time.perf_counter()
@@ -93,13 +93,13 @@ def _timed(step: Callable[[str], object], inputs: Sequence[str]) -> str:
 
 
 def _apart(function: Callable[..., Any], *arguments: Any) -> Any:
-    """In a new process, which has its own peak of memory."""
+    """Call a function in a new process, which has its own peak of memory."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         return process.submit(function, *arguments).result()
 
 
 def _peak() -> str:
-    """Resident memory, which counts the pages of mapped files too."""
+    """Format this process's peak of resident memory, which counts the pages of mapped files too."""
     return f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9:.1f} GB"
 
 

@@ -23,6 +23,7 @@ HERE = Path(__file__).parents[1]
 
 
 def started(checkout: Path, *arguments: object, **variables: object) -> subprocess.Popen[str]:
+    """Start a command of the Reticent in that checkout, with those environment variables."""
     environment = (
         os.environ | {name: str(value) for name, value in variables.items()} | {"PYTHONUNBUFFERED": "1"}
     )
@@ -31,6 +32,7 @@ def started(checkout: Path, *arguments: object, **variables: object) -> subproce
 
 
 def seconds(checkout: Path, *arguments: object) -> float:
+    """Time a command from an empty cache, and exit if it fails."""
     with tempfile.TemporaryDirectory() as cache:
         began = time.perf_counter()
         (process := started(checkout, *arguments, RETICENT_CACHE=cache)).communicate()
@@ -40,6 +42,7 @@ def seconds(checkout: Path, *arguments: object) -> float:
 
 
 def first_answer(checkout: Path) -> float:
+    """Time the demo until it prints its first answer, starting without prepared models."""
     with tempfile.TemporaryDirectory() as folder:
         began, places = (
             time.perf_counter(),

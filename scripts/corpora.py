@@ -32,14 +32,14 @@ def corpus(data: Path, name: str) -> Corpus:
 
 
 def pages(folder: Path) -> Corpus:
-    """Whole pages, which have no clean twins. One issue lacks some pages, and no question rests on those."""
+    """Load the whole pages, which have no clean twins. One issue lacks pages that no question rests on."""
     delivered = read_delivery([folder / "deliveries"], Settings().ingest)
     documents = {one.document.id: one.document for one in delivered if isinstance(one, Sourced)}
     return assemble(documents, {}, list(read_questions(folder / "questions.jsonl")))
 
 
 def squad(folder: Path) -> Corpus:
-    """The SQuAD 2.0 articles that the reader never saw, with simulated OCR. Every other one is `test`."""
+    """Load the SQuAD 2.0 articles that the reader never saw, with simulated OCR. Half of them are `test`."""
     splits = {article[0].title: ("train", "test")[at % 2] for at, article in enumerate(held_out(folder))}
     with gzip.open(folder / "squad2-dev.jsonl.gz", "rt", encoding="utf-8") as lines:
         rows = [row for row in map(json.loads, lines) if row["title"] in splits]

@@ -53,7 +53,7 @@ PROPOSALS = 240
 
 
 def blotted(example: Example) -> Example:
-    """The same question with its answer misread past recognition, so that no answer to it is right."""
+    """Misread an example's answer past recognition, so that no answer to its question is right."""
     id, start, end, _ = example.judge.gold_spans(example.question)[0]
     text = example.archive.document(id).text
     blot = add_noise(text[start:end], 0.5, 0)[: end - start].ljust(end - start)
@@ -69,6 +69,7 @@ def blotted(example: Example) -> Example:
 
 @contextmanager
 def examples(data: Path, settings: Settings) -> Iterator[dict[str, list[Example]]]:
+    """Yield the examples to fit on, by the name of their set, while their archives are open."""
     sets, archives = {}, {}
     with draft(settings) as drafted, ExitStack() as stack:
         for name, most, weight in SETS:

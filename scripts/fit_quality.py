@@ -36,10 +36,12 @@ def main(ocr: str, clean: str) -> None:
     given = table.drop(columns=["document", "right"]).astype(float)
     model = LogisticRegression(fit_intercept=False, max_iter=500).fit(given, table["right"])
     means = (
-        table.assign(chance=model.predict_proba(given)[:, 1]).groupby("document")[["chance", "right"]].mean()
+        table.assign(probability=model.predict_proba(given)[:, 1])
+        .groupby("document")[["probability", "right"]]
+        .mean()
     )
     print("_WEIGHTS =", dict(zip(given.columns, model.coef_[0].round(2).tolist(), strict=True)))
-    print("_STRETCH =", tuple(np.polyfit(means["chance"], means["right"], 1).round(3).tolist()))
+    print("_STRETCH =", tuple(np.polyfit(means["probability"], means["right"], 1).round(3).tolist()))
     print("\nWith the coefficients now in the package, on the other half:")
     for language, part in pandas.DataFrame(held_out, columns=["language", "truth", "estimate"]).groupby(
         "language"

@@ -102,6 +102,7 @@ def wait_until_ready(server: subprocess.Popen[bytes], port: int, route: str, log
 
 @contextmanager
 def running(command: list[str], environment: dict[str, str], log: Path) -> Iterator[subprocess.Popen[bytes]]:
+    """Run a server for the length of the block, with its output in the log."""
     with log.open("wb") as output:
         server = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
     try:
@@ -113,6 +114,7 @@ def running(command: list[str], environment: dict[str, str], log: Path) -> Itera
 
 @contextmanager
 def llama_cpp(program: str, path: Path, given: argparse.Namespace) -> Iterator[subprocess.Popen[bytes]]:
+    """Serve the model with llama.cpp for the length of the block."""
     log = path.with_suffix(".log")
     options = f"--host {_LOOPBACK} --port {given.port} --threads {given.threads} --ctx-size {given.context}"
     # With its prompt cache on, a reply depends on the requests before it.
@@ -125,7 +127,7 @@ def llama_cpp(program: str, path: Path, given: argparse.Namespace) -> Iterator[s
 
 @contextmanager
 def ollama(program: str, path: Path, given: argparse.Namespace) -> Iterator[subprocess.Popen[bytes]]:
-    """It gets a home of its own, so that the user's Ollama and its models are left alone."""
+    """Serve the model with Ollama, in a home of its own so that the user's models are left alone."""
     log = path.with_suffix(".log")
     with tempfile.TemporaryDirectory() as home:
         environment = os.environ | {

@@ -32,6 +32,7 @@ Item = dict[str, Any]
 
 
 def printed(item: Item) -> Image.Image:
+    """Typeset an item and wear its page. The words under its `blot`, if it has one, are inked over."""
     font = ImageFont.truetype(FONTS[item["language"]], SIZES[item["language"]])
     heading, body = item["text"].split("\n")
     page, boxes = typeset(list(lines_of(body, font)), font, heading)
@@ -51,6 +52,7 @@ def recognise(item: Item, folder: Path) -> str:
 
 
 def questions(item: Item) -> list[Question]:
+    """Make an item's questions, with each answer's place in the clean text as their evidence."""
     asked = []
     for number, (kind, language, question, *answers) in enumerate(item["questions"], 1):
         starts = [item["text"].index(answer) for answer in answers]

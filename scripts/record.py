@@ -20,6 +20,7 @@ _BATCH, _FILE = 100, 90_000
 
 
 def batched(prompts: list[dict]) -> list[list[dict]]:
+    """Divide the prompts into shuffled batches, none of which has two prompts on one story."""
     batches: list[list[dict]] = [[] for _ in range(math.ceil(len(prompts) / _BATCH))]
     for prompt in sorted(prompts, key=lambda one: one["group"]):
         free = [batch for batch in batches if all(one["group"] != prompt["group"] for one in batch)]
@@ -31,7 +32,7 @@ def batched(prompts: list[dict]) -> list[list[dict]]:
 
 
 def write(batch: list[dict], folder: Path) -> None:
-    """A system message that an earlier prompt of the file had is not repeated."""
+    """Write a batch's prompts into numbered files. A system message that came before is not repeated."""
     folder.mkdir(parents=True)
     files, systems = [""], {}
     for number, prompt in enumerate(batch, 1):

@@ -16,6 +16,7 @@ IMAGES = Path(__file__).parents[1] / "docs/images"
 
 
 def photograph(address: str) -> None:
+    """Ask the question in Chromium, and take pictures of the answer and of the viewer."""
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = chromium.new_page(viewport={"width": 1120, "height": 600}, device_scale_factor=1.5)

@@ -13,7 +13,7 @@ _STEP = 16
 
 
 class LowRank(torch.nn.Module):
-    """Linear layers of one input, frozen and joined, with a change of that `rank` unless it is 0."""
+    """Frozen linear layers that share an input, with a trainable change of that `rank` unless it is 0."""
 
     def __init__(self, layer: Any, names: Sequence[str], rank: int) -> None:
         super().__init__()
@@ -33,6 +33,7 @@ class LowRank(torch.nn.Module):
         return product.addmm_(given @ self.down.bfloat16().T, self.up.bfloat16().T, alpha=GAIN)
 
     def factors(self) -> Iterator[tuple[str, Tensor]]:
+        """Yield the two factors of the change to each layer, under their names in the adapter's file."""
         if self.trained:
             for name, up in zip(self.names, self.up.chunk(len(self.names)), strict=True):
                 yield f"{name}.up", up * GAIN
@@ -46,6 +47,8 @@ class LowRank(torch.nn.Module):
 
 
 class Layer(torch.nn.Module):
+    """One transformer layer, which works on several texts laid end to end."""
+
     def __init__(self, layer: Any, heads: int, rank: int) -> None:
         super().__init__()
         self.heads = heads
@@ -82,7 +85,7 @@ class Encoder(torch.nn.Module):
         )
 
     def forward(self, texts: Sequence[Tensor]) -> Sequence[Tensor]:
-        """The last state of each token of each text. The texts lie end to end meanwhile."""
+        """Return the last state of each token of each text."""
         padded = [functional.pad(ids, (0, -len(ids) % _STEP), value=1) for ids in texts]
         masks = [((ids == 1) * -1e4).bfloat16() for ids in padded]
         states = torch.cat([self.embeddings(input_ids=ids[None])[0] for ids in padded]).bfloat16()
@@ -92,7 +95,7 @@ class Encoder(torch.nn.Module):
         return [part[: len(ids)] for part, ids in zip(parts, texts, strict=True)]
 
     def factors(self) -> dict[str, Tensor]:
-        """Under the names of the base model's linear layers."""
+        """Return the adapter's factors, under the names of the base model's linear layers."""
         return {
             prefix + name: factor for prefix, linear in self._linears() for name, factor in linear.factors()
         }

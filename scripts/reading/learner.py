@@ -19,7 +19,7 @@ from scripts.reading.examples import Contrast, Example
 
 MAX_TOKENS = 512
 LOSS_WEIGHTS = torch.tensor([1.0, 1.5, 1.0])
-"""For the span, for whether the text answers, and for ranking an example above its near misses."""
+"""The weights of the losses for the span, for answerability, and for ranking above near misses."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +39,16 @@ ENGLISH = Base(ENGLISH_READER, transformers.AutoModelForQuestionAnswering, 12, 5
 
 @dataclass(frozen=True, slots=True)
 class Encoded:
+    """An example as the ids of its tokens."""
+
     ids: Tensor
     answer: tuple[int, int] | None
-    """The first and the last token."""
+    """The positions of the answer's first and last token, or None if there is no answer."""
 
 
 class Learner(torch.nn.Module):
+    """A pretrained encoder with the adapter and the head that are being trained."""
+
     def __init__(self, base: Base) -> None:
         super().__init__()
         self.base, model = base, base.loader.from_pretrained(source(base.name))
@@ -65,7 +69,7 @@ class Learner(torch.nn.Module):
         self.head.bias += 2.5
 
     def encode(self, contrast: Contrast) -> list[Encoded]:
-        """Empty if the answer lies beyond the last token."""
+        """Tokenise the examples of a contrast. Return none if the answer lies beyond the last token."""
         encoded = [self._encode(example) for example in contrast]
         return encoded if encoded[0].answer else []
 
@@ -84,14 +88,14 @@ class Learner(torch.nn.Module):
         return Encoded(ids, (held[0], held[-1]) if held else None)
 
     def outputs(self, contrast: Sequence[Encoded], states: Sequence[Tensor]) -> tuple[Tensor, ...]:
-        """The logits of each text's starts and ends, and that it answers."""
+        """Return the logits of each text's starts and ends, and the logit that it answers."""
         return self.head(
             torch.nn.utils.rnn.pad_sequence([one.ids for one in contrast], True, self.head.separator),
             torch.nn.utils.rnn.pad_sequence(list(states), True),
         )
 
     def losses(self, contrast: Sequence[Encoded], states: Sequence[Tensor]) -> Tensor:
-        """In the order of `LOSS_WEIGHTS`."""
+        """Return the three losses of a contrast, in the order of `LOSS_WEIGHTS`."""
         start, end, answerable = self.outputs(contrast, states)
         assert contrast[0].answer
         first, last = contrast[0].answer

@@ -13,8 +13,8 @@ from scripts.reading import newspapers
 from scripts.reading.learner import Learner
 
 
-def labelled(item: newspapers.Item, chance: random.Random) -> Iterator[tuple[str, set[str]]]:
-    """Each question, at times in lower case, with its names. A word of a name that has no capital is none."""
+def labelled(item: newspapers.Item, rng: random.Random) -> Iterator[tuple[str, set[str]]]:
+    """Yield each question, at times also in lower case, with those of its words that belong to names."""
     printed = {fold(word) for word in WORD.findall(item.text) if word[0].islower()}
     for asked in item.questions:
         names = {
@@ -28,15 +28,16 @@ def labelled(item: newspapers.Item, chance: random.Random) -> Iterator[tuple[str
         if not may_be_in(asked.question, "de"):
             names |= {fold(word) for word in typed if word[0].isupper()}
         yield asked.question, names
-        if chance.random() < 0.3:
+        if rng.random() < 0.3:
             yield asked.question.lower().rstrip("? "), names
 
 
 @torch.no_grad()
-def fit_names(learner: Learner, chance: random.Random) -> None:
+def fit_names(learner: Learner, rng: random.Random) -> None:
+    """Fit a logistic regression on the states of the questions' tokens, and put it in the head."""
     rows, labels, held_out = [], [], []
     for number, item in enumerate(newspapers.items()):
-        for question, names in labelled(item, chance):
+        for question, names in labelled(item, rng):
             encoding = learner.tokenizer.encode(question, "")
             [states] = learner.encoder([torch.tensor(encoding.ids)])
             for word in WORD.finditer(question):

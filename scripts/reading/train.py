@@ -31,6 +31,8 @@ CHECKPOINTS = 5
 
 @dataclass(frozen=True, slots=True)
 class Stage:
+    """A stage of training: how many tokens it takes, and the schedule of its learning rate."""
+
     name: str
     tokens: int
     tokens_per_step: int
@@ -46,7 +48,7 @@ FIRST = Stage("stage1", 1_500_000, 1_800, 1e-3, 5e-4)
 SECOND = Stage("stage2", 5_600_000, 5_000, 7e-4, 3e-5)
 ENGLISH_ONLY = Stage("english", 1_300_000, 3_000, 5e-4, 3e-5)
 SHARES = {"pages": 0.53, "invented": 0.09, "open": 0.38}
-"""Of the second stage's questions. The open sets keep people's ways of asking, and other languages."""
+"""The sources of the second stage's questions. The open sets keep people's phrasing and other languages."""
 ENGLISH_SHARES = {"pages": 0.62, "invented": 0.18, "open": 0.2}
 FIRST_LENGTHS = (160, 200, 200, 240, 240, 280, 280, 320, 360, 440, 900)
 
@@ -82,14 +84,16 @@ def steps(learner: Learner, stage: Stage, contrasts: Iterator[list[Encoded]]) ->
         yield progress
 
 
-def first_stage(learner: Learner, data: Path, folder: Path, chance: random.Random) -> None:
-    contrasts = encoded(learner, wikipedia.contrasts(data / "reading", FIRST_LENGTHS, chance))
+def first_stage(learner: Learner, data: Path, folder: Path, rng: random.Random) -> None:
+    """Teach the reader to find spans, on the open question sets."""
+    contrasts = encoded(learner, wikipedia.contrasts(data / "reading", FIRST_LENGTHS, rng))
     learner.warm_start(list(islice(contrasts, 256)))
     for _ in steps(learner, FIRST, contrasts):
         pass
 
 
-def on_newspapers(learner: Learner, data: Path, folder: Path, chance: random.Random) -> None:
+def on_newspapers(learner: Learner, data: Path, folder: Path, rng: random.Random) -> None:
+    """Train on the mixture with newspapers, and keep the checkpoint that does best on held-out stories."""
     stage, only, shares, open_shares = (
         (ENGLISH_ONLY, "en", ENGLISH_SHARES, wikipedia.ENGLISH_SHARES)
         if learner.base is ENGLISH
@@ -100,11 +104,11 @@ def on_newspapers(learner: Learner, data: Path, folder: Path, chance: random.Ran
     count_unseen = sum(len(story.questions) for story in unseen)
     held_out = list(encoded(learner, islice(pages.contrasts(unseen, random.Random(0)), count_unseen)))
     sources = {
-        "pages": pages.contrasts([story for story in stories if not story.held_out], chance),
-        "invented": newspapers.contrasts(chance, only),
-        "open": wikipedia.contrasts(data / "reading", FIRST_LENGTHS, chance, open_shares),
+        "pages": pages.contrasts([story for story in stories if not story.held_out], rng),
+        "invented": newspapers.contrasts(rng, only),
+        "open": wikipedia.contrasts(data / "reading", FIRST_LENGTHS, rng, open_shares),
     }
-    mixed = (next(sources[chance.choices(list(shares), list(shares.values()))[0]]) for _ in count())
+    mixed = (next(sources[rng.choices(list(shares), list(shares.values()))[0]]) for _ in count())
     checkpoints: dict[Path, float] = {}
     for progress in steps(learner, stage, encoded(learner, mixed)):
         if int(progress * CHECKPOINTS) > len(checkpoints):
@@ -117,7 +121,7 @@ def on_newspapers(learner: Learner, data: Path, folder: Path, chance: random.Ran
 
 @torch.no_grad()
 def figures(learner: Learner, contrasts: list[list[Encoded]]) -> tuple[float, float]:
-    """How often the likeliest start lies in the answer, and the ROC area of the answerable logit."""
+    """Return how often the likeliest start lies in the answer, and the ROC area of the answerable logit."""
     found, answerable, logits = [], [], []
     for contrast in contrasts:
         starts, _, judged = learner.outputs(contrast, learner.encoder([one.ids for one in contrast]))

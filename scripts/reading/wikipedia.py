@@ -75,9 +75,9 @@ class Paragraph:
 
 
 def contrasts(
-    folder: Path, lengths: tuple[int, ...], chance: random.Random, shares: Mapping[str, float] = SHARES
+    folder: Path, lengths: tuple[int, ...], rng: random.Random, shares: Mapping[str, float] = SHARES
 ) -> Iterator[Contrast]:
-    """Without end. No question comes twice before all of its set have come once."""
+    """Yield contrasts for ever. No question comes twice before all of its set have come once."""
     unseen = {asked.id for article in held_out(folder) for one in article for asked in one.questions}
     sets = {
         name: [one for one in _paragraphs(folder, name) if unseen.isdisjoint(q.id for q in one.questions)]
@@ -89,57 +89,57 @@ def contrasts(
         for family in parallel
         for name in family
     }
-    queues = {name: _answerable(paragraphs, chance) for name, paragraphs in sets.items()}
+    queues = {name: _answerable(paragraphs, rng) for name, paragraphs in sets.items()}
     strangers: dict[str, list[str]] = {name: [] for name in sets}
     while True:
-        (name,) = chance.choices(list(shares), list(shares.values()))
+        (name,) = rng.choices(list(shares), list(shares.values()))
         paragraph, asked, answer = next(queues[name])
         kept = sentence_around(paragraph.text, answer)
-        length = chance.choice(lengths)
+        length = rng.choice(lengths)
         if kept.end - kept.start > 2 * length:
             kept = answer
-        shown = window(paragraph.text, kept, length, chance)
+        shown = window(paragraph.text, kept, length, rng)
         names = [name for name in _NAME.findall(asked.question) if name in paragraph.text]
         if any(name not in paragraph.text[slice(*shown)] for name in names):
             # Cut off from its name, the answer would teach that names do not matter.
-            shown = window(paragraph.text, _with_names(paragraph.text, kept, names), length, chance)
+            shown = window(paragraph.text, _with_names(paragraph.text, kept, names), length, rng)
             if shown.end - shown.start > 2 * length:
                 continue
-        marked = scanned(Scored(paragraph.text, answer).within(*shown), error_rate(chance), chance)
+        marked = scanned(Scored(paragraph.text, answer).within(*shown), error_rate(rng), rng)
         if marked is None:
             continue
-        both = [asked, *_miss(paragraph, asked, shown, chance)]
+        both = [asked, *_miss(paragraph, asked, shown, rng)]
         questions = [one.question for one in both]
         for family in parallel:
-            if name in family and chance.random() < 0.4:
-                other = wordings[chance.choice(family)]
+            if name in family and rng.random() < 0.4:
+                other = wordings[rng.choice(family)]
                 if all(one.id in other for one in both):
                     questions = [other[one.id] for one in both]
         if names and questions[0] == asked.question:
-            other_name = chance.choice(strangers[name] or names)
-            strangers[name].append(chance.choice(names))
+            other_name = rng.choice(strangers[name] or names)
+            strangers[name].append(rng.choice(names))
             absent = set(words(other_name)).isdisjoint(words(paragraph.text))
-            if len(questions) == 1 and absent and chance.random() < WRONG_NAME_SHARE:
-                questions.append(asked.question.replace(chance.choice(names), other_name))
-        if chance.random() < 0.1:
+            if len(questions) == 1 and absent and rng.random() < WRONG_NAME_SHARE:
+                questions.append(asked.question.replace(rng.choice(names), other_name))
+        if rng.random() < 0.1:
             questions = [question.lower().strip("¿? ") for question in questions]
         yield marked.contrast(*questions)
 
 
 def held_out(folder: Path) -> list[list[Paragraph]]:
-    """The paragraphs of each article that is kept out of training. A hash of the title chooses them."""
+    """Return the paragraphs of each article that is kept out of training, chosen by a hash of its title."""
     every = list(_paragraphs(folder, "squad2-dev"))
     titles = sorted({one.title for one in every}, key=lambda title: zlib.crc32(title.encode()))
     return [[one for one in every if one.title == title] for title in titles[:HELD_OUT]]
 
 
 def tightened(text: str) -> str:
-    """Without the spaces that a tokeniser left around punctuation, which would give the set away."""
+    """Remove the spaces that a tokeniser left around punctuation, which would give the set away."""
     return _LOOSE_SPACE.sub("", text)
 
 
 def _with_names(text: str, kept: Span, names: list[str]) -> Span:
-    """Widened to the nearest mention of each name."""
+    """Widen a span to the nearest mention of each name."""
     spans = [kept]
     for name in names:
         mentions = [Span(*found.span()) for found in regex.finditer(regex.escape(name), text)]
@@ -147,10 +147,10 @@ def _with_names(text: str, kept: Span, names: list[str]) -> Span:
     return hull(spans)
 
 
-def _miss(paragraph: Paragraph, asked: Asked, shown: Span, chance: random.Random) -> list[Asked]:
-    """The likest question that was written as unanswerable, or else one that is answered out of view."""
+def _miss(paragraph: Paragraph, asked: Asked, shown: Span, rng: random.Random) -> list[Asked]:
+    """Choose a near miss: the most similar unanswerable question, or else one answered out of view."""
     others = [other for other in paragraph.questions if other.answer is None]
-    if not others and chance.random() < 0.5:
+    if not others and rng.random() < 0.5:
         text = paragraph.text
         others = [
             other
@@ -163,17 +163,15 @@ def _miss(paragraph: Paragraph, asked: Asked, shown: Span, chance: random.Random
 
     def likeness(other: Asked) -> float:
         theirs = set(words(other.question))
-        return len(own & theirs) / max(len(own | theirs), 1) + chance.uniform(0, 0.15)
+        return len(own & theirs) / max(len(own | theirs), 1) + rng.uniform(0, 0.15)
 
     return [max(others, key=likeness)] if others else []
 
 
-def _answerable(
-    paragraphs: list[Paragraph], chance: random.Random
-) -> Iterator[tuple[Paragraph, Asked, Span]]:
+def _answerable(paragraphs: list[Paragraph], rng: random.Random) -> Iterator[tuple[Paragraph, Asked, Span]]:
     found = [(one, asked, asked.answer) for one in paragraphs for asked in one.questions if asked.answer]
     while True:
-        yield from chance.sample(found, len(found))
+        yield from rng.sample(found, len(found))
 
 
 def _paragraphs(folder: Path, name: str) -> Iterator[Paragraph]:

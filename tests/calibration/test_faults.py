@@ -49,8 +49,8 @@ def journal(path):
 
 def test_a_killed_calibration_resumes_and_asks_nothing_twice(story, tmp_path):
     before, options, after = story
-    path, chance, asked = shutil.copytree(before, tmp_path / "archive"), random.Random(0), 0
-    for at in chance.randint(1, 3), chance.randint(1, 3):
+    path, rng, asked = shutil.copytree(before, tmp_path / "archive"), random.Random(0), 0
+    for at in rng.randint(1, 3), rng.randint(1, 3):
         assert faults.run_killed("calibrate", path, *options, at=at)
         asked += at
         assert len(journal(path)) == asked

@@ -20,10 +20,10 @@ QUESTION = "Who designed the lighthouse?"
 
 
 def test_known_weights_are_recovered():
-    chance = np.random.default_rng(0)
-    rows = chance.normal(size=(8000, 4, 2))
+    rng = np.random.default_rng(0)
+    rows = rng.normal(size=(8000, 4, 2))
     scores = rows @ [2, -1]
-    chosen = (scores + chance.gumbel(size=scores.shape)).argmax(axis=1)
+    chosen = (scores + rng.gumbel(size=scores.shape)).argmax(axis=1)
     choices = [
         Choice({"a": row[:, 0], "b": row[:, 1]}, np.arange(4) == at, 1)
         for row, at in zip(rows, chosen, strict=True)
@@ -31,7 +31,7 @@ def test_known_weights_are_recovered():
     assert fit_choice(choices, 0.01, {}) == pytest.approx({"a": 2, "b": -1}, abs=0.2)
     assert fit_choice(choices, 0.01, {"b": 1})["b"] == 0
     assert fit_choice(choices, 0.01, {}, {"a": 1.5})["a"] == 1.5
-    right = scores[:, 0] + 0.5 + chance.logistic(size=len(scores)) > 0
+    right = scores[:, 0] + 0.5 + rng.logistic(size=len(scores)) > 0
     alone = [
         Choice.or_none([{"a": a, "b": b}], [ok], 1) for (a, b), ok in zip(rows[:, 0], right, strict=True)
     ]

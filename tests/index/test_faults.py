@@ -69,11 +69,11 @@ def test_ingest_killed_at_any_step_loses_nothing_and_finishes_alike(story, tmp_p
 
 def test_a_first_ingest_killed_again_and_again_at_random_finishes_alike(story, tmp_path):
     before, _, _ = story
-    first, chance, kills = before.parent / "first.jsonl", random.Random(0), 0
+    first, rng, kills = before.parent / "first.jsonl", random.Random(0), 0
     for round in range(8):
         archive = tmp_path / str(round)
-        for step in (1 + 2 * round, chance.randint(1, 6)):
-            kills += run_killed("ingest", archive, first, at=step, delay=chance.uniform(0, 0.01))
+        for step in (1 + 2 * round, rng.randint(1, 6)):
+            kills += run_killed("ingest", archive, first, at=step, delay=rng.uniform(0, 0.01))
         assert run("ingest", archive, first).returncode == 0
         assert contents(archive) == contents(before)
     assert kills >= 6

@@ -16,8 +16,8 @@ from reticent.text.terms import grams, plain_words
 from reticent.text.views import words
 
 BY_WORDS = Settings().changed({"retrieval.dense": False})
-chance = random.Random(0)
-WORDS = ["".join(chance.choices("abcdefgh", k=chance.randint(2, 4))) for _ in range(400)]
+rng = random.Random(0)
+WORDS = ["".join(rng.choices("abcdefgh", k=rng.randint(2, 4))) for _ in range(400)]
 
 
 class Lucene(BM25Okapi):
@@ -31,7 +31,7 @@ class Lucene(BM25Okapi):
 
 def document(number):
     """Two passages, short enough for tantivy to keep their lengths exactly."""
-    first, second = (" ".join(chance.choices(WORDS, k=chance.randint(1, 5))) for _ in range(2))
+    first, second = (" ".join(rng.choices(WORDS, k=rng.randint(1, 5))) for _ in range(2))
     text = f"{first} {second}"
     date = [None, "1850", "1860-05", "1870-05-05"][number % 4]
     cuts = (0, len(first)), (len(first) + 1, len(text))

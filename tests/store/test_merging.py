@@ -24,10 +24,10 @@ def twins(folder):
     return list(zip(*sides, strict=True))
 
 
-def corrected(ocr, clean, chance):
+def corrected(ocr, clean, rng):
     """The OCR text with one misread word put right, or None."""
     alignment, words = align(ocr, clean), list(WORDS.finditer(ocr))
-    for word in chance.sample(words, len(words)):
+    for word in rng.sample(words, len(words)):
         if (span := alignment.forward(word.span())) and (right := clean[slice(*span)].strip()) not in (
             "",
             word[0],
@@ -36,8 +36,8 @@ def corrected(ocr, clean, chance):
     return None
 
 
-def carried_soundly(ocr, clean, chance):
-    if not (after := corrected(ocr, clean, chance)):
+def carried_soundly(ocr, clean, rng):
+    if not (after := corrected(ocr, clean, rng)):
         return True
     merged = merge(ocr, after, clean, rescanned=True)
     if merged is not None:
@@ -48,13 +48,13 @@ def carried_soundly(ocr, clean, chance):
 
 @settings(max_examples=300)
 @given(st.sampled_from(twins(DEMO)), st.randoms(use_true_random=True))
-def test_every_word_comes_from_the_new_scan_or_from_staff(pair, chance):
-    carried_soundly(*pair, chance)
+def test_every_word_comes_from_the_new_scan_or_from_staff(pair, rng):
+    carried_soundly(*pair, rng)
 
 
 def test_on_real_newspapers_that_holds_and_most_corrections_are_carried(shared):
-    chance = random.Random(0)
-    assert sum(carried_soundly(*pair, chance) for pair in twins(shared / "data/newspapers")[::11]) > 300
+    rng = random.Random(0)
+    assert sum(carried_soundly(*pair, rng) for pair in twins(shared / "data/newspapers")[::11]) > 300
 
 
 @settings(max_examples=400)
@@ -80,8 +80,8 @@ def test_a_neighbour_that_the_scan_reads_better_is_left_alone():
 
 
 def test_a_long_text_is_handled_by_its_changes():
-    chance = random.Random(0)
-    old = " ".join(f"w{chance.randrange(5000)}" for _ in range(60_000)) + " tbe end of it all, at last"
+    rng = random.Random(0)
+    old = " ".join(f"w{rng.randrange(5000)}" for _ in range(60_000)) + " tbe end of it all, at last"
     new = "Preface. " + old[:90_000] + "added " + old[90_000:200_000] + old[200_010:]
     assert patched(old, patches(old, new)) == new and len(str(patches(old, new))) < 200
     assert new[slice(*Difference(old, new).carry(150_000, 150_020))] == old[150_000:150_020]

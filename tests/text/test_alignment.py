@@ -10,17 +10,17 @@ from reticent.text.alignment import align
 
 
 def lines(count, seed=0):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
 
     def word():
-        return "".join(chance.choices("abcdefghilmnoprstu", k=chance.randint(2, 9)))
+        return "".join(rng.choices("abcdefghilmnoprstu", k=rng.randint(2, 9)))
 
     return [" ".join(word() for _ in range(8)) + "\n" for _ in range(count)]
 
 
 def misread(text, rate, seed=0):
-    chance = random.Random(seed)
-    return "".join(chance.choice(["", "#", "rn"]) if chance.random() < rate else letter for letter in text)
+    rng = random.Random(seed)
+    return "".join(rng.choice(["", "#", "rn"]) if rng.random() < rate else letter for letter in text)
 
 
 def carried(a, b, part):

@@ -41,6 +41,8 @@ class _Article(_Part):
 
 
 class _File(_Part):
+    """A SQuAD file: articles of paragraphs, each with its questions and their answers."""
+
     data: list[_Article]
 
 

@@ -43,6 +43,8 @@ def _passage_number(given: object) -> int | None:
 
 
 class _Quote(BaseModel):
+    """A quote as a model gives it, with the number of its passage if the model named one."""
+
     text: str
     passage: Annotated[int | None, BeforeValidator(_passage_number)] = None
 

@@ -88,9 +88,9 @@ def test_a_run_of_errors_has_no_score():
 
 
 def system(ability=0.5, judgement=1.0, coverage=0.6, questions=range(1500)):
-    chance = np.random.default_rng(1)
-    knows = chance.random(len(questions)) < ability
-    confidences = chance.normal(judgement * knows)
+    rng = np.random.default_rng(1)
+    knows = rng.random(len(questions)) < ability
+    confidences = rng.normal(judgement * knows)
     answers = confidences >= np.quantile(confidences, 1 - coverage) if coverage else knows & False
     outcomes = np.where(answers, np.where(knows, "right", "wrong"), "refused").tolist()
     cases = [

@@ -26,8 +26,8 @@ def keyword(story):
 
 def printed(story, scan=0):
     """Each further scan misreads two other letters."""
-    chance = random.Random(story)
-    words = ["".join(chance.choices(SYLLABLES, k=chance.randint(2, 4))) for _ in range(24)]
+    rng = random.Random(story)
+    words = ["".join(rng.choices(SYLLABLES, k=rng.randint(2, 4))) for _ in range(24)]
     for at in random.Random(scan).sample(range(len(words)), 2) if scan else ():
         words[at] = words[at][:-1] + "y"
     return " ".join([*words[:12], keyword(story), *words[12:]]) + "."

@@ -15,10 +15,10 @@ sizes = pytest.mark.parametrize("size", [150, 500, 1000])
 
 def forms(size):
     """Thirty texts of about that length, each with a place for an entry."""
-    chance = random.Random(size)
+    rng = random.Random(size)
     for number in range(30):
         words = " ".join(CLEAN[number : number + 5])[:size].split()[:-1]
-        words.insert(chance.randrange(1, len(words)), "{}")
+        words.insert(rng.randrange(1, len(words)), "{}")
         yield " ".join(words)
 
 
@@ -39,11 +39,11 @@ def test_another_name_date_or_sum_makes_another_text(size, page, entries):
 @sizes
 @pytest.mark.parametrize("count", [1, 2, 5])
 def test_scattered_misreadings_make_no_other_text(size, count):
-    chance = random.Random(count)
+    rng = random.Random(count)
     for text in (one.format(NAME) for one in forms(size)):
         misread = list(text)
-        for at in chance.sample([at for at, letter in enumerate(text) if letter.isalpha()], count):
-            misread[at] = chance.choice("aceilnorstu")
+        for at in rng.sample([at for at, letter in enumerate(text) if letter.isalpha()], count):
+            misread[at] = rng.choice("aceilnorstu")
         assert is_copy(text, "".join(misread))
 
 

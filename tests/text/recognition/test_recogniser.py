@@ -45,8 +45,8 @@ def test_a_sketch_keeps_one_bit_a_letter_whatever_the_text_begins_with():
 
 
 def test_many_other_words_give_a_sketchs_bits():
-    chance, wanted = random.Random(0), sketch("Pellow").bits
-    names = {"".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=6)) for _ in range(1000)}
+    rng, wanted = random.Random(0), sketch("Pellow").bits
+    names = {"".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=6)) for _ in range(1000)}
     assert sum(sketch(name).bits == wanted for name in names) > 15
 
 
