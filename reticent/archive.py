@@ -29,7 +29,7 @@ from reticent.records.documents import Document, Passage
 from reticent.records.evidence import Evidence, Filters, Searched
 from reticent.records.gathering import BUDGET, LEAST_BUDGET, MAX_BUDGET, Gathering
 from reticent.records.mentions import Mentions
-from reticent.runtime.errors import ModelError, UsageError
+from reticent.runtime.errors import ModelError, UsageError, unknown_document
 from reticent.runtime.progress import progress
 from reticent.settings import Settings, given_settings
 from reticent.store.corrections import Correction
@@ -359,7 +359,7 @@ class Archive:
         """
         versions, home = self.store.versions, self.settings.server.public_url or ""
         if document is not None and not self.store.document(document, boxes=False):
-            raise UsageError(f'The archive has no document "{document}", or it is withdrawn. Check the id.')
+            raise unknown_document(document)
         for head in versions.heads() if document is None else filter(None, [versions.head(document)]):
             found = versions.has_disputes(head.id, head.version) and self.document(head.id)
             if found and (words := disputed_words(found, home=home)):

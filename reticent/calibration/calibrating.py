@@ -120,7 +120,7 @@ def _marked(labelling: Labelling) -> list[Question]:
             "Their answers count as wrong until `reticent label` has marked them again.",
             reopened,
         )
-    if waiting := sum(not label.verdict and not label.reopened for label in labels):
+    if waiting := sum(label.never_marked for label in labels):
         _log.warning("Questions of the sample left out because nobody has marked them yet: %d.", waiting)
     return marked
 

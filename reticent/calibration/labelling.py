@@ -57,6 +57,11 @@ class Label:
     """Whether the verdict was dropped because the words that it judged have changed or gone."""
 
     @property
+    def never_marked(self) -> bool:
+        """Whether it still waits for its first mark, as against one that was reopened."""
+        return not self.verdict and not self.reopened
+
+    @property
     def stamp(self) -> str:
         """A hash of the mark, by which a marker says which mark they saw. It is empty if there is none."""
         return key(repr((self.verdict, self.answer, self.gold, self.judged)))[:16] if self.verdict else ""

@@ -4,6 +4,8 @@ import json
 import re
 from typing import TYPE_CHECKING, Any
 
+from reticent.runtime.spreadsheets import plain_rows
+
 if TYPE_CHECKING:
     from pandas import DataFrame
 
@@ -23,7 +25,7 @@ def say(text: str = "") -> None:
 
 def emit_rows(table: "DataFrame") -> None:
     """Print each row of a table as a line of JSON, with null for what is missing."""
-    for row in table.astype(object).where(table.notna(), None).to_dict("records"):
+    for row in plain_rows(table):
         emit(row)
 
 

@@ -9,7 +9,7 @@ from tokenizers import Encoding
 
 from reticent.models import cache
 from reticent.models.condensing import condensed
-from reticent.models.network import Network, identity, load_network
+from reticent.models.network import Network, identity, load_network, run_in_parts
 from reticent.runtime.hashing import key
 from reticent.settings.pipeline import Models
 
@@ -93,8 +93,10 @@ class _Part(NamedTuple):
 def _compute(network: Network, prefix: str, texts: list[str]) -> list[bytes]:
     """Embed each text. One that is too long for the model gets the mean vector of its parts."""
     parts = [_parts(network, prefix, text) for text in texts]
-    outputs = iter(network.run([part for text in parts for part in text]))
-    sums = [np.sum([next(outputs)[0] * len(part.ids) for part in text], axis=0) for text in parts]
+    sums = [
+        np.sum([output[0] * len(part.ids) for part, output in zip(text, outputs, strict=True)], axis=0)
+        for text, outputs in zip(parts, run_in_parts(network, parts), strict=True)
+    ]
     return [(total / (np.linalg.norm(total) or 1)).astype(np.float32).tobytes() for total in sums]
 
 

@@ -63,6 +63,12 @@ class Network(Protocol):
         """Return the outputs for each input. Outputs with a value for each token may be padded at the end."""
 
 
+def run_in_parts(network: Network, texts: Sequence[Sequence[Tokens]]) -> list[list[Outputs]]:
+    """Run texts that are each divided into several inputs, all at once, and return each text's outputs."""
+    outputs = iter(network.run([part for text in texts for part in text]))
+    return [[next(outputs) for _ in text] for text in texts]
+
+
 def identity(name: str, runtime: str) -> str:
     """Return a key that changes with a model's weights and runtime, and not with its name."""
     return f"{revision(name)}/{resolve(runtime)}"

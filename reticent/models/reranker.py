@@ -6,7 +6,7 @@ from functools import cache as once
 import numpy as np
 
 from reticent.models import cache
-from reticent.models.network import identity, load_network
+from reticent.models.network import identity, load_network, run_in_parts
 from reticent.models.pairs import windows
 from reticent.runtime.hashing import key
 from reticent.settings.pipeline import Models
@@ -30,8 +30,8 @@ class Reranker:
     def _compute(self, question: str, texts: list[str]) -> list[bytes]:
         network = load_network("relevance", self._settings.reranker, self._settings.runtime)
         parts = [windows(network, question, text) for text in texts]
-        outputs = iter(network.run([part for text in parts for part in text]))
-        return [np.float32(max([float(next(outputs)[0]) for _ in text])).tobytes() for text in parts]
+        outputs = run_in_parts(network, parts)
+        return [np.float32(max(float(output[0]) for output in text)).tobytes() for text in outputs]
 
 
 @once

@@ -9,7 +9,7 @@ from scipy.special import expit, log_softmax, logsumexp
 from tokenizers import Encoding
 
 from reticent.models import cache
-from reticent.models.network import Outputs, identity, load_network
+from reticent.models.network import Outputs, identity, load_network, run_in_parts
 from reticent.models.pairs import text_tokens, windows
 from reticent.models.revisions import adapter_revision
 from reticent.runtime.hashing import key
@@ -38,8 +38,8 @@ def extract(
     def compute(missing: list[int]) -> list[bytes]:
         network = load_network(kind, model, runtime)
         parts = [windows(network, question, texts[at]) for at in missing]
-        outputs = iter(network.run([part for text in parts for part in text]))
-        return [json.dumps(max(_read(part, next(outputs)) for part in text)).encode() for text in parts]
+        read = zip(parts, run_in_parts(network, parts), strict=True)
+        return [json.dumps(max(map(_read, text, outputs))).encode() for text, outputs in read]
 
     source = key(kind, identity(model, runtime), adapter_revision(kind), question)
     stored = cache.through("extractions", [key(source, text) for text in texts], compute)

@@ -23,3 +23,8 @@ class ModelError(ReticentError):
 
 class TooLong(UsageError):
     """A question is within the limit of characters, but has so many tokens that a model has no room left."""
+
+
+def unknown_document(id: str) -> UsageError:
+    """Make the error for an id that names no document, or a withdrawn one. It does not tell which."""
+    return UsageError(f'The archive has no document "{id}", or it is withdrawn. Check the id.')

@@ -25,7 +25,7 @@ def csv_text(table: "Table", columns: Sequence[str] | None = None) -> str:
     """Format a table as CSV. Without `columns` it has them all, in order of appearance, but no index."""
     if hasattr(table, "to_dict"):
         columns = columns or list(table.columns)  # type: ignore[union-attr]
-        table = table.astype(object).where(table.notna(), None).to_dict("records")  # type: ignore[union-attr]
+        table = plain_rows(table)
     rows = list(table)
     columns = columns or list(dict.fromkeys(name for row in rows for name in row))
     text = io.StringIO()
@@ -33,6 +33,11 @@ def csv_text(table: "Table", columns: Sequence[str] | None = None) -> str:
     writer.writerow(map(_inert, columns))
     writer.writerows([_inert(row.get(name)) for name in columns] for row in rows)
     return text.getvalue()
+
+
+def plain_rows(table: "DataFrame") -> list[dict[str, Any]]:
+    """Return the rows of a DataFrame as dictionaries, with None for each missing value."""
+    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def _inert(value: Any) -> Any:

@@ -180,7 +180,8 @@ def download(filename: str, pieces: Iterable[str], media_type: str) -> Response:
     )
 
 
-def json_lines(filename: str, records: Iterable[Any]) -> Response:
+def download_json_lines(filename: str, records: Iterable[Any]) -> Response:
+    """Send records as a file of JSON Lines."""
     lines = (json.dumps(one, ensure_ascii=False) + "\n" for one in records)
     return download(filename, lines, "application/jsonl")
 

@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from reticent.records.documents import Span
-from reticent.runtime.errors import UsageError
+from reticent.runtime.errors import UsageError, unknown_document
 from reticent.store.database import Database, storable
 from reticent.store.layout import with_text
 from reticent.store.merging import edits, merge, placed
@@ -218,7 +218,7 @@ class Corrections:
     def _public_head(self, document: str, version: int | None) -> Head:
         head = self._versions.head(document)
         if head is None or head.withdrawn:
-            raise UsageError(f'The archive has no document "{document}", or it is withdrawn. Check the id.')
+            raise unknown_document(document)
         return self._versions.require(document, version)
 
     def _repeating(self, correction: Correction) -> Correction | None:

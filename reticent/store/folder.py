@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from reticent.records.calibration import Calibration
 from reticent.records.dates import parse_date
 from reticent.records.documents import Document, Span
-from reticent.runtime.errors import ArchiveError, InputError, UsageError
+from reticent.runtime.errors import ArchiveError, InputError, UsageError, unknown_document
 from reticent.runtime.locks import is_locked, locked
 from reticent.store.corrections import Corrections
 from reticent.store.database import Database
@@ -134,7 +134,7 @@ class Store:
             embargoes = self.removals.in_force("embargo")
             for id in ids:
                 if not (head := self.versions.head(id)) or self.removals.hiding(id, embargoes=False):
-                    raise UsageError(f'The archive has no document "{id}", or it is withdrawn. Check the id.')
+                    raise unknown_document(id)
                 if self.versions.staff_date(id) != date:
                     self.versions.set_date(id, date)
                 self.embargoes.apply(embargoes, head)

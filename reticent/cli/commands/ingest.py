@@ -58,7 +58,7 @@ def ingest(
     """
     from reticent.archive import Archive
     from reticent.ingest.pairing.references import is_remote
-    from reticent.settings import Settings
+    from reticent.settings import given_settings
     from reticent.store.folder import FILE
 
     options = {
@@ -74,7 +74,7 @@ def ingest(
         "ocr_languages": ocr_languages,
     }
     given = {name: value for name, value in options.items() if value is not None}
-    settings = Settings.load(config or "default").changed({"ingest": given})
+    settings = given_settings(config).changed({"ingest": given})
     if not any(is_remote(path) or Path(path).exists() for path in paths):
         raise UsageError(f"There is no file or folder {paths[0]}. Check the path.")
     with TemporaryDirectory() as scratch:

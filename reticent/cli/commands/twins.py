@@ -40,7 +40,7 @@ def twins(
 ) -> None:
     """Build a twin corpus from clean text, with simulated or real OCR errors."""
     from reticent.corpora.synthetic.building import build_twins
-    from reticent.settings import Settings
+    from reticent.settings import given_settings
 
     built = build_twins(
         source,
@@ -52,7 +52,7 @@ def twins(
         leave_out=leave_out,
         scan=scan,
         wear=wear,
-        settings=Settings.load(config or "default"),
+        settings=given_settings(config),
     )
     if json:
         emit(asdict(built))

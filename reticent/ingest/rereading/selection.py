@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 from reticent.records.answers import Answer
-from reticent.runtime.errors import ModelError, UsageError
+from reticent.runtime.errors import ModelError, unknown_document
 from reticent.runtime.progress import progress
 from reticent.store.folder import Store
 
@@ -15,7 +15,7 @@ def named(store: Store, ids: Sequence[str] | None) -> list[str]:
         return [head.id for head in store.versions.heads() if not head.withdrawn]
     for id in ids:
         if not (head := store.versions.head(id)) or head.withdrawn:
-            raise UsageError(f'The archive has no document "{id}", or it is withdrawn. Check the id.')
+            raise unknown_document(id)
     return list(ids)
 
 

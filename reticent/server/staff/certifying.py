@@ -73,7 +73,7 @@ def certification(visit: TheVisit, busy: bool = False) -> Response:
         fewest=result and fewest_answers(result.risk, result.confidence),
         marked=sum(label.verdict in ("right", "wrong") for label in labels),
         reopened=sum(label.reopened for label in labels),
-        waiting=sum(not label.verdict and not label.reopened for label in labels),
+        waiting=sum(label.never_marked for label in labels),
         percent=f"{100 * (stored.risk if stored else _RISK):g}",
     )
 

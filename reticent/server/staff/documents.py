@@ -16,7 +16,7 @@ from reticent.runtime.errors import UsageError
 from reticent.server.enquiries import Place
 from reticent.server.excerpts import excerpt
 from reticent.server.problems import Problem
-from reticent.server.replies import TheVisit, Visit, json_lines
+from reticent.server.replies import TheVisit, Visit, download_json_lines
 from reticent.server.scans import scans_of
 from reticent.server.staff.textareas import as_edited
 from reticent.store.corrections import Correction, NothingToCorrect
@@ -113,7 +113,7 @@ def corrections(
 @router.get("/twins/{side}.jsonl")
 def twins(visit: TheVisit, side: Literal["ocr", "clean"]) -> Response:
     """Send the archive as it was read, or as it was corrected, for `reticent evaluate`."""
-    return json_lines(f"{side}.jsonl", SIDES[side](visit.room.archive))
+    return download_json_lines(f"{side}.jsonl", SIDES[side](visit.room.archive))
 
 
 @router.post("/revert")

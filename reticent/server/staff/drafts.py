@@ -10,7 +10,7 @@ from reticent.calibration.drafting import Drafting, Status
 from reticent.records.citations import Citation
 from reticent.runtime.errors import UsageError
 from reticent.server.excerpts import passages_of
-from reticent.server.replies import TheVisit, Visit, json_lines
+from reticent.server.replies import TheVisit, Visit, download_json_lines
 
 router = APIRouter()
 
@@ -41,7 +41,7 @@ def review(visit: TheVisit, form: Annotated[Review, Form()]) -> Response:
 @router.get("/drafts.jsonl")
 def question_file(visit: TheVisit) -> Response:
     questions = Drafting(visit.room.archive).questions(accepted=True)
-    return json_lines("drafts.jsonl", (question.to_json() for question in questions))
+    return download_json_lines("drafts.jsonl", (question.to_json() for question in questions))
 
 
 def _page(visit: Visit, id: str | None, **values: Any) -> Response:

@@ -13,7 +13,7 @@ from reticent.records.answers import Finding
 from reticent.records.citations import Citation
 from reticent.runtime.errors import UsageError
 from reticent.server.excerpts import passages_of, quotes_of
-from reticent.server.replies import TheVisit, Visit, json_lines
+from reticent.server.replies import TheVisit, Visit, download_json_lines
 from reticent.server.room import Room
 from reticent.server.staff.documents import declined
 
@@ -76,7 +76,7 @@ def draw(
 def question_file(visit: TheVisit) -> Response:
     with declined():
         questions = Labelling(visit.room.archive).questions(complete=True)
-    return json_lines("labels.jsonl", (question.to_json() for question in questions))
+    return download_json_lines("labels.jsonl", (question.to_json() for question in questions))
 
 
 @router.get("/label")
