@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Literal, Self, TypeVar
 from reticent.index.analysis import stories_in
 from reticent.index.checking import CheckReport, check
 from reticent.index.erasing import erase
+from reticent.index.filtering import Statistics, checked
 from reticent.index.index import Index
 from reticent.index.recipes import recipe_for
-from reticent.index.selection import Statistics, checked
 from reticent.index.sync import IndexSync
 from reticent.ingest.delivery import Sourced, or_failure, read_delivery
 from reticent.ingest.rereading.selection import behind_refusals, named, worst_first

@@ -57,7 +57,7 @@ def given_filters(
     first: str | None, last: str | None, publications: list[str] | None, languages: list[str] | None
 ) -> Filters:
     """Validate the options that limit a search, and return them as filters."""
-    from reticent.index.selection import checked
+    from reticent.index.filtering import checked
 
     return checked(Filters(first, last, tuple(publications or ()), tuple(languages or ()))) or Filters()
 

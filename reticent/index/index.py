@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from rank_bm25 import BM25Okapi
 
-from reticent.index import selection
+from reticent.index import filtering
 from reticent.index.browsing import Browsing
 from reticent.index.catalogue import LONGEST_WORD, STORY_OF_PASSAGE, Catalogue
 from reticent.index.dense import Dense
@@ -46,7 +46,7 @@ class Index:
         self.positions = Positions(folder / "positions", catalogue, self.mark)
         self.browsing = Browsing(catalogue, self.mark, store)
         self._dense = Dense(Vectors(folder, catalogue), self.mark.passages, settings.index.spare)
-        self._selection = selection.Entries(catalogue, self.mark)
+        self._selection = filtering.Entries(catalogue, self.mark)
         self._allowed = lru_cache(16)(self._selection.allowed)
         self._searched = lru_cache(16)(self._selection.searched)
         self.size = int(np.count_nonzero(self._allowed(None)))
@@ -67,7 +67,7 @@ class Index:
 
         The result is None if they are empty.
         """
-        if not (filters := selection.checked(filters)):
+        if not (filters := filtering.checked(filters)):
             return None
         return replace(filters, publications=tuple(map(self._catalogue.publication, filters.publications)))
 
@@ -224,8 +224,8 @@ class Index:
         return self._searched(filters, int(waiting))
 
     @cached_property
-    def statistics(self) -> selection.Statistics:
-        return selection.statistics(self._catalogue, self.mark)
+    def statistics(self) -> filtering.Statistics:
+        return filtering.statistics(self._catalogue, self.mark)
 
     def _ranked(self, found: Ranking, n: int) -> Ranking:
         """Return the `n` best, with ties put in an order that does not depend on the order of ingest."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import islice
 
-from reticent.index import selection
+from reticent.index import filtering
 from reticent.index.index import Index
 from reticent.models.reranker import load_reranker
 from reticent.query.question import parse_question
@@ -28,7 +28,7 @@ def search(
     asked = parse_question(question)
     if not 1 <= k <= MAX_HITS:
         raise UsageError(f"{k} hits cannot be given. Ask for 1 to {MAX_HITS:,}.")
-    first = FirstStage(Query(asked, index, settings, selection.checked(filters) or Filters()))
+    first = FirstStage(Query(asked, index, settings, filtering.checked(filters) or Filters()))
     # One more than can be reranked, so that the last round knows what it left.
     wanted = max(k, settings.retrieval.rerank * settings.retrieval.rounds + 1)
     ranked, stopped, rounds = _reranked(asked.text, list(islice(first.shown(), wanted)), settings)

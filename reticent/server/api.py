@@ -13,7 +13,7 @@ from reticent.records.citations import Citation
 from reticent.records.mentions import Mentions
 from reticent.server.enquiries import MAX_HITS, MAX_UNTICKED, SPELLINGS, Enquiry, Narrowing, Offset, Place
 from reticent.server.problems import Problem
-from reticent.server.replies import json_reply
+from reticent.server.responses import json_reply
 from reticent.server.room import TheRoom
 
 

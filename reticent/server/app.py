@@ -21,11 +21,11 @@ from starlette.exceptions import HTTPException
 
 from reticent.archive import Archive
 from reticent.runtime.errors import ReticentError
-from reticent.server import api, browsing, finding, gathering, iiif, results, sources
+from reticent.server import api, browsing, cited_pages, finding, gathering, iiif, results
 from reticent.server.connections import ImpatientProtocol
 from reticent.server.guard import CrossOrigin, Guard
 from reticent.server.problems import Problem
-from reticent.server.replies import problem_reply
+from reticent.server.responses import problem_reply
 from reticent.server.room import Room
 from reticent.server.staff import admit_staff
 
@@ -63,7 +63,7 @@ def create_app(archive: Archive, *, hosts: Collection[str] | None = None) -> Fas
         results.router,
         finding.router,
         gathering.router,
-        sources.router,
+        cited_pages.router,
         browsing.router,
         iiif.router,
     ):

@@ -9,7 +9,7 @@ from fastapi.responses import Response
 
 from reticent.records.dates import is_day, listed_year
 from reticent.server.problems import Problem
-from reticent.server.replies import TheVisit
+from reticent.server.responses import TheVisit
 
 _PUBLICATIONS, _DOCUMENTS, _FRONT_PAGES = 200, 1000, 60
 """How many of each one page shows."""

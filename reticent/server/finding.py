@@ -12,7 +12,7 @@ from reticent.records.evidence import Filters
 from reticent.records.mentions import Mention, Mentions
 from reticent.server.enquiries import MAX_CHOICES, SPELLINGS
 from reticent.server.problems import Problem
-from reticent.server.replies import TheVisit, download
+from reticent.server.responses import TheVisit, download
 from reticent.server.scans import Scan, scan_of
 from reticent.text.bibliography import MEDIA_TYPES, Format, saved_mentions
 from reticent.text.views import fold

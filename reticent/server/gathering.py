@@ -22,7 +22,7 @@ from reticent.server.api import Ask, api
 from reticent.server.dossier import Form, extent, saved
 from reticent.server.excerpts import Excerpt, excerpt
 from reticent.server.problems import Problem
-from reticent.server.replies import TheVisit, Visit, download, json_reply
+from reticent.server.responses import TheVisit, Visit, download, json_reply
 from reticent.server.room import TheRoom, without_the_withdrawn
 from reticent.text.bibliography import MEDIA_TYPES
 

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from reticent.server.problems import Problem
 from reticent.server.rates import Rate, client_of
-from reticent.server.replies import content_policy, problem_reply
+from reticent.server.responses import content_policy, problem_reply
 from reticent.server.room import Room
 
 _SECONDS_FOR_A_BODY = 30

@@ -9,11 +9,11 @@ from fastapi.responses import Response
 from reticent.records.boxes import Box
 from reticent.records.documents import Document, Span
 from reticent.records.evidence import Filters
+from reticent.server.cited_pages import picture
 from reticent.server.enquiries import Enquiry
 from reticent.server.problems import Problem
-from reticent.server.replies import TheVisit, Visit, json_reply
+from reticent.server.responses import TheVisit, Visit, json_reply
 from reticent.server.scans import Scan, boxes_of, scan_of
-from reticent.server.sources import picture
 from reticent.text.views import readable
 
 _SEARCH = "http://iiif.io/api/search/1"

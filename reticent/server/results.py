@@ -9,10 +9,10 @@ from reticent.query.requests import is_for_gathering
 from reticent.records.answers import Answer
 from reticent.records.citations import Citation
 from reticent.records.evidence import Filters
+from reticent.server.citation_downloads import saved
 from reticent.server.excerpts import passages_of, possible_answers, quotes_of
 from reticent.server.finding import with_thumbnails
-from reticent.server.references import saved
-from reticent.server.replies import TheVisit, Visit
+from reticent.server.responses import TheVisit, Visit
 from reticent.server.search_state import VIEWS
 from reticent.text.bibliography import Format
 

@@ -57,7 +57,7 @@ def ingest(
     You can run it again at any time. Only what has changed is done again.
     """
     from reticent.archive import Archive
-    from reticent.ingest.pairing.references import is_remote
+    from reticent.ingest.pairing.linked_files import is_remote
     from reticent.settings import given_settings
     from reticent.store.folder import FILE
 

@@ -29,7 +29,7 @@ from reticent.eval.runs.run_folder import FORMAT, Evaluation, claimed, save_run
 from reticent.eval.statistics.bootstrap import SEED
 from reticent.eval.summary import summarise
 from reticent.eval.summary.damage import alignment
-from reticent.eval.systems.batches import Replies
+from reticent.eval.systems.request_files import Replies
 from reticent.runtime.errors import ModelError, ReticentError, UsageError
 from reticent.runtime.files import write_json
 from reticent.runtime.hashing import key

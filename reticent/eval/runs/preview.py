@@ -7,7 +7,7 @@ from reticent.corpora.in_memory import Data
 from reticent.eval.arms.table import ARMS
 from reticent.eval.probes import run_probe
 from reticent.eval.running.experiment import Experiment
-from reticent.eval.systems.batches import Requests, for_openai
+from reticent.eval.systems.request_files import Requests, for_openai
 from reticent.generation.readers.budget import CHARACTERS_A_TOKEN
 from reticent.runtime.errors import ModelError, UsageError
 from reticent.runtime.files import json_lines, write_atomically

@@ -18,9 +18,9 @@ from reticent.ingest.delivery.unpacking import unpack
 from reticent.ingest.files import Claim, File, FileOutcome, NoDocuments, ReadResult, Sourced
 from reticent.ingest.formats.registry import FileFormat, UnsupportedFormat, detect, stem
 from reticent.ingest.metadata.sidecar_records import sidecar_details, with_details
+from reticent.ingest.pairing.linked_files import forget_folders, is_remote, sidecars
 from reticent.ingest.pairing.page_files import page_documents
 from reticent.ingest.pairing.paperwork import HIDDEN, skip_paperwork
-from reticent.ingest.pairing.references import forget_folders, is_remote, sidecars
 from reticent.ingest.pairing.renditions import KnownText
 from reticent.ingest.tables.row_documents import row_documents
 from reticent.records.documents import Document

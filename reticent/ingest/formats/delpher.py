@@ -15,8 +15,8 @@ from reticent.ingest.formats.registry import FileFormat, FileHead, Match, id_by_
 from reticent.ingest.metadata.issue_labels import issue_id, sole_language, unless_placeholder
 from reticent.ingest.pages.articles import Article, Issue, issue_documents
 from reticent.ingest.pages.page_text import PageText, compose
+from reticent.ingest.pairing.linked_files import first_present
 from reticent.ingest.pairing.page_files import PageEntry, load_pages
-from reticent.ingest.pairing.references import first_present
 from reticent.ingest.pairing.renditions import letters
 from reticent.records.documents import Document
 from reticent.records.languages import language_code

@@ -12,8 +12,8 @@ from pathlib import Path
 from rapidfuzz import fuzz
 
 from reticent.ingest.files import File
+from reticent.ingest.pairing.linked_files import resolve
 from reticent.ingest.pairing.page_files import PageEntry
-from reticent.ingest.pairing.references import resolve
 from reticent.text.views import fold
 
 _FOLDERS_UP, _LEAST_SIMILARITY = 5, 80

@@ -15,8 +15,8 @@ from reticent.ingest.formats.registry import FileFormat, FileHead, Match
 from reticent.ingest.metadata.issue_labels import issue_id, sole_language, split_label
 from reticent.ingest.metadata.stated_dates import date_or_none, most_precise
 from reticent.ingest.pages.articles import Issue, issue_documents
+from reticent.ingest.pairing.linked_files import is_remote, present
 from reticent.ingest.pairing.page_files import PageEntry, load_pages
-from reticent.ingest.pairing.references import is_remote, present
 from reticent.records.documents import ImageService
 from reticent.records.languages import language_code
 

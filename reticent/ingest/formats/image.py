@@ -12,8 +12,8 @@ from reticent.ingest.formats.registry import FileFormat
 from reticent.ingest.pages.articles import Issue, issue_documents
 from reticent.ingest.pages.orientation import read_upright
 from reticent.ingest.pages.page_text import PageText
+from reticent.ingest.pairing.linked_files import image_location
 from reticent.ingest.pairing.page_files import copies
-from reticent.ingest.pairing.references import image_location
 from reticent.models import tesseract
 from reticent.runtime.errors import InputError, ModelError
 

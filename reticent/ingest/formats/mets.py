@@ -16,8 +16,8 @@ from reticent.ingest.metadata.issue_labels import sole_language, split_label, un
 from reticent.ingest.metadata.stated_dates import most_precise, names_one_day
 from reticent.ingest.pages.articles import Article, Issue, issue_documents
 from reticent.ingest.pages.page_text import PageText, WordRange, compose
+from reticent.ingest.pairing.linked_files import is_scan, present, sidecars
 from reticent.ingest.pairing.page_files import LoadedPages, load_pages
-from reticent.ingest.pairing.references import is_scan, present, sidecars
 from reticent.records.languages import language_codes
 
 _log = logging.getLogger(__name__)

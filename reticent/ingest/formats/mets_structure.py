@@ -13,8 +13,8 @@ from reticent.ingest.files import File
 from reticent.ingest.files.markup import Element, attribute, name_of, safe_parser, whole_number
 from reticent.ingest.metadata.issue_labels import is_article
 from reticent.ingest.metadata.mods import Description, describe
+from reticent.ingest.pairing.linked_files import is_image
 from reticent.ingest.pairing.page_files import PageEntry
-from reticent.ingest.pairing.references import is_image
 from reticent.records.documents import ImageService
 
 _TEXT = re.compile(r"xml|alto|hocr|html|te?xt|\bocr$")

@@ -14,7 +14,7 @@ from reticent.ingest.metadata.issue_labels import unless_placeholder
 from reticent.ingest.metadata.stated_dates import date_or_none
 from reticent.ingest.pages.articles import Article, Issue, issue_documents
 from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, Box, PageText, Word, box_around
-from reticent.ingest.pairing.references import first_present, resolve
+from reticent.ingest.pairing.linked_files import first_present, resolve
 from reticent.records.languages import language_code
 from reticent.runtime.errors import InputError
 

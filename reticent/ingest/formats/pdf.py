@@ -20,8 +20,8 @@ from reticent.ingest.metadata.issue_labels import split_label
 from reticent.ingest.pages.articles import Issue, issue_documents
 from reticent.ingest.pages.page_text import PageText
 from reticent.ingest.pages.reading_order import TextBox, lay_out, turn_words
+from reticent.ingest.pairing.linked_files import image_location, is_image, sidecar_images
 from reticent.ingest.pairing.page_files import copies
-from reticent.ingest.pairing.references import image_location, is_image, sidecar_images
 from reticent.runtime.errors import InputError
 
 _LINE_END_HYPHENS = "\x02\ufffe"

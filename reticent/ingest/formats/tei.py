@@ -11,7 +11,7 @@ from reticent.ingest.formats.registry import FileFormat
 from reticent.ingest.metadata.issue_labels import is_article
 from reticent.ingest.pages.articles import Article, Issue, issue_documents
 from reticent.ingest.pages.page_text import BLOCK, LINE, SPACE, PageText, WordRange, raised_number
-from reticent.ingest.pairing.references import image_location, present
+from reticent.ingest.pairing.linked_files import image_location, present
 from reticent.records.languages import language_code
 
 _GAPS = {

@@ -8,7 +8,7 @@ from reticent.ingest.files import Claim, File, NoDocuments, ReadResult
 from reticent.ingest.formats import csv
 from reticent.ingest.formats.registry import FileFormat, Match
 from reticent.ingest.pages.page_text import PageText
-from reticent.ingest.pairing.references import image_location, sidecar_images
+from reticent.ingest.pairing.linked_files import image_location, sidecar_images
 from reticent.records.documents import Document, Page
 
 _LISTED_FILE = re.compile(

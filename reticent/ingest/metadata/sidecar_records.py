@@ -12,8 +12,8 @@ from reticent.ingest.formats.registry import item_name
 from reticent.ingest.metadata.issue_labels import unless_placeholder
 from reticent.ingest.metadata.mods import describe
 from reticent.ingest.metadata.stated_dates import AS_WRITTEN, date_or_none, read_date
+from reticent.ingest.pairing.linked_files import few_neighbours, present, sidecars
 from reticent.ingest.pairing.paperwork import DSPACE_RECORD, is_dspace_item, is_note
-from reticent.ingest.pairing.references import few_neighbours, present, sidecars
 from reticent.records.documents import Document
 from reticent.runtime.errors import InputError
 

@@ -13,8 +13,8 @@ from reticent.ingest.files.delivered import printable
 from reticent.ingest.formats.registry import detect
 from reticent.ingest.pages.articles import Issue, issue_documents
 from reticent.ingest.pages.page_text import PageText
-from reticent.ingest.pairing import references
-from reticent.ingest.pairing.references import is_image, is_remote, is_scan, present, resolve, sidecars
+from reticent.ingest.pairing import linked_files
+from reticent.ingest.pairing.linked_files import is_image, is_remote, is_scan, present, resolve, sidecars
 from reticent.ingest.pairing.renditions import KnownText, is_unrelated_pdf, letters
 from reticent.records.documents import ImageService
 from reticent.runtime.errors import InputError
@@ -200,7 +200,7 @@ def _attach_image(file: File, page: PageText, names: Sequence[str], renditions: 
     """Give a page the first image among `names` or its renditions, and claim the named ones."""
     named = [path for path in present(file, names) if is_image(path.name)]
     local = named + [path for path in renditions if is_image(path.name)]
-    page.image = references.image_location(file, local, names)
+    page.image = linked_files.image_location(file, local, names)
     page.image_name = _last_part(names[0]) if names else local[0].name if local else None
     return list(map(Claim, named))
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageOps
 
-from reticent.ingest.pairing.references import is_remote
+from reticent.ingest.pairing.linked_files import is_remote
 from reticent.models.ocr_engines import Cutting, Reading
 from reticent.models.tesseract import greyscale
 from reticent.records.boxes import Box, around, words_in

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from reticent.ingest.files import File, NoDocuments, ReadResult, Sourced
 from reticent.ingest.formats.registry import FileFormat, detect
 from reticent.ingest.metadata.issue_labels import unless_placeholder
-from reticent.ingest.pairing.references import is_remote
+from reticent.ingest.pairing.linked_files import is_remote
 from reticent.ingest.tables.date_column import DateColumn
 from reticent.ingest.tables.header import MissingColumn, column_key
 from reticent.records.documents import Document, Page, WordBox

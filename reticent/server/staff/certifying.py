@@ -12,7 +12,7 @@ from reticent.calibration.labelling import Labelling
 from reticent.calibration.standing import calibration_standing
 from reticent.eval.statistics.learn_then_test import fewest_answers
 from reticent.records.calibration import Calibration
-from reticent.server.replies import TheVisit
+from reticent.server.responses import TheVisit
 from reticent.server.room import Room
 
 _RISK, _CONFIDENCE = 0.2, 0.9

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from reticent.server.enquiries import typed_date
 from reticent.server.problems import Problem
-from reticent.server.replies import TheVisit, Visit
+from reticent.server.responses import TheVisit, Visit
 from reticent.server.staff.documents import declined, typed_id
 
 _DOCUMENTS_A_PAGE = 50

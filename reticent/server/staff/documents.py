@@ -16,7 +16,7 @@ from reticent.runtime.errors import UsageError
 from reticent.server.enquiries import Place
 from reticent.server.excerpts import excerpt
 from reticent.server.problems import Problem
-from reticent.server.replies import TheVisit, Visit, download_json_lines
+from reticent.server.responses import TheVisit, Visit, download_json_lines
 from reticent.server.scans import scans_of
 from reticent.server.staff.textareas import as_edited
 from reticent.store.corrections import Correction, NothingToCorrect

@@ -10,7 +10,7 @@ from reticent.calibration.drafting import Drafting, Status
 from reticent.records.citations import Citation
 from reticent.runtime.errors import UsageError
 from reticent.server.excerpts import passages_of
-from reticent.server.replies import TheVisit, Visit, download_json_lines
+from reticent.server.responses import TheVisit, Visit, download_json_lines
 
 router = APIRouter()
 

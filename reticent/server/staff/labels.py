@@ -13,7 +13,7 @@ from reticent.records.answers import Finding
 from reticent.records.citations import Citation
 from reticent.runtime.errors import UsageError
 from reticent.server.excerpts import passages_of, quotes_of
-from reticent.server.replies import TheVisit, Visit, download_json_lines
+from reticent.server.responses import TheVisit, Visit, download_json_lines
 from reticent.server.room import Room
 from reticent.server.staff.documents import declined
 

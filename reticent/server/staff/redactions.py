@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from reticent.index.analysis import stories_in
 from reticent.runtime.errors import UsageError
-from reticent.server.replies import TheVisit
+from reticent.server.responses import TheVisit
 from reticent.server.staff.documents import declined
 from reticent.server.staff.removals import removed, stored
 from reticent.text.letters import count_letters

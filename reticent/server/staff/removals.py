@@ -7,7 +7,7 @@ from fastapi.responses import Response
 
 from reticent.records.documents import Document
 from reticent.server.problems import Problem
-from reticent.server.replies import TheVisit, Visit
+from reticent.server.responses import TheVisit, Visit
 from reticent.server.staff.documents import declined, typed_id
 
 _MOST_NAMED = 20

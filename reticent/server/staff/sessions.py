@@ -14,7 +14,7 @@ from starlette.datastructures import FormData
 from reticent.runtime.errors import UsageError
 from reticent.server.problems import Problem
 from reticent.server.rates import Rate, client_of
-from reticent.server.replies import COOKIE, TheVisit, Visit
+from reticent.server.responses import COOKIE, TheVisit, Visit
 
 _SHORTEST_TOKEN = 16
 _SECONDS_SIGNED_IN = 12 * 3600

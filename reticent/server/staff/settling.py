@@ -9,7 +9,7 @@ from fastapi.responses import RedirectResponse, Response
 from reticent.records.documents import Span
 from reticent.server.enquiries import Place
 from reticent.server.excerpts import excerpt
-from reticent.server.replies import TheVisit
+from reticent.server.responses import TheVisit
 from reticent.server.scans import scans_of
 from reticent.server.staff.documents import declined
 from reticent.server.staff.sessions import STAFF_PAGE

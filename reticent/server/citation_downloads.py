@@ -9,7 +9,7 @@ from fastapi.responses import Response
 
 from reticent.records.citations import Citation
 from reticent.runtime.spreadsheets import csv_text
-from reticent.server.replies import Visit, download
+from reticent.server.responses import Visit, download
 from reticent.text.bibliography import BYTE_ORDER_MARK, CITATION_COLUMNS, MEDIA_TYPES, Format, ris
 
 

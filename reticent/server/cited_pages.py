@@ -15,11 +15,11 @@ from reticent.records.answers import MAX_QUOTED
 from reticent.records.boxes import Box, blocks_of, words_in
 from reticent.records.citations import Citation
 from reticent.records.documents import Document, Page, Span
+from reticent.server.citation_downloads import saved
 from reticent.server.enquiries import Offset, Place, Version
 from reticent.server.excerpts import Piece, pieces_of
 from reticent.server.problems import Problem
-from reticent.server.references import saved
-from reticent.server.replies import TheVisit, Visit
+from reticent.server.responses import TheVisit, Visit
 from reticent.server.scans import Scan, Size, boxes_of, scan_of, scans_of
 from reticent.text.alignment import align
 from reticent.text.bibliography import Format
