@@ -29,8 +29,7 @@ PAGES = [
 @pytest.mark.parametrize("name", PAGES)
 def test_each_command_prints_what_the_page_shows(name):
     page = (ROOT / "docs" / name).read_text(encoding="utf-8")
-    if not steps(page):
-        pytest.skip(f"{name} has no console block")
+    assert steps(page), f"{name} has no console block"
     if re.search("reticent reread|--scan", page) and not shutil.which("tesseract"):
         pytest.skip("Tesseract is not installed")
     differences = [
