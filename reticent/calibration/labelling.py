@@ -49,7 +49,7 @@ class Label:
     gold: Gold | None = None
     version: int | None = None
     judged: str | None = None
-    """For the verdict wrong without a place: a hash of the candidate that was judged."""
+    """A hash of the candidate that was judged wrong, if the true answer's place is not known."""
     state: str | None = None
     """The archive's state when that candidate was last seen. In another state it may offer a different one.
     """

@@ -14,7 +14,7 @@ from reticent.text.views import fold, folded_view
 _ALIKE = 70
 """Similarity, out of 100, at which a stretch of text counts as a spelling of an answer."""
 _DRIFT = 300
-"""Characters by which an offset in a missing twin may be out in the OCR text, at the least."""
+"""The least number of characters by which an offset in a missing twin may be out in the OCR text."""
 
 
 def occurrences(answer: str, document: str, text: str) -> Iterator[Gold]:

@@ -29,7 +29,7 @@ class Corpus:
     problems: list[str] = field(default_factory=list)
     """What was doubtful or left out, in full sentences."""
     grades: dict[str, dict[str, int]] = field(default_factory=dict)
-    """In a BEIR corpus: each question's relevant documents, in place of answers and evidence."""
+    """Each question's relevant documents, which a BEIR corpus has in place of answers and evidence."""
     corrected: dict[str, dict[str, Document]] = field(default_factory=dict)
     """Corrected or rescanned texts of some documents, by their arm and then by the OCR document's id."""
 

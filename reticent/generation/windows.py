@@ -9,7 +9,7 @@ from reticent.generation.matching import Matches
 
 # All set on `train` questions.
 _LENGTH, _OVERLAP = 1000, 200
-"""In characters. With its lead, a window is as long as the longest texts that the model was trained on."""
+"""The characters in a window. With its lead, it is as long as the model's longest training texts."""
 _BEHIND = 0.35
 """The share of a window's spare room that goes before the hit: what is said of a name mostly follows it."""
 _LEAD_WORDS, _LEAD_GAIN = 45, 1.5

@@ -73,7 +73,7 @@ class Issue:
 
 
 class StoryPart(NamedTuple):
-    """As much of a story as stands on one page."""
+    """The part of a story that stands on one page."""
 
     document: Document
     span: Span

@@ -45,6 +45,10 @@ def erase(store: Store) -> None:
 
 
 def _erase(store: Store, ids: Sequence[str]) -> None:
+    """Erase those documents' removed words from every index, the cache and the store's free pages.
+
+    It first checks that the disk has room, because the files are written anew.
+    """
     folders = [path for path in store.folder.glob("indexes/*") if path.is_dir()]
     for folder in folders:
         lexical_files = [path for name in LEXICAL for path in folder.glob(f"{name}/*")]

@@ -219,6 +219,7 @@ def _segments(folder: Path) -> list[dict[str, Any]]:
 
 
 def _document(row: Row, positions: bool) -> tantivy.Document:
+    """Turn a row into tantivy's document, with the fields that filters and sorting need."""
     document = tantivy.Document()
     document.add_integer("id", row.id)
     document.add_text("terms", row.terms)

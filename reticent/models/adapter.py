@@ -34,6 +34,7 @@ class Head(torch.nn.Module):
         return ((states - self.centre) / self.spread * self.naming[:-1]).sum(-1) + self.naming[-1]
 
     def forward(self, ids: Tensor, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Return the scores of each token as a start and as an end, and the logit that the text answers."""
         standard = (states - self.centre) / self.spread
         # Not a matrix product, which the export would round to eight bits.
         start, end, mismatch, whole = ((standard * row).sum(-1) for row in self.weight.unbind())

@@ -60,6 +60,7 @@ class ChatServer:
         )
 
     def generate(self, messages: Sequence[Message], schema: Schema | None, chat: Chat) -> Reply:
+        """Ask the server for a reply. Raise `PromptTooLong` if it could not read the whole prompt."""
         prompt = "\n".join(message["content"] for message in messages)
         if chat.context_tokens and (fewest := fewest_tokens(prompt)) >= chat.context_tokens:
             raise PromptTooLong(

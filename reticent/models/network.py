@@ -180,6 +180,7 @@ class _Fp32:
         return [outputs[position] for position in range(len(encodings))]
 
     def _run(self, batch: list[Tokens]) -> list[Outputs]:
+        """Pad one batch to a common length, run it, and return the outputs for each input."""
         import torch
 
         def padded(field: str, padding: int = 0) -> Any:

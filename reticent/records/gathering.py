@@ -97,7 +97,7 @@ class Gathering:
     mentions: int = 0
     """The mentions of the subject that were read."""
     mentions_left: int = 0
-    """Those that were not read, at least."""
+    """A lower bound on the number of mentions that were not read."""
     offered: tuple[str, ...] = ()
     """Spellings like the subject's that may be other words, and so were not taken for mentions."""
     omitted: int = 0

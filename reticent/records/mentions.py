@@ -33,7 +33,7 @@ class Occurrence:
     link: str = ""
     """The stable link to the matched words. It starts with `server.public_url`, where that is set."""
     other_reading: str | None = None
-    """If `text` is disputed, and matches only as another OCR engine read it: that reading."""
+    """Another OCR engine's reading of `text`, if it is disputed and only that reading matches."""
 
 
 @dataclass(frozen=True, slots=True)

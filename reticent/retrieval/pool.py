@@ -10,7 +10,7 @@ from reticent.index.index import Index
 from reticent.records.documents import Passage, Span
 
 Features = dict[str, np.ndarray]
-"""By name, an array with one value for each passage of a pool."""
+"""The features by name. Each is an array with one value for each passage of a pool."""
 
 
 class Ranked(NamedTuple):

@@ -65,6 +65,7 @@ class Gatherings:
             raise Problem(500, "failed") from error
 
     def _advance(self, request: str, filters: Filters, budget: int) -> Gatherer:
+        """Start a gathering for the request, or read on in the one that is under way, and keep it."""
         store, key = self._archive.store, (request, filters, budget)
         if self._withdrawal != (withdrawal := store.last_withdrawal):
             self._withdrawal = withdrawal

@@ -107,6 +107,7 @@ def _size(scan: Scan) -> tuple[int, int]:
 
 
 def _canvas(address: str, scan: Scan) -> dict[str, Any]:
+    """Describe a page's scan as a canvas of the IIIF Presentation API."""
     canvas, (width, height) = f"{address}/canvas/{scan.page.number}", _size(scan)
     body: dict[str, Any] = {
         "id": scan.remote_address("whole") if scan.remote else f"{address}/{scan.page.number}.jpg",

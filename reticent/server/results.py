@@ -74,6 +74,7 @@ async def similar(visit: TheVisit) -> Response:
 
 
 def _answer_page(visit: Visit, answer: Answer) -> Response:
+    """Render the page for an answer, a possible answer or a refusal."""
     archive = visit.room.archive
     shown: dict[str, Any] = {
         "answer": answer,

@@ -30,7 +30,7 @@ from reticent.server.search_state import SearchState
 from reticent.server.workers import Workers
 
 MAX_CITED = 20_000
-"""Characters that one link may name."""
+"""The most characters that one link may name."""
 _SECONDS_BETWEEN_TRIES = 30
 _IMAGES_WAITING = 2000
 """Enough for a hundred readers who each open a page of thumbnails."""

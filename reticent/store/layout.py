@@ -12,7 +12,7 @@ from reticent.store.patches import LONG, changes
 
 _TOKEN = regex.compile(r"[\p{L}\p{N}\p{M}]+|\s+|.", regex.DOTALL)
 _MARGIN = 60
-"""Characters on each side of a change, so that the words that it touches are aligned whole."""
+"""The characters added on each side of a change, so that the words that it touches are aligned whole."""
 
 
 class Difference:

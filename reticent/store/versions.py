@@ -279,7 +279,7 @@ class Versions:
         return {name: getattr(record, name) for name in ("digest", "details", "text", "boxes")}
 
     def _corrected_columns(self, id: str, text: str, source: str) -> dict[str, Any]:
-        """Of a long text, only what differs from its source is stored."""
+        """Make the columns that store a corrected text. Of a long one, only the changes are stored."""
         if len(text) >= LONG:
             return {"digest": digest(id, text), "text": "", "patches": json.dumps(patches(source, text))}
         self._add_fingerprint(id, text)

@@ -117,6 +117,10 @@ class _Pairing:
         self.reverse = np.full(len(b), -1)
 
     def solve(self) -> tuple[_Partners, _Partners]:
+        """Pair the shared runs as anchors, longest first, and then the gaps between them.
+
+        Return the partners of each side in the other.
+        """
         anchors = []
         for run in sorted(_shared_runs(self.a, self.b), key=lambda run: -run.length):
             if self._no_accident(run) and (free := self._free_part(run)).length:

@@ -16,7 +16,7 @@ Format = Literal["csv", "json", "ris"]
 MEDIA_TYPES = {"csv": "text/csv", "json": "application/json", "ris": "application/x-research-info-systems"}
 CITATION_COLUMNS = [field.name for field in fields(Citation) if field.name != "disputes"]
 BYTE_ORDER_MARK = "\ufeff"
-"""Without it, Excel reads UTF-8 as a local code page."""
+"""The mark that starts a CSV file. Without it, Excel reads UTF-8 as a local code page."""
 _TITLE_WORDS = 8
 _OCCURRENCE_COLUMNS = "before", "match", "after", "match_start", "match_end", "other_reading"
 

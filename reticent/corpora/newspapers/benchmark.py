@@ -18,7 +18,7 @@ from reticent.runtime.files import json_lines, write_atomically
 
 _QUESTIONS = "questions", "natural", "wrong-name", "neighbours"
 _SHORTEST = 150
-"""Characters of clean text. Shorter pieces are headings and scraps."""
+"""The fewest characters of clean text in a piece. Shorter ones are headings and scraps."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from reticent.text.alignment import align
 from reticent.text.views import readable
 
 LONGEST = 2
-"""Characters in the printed side of a confusion."""
+"""The most characters on the printed side of a confusion."""
 _LONGEST_READING = 3
 _STRETCH = 500
 _PRIOR = 20
@@ -32,7 +32,7 @@ class Confusions:
     """A confusion table, from which OCR errors are simulated."""
 
     readings: Mapping[str, Mapping[str, float]]
-    """For one or two printed characters: each misreading, with its relative probability."""
+    """The misreadings of one or two printed characters, each with its relative probability."""
     stray: float
     """The relative probability that any other letter is lost, or read as another letter of the text."""
 

@@ -13,7 +13,7 @@ from reticent.text.alignment import align
 
 MAX_RATE = 0.5
 _PATCH = 12
-"""Characters that share one degree of wear: real errors come in clusters and leave other words whole."""
+"""The number of characters that share one degree of wear, since real errors come in clusters."""
 
 
 def error_rate(ocr: str, clean: str) -> float:

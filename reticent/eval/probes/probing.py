@@ -151,6 +151,7 @@ class Probing:
 
 
 def _outcome(item: Item, system: System, threshold: float | None, may_decline: bool) -> Outcome:
+    """Put one item of a probe to the system, and judge what it replies."""
     question, evidence = item.question.question, [item.passage] if item.passage else []
     try:
         if not evidence and system.reader and system.reader.prompted:

@@ -43,13 +43,13 @@ class Comparison:
     finding: str
     """A paragraph that names the best system, and says whether its lead is clear."""
     measures: dict[str, dict[str, Any]]
-    """For the first two systems, by measure: their values `first` and `second`, and the `difference`."""
+    """Each measure's values for the first two systems, as `first` and `second`, and their `difference`."""
     risk_parts: dict[str, dict[str, Any]]
     """Their difference in risk, as the sum of what `coverage`, `ability` and `judgement` contribute."""
     yield_p: float
     """The p-value of their difference in yield."""
     causes: dict[str, list[int]]
-    """By cause, the number of failures in each run's arm `ocr`."""
+    """The number of failures of each cause in each run's arm `ocr`."""
     notes: list[str]
     """The runs' warnings, and whatever makes them hard to compare."""
     systems: dict[str, dict[str, Any]]

@@ -138,6 +138,7 @@ class Scores:
         return self.ranking.curve(int(self.asked.sum())) if self.ranked else (np.empty(0), np.empty(0))
 
     def _counted(self) -> dict[str, tuple[Any, Any]]:
+        """Define each measure as a value for every question, and the questions that it is averaged over."""
         answerable, asked, answered = self.answerable, self.asked, self.answered
         hit, ungrounded, quotes, first, denied = map(
             self.column, ("hit", "ungrounded", "real_quotes", "shown_first", "denied_though_shown")

@@ -35,6 +35,7 @@ class HttpReader:
             raise ModelError(f"{self.__name__} answered {body[:200]!r}. Expected JSON.") from error
 
     def _post(self, request: dict[str, Any]) -> bytes:
+        """Send one request and return the reply's body. Raise `Transient` if another try may succeed."""
         token = os.environ.get("RETICENT_READER_KEY", "").strip()
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         try:

@@ -77,6 +77,7 @@ class Prompt:
         )
 
     def _rules(self, may_decline: bool) -> str:
+        """Write the instructions: the task, the form of the reply, and whether the model may decline."""
         if not self.grounding:
             return "Answer the question in a few words."
         if self.format == "short":

@@ -41,6 +41,7 @@ def _probe_xlsx(head: FileHead) -> Match | None:
 
 
 def _xlsx_rows(file: File, wanted: Columns) -> Iterator[TableRow]:
+    """Yield the rows of a workbook's sheets, after checking its unpacked size against the limits."""
     from openpyxl import load_workbook
     from openpyxl.utils.escape import unescape
 

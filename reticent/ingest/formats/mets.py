@@ -127,6 +127,7 @@ class _ArticleCutter:
     def _article(
         self, position: int, division: Element, ranges: list[WordRange], incomplete: bool
     ) -> Article:
+        """Describe a division as an article, with its kind, headline, language and date."""
         records, kind = self._mets.records_of(division), kind_of(division)
         titles = [" ".join(division.get("LABEL", "").split()), *(record.title for record in records)]
         issues = [outer for outer in division.iterancestors("{*}div") if kind_of(outer) == "issue"]

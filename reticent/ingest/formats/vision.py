@@ -11,6 +11,7 @@ _BREAKS = "UNKNOWN", "SPACE", "SURE_SPACE", "EOL_SURE_SPACE", "HYPHEN", "LINE_BR
 
 
 def _pages(file: File, replies: list[Reply]) -> Iterator[PageText]:
+    """Yield the pages of the service's replies. An error that the service reported is raised."""
     for position, reply in enumerate(_responses(replies), 1):
         if error := field(reply, "error", {}).get("message"):
             raise unfinished(file, error)

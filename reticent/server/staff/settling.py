@@ -58,6 +58,7 @@ def disputes(
 
 @router.post("/settle")
 def settle(visit: TheVisit, form: Annotated[SettlementForm, Form()]) -> Response:
+    """Record the reading that staff chose for a disputed word, and go back to their page."""
     archive, seen = (
         visit.room.archive,
         visit.room.document(form.document, form.version, form.span, boxes=False),

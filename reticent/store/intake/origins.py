@@ -18,7 +18,7 @@ class Origin(NamedTuple):
     name: str
     """The id that the file's path gave the text. If that was taken, its document has another."""
     path: Path | None = None
-    """None if an earlier release ingested the document, or if it is a row of a table."""
+    """The file's path. It is None for a row of a table, or if an earlier release ingested the document."""
     stamp: str = ""
     """The file's size and time of change when it was read."""
 

@@ -63,6 +63,10 @@ class Screening:
     def _screened(
         self, record: Record, origin: Origin | None, found: Sequence[Finding], admitted: Sequence[Removal]
     ) -> Screened:
+        """Apply to an arriving text the removals whose words were `found` in it, unless `admitted`.
+
+        The text is let in, hidden, partly blanked or left out, with notes that tell staff why.
+        """
         id, head = record.id, self._store.versions.head(record.id)
         hiding = [one for one in self._store.removals.hiding(id, embargoes=False) if one not in admitted]
         found = [one for one in found if one.removal not in (*hiding, *admitted)]

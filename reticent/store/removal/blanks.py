@@ -30,7 +30,7 @@ _NEAR = 60
 _WINDOW = 2000
 """The characters on each side of a span that are aligned, in a text that is too long to align whole."""
 _BESIDE = 5
-"""Characters of punctuation and space that may part a word from its neighbour."""
+"""The most characters of punctuation and space that may part a word from its neighbour."""
 _OWN_FIELDS = "kind", "date_source"
 """The fields that Reticent writes itself. They hold no words of the document."""
 

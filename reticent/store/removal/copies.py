@@ -67,6 +67,7 @@ class RemovedTexts:
         return found
 
     def _in_text(self, text: str, id: str) -> Iterator[Finding]:
+        """Yield a finding for each removal whose words one text holds, or resembles."""
         seen: dict[tuple[Removal, bool], list[Span]] = {}
         exact: set[Removal] = set()
         for sighting in self._recogniser.find(text):

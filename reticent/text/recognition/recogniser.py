@@ -150,6 +150,7 @@ class _Comparison:
         self._traces = self._significant(traces)
 
     def sighting(self, number: int) -> Sighting | None:
+        """Decide from the traces whether the sketched text is there, where, and how surely."""
         if not self._traces:
             return None
         if self._size < FEWEST_LETTERS - 1 and not self._sketch.hole:
