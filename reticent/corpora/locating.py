@@ -13,6 +13,8 @@ from reticent.text.views import fold, folded_view
 
 _ALIKE = 70
 """Similarity, out of 100, at which a stretch of text counts as a spelling of an answer."""
+_UNMISTAKABLE = 80
+"""The similarity that a misread answer needs where its question names no document."""
 _DRIFT = 300
 """The least number of characters by which an offset in a missing twin may be out in the OCR text."""
 
@@ -115,9 +117,35 @@ class Locator:
                         "and each counts as evidence. Give start and end to choose one",
                     )
                 return found
+        if misread := self._misread(question):
+            return (misread,)
         where = f'document "{question.document}"' if question.document else "any document"
         self._note(question, f'is left out: "{question.answers[0]}" is not in {where}. Give start and end')
         return ()
+
+    def _misread(self, question: Question) -> Gold | None:
+        """Find an answer that OCR misread, in the documents that have no twin.
+
+        Leaving such questions out would hide the very failures that the scans cause. So in a named document
+        even a poor likeness counts. Otherwise it must be close, and closer than in any other document.
+        """
+        answer, least = fold(question.answers[0]), 0 if question.document else _UNMISTAKABLE
+        scans = [id for id in self._texts if id not in self._twinned and question.document in (None, id)]
+        scores = {id: fuzz.partial_ratio(answer, self._folded[id], score_cutoff=least) for id in scans}
+        best = max(scores.values(), default=0)
+        if not best or len(likest := [id for id in scans if scores[id] == best]) > 1:
+            return None
+        view = folded_view(text := self._texts[likest[0]])
+        if not (match := fuzz.partial_ratio_alignment(answer, view.text)):
+            return None
+        gold = Gold(likest[0], *view.to_source(match.dest_start, match.dest_end))
+        printed = " ".join(text[gold.start : gold.end].split())
+        self._note(
+            question,
+            f'has an answer that is not in the OCR text. "{printed}" in '
+            f'document "{gold.document}" is taken for it. Give start and end if that is wrong',
+        )
+        return gold
 
     @cached_property
     def _folded(self) -> dict[str, str]:
