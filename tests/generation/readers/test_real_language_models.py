@@ -8,6 +8,7 @@ import pytest
 from reticent.generation.gate import Grounded, ground
 from reticent.generation.readers.language_model import LanguageModelReader
 from reticent.models.messages import PromptTooLong
+from reticent.query.question import parse_question
 from reticent.records.documents import Passage
 from reticent.runtime.errors import ModelError
 from reticent.settings import Settings
@@ -39,15 +40,15 @@ def served():
 
 
 def test_a_local_model_answers_with_the_sentence_as_its_quote():
-    (candidate,) = local().read(QUESTION, evidence())
+    (candidate,) = local().read(parse_question(QUESTION), evidence())
     grounded = ground(candidate, evidence())
     assert (grounded.answer, grounded.citations[0].quote) == ("Edmund Harrowgate", TEXT[:65])
 
 
 def test_a_local_model_declines_unless_it_may_not():
     question = "In which year did the Emperor of Brazil die?"
-    assert local().read(question, evidence()) == []
-    assert local().read(question, evidence(), may_decline=False)
+    assert local().read(parse_question(question), evidence()) == []
+    assert local().read(parse_question(question), evidence(), may_decline=False)
 
 
 def test_local_sampling_repeats_with_its_seed():
@@ -60,7 +61,7 @@ def test_local_sampling_repeats_with_its_seed():
 
 
 def test_a_local_causal_model_is_given_its_chat_template():
-    (candidate,) = local(model=SMOL, format="short").read(QUESTION, evidence())
+    (candidate,) = local(model=SMOL, format="short").read(parse_question(QUESTION), evidence())
     assert "Edmund Harrowgate" in ground(candidate, evidence()).answer
 
 
@@ -74,12 +75,12 @@ def test_a_local_causal_model_is_given_its_chat_template():
 )
 def test_local_failures_are_errors(chat, message):
     with pytest.raises(ModelError, match=message):
-        local(**chat).read(QUESTION, evidence())
+        local(**chat).read(parse_question(QUESTION), evidence())
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(ModelError, match="could not be loaded"):
-        local(model=str(tmp_path)).read(QUESTION, evidence())
+        local(model=str(tmp_path)).read(parse_question(QUESTION), evidence())
 
 
 def test_a_real_server_reads_the_passage(served):
