@@ -74,3 +74,12 @@ def test_the_other_reading_of_a_redacted_word_leaves_the_index(archive):
     assert not any(
         b"tobias" in path.read_bytes().lower() for path in archive.path.rglob("*") if path.is_file()
     )
+
+
+def test_a_word_that_matches_in_both_readings_counts_under_one_spelling(tmp_path):
+    text = "The schooner Marigo!d was lost. The Marigold was old, and the Marigold sank."
+    settings = Settings().changed({"retrieval.dense": False})
+    with Archive(tmp_path, settings, create=True) as archive:
+        archive.add([Document("wreck", text, disputes=(Dispute(13, 21, "Marigold"),))])
+        found = archive.find("Marigold")
+    assert found.occurrences == sum(one.occurrences for one in found.spellings) == 3

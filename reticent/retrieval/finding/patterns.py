@@ -122,7 +122,8 @@ class Scan(NamedTuple):
 def scan(text: Tokens, patterns: Sequence[Pattern]) -> Scan:
     """Find every match of the patterns."""
     found: set[tuple[int, int]] = set()
-    spellings, by_other = set(), set()
+    by_other: set[int] = set()
+    spelt: dict[tuple[str, int], list[tuple[bool, int, str]]] = {}
     for pattern, parts, others in _matches(text, patterns):
         places = [some for _, some in parts]
         whole = [range(places[0].start, places[-1].stop)]
@@ -130,7 +131,10 @@ def scan(text: Tokens, patterns: Sequence[Pattern]) -> Scan:
         by_other |= others
         for part, some in parts:
             chosen = len(part.spellings) > 1 and text.reading(some.start, part.spellings)
-            spellings.add((part.word, chosen or part.spellings[0], some.start))
+            match = not others.isdisjoint(some), -len(some), chosen or part.spellings[0]
+            spelt.setdefault((part.word, some.start), []).append(match)
+    # Several spellings may match at one place, which counts once: for the text's own reading, at its longest.
+    spellings = {(word, min(matches)[2], start) for (word, start), matches in spelt.items()}
     joined: list[range] = []
     for start, stop in sorted(found):
         if joined and start < joined[-1].stop:
