@@ -12,6 +12,7 @@ from reticent.records.answers import Answer
 from reticent.records.citations import Citation
 from reticent.records.mentions import Mentions
 from reticent.server.enquiries import MAX_HITS, MAX_UNTICKED, SPELLINGS, Enquiry, Narrowing, Offset, Place
+from reticent.server.excerpts import citation_of
 from reticent.server.problems import Problem
 from reticent.server.responses import json_reply
 from reticent.server.room import TheRoom
@@ -127,8 +128,8 @@ async def find(body: Find, room: TheRoom, request: Request) -> Response:
 @api.get("/quote", response_model=Citation, responses={404: {"model": Failure}})
 def quote(place: Annotated[Place, Query()], room: TheRoom) -> Response:
     """Return the text that a citation names, from the version that it names."""
-    cited = Citation.within(room.document(place.document, place.version, place.span), place.span)
-    return json_reply(asdict(room.archive.index.headlined(cited)))
+    document = room.document(place.document, place.version, place.span, boxes=False)
+    return json_reply(asdict(citation_of(room.archive, document, place.span)))
 
 
 @probes.get("/healthz")

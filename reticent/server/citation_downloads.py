@@ -31,9 +31,11 @@ def saved(
         text = "".join(ris(one, visit.title, visit.stable_link(one)) for _, one in cited)
     else:
         rows = [
-            constants | {"role": role, **asdict(one), "link": visit.stable_link(one)} for role, one in cited
+            constants
+            | {"role": role, **asdict(one), "link": visit.stable_link(one)}
+            | {"disputes": " ".join(word.both_readings() for word in one.disputes)}
+            for role, one in cited
         ]
-        text = BYTE_ORDER_MARK + csv_text(
-            rows or [constants], [*constants, "role", *CITATION_COLUMNS, "link"]
-        )
+        columns = [*constants, "role", *CITATION_COLUMNS, "link", "disputes"]
+        text = BYTE_ORDER_MARK + csv_text(rows or [constants], columns)
     return download(f"reticent.{form}", [text], MEDIA_TYPES[form])

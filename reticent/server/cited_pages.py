@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated, Any, NamedTuple
 
 from fastapi import APIRouter, Depends, Query
@@ -13,11 +13,10 @@ from PIL import Image
 from reticent.index.browsing import StoryPart
 from reticent.records.answers import MAX_QUOTED
 from reticent.records.boxes import Box, blocks_of, words_in
-from reticent.records.citations import Citation
 from reticent.records.documents import Document, Page, Span
 from reticent.server.citation_downloads import saved
 from reticent.server.enquiries import Offset, Place, Version
-from reticent.server.excerpts import Piece, pieces_of
+from reticent.server.excerpts import Piece, citation_of, pieces_of
 from reticent.server.problems import Problem
 from reticent.server.responses import TheVisit, Visit
 from reticent.server.scans import Scan, Size, boxes_of, scan_of, scans_of
@@ -76,7 +75,7 @@ def whole_page(
     if not page or (page.covered and not scan_of(own, page)):
         raise Problem(404, "no_scan")
     cited = Span(start, end) if start < end <= len(own.text) else None
-    citation = cited and visit.room.archive.index.headlined(Citation.within(own, cited))
+    citation = cited and citation_of(visit.room.archive, own, cited)
     return _viewer(visit, own, page, cited, None, citation=citation)
 
 
@@ -135,8 +134,8 @@ def _document_page(
     visit: Visit, document: Document, cited: Span | None, part: int | None, format: Format | None
 ) -> Response:
     """Show one part of a document, by default the one with the cited words, and the page that it is on."""
-    citation = Citation.within(document, cited or Span(0, len(document.text)))
-    citation = visit.room.archive.index.headlined(citation) if cited else citation
+    citation = citation_of(visit.room.archive, document, cited or Span(0, len(document.text)))
+    citation = citation if cited else replace(citation, title=document.title)
     if format:
         return saved(visit, format, asdict(citation), {"quote": [citation]})
     part, parts = part or citation.start // _PART + 1, max(math.ceil(len(document.text) / _PART), 1)

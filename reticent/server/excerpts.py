@@ -1,9 +1,10 @@
 """A quote as a page shows it: in its context, with words marked, beside its scan."""
 
 import re
+import textwrap
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import chain, pairwise
 from operator import attrgetter
@@ -17,14 +18,15 @@ from reticent.records.documents import Document, Span
 from reticent.server.problems import Problem
 from reticent.server.scans import Scan, scans_of
 from reticent.text.disputed_words import disputed_words
-from reticent.text.quality import frequencies
-from reticent.text.views import WORD, fold, folded_view
+from reticent.text.quality import frequencies, quality
+from reticent.text.views import WORD, fold, folded_view, readable
 
 _CONTEXT = 220
 _COMMON = 3e-4
 """The frequency in its language from which a word is not worth marking."""
 # Bounded, for scripts that have no spaces.
 _PART_OF_A_WORD = re.compile(r"^\S{0,30}\s+")
+_SHORTEST_HEADING, _LONGEST_HEADING, _LEGIBLE = 12, 72, 0.7
 _Placed = TypeVar("_Placed", Span, DisputedWord)
 
 
@@ -76,6 +78,21 @@ def excerpt(
         after = _PART_OF_A_WORD.sub("", after[::-1])[::-1] + "\N{NO-BREAK SPACE}…"
     citation = archive.index.headlined(Citation.within(document, span))
     return Excerpt(citation, before, tuple(pieces_of(document, span, marks)), after, tuple(scans))
+
+
+def citation_of(archive: Archive, document: Document, span: Span) -> Citation:
+    """Return the citation of a span, with its story's headline and its disputed names and numbers."""
+    disputes = disputed_words(document, span, archive.settings.server.public_url or "")
+    return replace(archive.index.headlined(Citation.within(document, span)), disputes=disputes)
+
+
+def opening(document: Document) -> str:
+    """Return what to call a document that has no title: the first of its paragraphs that is legible."""
+    paragraphs = [" ".join(readable(one).split()) for one in re.split(r"\n\s*\n", document.text[:600])]
+    long = [one for one in paragraphs if len(one) >= _SHORTEST_HEADING] or [" ".join(paragraphs)]
+    chosen = next((one for one in long if quality(one, document.language) >= _LEGIBLE), long[0])
+    lines = textwrap.wrap(chosen, _LONGEST_HEADING) or [document.id]
+    return lines[0] + " …" * (len(lines) > 1)
 
 
 def quotes_of(archive: Archive, found: Answer | Finding) -> list[Excerpt]:

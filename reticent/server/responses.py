@@ -4,6 +4,7 @@ import base64
 import json
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
 from urllib.parse import urlencode, urlsplit
@@ -16,6 +17,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from reticent.records.citations import Citation
 from reticent.records.dates import is_day, listed_year
 from reticent.records.evidence import Filters
+from reticent.server.excerpts import opening
 from reticent.server.problems import Problem
 from reticent.server.room import MAX_CITED, Room
 from reticent.server.scans import Scan, Size, scan_of
@@ -40,6 +42,8 @@ _TEMPLATES.globals |= {
     "direction": direction,
     "languages": LANGUAGES,
     "views": VIEWS,
+    "max_cited": MAX_CITED,
+    "opening": opening,
     "scan_of": scan_of,
     "is_day": is_day,
     "listed_year": listed_year,
@@ -84,6 +88,8 @@ class Visit:
     def here(self, **changes: Any) -> str:
         """Return the address of this page, with some of its parameters changed."""
         given = self.request.query_params
+        # What has just been `done` is said once, and not again on the next page.
+        changes.setdefault("done", None)
         # The address of a missing page is anyone's invention, and "//host" would lead off the site.
         path = self.request.scope["path"] if "route" in self.request.scope else "/"
         return _address(self.prefix + path, {name: given.getlist(name) for name in given} | changes)
@@ -192,7 +198,10 @@ def problem_reply(request: Request, problem: Problem) -> Response:
         detail = wording("en")(f"problem.{problem.name}", **problem.values)
         reply = json_reply({"error": problem.name, "detail": detail}, problem.status)
     else:
-        reply = Visit(request).page("problem", problem.status, problem=problem)
+        visit = Visit(request)
+        with suppress(Problem):
+            visit.search = SearchState.of(request)
+        reply = visit.page("problem", problem.status, problem=problem)
     reply.headers.update(problem.headers)
     return reply
 

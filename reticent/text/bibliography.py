@@ -36,6 +36,7 @@ def ris(citation: Citation, archive: str, link: str | None) -> str:
         ("AN", citation.document),
         ("DB", archive),
         ("N1", _as_html(quote)),
+        ("N1", _as_html(" ".join(word.both_readings() for word in citation.disputes))),
         ("UR", link),
     )
     lines = [f"{tag}  - {' '.join(str(value).split())}" for tag, value in tags if value not in (None, "")]

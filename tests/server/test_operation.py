@@ -10,6 +10,7 @@ import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 import httpx
 import pytest
@@ -18,6 +19,7 @@ from lxml import html
 from prometheus_client.parser import text_string_to_metric_families
 
 from reticent import Archive, Settings, bundle_models
+from reticent.records.evidence import MAX_QUESTION
 from reticent.server import connections
 from reticent.server.app import create_app
 from reticent.server.staff import sessions
@@ -110,6 +112,10 @@ def test_staff_sign_in_behind_nginx_with_tls_and_a_path(folder, tmp_path, monkey
                     page = html.fromstring(client.get(f"{home}/staff/status").raise_for_status().text)
                     assert all(link.startswith(("/newspapers/", "#")) for _, _, link, _ in page.iterlinks())
                     assert client.get(f"{home}/metrics").status_code == 404
+                    longest = "灯" * (MAX_QUESTION - 1) + "？"
+                    sent_on = client.get(f"{home}/go", params={"q": longest, "was": longest, "back": "ask"})
+                    assert sent_on.status_code == 303
+                    assert sent_on.headers["location"] == f"/newspapers/ask?q={quote(longest)}"
                     later = time.time() + 12 * 3600 + 1
                     monkeypatch.setattr(sessions, "time", type("Clock", (), {"time": lambda: later}))
                     assert client.get(f"{home}/staff/status").status_code == 403

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -137,3 +138,15 @@ def test_part_of_a_title_chooses_among_many_publications(room):
 @pytest.mark.parametrize("name", ["k", "page", "sort", "exact"])
 def test_a_damaged_address_names_its_part(room, name):
     assert f"“{name}”" in room.page("/search", 422, q="Lindquist", **{name: "x"}).text_content()
+
+
+def test_a_mention_below_a_refusal_leads_back_to_the_question(room, monkeypatch):
+    refusal = replace(room.archive.ask("Who was Lindquist?"), mentions=room.archive.find("Lindquist"))
+    monkeypatch.setattr(room.archive, "ask", lambda text, **_: refusal)
+    viewer = room.follow(room.page("/ask", q=refusal.question), "Read in context")
+    assert viewer.find_class("return")[0].get("href") == "/ask?q=Who+was+Lindquist%3F"
+
+
+def test_the_search_survives_a_link_to_a_document_that_has_gone(room):
+    page = room.page("/article", 404, document="gone", **STATE)
+    assert query(room.fill_in(box(page)).url) == STATE

@@ -121,3 +121,15 @@ def test_a_quote_across_columns_has_a_legible_cutting_of_each_with_the_answer_in
         image = Image.open(io.BytesIO(room.get(cutting[0].get("href")).content))
         assert image.width / image.height == pytest.approx(width / height, rel=0.1)
     assert x < answer.x < x + width and y < answer.y < y + height and second.find_class("marked")
+
+
+def test_a_page_without_a_title_is_not_headed_by_garbled_words(empty_room):
+    text = "Mi »Yen P»ft»«e«uk fraukfo»\n\nDie Wahlen in den Großen Rat\n\nSie finden am Sonntag statt."
+    empty_room.archive.add([Document("page", text, "de")])
+    assert texts(empty_room.page("/article", document="page"), "//h1") == ["Die Wahlen in den Großen Rat"]
+
+
+def test_a_story_too_long_for_a_quote_is_saved_with_its_document(empty_room, tmp_path):
+    empty_room.archive.add([long := typeset("long", tmp_path, [story("MILL", 600)])])
+    page = empty_room.page("/page", document="long", number=1, start=0, end=len(long.text))
+    assert empty_room.get(page.xpath("//a[.='JSON']/@href")[0]).json()["quote"] == long.text

@@ -21,7 +21,7 @@ _SECONDS_SIGNED_IN = 12 * 3600
 _SIGN_INS_A_MINUTE = 10
 _Path = Literal["/staff/correct", "/staff/date", "/staff/label", "/staff/labels", "/staff/draft"]
 _TYPED_INTO = get_args(_Path)
-STAFF_PAGE = re.compile(r"/staff(?:/[\w-]+)+(?:\.jsonl)?(?:\?.*)?")
+_STAFF_PAGE = re.compile(r"/staff(?:/[\w-]+)+(?:\.jsonl)?(?:\?.*)?")
 
 router = APIRouter()
 
@@ -135,7 +135,7 @@ async def sign_in(
     visit.form_key = sessions.form_key(session)
     if typed:
         reply = visit.page("staff/sign_in", refused=False, held=typed, then="")
-    elif STAFF_PAGE.fullmatch(then):
+    elif _STAFF_PAGE.fullmatch(then):
         reply = RedirectResponse(visit.prefix + then, 303)
     else:
         reply = visit.redirect("/staff/status")

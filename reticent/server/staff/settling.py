@@ -1,7 +1,8 @@
 """Staff see the disputed names and numbers beside their scans, and settle each with one click."""
 
+import re
 from itertools import islice
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Form, Query
 from fastapi.responses import RedirectResponse, Response
@@ -12,11 +13,11 @@ from reticent.server.excerpts import excerpt
 from reticent.server.responses import TheVisit
 from reticent.server.scans import scans_of
 from reticent.server.staff.documents import declined
-from reticent.server.staff.sessions import STAFF_PAGE
 from reticent.store.corrections import NothingToCorrect
 
 _WORDS_A_PAGE, _DOCUMENTS_A_PAGE, _WORDS_A_DOCUMENT = 20, 7, 3
 _CONTEXT = 80
+_OWN_PAGE = re.compile(r"(?:/\w+)+(?:\?.*)?")
 
 router = APIRouter()
 
@@ -27,7 +28,7 @@ class SettlementForm(Place):
     other: bool
     """Whether the other reading is the right one."""
     then: str = ""
-    """The staff's page to return to."""
+    """The page of this site to return to."""
 
 
 @router.get("/disputes")
@@ -35,7 +36,6 @@ def disputes(
     visit: TheVisit,
     document: str | None = None,
     page: Annotated[int, Query(ge=1, le=10**7)] = 1,
-    done: Literal["settled"] | None = None,
 ) -> Response:
     """List the most doubtful words of each document, or all of one `document`."""
     archive = visit.room.archive
@@ -53,16 +53,15 @@ def disputes(
         spans = [Span(word.start, word.end) for word in words[rows]]
         shown = [excerpt(archive, one, span, [span], _CONTEXT, scans_of(one, span, span)) for span in spans]
         groups.append((one, len(words), shown))
-    return visit.page("staff/disputes", groups=groups, single=document, page=page, more=more, done=done)
+    return visit.page("staff/disputes", groups=groups, single=document, page=page, more=more)
 
 
 @router.post("/settle")
 def settle(visit: TheVisit, form: Annotated[SettlementForm, Form()]) -> Response:
     """Record the reading that staff chose for a disputed word, and go back to their page."""
-    archive, seen = (
-        visit.room.archive,
-        visit.room.document(form.document, form.version, form.span, boxes=False),
-    )
+    """Settle a dispute, and lead back to the page on which that was done."""
+    archive = visit.room.archive
+    seen = visit.room.document(form.document, form.version, form.span, boxes=False)
     with declined():
         try:
             archive.settle(form.document, form.start, other=form.other, version=form.version)
@@ -73,6 +72,6 @@ def settle(visit: TheVisit, form: Annotated[SettlementForm, Form()]) -> Response
             made = archive.corrections(form.document)
             if not any(one.before == text and one.after in wanted and one.status == "active" for one in made):
                 raise
-    if STAFF_PAGE.fullmatch(form.then.removeprefix(visit.prefix)):
-        return RedirectResponse(form.then, 303)
+    if _OWN_PAGE.fullmatch(then := form.then.removeprefix(visit.prefix)):
+        return RedirectResponse(visit.prefix + then, 303)
     return visit.redirect("/staff/disputes", document=form.document, done="settled")

@@ -1,9 +1,12 @@
+import csv
+import io
 from dataclasses import replace
 
 import pytest
 from lxml import html
 
-from reticent.records.documents import Dispute
+from reticent.records.documents import Dispute, Document
+from tests.server.conftest import texts
 
 ID, QUESTION = "courier-lighthouse", "Who designed the lighthouse on Gannet Point?"
 
@@ -61,3 +64,46 @@ def test_only_staff_with_their_form_key_see_or_settle_disputes(staff):
     assert staff.post("/staff/settle", data=sent).status_code == 404
     staff.cookies.clear()
     assert staff.get("/staff/disputes").status_code == 403 and not staff.archive.corrections()
+
+
+def test_every_wavy_word_is_explained_and_leads_to_its_readings_on_the_scan(room):
+    page = room.page("/article", document=ID, lang="en", q="tower")
+    assert "with a wavy line" in page.text_content()
+    [address] = page.xpath("//a[@class='disputed'][.='112']/@href")
+    [notice] = room.page(address).find_class("dispute")
+    assert "“112”, and another “<i>12”" in notice.text_content() and not notice.xpath(".//a")
+    assert "q=tower" in address and "lang=en" in address
+
+
+def test_a_word_that_a_line_divides_is_shown_whole_in_its_quote_and_its_readings(staff):
+    text = "Printed by Ju¬\nlius Grosse, a well-\nknown man."
+    staff.archive.add([Document("divided", text, "en", disputes=(Dispute(11, 19, "Jus¬\nlius", 0.1),))])
+    page = staff.page("/staff/disputes", document="divided")
+    assert "“Julius”, and another “Juslius”" in texts(page, "//div[@class='notice dispute']/p")[0]
+    assert page.xpath("//mark/span[@hidden]/text()") == ["¬\n"]
+
+
+def test_settling_in_an_answer_or_the_viewer_leads_back_to_it(staff):
+    reply = staff.post("/staff/settle", data=fields(staff.page("/ask", q=QUESTION), "Edmund"))
+    page = html.fromstring(reply.text)
+    assert reply.url.path == "/ask" and "is settled" in reply.text
+    assert "Edmund" in texts(page, "//h1")[0] and not page.xpath("//a[contains(@href, 'done=')]")
+    viewer = staff.page(page.xpath("//a[@class='disputed'][.='112']/@href")[0])
+    reply = staff.post("/staff/settle", data=fields(viewer, "112"))
+    after = html.fromstring(reply.text)
+    assert texts(after, "//*[@id='cited']") == ["112"] and not after.find_class("notice dispute")
+    assert reply.url.params["version"] == str(staff.archive.document(ID).version)
+
+
+def test_a_quote_that_is_saved_or_fetched_keeps_its_disputes(room):
+    document = room.archive.document(ID)
+    start = document.text.index("Edmurd")
+    place = {"document": ID, "version": document.version, "start": start - 4, "end": start + 17}
+    for path in "/api/quote", "/quote":
+        [word] = room.get(path, params=place | {"format": "json"}).json()["disputes"]
+        assert (word["text"], word["other"]) == ("Edmurd", "Edmund")
+    said = "One OCR engine read “Edmurd”, and another “Edmund”."
+    for path, query in ("/quote", place), ("/ask", {"q": QUESTION}):
+        table = room.get(path, params=query | {"format": "csv"}).text
+        assert said in next(csv.DictReader(io.StringIO(table)))["disputes"]
+        assert f"N1  - {said}" in room.get(path, params=query | {"format": "ris"}).text
