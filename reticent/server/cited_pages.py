@@ -80,14 +80,14 @@ def whole_page(
 
 
 @router.get("/quote/current")
-async def current(visit: TheVisit, place: ThePlace) -> Response:
-    """Lead to the same words in the document as it now stands."""
+async def current(visit: TheVisit, place: ThePlace, done: str = "") -> Response:
+    """Lead to the same words in the document as it now stands, passing on what staff have just `done`."""
 
     def reply() -> Response:
         cited = visit.room.document(place.document, place.version, place.span)
         now = visit.room.document(place.document)
         start, end = align(cited.text, now.text).forward(place.span) or (0, min(len(now.text), MAX_QUOTED))
-        return visit.redirect("/quote", document=now.id, version=now.version, start=start, end=end)
+        return visit.redirect("/quote", document=now.id, version=now.version, start=start, end=end, done=done)
 
     return await visit.room.finding.do(reply, visit.request)
 

@@ -1,7 +1,6 @@
 """A quote as a page shows it: in its context, with words marked, beside its scan."""
 
 import re
-import textwrap
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +17,7 @@ from reticent.records.documents import Document, Span
 from reticent.server.problems import Problem
 from reticent.server.scans import Scan, scans_of
 from reticent.text.disputed_words import disputed_words
-from reticent.text.quality import frequencies, quality
+from reticent.text.quality import frequencies, is_garbled
 from reticent.text.views import WORD, fold, folded_view, readable
 
 _CONTEXT = 220
@@ -26,7 +25,7 @@ _COMMON = 3e-4
 """The frequency in its language from which a word is not worth marking."""
 # Bounded, for scripts that have no spaces.
 _PART_OF_A_WORD = re.compile(r"^\S{0,30}\s+")
-_SHORTEST_HEADING, _LONGEST_HEADING, _LEGIBLE = 12, 72, 0.7
+_SHORTEST_HEADING, _LONGEST_HEADING = 12, 72
 _Placed = TypeVar("_Placed", Span, DisputedWord)
 
 
@@ -88,11 +87,11 @@ def citation_of(archive: Archive, document: Document, span: Span) -> Citation:
 
 def opening(document: Document) -> str:
     """Return what to call a document that has no title: the first of its paragraphs that is legible."""
-    paragraphs = [" ".join(readable(one).split()) for one in re.split(r"\n\s*\n", document.text[:600])]
+    paragraphs = [" ".join(readable(one).split()) for one in re.split(r"\n\s*\n", document.text[:1000])]
     long = [one for one in paragraphs if len(one) >= _SHORTEST_HEADING] or [" ".join(paragraphs)]
-    chosen = next((one for one in long if quality(one, document.language) >= _LEGIBLE), long[0])
-    lines = textwrap.wrap(chosen, _LONGEST_HEADING) or [document.id]
-    return lines[0] + " …" * (len(lines) > 1)
+    legible = (one for one in long if not any(map(is_garbled, one[:_LONGEST_HEADING].split())))
+    words = next(legible, long[0]).strip() or document.id
+    return words if len(words) <= _LONGEST_HEADING else words[:_LONGEST_HEADING].rsplit(" ", 1)[0] + " …"
 
 
 def quotes_of(archive: Archive, found: Answer | Finding) -> list[Excerpt]:

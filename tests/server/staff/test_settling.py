@@ -92,6 +92,7 @@ def test_settling_in_an_answer_or_the_viewer_leads_back_to_it(staff):
     reply = staff.post("/staff/settle", data=fields(viewer, "112"))
     after = html.fromstring(reply.text)
     assert texts(after, "//*[@id='cited']") == ["112"] and not after.find_class("notice dispute")
+    assert "is settled" in reply.text
     assert reply.url.params["version"] == str(staff.archive.document(ID).version)
 
 
