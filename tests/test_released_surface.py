@@ -16,7 +16,7 @@ from reticent.cli.main import build
 from reticent.server.app import create_app
 
 RELEASED = Path(__file__).with_name("fixtures") / "surface.json"
-INTERNAL = {"Archive.index", "Settings.model_config"}
+INTERNAL = {"Archive.index", "Archive.gatherer", "Settings.model_config"}
 
 
 def parameters(function):

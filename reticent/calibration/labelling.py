@@ -11,7 +11,7 @@ from typing import Literal, get_args
 
 from reticent.archive import Archive
 from reticent.corpora.layouts.question_files import load_questions
-from reticent.corpora.locating import Locator, occurrences
+from reticent.corpora.locating import occurrences
 from reticent.corpora.questions import Gold, Question, write_questions
 from reticent.eval.judging.judge import Judge
 from reticent.index.positions import Run
@@ -252,12 +252,11 @@ class Labelling:
         source = self._archive.document(document)
         if source is None:
             raise UsageError(f'The archive has no document "{document}". Check the id, or leave it out.')
-        located = Locator({source.id: source}, {}).place(replace(label.as_question(), document=source.id))
-        if located is None:
+        if not (gold := next(occurrences(answer, source.id, source.text), None)):
             raise UsageError(
                 f'"{answer}" is not in "{document}". Type it as it stands there, OCR errors included.'
             )
-        return replace(label, gold=located.evidence[0], version=source.version)
+        return replace(label, gold=gold, version=source.version)
 
     def _would_pass(self, candidate: Finding, label: Label) -> bool:
         """Say whether the judge would score this candidate as right against the label."""

@@ -68,7 +68,7 @@ def test_a_rejected_reading_is_no_longer_found(archive, before):
     assert archive.check(repair=False).sound
 
 
-def test_the_other_reading_of_a_redacted_word_leaves_the_index(archive):
+def test_the_other_reading_of_a_redacted_word_leaves_the_index(archive, empty_cache):
     archive.redact("brig", "Orkwald")
     assert not found(archive, "Tobias")
     assert not any(

@@ -9,7 +9,9 @@ def journal(folder):
     return (folder / "journal.jsonl").read_bytes()
 
 
-def test_kills_and_a_full_disk_lose_no_finished_work(files, run, results, tmp_path):
+def test_kills_and_a_full_disk_lose_no_finished_work(files, run, results, tmp_path, tmp_path_factory):
+    # The disk must fill during the questions, so the corpus has to be indexed, even if the cache was emptied.
+    evaluate(*files, tmp_path_factory.mktemp("warming"), sample=1)
     command = files.command(tmp_path)
     stopped = faults.run_on_full_disk(*command, room=len(journal(run.folder)) // 3)
     assert stopped.returncode == 1 and "Traceback" not in stopped.stderr
