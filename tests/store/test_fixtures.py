@@ -140,3 +140,17 @@ def test_check_brings_back_a_file_that_the_second_format_overwrote_and_no_replac
         (found,) = archive.find('"the dredger"').documents
         assert (found.document, archive.document("0001-2").date) == ("0001-2", "1887-03-21")
         assert len(list(archive.documents())) == 6 and archive.find("whale").total == 1
+
+
+def test_an_archive_of_the_third_format_keeps_its_disputes_and_removals(opened):
+    with opened("archive-3") as archive:
+        assert {one.id: (one.text, one.date) for one in archive.documents()} == {
+            "brig": ("The brig Alma left with 712 tons of salt.", "1887~"),
+            "court": ("Jonas ████████████ was fined for leaving his cart in the road.", "1887-03-21"),
+            "fair": ("Der Jahrmarkt wurde verschoben.", "1881-09"),
+        }
+        assert archive.document("brig").disputes == ((9, 13, "Alrna", 0.25),)
+        assert "112 tons" in archive.document("brig", 1).text
+        assert [one.kind for one in archive.removals()] == ["redaction", "withdrawal", "embargo"]
+        assert archive.find("Alrna", exact=True).total == 1
+        assert archive.check(repair=False).problems == ()
