@@ -34,7 +34,8 @@ PARTS = {
     "removal": "benchmarks.removal {data}",
     "rereading": "benchmarks.rereading {data}",
     "own-time": "benchmarks.own_time {data}",
-    "parsing": "benchmarks.parsing {data}/pages/deliveries --rounds 3",
+    "parsing": "benchmarks.parsing --rounds 5 --issues 10 100 -- "
+    + " ".join(f"{{data}}/pages/deliveries/{paper}" for paper in ("le-matin", "bl", "nordstern")),
     "load": "reticent ingest {out}/pieces {data}/newspapers/ocr.jsonl && "
     "benchmarks.load {out}/pieces {data}/newspapers/natural.jsonl --readers 50 --clients 10 --seconds 45",
     "speed": "benchmarks.speed {data}/newspapers {out}/release --every 7 --only ingest",

@@ -41,9 +41,10 @@ def main(data: str) -> None:
         working_archive(loaded.ocr.values(), settings) as archive,
     ):
         seconds(archive.ask, questions[:5])  # This loads the models and the word lists.
-        print(
-            f"{seconds(archive.ask, questions) / seconds(archive.search, questions):.2f} times that of search"
-        )
+        # In turns, so that a change in the machine's load falls on both.
+        pairs = [(seconds(archive.ask, [one]), seconds(archive.search, [one])) for one in questions]
+    asking, searching = map(sum, zip(*pairs, strict=True))
+    print(f"{asking / searching:.2f} times that of search")
 
 
 if __name__ == "__main__":
