@@ -96,6 +96,11 @@ def each(
     report_tokens(used)
 
 
+def error_message(question: "Question", error: Exception) -> str:
+    """Say why a question failed, after its place in its file if it came from one."""
+    return f"{question.place}: {error}".lstrip(": ")
+
+
 def report_tokens(used: Mapping[str, int]) -> None:
     """Print on standard error how much a language model was used, if it was."""
     from reticent.models.usage import described

@@ -49,7 +49,7 @@ def ask(
             try:
                 return opened.ask(one.question, filters=filters, min_confidence=min_confidence, id=one.id)
             except UsageError as error:
-                return Answer(one.question, "error", one.id, message=f"{one.place}: {error}".lstrip(": "))
+                return Answer(one.question, "error", one.id, message=asking.error_message(one, error))
 
         for one, answer in asking.each(asked, work, opened.settings.calls_at_once):
             failed |= answer.status == "error"

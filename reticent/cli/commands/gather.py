@@ -55,7 +55,7 @@ def gather(
             except (ModelError, UsageError) as error:
                 if isinstance(error, UsageError) and not questions:
                     raise
-                failed, message = True, f"{one.place}: {error}".lstrip(": ")
+                failed, message = True, asking.error_message(one, error)
                 failure = {"id": one.id, "status": "error", "question": one.question, "message": message}
                 emit(failure) if json else say(f"Error: {message}")
                 continue

@@ -48,7 +48,7 @@ def search(
             try:
                 return opened.search(one.question, k, filters)
             except (ModelError, UsageError) as error:
-                return f"{one.place}: {error}".lstrip(": ")
+                return asking.error_message(one, error)
 
         for one, found in asking.each(asked, work, opened.settings.calls_at_once):
             if isinstance(found, str):
